@@ -1,0 +1,23 @@
+// Package batch defines what every kind of source yields, polled or pushed.
+package batch
+
+import "github.com/vesper-planet/vesper/atomstore"
+
+// A Batch is one reading of a source. Nothing in it has been filtered or sanitized.
+type Batch struct {
+	// Feed is what the source says of itself. It may be zero.
+	Feed atomstore.Feed
+	// Entries are in the source's order, which is taken to be newest first.
+	Entries []*atomstore.Entry
+	// Deleted holds the IDs of entries that the source has withdrawn.
+	Deleted []string
+
+	// Snapshot says that the whole source was read: a stored entry that is neither in
+	// Entries nor in Kept no longer exists.
+	Snapshot bool
+	// Kept holds the IDs of entries that still exist but were not read: unchanged or broken ones.
+	Kept []string
+
+	// Problems are faults that cost a part of the source, each a line for its status.
+	Problems []string
+}
