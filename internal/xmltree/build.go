@@ -1,0 +1,137 @@
+package xmltree
+
+import (
+	"slices"
+	"strings"
+)
+
+type openElement struct {
+	node     *Node
+	tag      string
+	children int // where its own start in parser.children
+	bindings int // how many namespace bindings there were before its own
+}
+
+// Habits of HTML and of hand-made feeds, which apply to ill-formed documents only.
+var (
+	neverClosed  = []string{"br", "hr", "img", "input", "meta", "area", "col", "embed", "param", "wbr"}
+	closedByNext = []string{"item", "entry", "p", "li"}
+)
+
+func (p *parser) top() *Node { return p.open[len(p.open)-1].node }
+
+func (p *parser) start(tag string, empty bool) {
+	if len(p.open) == 0 && p.root != nil {
+		p.failAt("element %q after the root element", tag)
+		return
+	}
+	if p.lenient && len(p.open) > 1 {
+		empty = empty || slices.Contains(neverClosed, strings.ToLower(tag))
+		if p.open[len(p.open)-1].tag == tag && slices.Contains(closedByNext, tag) {
+			p.top().Unclosed = true
+			p.pop()
+		}
+	}
+	if len(p.open) == MaxDepth {
+		p.drop(tag, empty)
+		return
+	}
+	p.flushText()
+	n := &p.nodes.take(1)[0]
+	if p.root == nil {
+		p.root = n
+	} else {
+		n.Parent = p.top()
+		p.children = append(p.children, n)
+	}
+	p.open = append(p.open, openElement{n, tag, len(p.children), len(p.scope.undo)})
+	n.Prefix, n.Name = p.split(tag)
+	p.resolve(n)
+	n.Attrs = p.attrSlab.clone(p.attrs)
+	if empty {
+		p.pop()
+	}
+}
+
+// drop passes over an element that is nested too deeply.
+func (p *parser) drop(tag string, empty bool) {
+	p.fail(ErrTooDeep)
+	for n := p.top(); n != nil && !n.TooDeep; n = n.Parent {
+		n.TooDeep = true
+	}
+	if p.dropped == nil {
+		p.dropped = map[string]int{}
+	}
+	if !empty {
+		p.dropped[tag]++
+	}
+}
+
+func (p *parser) end(tag string) {
+	if p.dropped[tag] > 0 {
+		p.dropped[tag]--
+		return
+	}
+	i := len(p.open) - 1
+	if i < 0 || p.open[i].tag != tag {
+		p.failAt("end tag %q matches no start tag", tag)
+	}
+	for i >= 0 && (len(p.open[i].tag) != len(tag) || !strings.EqualFold(p.open[i].tag, tag)) {
+		i--
+	}
+	if i < 0 {
+		return
+	}
+	for len(p.open) > i+1 {
+		p.top().Unclosed = true
+		p.pop()
+	}
+	p.pop()
+}
+
+func (p *parser) pop() {
+	p.flushText()
+	e := p.open[len(p.open)-1]
+	e.node.Children = p.pointers.clone(p.children[e.children:])
+	p.children = p.children[:e.children]
+	p.open = p.open[:len(p.open)-1]
+	p.scope.unwind(e.bindings)
+	p.dropped = nil
+}
+
+func (p *parser) flushText() {
+	data := p.run
+	if len(p.buf) > 0 {
+		data = string(p.buf)
+	}
+	if data == "" {
+		return
+	}
+	p.run, p.buf = "", p.buf[:0]
+	n := &p.nodes.take(1)[0]
+	n.Data, n.Parent = data, p.top()
+	p.children = append(p.children, n)
+}
+
+// A slab hands out many small slices from a few allocations.
+type slab[T any] struct {
+	free []T
+	size int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if n > len(s.free) {
+		s.size = min(2*s.size+16, 128)
+		s.free = make([]T, max(n, s.size))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
+}
+
+func (s *slab[T]) clone(from []T) []T {
+	if len(from) == 0 {
+		return nil
+	}
+	return append(s.take(len(from))[:0], from...)
+}

@@ -1,0 +1,244 @@
+package xmltree
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// MaxDepth is how deeply elements may nest.
+const MaxDepth = 512
+
+// Faults that callers may want to tell apart.
+var (
+	ErrTooDeep = fmt.Errorf("elements are nested more than %d deep", MaxDepth)
+	ErrCutOff  = errors.New("document is cut off")
+	ErrNoRoot  = errors.New("no XML element found")
+)
+
+// Parse returns the root element of a well-formed document.
+func Parse(doc string) (*Node, error) {
+	p := parse(doc, false)
+	if p.damage != nil {
+		return nil, p.damage
+	}
+	return p.root, nil
+}
+
+// Recover returns what can be saved of a document, and the first fault that it mended.
+// It fails only if there is no element at all. What was lost shows in the CutOff and
+// TooDeep marks of the elements concerned, which always include the root.
+func Recover(doc string) (root *Node, damage, err error) {
+	// The repairs are guesses, so a well-formed document must never meet them.
+	root, damage = Parse(doc)
+	if damage == nil {
+		return root, nil, nil
+	}
+	if root = parse(doc, true).root; root == nil {
+		return nil, nil, ErrNoRoot
+	}
+	return root, damage, nil
+}
+
+type parser struct {
+	doc     string
+	pos     int
+	lenient bool
+	damage  error
+
+	root     *Node
+	open     []openElement
+	children []*Node        // of all the open elements, outermost first
+	dropped  map[string]int // open elements beyond MaxDepth, by name
+	attrs    []Attr         // of the tag being read
+	scope    scope
+
+	// The text since the last tag is in run while it is one piece of doc, and else in buf.
+	run string
+	buf []byte
+
+	entities map[string]string
+	expanded int             // bytes that entities have produced
+	missing  map[string]bool // terminators that the rest of doc is known to lack
+
+	nodes    slab[Node]
+	pointers slab[*Node]
+	attrSlab slab[Attr]
+}
+
+func parse(doc string, lenient bool) *parser {
+	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient}
+	p.cleanCharacters()
+	for p.pos < len(p.doc) && (lenient || p.damage == nil) {
+		if p.doc[p.pos] == '<' {
+			p.markup()
+		} else {
+			p.text()
+		}
+	}
+	if p.root == nil {
+		p.fail(ErrNoRoot)
+	}
+	for len(p.open) > 0 {
+		p.fail(ErrCutOff)
+		p.top().CutOff = true
+		p.pop()
+	}
+	return p
+}
+
+// fail records the first fault. Callers go on to mend it, and a strict parse then stops.
+func (p *parser) fail(err error) {
+	if p.damage == nil {
+		p.damage = fmt.Errorf("line %d: %w", 1+strings.Count(p.doc[:p.pos], "\n"), err)
+	}
+}
+
+// failAt is fail for a fault that concerns a name.
+func (p *parser) failAt(format, name string) {
+	if p.damage == nil {
+		p.fail(fmt.Errorf(format, name[:min(len(name), 60)]))
+	}
+}
+
+func (p *parser) text() {
+	s := p.doc[p.pos:]
+	if i := strings.IndexByte(s, '<'); i >= 0 {
+		s = s[:i]
+	}
+	switch {
+	case len(p.open) == 0:
+		if strings.Trim(s, " \t\n") != "" {
+			p.fail(errors.New("text outside the root element"))
+		}
+	case strings.IndexByte(s, '&') < 0:
+		p.addText(s)
+	default:
+		p.buf, p.run = p.decode(append(p.buf, p.run...), s, 0), ""
+	}
+	if strings.Contains(s, "]]>") {
+		p.failAt("%q outside a CDATA section", "]]>")
+	}
+	p.pos += len(s)
+}
+
+func (p *parser) addText(s string) {
+	switch {
+	case len(p.open) == 0:
+	case p.run == "" && len(p.buf) == 0:
+		p.run = s
+	default:
+		p.buf, p.run = append(append(p.buf, p.run...), s...), ""
+	}
+}
+
+func (p *parser) markup() {
+	switch s := p.doc[p.pos+1:]; {
+	case nameLength(s) > 0:
+		p.startTag()
+	case strings.HasPrefix(s, "/") && nameLength(s[1:]) > 0:
+		p.endTag()
+	case strings.HasPrefix(s, "![CDATA["):
+		p.cdata()
+	case strings.HasPrefix(s, "!--"):
+		p.skip("<!--", "-->")
+	case strings.HasPrefix(s, "?"):
+		p.skip("<?", "?>")
+	case p.root == nil && len(s) > 8 && strings.EqualFold(s[:8], "!DOCTYPE"):
+		p.doctype()
+	default:
+		p.literal(p.pos + 1)
+	}
+}
+
+// literal takes what looked like markup, up to end, as text.
+func (p *parser) literal(end int) {
+	if strings.IndexByte(p.doc[p.pos:], '>') < 0 {
+		p.fail(ErrCutOff)
+		p.pos = len(p.doc)
+		return
+	}
+	p.failAt("%q starts no tag", p.doc[p.pos:end])
+	if len(p.open) > 0 {
+		p.buf, p.run = p.decode(append(p.buf, p.run...), p.doc[p.pos:end], 0), ""
+	}
+	p.pos = end
+}
+
+// find returns the offset in doc of the next terminator, or -1.
+func (p *parser) find(from int, terminator string) int {
+	if p.missing[terminator] {
+		return -1
+	}
+	if i := strings.Index(p.doc[from:], terminator); i >= 0 {
+		return from + i
+	}
+	if p.missing == nil {
+		p.missing = map[string]bool{}
+	}
+	p.missing[terminator] = true
+	return -1
+}
+
+func (p *parser) skip(opener, terminator string) {
+	from := p.pos + len(opener)
+	if end := p.find(from, terminator); end >= 0 {
+		p.pos = end + len(terminator)
+	} else {
+		p.literal(from)
+	}
+}
+
+func (p *parser) cdata() {
+	if len(p.open) == 0 {
+		p.fail(errors.New("text outside the root element"))
+	}
+	from := p.pos + len("<![CDATA[")
+	end := p.find(from, "]]>")
+	if p.lenient && len(p.open) > 0 && p.unterminated(from, end) {
+		return
+	}
+	if end < 0 {
+		p.fail(ErrCutOff)
+		p.pos = len(p.doc)
+		return
+	}
+	p.addText(p.doc[from:end])
+	p.pos = end + len("]]>")
+}
+
+// unterminated ends a section that lost its "]]>" at the end tag of the element that holds
+// it. Otherwise it would swallow everything up to the end of the next section.
+func (p *parser) unterminated(from, end int) bool {
+	const opener = "<![CDATA["
+	s := p.doc[from:]
+	if end >= 0 {
+		s = p.doc[from:end]
+	}
+	i := strings.Index(s, "</"+p.open[len(p.open)-1].tag+">")
+	if i < 0 || end >= 0 && (!strings.Contains(s[i:], opener) || strings.Contains(s[:i], opener)) {
+		return false
+	}
+	p.addText(s[:i])
+	p.pos = from + i
+	return true
+}
+
+var (
+	knownRoot = regexp.MustCompile(`<(?:rss|(?:\w+:)?feed|(?:\w+:)?RDF|opml)[\s>]`)
+	junkTag   = regexp.MustCompile(`^(?i:html|head|body|meta|link|script|style|div|span|font|table|pre|h\d|[bh]r|[abip])$`)
+)
+
+// skipJunk moves past the HTML that a server's warning has put before the real root.
+func (p *parser) skipJunk(tag string) bool {
+	if !junkTag.MatchString(tag) {
+		return false
+	}
+	at := knownRoot.FindStringIndex(p.doc[p.pos:])
+	if at == nil {
+		return false
+	}
+	p.pos += at[0]
+	return true
+}
