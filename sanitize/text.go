@@ -1,0 +1,182 @@
+package sanitize
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// phrasing is what a title may hold. None of it keeps an attribute.
+var phrasing = set("abbr b bdi cite code del dfn em i ins kbd mark q s samp small strong sub sup u var")
+
+// maxOpen bounds the elements that a line tracks, and so the work for each end tag.
+const maxOpen = 32
+
+// Inline reduces a fragment to one line of HTML for a title or subtitle: text and balanced
+// phrasing elements without attributes, safe inside a link or a heading. An image becomes its
+// alt text. No address survives, so the result is the same for every base.
+func Inline(fragment, base string) string {
+	if isPlain(fragment) {
+		return textEscaper.Replace(fragment)
+	}
+	l := line{markup: true}
+	return l.read(fragment)
+}
+
+// Text returns what a reader would see of a fragment, as one line of plain text.
+// The result is not HTML: escape it before putting it on a page.
+func Text(fragment string) string {
+	if isPlain(fragment) {
+		return fragment
+	}
+	var l line
+	return l.read(fragment)
+}
+
+// isPlain reports whether s is a clean line of text already.
+func isPlain(s string) bool {
+	blank := true
+	for i := range len(s) {
+		c := s[i]
+		if c < ' ' || c == '<' || c == '&' || c == ' ' && blank {
+			return false
+		}
+		blank = c == ' '
+	}
+	return !blank && cleanChars(s) == s
+}
+
+// A line collects the words of a fragment. It works on tokens, as Inline and Text have no way
+// to refuse a tree that is too deep.
+type line struct {
+	markup bool
+	out    []byte
+	words  bool     // a word has been written
+	gap    bool     // a space is due before the next one
+	open   []string // phrasing elements
+	shown  int      // how many of them are written: that waits for a word
+
+	skip      string // the element whose content is being left out
+	skipDepth int
+}
+
+func (l *line) read(s string) string {
+	if !strings.Contains(s, "<") {
+		l.text(html.UnescapeString(s))
+		return string(l.out)
+	}
+	z := html.NewTokenizer(strings.NewReader(s))
+	for kind, worn := z.Next(), false; kind != html.ErrorToken; kind = z.Next() {
+		size := len(z.Raw())
+		s = s[size:]
+		if kind == html.TextToken {
+			l.text(string(z.Text()))
+			continue
+		}
+		t := z.Token()
+		switch kind {
+		case html.StartTagToken, html.SelfClosingTagToken:
+			if !rawText[t.Data] || kind == html.SelfClosingTagToken {
+				z.NextIsNotRawText()
+			}
+			l.start(t)
+		case html.EndTagToken:
+			l.end(t.Data)
+		}
+		// After a tag with a great many attributes, the tokenizer pays for them at every tag.
+		if worn = worn || size > 4096; worn && (kind == html.EndTagToken || !rawText[t.Data]) {
+			z, worn = html.NewTokenizer(strings.NewReader(s)), false
+		}
+	}
+	// A tag that never ends is text, as in "a<b", unless it looks like markup that was cut short.
+	if !strings.HasPrefix(s, "</") && !strings.Contains(s, `="`) {
+		l.text(html.UnescapeString(s))
+	}
+	l.closeTo(0)
+	return string(l.out)
+}
+
+// endIsOptional lists elements whose end cannot be found without a tree.
+var endIsOptional = set("p li dd dt tr td th thead tbody tfoot caption colgroup option rt rp html head body")
+
+func (l *line) start(t html.Token) {
+	name := t.Data
+	empty := voids[name] || t.Type == html.SelfClosingTagToken
+	switch {
+	case l.skip != "":
+		if name == l.skip && !empty {
+			l.skipDepth++
+		}
+	case unseen[name] || name == "iframe" || name == "annotation" || isHidden(t.Attr) && !endIsOptional[name]:
+		if !empty {
+			l.skip, l.skipDepth = name, 1
+		}
+	case name == "img":
+		if l.markup || isEmoji(t.Attr) {
+			l.text(get(t.Attr, "alt"))
+		}
+	case separates(name):
+		l.gap = true
+	case l.markup && phrasing[name] && !empty && len(l.open) < maxOpen:
+		l.open = append(l.open, name)
+	}
+}
+
+// isEmoji reports whether an image stands for the characters in its alt text.
+func isEmoji(attrs []html.Attribute) bool {
+	class := get(attrs, "class")
+	return strings.Contains(class, "emoji") || strings.Contains(class, "smiley")
+}
+
+func separates(name string) bool { return blocks[name] || tableParts[name] || name == "br" }
+
+func (l *line) end(name string) {
+	switch {
+	case l.skip != "":
+		if name == l.skip {
+			if l.skipDepth--; l.skipDepth == 0 {
+				l.skip = ""
+			}
+		}
+	case separates(name):
+		l.gap = true
+	default:
+		for i, open := range slices.Backward(l.open) {
+			if open == name {
+				l.closeTo(i)
+				break
+			}
+		}
+	}
+}
+
+func (l *line) closeTo(depth int) {
+	for ; l.shown > depth; l.shown-- {
+		l.out = append(l.out, "</"+l.open[l.shown-1]+">"...)
+	}
+	l.open = l.open[:depth]
+}
+
+func (l *line) text(s string) {
+	if l.skip != "" {
+		return
+	}
+	s = cleanChars(s)
+	if l.markup {
+		s = textEscaper.Replace(s)
+	}
+	for i := range len(s) {
+		if isSpace(s[i]) {
+			l.gap = true
+			continue
+		}
+		if l.gap && l.words {
+			l.out = append(l.out, ' ')
+		}
+		for ; l.shown < len(l.open); l.shown++ {
+			l.out = append(l.out, "<"+l.open[l.shown]+">"...)
+		}
+		l.out, l.gap, l.words = append(l.out, s[i]), false, true
+	}
+}
