@@ -1,0 +1,199 @@
+package xmpp
+
+import (
+	"bufio"
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"mellium.im/sasl"
+	mellium "mellium.im/xmpp"
+	"mellium.im/xmpp/dial"
+	"mellium.im/xmpp/jid"
+)
+
+// maxLogin bounds what a server may send before the session is ready, certificates included.
+const maxLogin = 1 << 20
+
+// A socket counts what is read during login.
+type socket struct {
+	net.Conn
+	read     int
+	loggedIn bool
+}
+
+func (s *socket) Read(b []byte) (int, error) {
+	if !s.loggedIn && s.read > maxLogin {
+		return 0, fmt.Errorf("the server sent more than the limit of %d MiB during login", maxLogin>>20)
+	}
+	n, err := s.Conn.Read(b)
+	s.read += n
+	return n, err
+}
+
+// A stream is a TLS connection whose buffer outlasts login: given a ReadByte,
+// mellium's decoder does not read ahead into one of its own.
+type stream struct {
+	*tls.Conn
+	r *bufio.Reader
+}
+
+func newStream(c *tls.Conn) *stream { return &stream{c, bufio.NewReaderSize(c, 32<<10)} }
+
+func (s *stream) Read(b []byte) (int, error) { return s.r.Read(b) }
+func (s *stream) ReadByte() (byte, error)    { return s.r.ReadByte() }
+
+// login returns a stream that is encrypted, authenticated and bound, and the account's bare JID.
+func (a Account) login(ctx context.Context) (*stream, string, error) {
+	self, err := jid.Parse(a.JID)
+	switch {
+	case a.JID == "":
+		return nil, "", errors.New("no XMPP account: set xmpp_jid and xmpp_password")
+	case err != nil || self.Localpart() == "":
+		return nil, "", errors.New("xmpp_jid is not an address such as planet@example.org")
+	case a.Password == "":
+		return nil, "", fmt.Errorf("no password for %s: set xmpp_password, xmpp_password_file or VESPER_XMPP_PASSWORD", self)
+	}
+	self = self.Bare()
+	config, err := a.tlsConfig(self.Domainpart())
+	if err != nil {
+		return nil, "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	server := a.Server
+	if server == "" {
+		server = self.Domainpart()
+	}
+	raw, err := a.dial(ctx, self, config)
+	if err != nil {
+		return nil, "", fmt.Errorf("cannot connect to the XMPP server %s: %w", server, plain(ctx, err))
+	}
+	stop := context.AfterFunc(ctx, func() { raw.Close() })
+	s, err := a.negotiate(raw, self, config)
+	if !stop() && err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		raw.Close()
+		return nil, "", fmt.Errorf("cannot log in to the XMPP server %s as %s: %w", server, self, plain(ctx, err))
+	}
+	return s, self.String(), nil
+}
+
+func (a Account) tlsConfig(domain string) (*tls.Config, error) {
+	config := &tls.Config{ServerName: domain, MinVersion: tls.VersionTLS12}
+	if a.CAFile == "" {
+		return config, nil
+	}
+	pem, err := os.ReadFile(a.CAFile)
+	if err != nil {
+		return nil, fmt.Errorf("xmpp_ca_file: %w", err)
+	}
+	config.RootCAs = x509.NewCertPool()
+	if !config.RootCAs.AppendCertsFromPEM([]byte(strings.TrimPrefix(string(pem), "\uFEFF"))) {
+		return nil, fmt.Errorf("xmpp_ca_file: %s holds no certificate in PEM form", a.CAFile)
+	}
+	return config, nil
+}
+
+func (a Account) dial(ctx context.Context, self jid.JID, config *tls.Config) (net.Conn, error) {
+	if a.Server == "" {
+		direct := config.Clone()
+		direct.NextProtos = []string{"xmpp-client"}
+		// The dialer tries the SRV records in turn, and one that is silent must leave time for the next.
+		d := dial.Dialer{Dialer: net.Dialer{Timeout: 5 * time.Second}, TLSConfig: direct}
+		return d.Dial(ctx, "tcp", self)
+	}
+	address := a.Server
+	if _, _, err := net.SplitHostPort(address); err != nil {
+		address = net.JoinHostPort(strings.Trim(address, "[]"), "5222")
+	}
+	return new(net.Dialer).DialContext(ctx, "tcp", address)
+}
+
+func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*stream, error) {
+	var (
+		sock            = &socket{Conn: raw}
+		rw     net.Conn = sock
+		secure *stream
+		state  mellium.SessionState
+	)
+	if direct, ok := raw.(*tls.Conn); ok {
+		secure, state = newStream(direct), mellium.Secure
+		rw = secure
+	}
+	startTLS := mellium.StartTLS(config)
+	upgrade := startTLS.Negotiate
+	startTLS.Negotiate = func(ctx context.Context, s *mellium.Session, data any) (mellium.SessionState, io.ReadWriter, error) {
+		state, rw, err := upgrade(ctx, s, data)
+		if c, ok := rw.(*tls.Conn); ok {
+			secure = newStream(c)
+			return state, secure, c.HandshakeContext(ctx)
+		}
+		return state, rw, err
+	}
+	// No -PLUS mechanism is listed: ejabberd offers one under TLS 1.3 and then fails it.
+	// Mellium starts SASL on a secure stream only.
+	features := []mellium.StreamFeature{
+		startTLS, mellium.SASL("", a.Password, sasl.ScramSha256, sasl.ScramSha1, sasl.Plain), mellium.BindResource(),
+	}
+	session, err := mellium.NewSession(context.Background(), self.Domain(), self, rw, state,
+		mellium.NewNegotiator(func(*mellium.Session, *mellium.StreamConfig) mellium.StreamConfig {
+			return mellium.StreamConfig{Features: features}
+		}))
+	switch {
+	case err != nil && secure == nil:
+		return nil, fmt.Errorf("TLS did not start: %w", plain(context.Background(), err))
+	case err != nil && session.State()&mellium.Authn == 0 && isDenial(err):
+		return nil, errors.New("wrong password, or no such account")
+	case err != nil:
+		return nil, err
+	case secure == nil || session.State()&mellium.Authn == 0:
+		return nil, errors.New("the server offers no encrypted login")
+	}
+	sock.loggedIn = true
+	return secure, nil
+}
+
+// isDenial reports whether err is the SASL failure not-authorized, whose type mellium does not export.
+func isDenial(err error) bool {
+	text := strings.ToLower(err.Error())
+	return strings.Contains(text, "not-authorized") || strings.Contains(text, "password")
+}
+
+// plain rids a network error of what differs each time, such as the local port and the present
+// time, so that a lasting fault keeps one message.
+func plain(ctx context.Context, err error) error {
+	var (
+		invalid x509.CertificateInvalidError
+		unknown x509.UnknownAuthorityError
+		verify  *tls.CertificateVerificationError
+		dns     *net.DNSError
+		op      *net.OpError
+	)
+	switch {
+	case errors.Is(ctx.Err(), context.DeadlineExceeded):
+		return fmt.Errorf("no answer in %v", requestTimeout)
+	case errors.As(err, &invalid) && invalid.Reason == x509.Expired:
+		return errors.New("bad certificate: it has expired, or is not yet valid")
+	case errors.As(err, &unknown):
+		return errors.New("bad certificate: signed by an unknown authority (xmpp_ca_file names one to trust)")
+	case errors.As(err, &verify):
+		return fmt.Errorf("bad certificate: %w", verify.Err)
+	case errors.As(err, &dns):
+		return errors.New(dns.Err)
+	case errors.As(err, &op):
+		return op.Err
+	case err == io.EOF || err == io.ErrUnexpectedEOF: //nolint:errorlint // a wrapped one has its words already
+		return errors.New("the server closed the connection")
+	}
+	return err
+}
