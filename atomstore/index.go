@@ -1,0 +1,114 @@
+package atomstore
+
+import (
+	"encoding/binary"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"unsafe"
+
+	"github.com/zeebo/xxh3"
+)
+
+// An index file is the magic line, a count, the rows newest first, and a checksum.
+// A file that does not check out is rebuilt, so a new layout needs only a new magic line.
+const (
+	indexMagic = "vesper index 1\n"
+	fixedSize  = 6*8 + 3 // of a row, before its text
+)
+
+// Index returns the rows of a source's entries, newest first. If the index is missing or
+// damaged they are taken from the entry files, less any that is damaged.
+func (s *Store) Index(source SourceKey) ([]Row, error) {
+	if rows, ok := s.readIndex(source); ok {
+		return rows, nil
+	}
+	rows, _, err := s.scan(source)
+	return rows, err
+}
+
+func (s *Store) readIndex(source SourceKey) (rows []Row, ok bool) {
+	if !s.Has(source) {
+		return nil, true
+	}
+	data, err := os.ReadFile(s.path(source.index()))
+	if err != nil {
+		return nil, false
+	}
+	return decodeIndex(data)
+}
+
+// scan reads every entry file of a source, and also returns those that are damaged.
+func (s *Store) scan(source SourceKey) (rows []Row, damaged []*damageError, err error) {
+	files, err := s.list(source.folder())
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range files {
+		key, ok := keyOfFile(f.Name())
+		if !ok {
+			continue
+		}
+		e, data, err := s.read(source, key)
+		if damage, ok := errors.AsType[*damageError](err); ok {
+			damaged = append(damaged, damage)
+		} else if err == nil {
+			rows = append(rows, NewRow(e, data))
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, err
+		}
+	}
+	slices.SortFunc(rows, newestFirst)
+	return rows, damaged, nil
+}
+
+func encodeIndex(rows []Row) []byte {
+	size := len(indexMagic) + 16
+	for i := range rows {
+		size += fixedSize + 3 + len(rows[i].text)
+	}
+	b := append(make([]byte, 0, size), indexMagic...)
+	b = binary.LittleEndian.AppendUint64(b, uint64(len(rows)))
+	for _, r := range rows {
+		for _, n := range [...]uint64{uint64(r.Key), r.Revision, r.Likeness.ID, r.Likeness.Link, r.Likeness.Title, uint64(r.place)} {
+			b = binary.LittleEndian.AppendUint64(b, n)
+		}
+		var flags byte
+		if r.IsEvent {
+			flags |= 1
+		}
+		if r.IsCopy {
+			flags |= 2
+		}
+		b = appendField(append(b, byte(r.Marks), byte(r.Marks>>8), flags), r.text)
+	}
+	return binary.LittleEndian.AppendUint64(b, xxh3.Hash(b))
+}
+
+// decodeIndex keeps data, which must not be changed afterwards: the rows' text points into it.
+func decodeIndex(data []byte) (rows []Row, ok bool) {
+	end := len(data) - 8
+	if end < len(indexMagic)+8 || string(data[:len(indexMagic)]) != indexMagic ||
+		xxh3.Hash(data[:end]) != binary.LittleEndian.Uint64(data[end:]) {
+		return nil, false
+	}
+	s := unsafe.String(&data[0], end)[len(indexMagic):]
+	count := uint64At(s, 0)
+	if s = s[8:]; count > uint64(len(s)/fixedSize) {
+		return nil, false
+	}
+	rows = make([]Row, count)
+	for i := range rows {
+		if len(s) < fixedSize {
+			return nil, false
+		}
+		r := &rows[i]
+		r.Key, r.Revision = EntryKey(uint64At(s, 0)), uint64At(s, 8)
+		r.Likeness = Likeness{uint64At(s, 16), uint64At(s, 24), uint64At(s, 32)}
+		r.place = int64(uint64At(s, 40))
+		r.Marks, r.IsEvent, r.IsCopy = Marks(s[48])|Marks(s[49])<<8, s[50]&1 != 0, s[50]&2 != 0
+		r.text, s = cutField(s[fixedSize:])
+	}
+	return rows, s == ""
+}

@@ -1,0 +1,207 @@
+package atomstore
+
+import (
+	"cmp"
+	"encoding/binary"
+	"iter"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/sanitize"
+)
+
+// A Row is what the index knows of an entry: enough to select, order and list it without
+// reading its file. Rows are small, since a large planet holds hundreds of thousands in memory.
+type Row struct {
+	Key EntryKey
+	// Revision changes whenever the entry's file does.
+	Revision uint64
+	Likeness Likeness
+	Marks    Marks
+	IsEvent  bool
+	// IsCopy says that the entry has an Origin.
+	IsCopy bool
+
+	place int64  // microseconds since 1970, or undated
+	text  string // fields with a length before each, in the order below
+}
+
+// The fields of Row.text.
+const (
+	tagsField = iota
+	linkField
+	titleField
+	authorField
+	langField
+	spanField
+)
+
+const undated = math.MinInt64
+
+// A Likeness holds hashes by which to recognize one post in two entries. Each is zero if the
+// entry has nothing to hash. They are not stable between versions.
+type Likeness struct {
+	ID, Link, Title uint64
+}
+
+// LikenessOf returns the likeness of an entry with the given id, link and plain title.
+// An id counts only if it is a URI: others, such as "1", say nothing outside their feed.
+func LikenessOf(id, link, title string) Likeness {
+	hash := func(s string) uint64 {
+		if s == "" {
+			return 0
+		}
+		return xxh3.HashString(s)
+	}
+	if !address.IsURI(id) {
+		id = ""
+	}
+	return Likeness{hash(address.Canonical(id)), hash(address.Canonical(link)), hash(strings.ToLower(title))}
+}
+
+// NewRow returns the row of an entry whose file holds data.
+func NewRow(e *Entry, data []byte) Row {
+	title, link := e.Headline(), e.Link()
+	r := Row{
+		Key:      KeyOfEntry(e.ID),
+		Revision: xxh3.Hash(data),
+		Likeness: LikenessOf(e.ID, link, title),
+		Marks:    e.Marks,
+		IsEvent:  e.Event != nil,
+		IsCopy:   e.Origin != "",
+		place:    undated,
+	}
+	if !e.Place.IsZero() {
+		r.place = e.Place.UnixMicro()
+	}
+	var tags, span []byte
+	for _, c := range e.Categories {
+		tags = appendField(tags, c.Name())
+	}
+	if e.Event != nil {
+		from, until := e.Event.span()
+		span = binary.LittleEndian.AppendUint64(span, uint64(from.Unix()))
+		span = binary.LittleEndian.AppendUint64(span, uint64(until.Unix()))
+	}
+	text := make([]byte, 0, 256)
+	for _, field := range []string{string(tags), link, title, e.Byline(), cmp.Or(e.Title.Lang, e.Body().Lang), string(span)} {
+		text = appendField(text, field)
+	}
+	r.text = string(text)
+	return r
+}
+
+// Headline returns the title as plain text or, for an untitled entry, its first words.
+func (e *Entry) Headline() string {
+	if title := sanitize.Text(e.Title.HTML); title != "" {
+		return shorten(title, 300)
+	}
+	return shorten(sanitize.Text(e.Body().HTML), 80)
+}
+
+// Byline returns the names of the authors, less any that is an e-mail address.
+func (e *Entry) Byline() string {
+	var names []string
+	for _, p := range e.Authors {
+		if p.Name != "" && !address.HasEmail(p.Name) {
+			names = append(names, p.Name)
+		}
+	}
+	return shorten(strings.Join(names, ", "), 200)
+}
+
+// Name returns the label, or else the term.
+func (c Category) Name() string { return cmp.Or(c.Label, c.Term) }
+
+// shorten cuts s to at most limit characters, at a space if there is one nearby.
+func shorten(s string, limit int) string {
+	count := 0
+	for i := range s {
+		if count++; count > limit {
+			if space := strings.LastIndexByte(s[:i], ' '); space > i*2/3 {
+				i = space
+			}
+			return s[:i] + "…"
+		}
+	}
+	return s
+}
+
+// Place returns the entry's Place.
+func (r *Row) Place() time.Time {
+	if r.place == undated {
+		return time.Time{}
+	}
+	return time.UnixMicro(r.place).UTC()
+}
+
+// Order returns a number that is greater for a newer entry.
+func (r *Row) Order() int64 { return r.place }
+
+// Link returns the entry's Link.
+func (r *Row) Link() string { return r.field(linkField) }
+
+// Headline returns the entry's Headline.
+func (r *Row) Headline() string { return r.field(titleField) }
+
+// Byline returns the entry's Byline.
+func (r *Row) Byline() string { return r.field(authorField) }
+
+// Lang returns the language of the headline.
+func (r *Row) Lang() string { return r.field(langField) }
+
+// Tags yields the names of the entry's categories.
+func (r *Row) Tags() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := r.field(tagsField); rest != ""; {
+			var tag string
+			if tag, rest = cutField(rest); !yield(tag) {
+				return
+			}
+		}
+	}
+}
+
+// MayOccur reports whether the entry is an event that may have an occurrence between from and to.
+func (r *Row) MayOccur(from, to time.Time) bool {
+	if !r.IsEvent {
+		return false
+	}
+	span := r.field(spanField)
+	first, last := time.Unix(int64(uint64At(span, 0)), 0), time.Unix(int64(uint64At(span, 8)), 0)
+	return !first.After(to) && (last.IsZero() || !last.Before(from))
+}
+
+func (r *Row) field(n int) string {
+	field, rest := "", r.text
+	for range n + 1 {
+		field, rest = cutField(rest)
+	}
+	return field
+}
+
+func appendField(b []byte, field string) []byte {
+	return append(binary.AppendUvarint(b, uint64(len(field))), field...)
+}
+
+// cutField undoes appendField. Input that is cut short gives two empty strings.
+func cutField(s string) (field, rest string) {
+	size := 0
+	for i := 0; i < len(s) && i < 4; i++ {
+		size |= int(s[i]&0x7f) << (7 * i)
+		if end := i + 1 + size; s[i] < 0x80 && end <= len(s) {
+			return s[i+1 : end], s[end:]
+		}
+	}
+	return "", ""
+}
+
+func uint64At(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
+
+func newestFirst(a, b Row) int {
+	return cmp.Or(cmp.Compare(b.place, a.place), cmp.Compare(a.Key, b.Key))
+}

@@ -1,0 +1,153 @@
+// Package atomstore keeps entries on disk, one Atom file each, and defines the entry type.
+//
+// Start with [Open]. Any number of processes may read a store, without a lock, and none ever
+// sees half a file. One at a time may write, through [Store.Lock]. What a [Writer] commits
+// takes effect as a whole and survives a power cut. The lock is the kernel's, so a store on a
+// network file system must be written from one machine only.
+//
+// The format is described in docs/store.md. A store opens in every later version.
+package atomstore
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// format is the version of the layout and of the entry files.
+const format = 1
+
+// The layout. Nothing else below the store's folder is touched: it may be a Venus cache too.
+const (
+	entriesDir = "entries"
+	indexDir   = "index"
+	stateDir   = "state"
+	formatFile = stateDir + "/format"
+	lockFile   = stateDir + "/lock"
+	stageDir   = stateDir + "/stage"
+)
+
+// A Store is a folder of entries, grouped by the address of their source.
+type Store struct {
+	dir string
+}
+
+// Open opens the store in dir, and writes nothing. A folder that does not exist yet is an
+// empty store. A store in a newer format is refused.
+func Open(dir string) (*Store, error) {
+	s := &Store{dir: dir}
+	if _, err := s.checkFormat(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) checkFormat() (found bool, err error) {
+	data, err := os.ReadFile(s.path(formatFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
+	switch {
+	case err != nil || version < 1:
+		return true, fmt.Errorf("%s: %.20q is not a format version", s.path(formatFile), data)
+	case version > format:
+		return true, fmt.Errorf("the store in %s has format %d, which is newer than this version's %d: upgrade vesper", s.dir, version, format)
+	}
+	return true, nil
+}
+
+func (s *Store) path(name string) string { return filepath.Join(s.dir, name) }
+
+// Sources lists the sources that have a folder in the store.
+func (s *Store) Sources() ([]SourceKey, error) {
+	folders, err := s.list(entriesDir)
+	var keys []SourceKey
+	for _, f := range folders {
+		if f.IsDir() {
+			keys = append(keys, SourceKey(f.Name()))
+		}
+	}
+	return keys, err
+}
+
+// Has reports whether the source has a folder in the store.
+func (s *Store) Has(source SourceKey) bool {
+	_, err := os.Stat(s.path(source.folder()))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Read returns one entry. Its error names the file.
+func (s *Store) Read(source SourceKey, key EntryKey) (*Entry, error) {
+	e, _, err := s.read(source, key)
+	return e, err
+}
+
+func (s *Store) read(source SourceKey, key EntryKey) (*Entry, []byte, error) {
+	file := s.path(source.file(key))
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	e, err := Unmarshal(data)
+	if err == nil && KeyOfEntry(e.ID) != key {
+		err = errors.New("the entry's id does not match the file's name")
+	}
+	if err != nil {
+		return nil, nil, &damageError{file, err}
+	}
+	return e, data, nil
+}
+
+// A damageError says that a file was read, and is not what it should be.
+type damageError struct {
+	file string
+	err  error
+}
+
+func (e *damageError) Error() string { return e.file + ": " + e.err.Error() }
+func (e *damageError) Unwrap() error { return e.err }
+
+// Entries yields a source's entries, newest first. An entry that cannot be read yields an
+// error, and the rest follow.
+func (s *Store) Entries(source SourceKey) iter.Seq2[*Entry, error] {
+	return func(yield func(*Entry, error) bool) {
+		rows, err := s.Index(source)
+		if err != nil {
+			yield(nil, err)
+		}
+		for _, row := range rows {
+			if !yield(s.Read(source, row.Key)) {
+				return
+			}
+		}
+	}
+}
+
+// State returns a file of the bookkeeping that spider and splice keep beside the entries,
+// or nil if there is none by that name.
+func (s *Store) State(name string) ([]byte, error) {
+	data, err := os.ReadFile(s.path(path.Join(stateDir, name)))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// list reads a folder that may not exist.
+func (s *Store) list(dir string) ([]os.DirEntry, error) {
+	files, err := os.ReadDir(s.path(dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return files, err
+}

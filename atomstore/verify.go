@@ -1,0 +1,92 @@
+package atomstore
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+)
+
+// damagedDir, in the state, is where Repair sets files aside.
+const damagedDir = "damaged"
+
+var errAltered = errors.New("the file has changed since it was stored")
+
+// Verify reads every entry file of a source and compares it with the index. It returns what
+// is wrong, a line each. A missing index is no fault: it is rebuilt when needed.
+func (s *Store) Verify(source SourceKey) (faults []error, err error) {
+	rows, damaged, err := s.audit(source)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range damaged {
+		faults = append(faults, d)
+	}
+	file := s.path(source.index())
+	data, err := os.ReadFile(file)
+	if os.IsNotExist(err) {
+		return faults, nil
+	} else if err != nil {
+		return nil, err
+	}
+	indexed, ok := decodeIndex(data)
+	if !ok {
+		return append(faults, fmt.Errorf("%s: the index is damaged", file)), nil
+	}
+	onDisk := make(map[EntryKey]bool, len(rows))
+	for _, r := range rows {
+		onDisk[r.Key] = true
+	}
+	for _, r := range indexed {
+		entry := s.path(source.file(r.Key))
+		if _, err := os.Stat(entry); !onDisk[r.Key] && err != nil {
+			faults = append(faults, fmt.Errorf("%s: %w", entry, fs.ErrNotExist))
+		}
+	}
+	if len(faults) == 0 && !slices.EqualFunc(rows, indexed, func(a, b Row) bool { return a.Revision == b.Revision }) {
+		faults = append(faults, fmt.Errorf("%s: the index does not match the entries", file))
+	}
+	return faults, nil
+}
+
+// audit is like scan, but also counts as damaged a file that differs from the index's record of it.
+func (s *Store) audit(source SourceKey) (rows []Row, damaged []*damageError, err error) {
+	rows, damaged, err = s.scan(source)
+	indexed, _ := s.readIndex(source)
+	revisions := make(map[EntryKey]uint64, len(indexed))
+	for _, r := range indexed {
+		revisions[r.Key] = r.Revision
+	}
+	for _, r := range rows {
+		if revision, ok := revisions[r.Key]; ok && revision != r.Revision {
+			damaged = append(damaged, &damageError{s.path(source.file(r.Key)), errAltered})
+		}
+	}
+	return rows, damaged, err
+}
+
+// Repair moves the source's unreadable entry files to state/damaged, and rebuilds its index.
+// A file that was altered but can be read is copied there, and stays.
+func (c *Change) Repair() error {
+	rows, damaged, err := c.w.audit(c.source)
+	if err != nil {
+		return err
+	}
+	for _, d := range damaged {
+		data, err := os.ReadFile(d.file)
+		if err != nil {
+			return err
+		}
+		name := filepath.Base(d.file)
+		if err := c.files.Put(path.Join(stateDir, damagedDir, string(c.source)+"-"+name+".bad"), data); err != nil {
+			return err
+		}
+		if d.err != errAltered { //nolint:errorlint // It is never wrapped.
+			c.files.Remove(path.Join(c.source.folder(), name))
+		}
+	}
+	return c.files.Put(c.source.index(), encodeIndex(rows))
+}
