@@ -3,6 +3,7 @@ package dates
 import (
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 type meridiem uint8
@@ -31,8 +32,8 @@ func (p *parser) readClock(c cursor) int {
 	case p.dayIsComplete() && first.spaced && c.joined(1, "-") && c.joined(3, "-"):
 		return p.readSeparated(c, "-")
 	}
-	m, _ := meridiemAt(c[1:])
-	if m != 0 || (p.dayIsComplete() && (next.text == "Z" || next.text == "Uhr")) {
+	m, _ := meridiemAt(c[1:]) // in CJK it belongs to the number after it
+	if (m != 0 && next.text[0] < utf8.RuneSelf) || (p.dayIsComplete() && (next.text == "Z" || next.text == "Uhr")) {
 		p.hour = first.value
 		return 1
 	}
@@ -107,7 +108,7 @@ func (p *parser) readMeridiem(c cursor) int {
 	}
 	if p.pos == p.clockEnd {
 		p.clockEnd += used
-	} else if c[0].text[0] < 0x80 {
+	} else if c[0].text[0] < utf8.RuneSelf {
 		return used // German: "am 3. Mai"
 	}
 	p.meridiem = m

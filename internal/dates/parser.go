@@ -85,7 +85,7 @@ func read(s string) (reading, bool) {
 
 // dayIsComplete reports whether there is no room for another part of the day.
 func (p *parser) dayIsComplete() bool {
-	return p.count == 3 || (p.count == 2 && p.month != 0 && p.separator != '/') || (p.count == 1 && p.numbers[0].width > 4)
+	return p.count == 3 || (p.count == 2 && p.month != 0) || (p.count == 1 && p.numbers[0].width > 4)
 }
 
 // The read methods return how many tokens they used, or 0 if the date is nonsense.
@@ -114,6 +114,9 @@ func (p *parser) readNumber(c cursor) int {
 	next := c.at(1)
 	if p.count == 1 && next.kind == mark {
 		p.separator = next.text[0]
+		if c.joined(1, next.text) && c.joined(3, next.text) {
+			p.month = 0 // the month is a number, so the word before was a weekday
+		}
 	}
 	if u := unitOf(next); u >= yearUnit && u <= dayUnit {
 		p.yearFirst = p.yearFirst || (p.count == 1 && u == yearUnit)
