@@ -1,0 +1,208 @@
+// Package config reads a planet's configuration: Venus's config.ini, or Pluto's
+// planet.ini.
+//
+// Start at [Load]. It reads files and does nothing else, applies every default,
+// and reports all problems at once, each with its file and line. Only
+// [Source.URL], a filter's arguments and the password methods can hold a secret.
+//
+// [AddSource], [RemoveSource], [Hide] and [Unhide] change a config file and keep
+// its comments, order and encoding.
+package config
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/ini"
+)
+
+// Pos is a file and a line in it.
+type Pos = ini.Pos
+
+// Config is a loaded configuration. Sources share slices, so treat all of it as
+// read-only. It is safe for concurrent use.
+type Config struct {
+	Planet    Planet
+	Sources   []Source // in file order
+	Theme     Theme
+	Templates []Template
+	Materials Materials
+	Warnings  []Problem
+	Files     []string // every file read: those given to Load, then the theme's
+
+	layout *layout
+}
+
+// Planet holds the options of the planet as a whole.
+type Planet struct {
+	Name        string
+	Link        string
+	OwnerName   string
+	OwnerEmail  string
+	Description string
+
+	CacheDirectory string
+	OutputDir      string
+
+	ItemsPerPage     int
+	DaysPerPage      int // 0 for no limit
+	OlderPages       int
+	DateFormat       string // strftime
+	NewDateFormat    string
+	DateFormatSet    bool // false while DateFormat is the default
+	NewDateFormatSet bool
+	Timezone         *time.Location
+	Locales          []string // such as "de_DE" and "de", best first; nil if unset
+	Encoding         string   // in lower case; "xml" and "html" mean ASCII with character references
+	EmbedHosts       []string // nil if unset, empty if set to nothing
+	Hide             []string // addresses and ids of posts
+
+	LogLevel          slog.Level
+	ActivityThreshold int // days; 0 for never
+	FeedTimeout       time.Duration
+	MaxFeedSize       int64
+	SpiderThreads     int
+	HostConnections   int
+	FilterTimeout     time.Duration
+
+	CalendarDaysBack  int
+	CalendarDaysAhead int
+	PublishRegistry   string // "", "authoritative" or "all"
+
+	PubSubHubbubHub   string
+	PubSubHubbubFeeds []string
+	WebSubCallback    string
+	PollInterval      time.Duration
+	AdminPasswordFile string
+
+	XMPPJID            string
+	XMPPPasswordFile   string
+	XMPPServer         string
+	XMPPCAFile         string
+	XMPPPublishService string
+	XMPPPublishNode    string
+
+	// Options has every key of [Planet] and [DEFAULT] for templates, less secrets.
+	Options map[string]string
+
+	xmppPassword *string // a pointer, so that printing a Planet does not show it
+}
+
+// Kind is a kind of source that cannot be recognized from what it serves.
+type Kind string
+
+// The kinds. A source with none is a feed, a calendar, a page or a pubsub node.
+const (
+	KindOPML      Kind = "opml"
+	KindCSV       Kind = "csv"
+	KindFOAF      Kind = "foaf"
+	KindConfig    Kind = "config"
+	KindRegistry  Kind = "registry"
+	KindAtomStore Kind = "atomstore"
+)
+
+// IsList tells whether sources of this kind are reading lists.
+func (k Kind) IsList() bool {
+	return k == KindOPML || k == KindCSV || k == KindFOAF || k == KindConfig
+}
+
+// Source is one subscription, with all that it inherits filled in.
+type Source struct {
+	// Address is the section's name without credentials: the source's key, fit to
+	// be shown. A path stays as written, so that a planet can be moved.
+	Address string
+	// URL is what to fetch. It may hold credentials: never show or store it. A
+	// path has become an absolute file: URL; webcal: and unknown schemes are as written.
+	URL  string
+	Path string // the file or folder that a file: URL names, else ""
+	Pos  Pos
+
+	List    string   // the Address of the reading list that named it, else ""
+	Remote  bool     // a stranger's list chose its address and display options
+	Refused []string // the options that such a list was not allowed to set
+
+	Name          string
+	Link          string
+	Face          string
+	Kind          Kind
+	Authoritative bool
+	Timezone      string // a valid zone name for floating times; "" if unset
+
+	Filter            []*Pattern // all must match
+	Exclude           []*Pattern // none may match
+	Categories        []string
+	ExcludeCategories []string
+	Filters           []Filter
+
+	FutureDates  string   // "ignore_date", "ignore_entry" or "keep"
+	IgnoreInFeed []string // of "author", "id", "updated", "published" and "xml:lang"
+	TitleType    string   // like the next three: "", "text", "html" or "xhtml"
+	SummaryType  string
+	ContentType  string
+	NameType     string
+	XMLBase      string // "", "feed_alternate", "entry_alternate" or a URI
+
+	NewFeedItems      int // 0 for all
+	ItemsPerFeed      int // 0 for all
+	CacheKeepEntries  int
+	ActivityThreshold int // days; 0 for never
+	FeedTimeout       time.Duration
+	MaxFeedSize       int64
+
+	// Options has the keys of the section and of [DEFAULT], and the free keys of
+	// [Planet], for templates, less secrets.
+	Options map[string]string
+}
+
+// Filter is an external program, or one of Vesper's built-in filters.
+type Filter struct {
+	Name string // as written, without arguments
+	Path string // absolute; "" if not on disk
+	Args []Arg
+	Tee  string // for "filter>file": the file, inside output_dir
+	Pos  Pos
+}
+
+// Arg is an argument that a filter gets as "--Key Value".
+type Arg struct{ Key, Value string }
+
+// Theme is the resolved output_theme.
+type Theme struct {
+	Name string // as written; "" if unset
+	Dir  string // "" if not on disk
+	// VenusBundled tells that the theme left with Venus. The default theme stands
+	// in for it, and the feeds keep their old addresses.
+	VenusBundled bool
+	Pos          Pos
+}
+
+// Template is one of template_files, with the options of its section.
+type Template struct {
+	Name   string // as written
+	Path   string // "" if not on disk
+	Output string // a file name in output_dir
+	Pos    Pos
+
+	ItemsPerPage  int
+	DaysPerPage   int
+	Encoding      string
+	DateFormat    string
+	NewDateFormat string
+	Filters       []Filter // they process the template's output
+
+	Options map[string]string // the planet's, then the section's, less secrets
+}
+
+// Materials is the bill_of_materials.
+type Materials struct {
+	Files []Material
+	Dirs  []string // where to look for them, in order; templates are found there too
+}
+
+// Material is a file to copy to the same relative path in output_dir.
+type Material struct {
+	// Pattern is a local path in which "#{face}" stands for each source's face.
+	// Check that the path is still local after replacing it.
+	Pattern string
+	Pos     Pos
+}

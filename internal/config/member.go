@@ -1,0 +1,99 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// remoteSchemes are those that a stranger's list may use.
+var remoteSchemes = []string{"http", "https", "webcal", "webcals", "feed", "xmpp"}
+
+// Member makes a source of one item of a reading list. It inherits the list's
+// settings, but not its name, link or kind.
+//
+// A list that is not trusted can name only remote addresses, loses their user
+// parts, and can set only display options: the others are dropped and noted in
+// [Source.Refused]. A list that is itself [Source.Remote] is never trusted.
+func (c *Config) Member(list Source, address string, options map[string]string, trusted bool) (Source, error) {
+	trusted = trusted && !list.Remote
+	address = strings.TrimSpace(address)
+	if !trusted {
+		address = withoutUser(address)
+	}
+	s := list
+	s.Address, s.List, s.Remote, s.Refused = PublicAddress(address), list.Address, !trusted, nil
+	if err := checkMemberAddress(address, trusted); err != nil {
+		return Source{}, fmt.Errorf("%s lists %q: %w", list.Address, s.Address, err)
+	}
+
+	l := newLoader(c.layout)
+	s.URL, s.Path = l.locate(address)
+	if s.Path != "" && list.Path != "" && schemeOf(list.Address) == "" && schemeOf(address) == "file" {
+		// The list's reader has made a relative path absolute. Undo that, so that
+		// the key survives a move of the planet.
+		if rel, err := filepath.Rel(filepath.Dir(list.Path), s.Path); err == nil && filepath.IsLocal(rel) {
+			s.Address = path.Join(path.Dir(filepath.ToSlash(list.Address)), filepath.ToSlash(rel))
+		}
+	}
+	s.Name, s.Link, s.Kind = "", "", ""
+	s.Options = make(map[string]string, len(list.Options)+len(options))
+	for key, text := range list.Options {
+		if key != "name" && key != "link" && key != "content_type" {
+			s.Options[key] = text
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(options)) {
+		v := literal(strings.ToLower(strings.TrimSpace(key)), options[key], list.Pos)
+		switch {
+		case v.text == "":
+		case trusted || isDisplayOption(v.Key, v.text):
+			l.setSource(&s, v)
+		default:
+			s.Refused = append(s.Refused, v.Key)
+		}
+	}
+	l.findOwnFilters(&s)
+	if len(l.errors) > 0 {
+		return Source{}, fmt.Errorf("%s lists %s: %s", list.Address, s.Address, l.errors[0].Message)
+	}
+	return s, nil
+}
+
+func checkMemberAddress(address string, trusted bool) error {
+	switch {
+	case address == "" || strings.ContainsFunc(address, unicode.IsControl):
+		return errors.New("not an address")
+	case !trusted && !slices.Contains(remoteSchemes, schemeOf(address)):
+		return errors.New("a remote list may name only web, webcal and xmpp addresses")
+	}
+	return nil
+}
+
+// plainKey fits a template variable and the name of an XML element.
+var plainKey = regexp.MustCompile(`^[a-z_][a-z0-9_-]{0,63}$`)
+
+func isDisplayOption(key, text string) bool {
+	switch key {
+	case "content_type":
+		return kinds[strings.ToLower(text)].IsList()
+	case "link":
+		return isWebAddress(text)
+	case "face":
+		// bill_of_materials copies the file that a face names.
+		u, err := url.Parse(text)
+		isName := err == nil && u.Path == text && !strings.ContainsAny(text, `/\:*?[`) && text[0] != '.'
+		return isName || isWebAddress(text) && !strings.Contains(text, "..")
+	}
+	if o, known := options[key]; known {
+		return o.display
+	}
+	return plainKey.MatchString(key) && !isSecret(key)
+}

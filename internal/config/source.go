@@ -1,0 +1,148 @@
+package config
+
+import (
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+)
+
+func (l *loader) sources() []Source {
+	doc := l.doc
+	base, perSource := l.inheritance()
+	sources := make([]Source, 0, len(doc.others))
+	reserved := l.reservedSections()
+	for _, s := range doc.others {
+		if !l.isSource(s, reserved) {
+			continue
+		}
+		sources = append(sources, base)
+		src := &sources[len(sources)-1]
+		src.Address, src.Pos = s.address, s.pos
+		src.URL, src.Path = l.locate(s.name)
+		src.Options = maps.Clone(base.Options)
+		for _, v := range perSource {
+			if !s.has(v.Key) {
+				l.setSource(src, l.interpolate(doc, s, v))
+			}
+		}
+		for _, v := range s.values {
+			l.checkKey(v, s)
+			l.setSource(src, l.interpolate(doc, s, v))
+		}
+		l.findOwnFilters(src)
+		l.checkSource(src)
+	}
+	return sources
+}
+
+// inheritance returns what every source starts from, and the values of [DEFAULT]
+// that must be interpolated anew for each.
+func (l *loader) inheritance() (base Source, perSource []value) {
+	doc := l.doc
+	base.Options = map[string]string{}
+	for key, o := range options {
+		if o.fallback != "" {
+			o.source.apply(l, &base, literal(key, "", Pos{}))
+		}
+	}
+	for _, v := range doc.planet.values {
+		o, known := options[v.Key]
+		if known && !o.inherited {
+			continue
+		}
+		v = l.interpolate(doc, &doc.planet, v)
+		o.source.apply(l, &base, v)
+		// Pluto's names for the planet's name and link must not reach sources either.
+		if o.source == nil && !o.layout && plutoNames[v.Key] == "" {
+			expose(base.Options, v)
+		}
+		if base.Kind != "" {
+			l.fail(v.Pos, "move it to the source's section", "content_type = %s describes one source, not the planet", base.Kind)
+			base.Kind = ""
+		}
+	}
+	if v, ok := doc.defaults.get("filters"); ok && !v.refers && !doc.planet.has("filters") {
+		options["filters"].source.apply(l, &base, v)
+	}
+	l.everywhere = Source{Filter: base.Filter, Exclude: base.Exclude, Filters: base.Filters}
+
+	for _, v := range doc.defaults.values {
+		switch o, known := options[v.Key]; {
+		case known && o.source == nil && !o.display:
+		case v.refers:
+			perSource = append(perSource, v)
+		default:
+			l.setSource(&base, v)
+		}
+	}
+	return base, perSource
+}
+
+// setSource applies one value. The planet's patterns and filters stay in front
+// of the source's own.
+func (l *loader) setSource(s *Source, v value) {
+	options[v.Key].source.apply(l, s, v)
+	expose(s.Options, v)
+	switch all := &l.everywhere; v.Key {
+	case "filter":
+		s.Filter = unique(slices.Concat(all.Filter, s.Filter))
+	case "exclude":
+		s.Exclude = unique(slices.Concat(all.Exclude, s.Exclude))
+	case "filters":
+		own := slices.DeleteFunc(s.Filters, func(f Filter) bool { return slices.ContainsFunc(all.Filters, f.equal) })
+		s.Filters = slices.Concat(all.Filters, own)
+	}
+}
+
+// programEndings are the endings of templates and filters.
+var programEndings = []string{".tmpl", ".xslt", ".xsl", ".genshi", ".dj", ".py", ".sed", ".sh", ".pl", ".plugin"}
+
+// reservedSections lists the names of sections that hold a template's options or
+// a filter's arguments.
+func (l *loader) reservedSections() map[string]bool {
+	names := maps.Clone(l.templateSections)
+	for _, s := range append([]*section{&l.doc.planet, &l.doc.defaults}, l.doc.others...) {
+		if v, ok := s.get("filters"); ok {
+			for _, word := range v.words() {
+				name, _, _ := strings.Cut(word.Text, "?")
+				name, _, _ = strings.Cut(name, ">")
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
+
+func (l *loader) isSource(s *section, reserved map[string]bool) bool {
+	switch {
+	case reserved[s.address]:
+		return false
+	case schemeOf(s.address) == "" && slices.Contains(programEndings, strings.ToLower(path.Ext(s.address))):
+		l.warn(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)
+		return false
+	}
+	return true
+}
+
+// schemes are those that Vesper can fetch.
+var schemes = []string{"http", "https", "webcal", "webcals", "feed", "xmpp", "file"}
+
+func (l *loader) checkSource(s *Source) {
+	scheme := schemeOf(s.Address)
+	switch {
+	case s.Kind == KindAtomStore && s.Path == "":
+		l.fail(s.Pos, "", "an atomstore must be a local folder, not %s", s.Address)
+	case s.Path != "":
+		if _, err := os.Stat(s.Path); err != nil {
+			hint := ""
+			if first, _, _ := strings.Cut(s.Address, "/"); scheme == "" && strings.Contains(strings.Trim(first, "."), ".") {
+				hint = "a web address starts with https://"
+			}
+			l.warn(s.Pos, hint, "%s is not in the working folder or beside the config", s.Address)
+		}
+	case !slices.Contains(schemes, scheme):
+		l.warn(s.Pos, "to switch a source off, put # before its lines", "%s: unknown scheme %q, so this source will fail", s.Address, scheme)
+	}
+}

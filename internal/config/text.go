@@ -1,0 +1,126 @@
+package config
+
+import (
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func firstLine(v value) string {
+	line, _, _ := strings.Cut(v.text, "\n")
+	return line
+}
+
+func continuationHint(v value) string {
+	if len(v.Lines) < 2 {
+		return ""
+	}
+	return "line " + strconv.Itoa(v.Lines[1].Pos.Line) + " is indented, so it continues this value"
+}
+
+func oneLine(_ *loader, v value) (string, error) {
+	return unquote(strings.ReplaceAll(v.text, "\n", " ")), nil
+}
+
+func displayName(_ *loader, v value) (string, error) { return readName(v.text), nil }
+
+func link(_ *loader, v value) (string, error) { return withoutSecrets(unquote(firstLine(v))), nil }
+
+func list(_ *loader, v value) ([]string, error) { return strings.Fields(v.text), nil }
+
+var entity = regexp.MustCompile(`&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);`)
+
+// readName reads a name as Venus's pages showed it. Only complete entities count:
+// by HTML's rules, "Tom&regina" would hold a "®".
+func readName(text string) string {
+	text = unquote(strings.ReplaceAll(text, "\n", " "))
+	if !strings.Contains(text, "&") {
+		return text
+	}
+	return entity.ReplaceAllStringFunc(text, func(e string) string {
+		if s := html.UnescapeString(e); s == ";" || !strings.HasSuffix(s, ";") {
+			return s
+		}
+		return e
+	})
+}
+
+// unquote removes quotes around all of a text, but not from `"A" and "B"`.
+func unquote(text string) string {
+	if len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && strings.IndexByte(text[1:], text[0]) == len(text)-2 {
+		return text[1 : len(text)-1]
+	}
+	return text
+}
+
+var quotedOrWord = regexp.MustCompile(`"[^"]*"|\S+`)
+
+// tags splits on commas and lines, or else on white space. Since "machine
+// learning" may be one tag or two, it then counts as both.
+func tags(_ *loader, v value) ([]string, error) {
+	var items []string
+	switch {
+	case strings.ContainsAny(v.text, ",\n"):
+		items = strings.FieldsFunc(v.text, func(r rune) bool { return r == ',' || r == '\n' })
+	case strings.Contains(v.text, `"`):
+		items = quotedOrWord.FindAllString(v.text, -1)
+	default:
+		items = strings.Fields(v.text)
+		items = append(items, strings.Join(items, " "))
+	}
+	for i, item := range items {
+		items[i] = unquote(strings.TrimSpace(item))
+	}
+	if items = slices.DeleteFunc(items, func(s string) bool { return s == "" }); len(items) == 0 {
+		return nil, nil
+	}
+	return unique(items), nil
+}
+
+// hiddenItems reads one line of hide. An id that holds a space, as Drupal's do,
+// has a line to itself and stands in quotes, with Go's escapes.
+func hiddenItems(line string) []string {
+	if line[0] == '"' {
+		if item, err := strconv.Unquote(line); err == nil {
+			return []string{item}
+		}
+	}
+	return strings.Fields(line)
+}
+
+func commaOrSpaceFields(text string) []string {
+	return strings.Fields(strings.ReplaceAll(text, ",", " "))
+}
+
+func hosts(_ *loader, v value) ([]string, error) {
+	names := []string{}
+	for _, word := range commaOrSpaceFields(strings.ToLower(v.text)) {
+		if _, rest, ok := strings.Cut(word, "://"); ok {
+			word = rest
+		}
+		word, _, _ = strings.Cut(word, "/")
+		names = append(names, word)
+	}
+	return names, nil
+}
+
+// locales reads a list such as "de_DE.UTF-8:de", or a language tag such as "pt-br".
+func locales(_ *loader, v value) ([]string, error) {
+	var names []string
+	for _, name := range commaOrSpaceFields(strings.ReplaceAll(unquote(v.text), ":", " ")) {
+		name, _, _ = strings.Cut(name, ".")
+		name, _, _ = strings.Cut(name, "@")
+		if name == "" || name == "C" || name == "POSIX" {
+			continue
+		}
+		parts := strings.Split(strings.ReplaceAll(name, "-", "_"), "_")
+		name = strings.ToLower(parts[0])
+		if region := parts[len(parts)-1]; len(parts) > 1 && len(region) == 2 {
+			name += "_" + strings.ToUpper(region)
+		}
+		names = append(names, name)
+	}
+	return unique(names), nil
+}
