@@ -1,0 +1,233 @@
+package fetch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cookiejar"
+	"net/url"
+	"strings"
+	"time"
+)
+
+const maxRedirects = 10
+
+// An exchange is one request on its way through redirects.
+type exchange struct {
+	Request
+	form    string
+	posting bool // the present hop sends the form
+	noBody  bool // only the status matters
+
+	from  *url.URL // what led to the present hop; nil if the operator did
+	owner *url.URL // the address whose credentials are in use
+	jar   *cookiejar.Jar
+	spent time.Duration
+}
+
+// An answer is what one hop gave.
+type answer struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (a answer) isRedirect() bool {
+	return a.header.Get("Location") != "" && a.status >= 300 && a.status <= 308 && a.status != http.StatusNotModified
+}
+
+func (a answer) isPermanent() bool {
+	return a.status == http.StatusMovedPermanently || a.status == http.StatusPermanentRedirect
+}
+
+func (a answer) isSuccess() bool { return a.status/100 == 2 && a.status != http.StatusPartialContent }
+
+// follow requests u, and whatever it redirects to.
+func (c *Client) follow(ctx context.Context, x *exchange, u *url.URL) (*Response, error) {
+	if x.From != "" && !isFile(x.From) {
+		x.from = parseFrom(x.From)
+		if x.from.User != nil {
+			x.owner = x.from
+		}
+	}
+	first, moved, permanent := "", "", true
+	for redirects := 0; ; redirects++ {
+		if u.User != nil {
+			x.owner = withScheme(u, u.Scheme)
+			u.User = nil
+		}
+		address := u.String()
+		if first = cmp.Or(first, address); permanent {
+			moved = address
+		}
+		a, err := c.hop(ctx, x, u)
+		if err != nil {
+			if redirects > 0 && ctx.Err() == nil && hostname(u) != hostname(x.from) {
+				err = fmt.Errorf("redirected to %s: %w", hostname(u), err)
+			}
+			return nil, err
+		}
+		if !a.isRedirect() {
+			if moved == first {
+				moved = ""
+			}
+			return c.respond(x, a, u, moved)
+		}
+		if redirects == maxRedirects {
+			return nil, fmt.Errorf("more than %d redirects", maxRedirects)
+		}
+		permanent = permanent && a.isPermanent()
+		if u, err = x.redirect(u, a); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// redirect returns the next address after u, and prepares the exchange for it.
+func (x *exchange) redirect(u *url.URL, a answer) (*url.URL, error) {
+	location := a.header.Get("Location")
+	if isFile(location) {
+		return nil, errRemoteToFile
+	}
+	next, err := resolve(u, location)
+	if err != nil {
+		return nil, errors.New("redirected to an address that is not valid")
+	}
+	if next.Scheme == "webcal" {
+		next.Scheme = u.Scheme
+	}
+	if a.status == http.StatusSeeOther {
+		x.posting = false
+	}
+	if x.posting && u.Scheme == "https" && next.Scheme != "https" {
+		return nil, errors.New("redirected to send a form without encryption")
+	}
+	// Some sites set a cookie and redirect to themselves until it comes back.
+	if cookies := (&http.Response{Header: a.header}).Cookies(); len(cookies) > 0 {
+		if x.jar == nil {
+			x.jar, _ = cookiejar.New(nil) // it cannot fail
+		}
+		x.jar.SetCookies(u, cookies)
+	}
+	x.from = u
+	return next, nil
+}
+
+// hop waits for its turn, then makes one request within what is left of the time.
+func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
+	if u.Scheme != "http" && u.Scheme != "https" {
+		return answer{}, fmt.Errorf("cannot fetch %s: addresses", u.Scheme)
+	}
+	release, err := c.slots.acquire(ctx, hostKey(u))
+	if err != nil {
+		return answer{}, err
+	}
+	defer release()
+
+	start := time.Now()
+	timed, cancel := context.WithTimeout(ctx, x.Timeout-x.spent)
+	defer cancel()
+	a, err := c.send(timed, x, u)
+	x.spent += time.Since(start)
+	switch {
+	case err == nil:
+		return a, nil
+	case ctx.Err() != nil:
+		return a, ctx.Err()
+	case timed.Err() != nil:
+		return a, fmt.Errorf("timed out after %v (feed_timeout)", x.Timeout)
+	}
+	return a, explain(err)
+}
+
+func (c *Client) send(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	response, err := c.network.roundTrip(ctx, x.from, u, func() *http.Request { return c.newRequest(ctx, x, u) })
+	if err != nil {
+		return answer{}, err
+	}
+	defer response.Body.Close()
+	a := answer{status: response.StatusCode, header: response.Header}
+	switch {
+	case x.noBody || !a.isSuccess():
+		discard(response, cancel)
+	case response.ContentLength > x.MaxSize:
+		err = sizeError(x.MaxSize)
+	default:
+		a.body, err = readAll(response.Body, x.MaxSize)
+	}
+	return a, err
+}
+
+// discard reads a short body that is of no use, so that its connection can serve again.
+// A new connection is cheaper than a long or slow body.
+func discard(response *http.Response, abort func()) {
+	if response.Body == http.NoBody || response.ProtoMajor > 1 {
+		return
+	}
+	timer := time.AfterFunc(100*time.Millisecond, abort)
+	defer timer.Stop()
+	_, _ = io.CopyN(io.Discard, response.Body, 64<<10)
+}
+
+func (c *Client) newRequest(ctx context.Context, x *exchange, u *url.URL) *http.Request {
+	r := (&http.Request{Method: http.MethodGet, URL: u, Header: http.Header{
+		"User-Agent":      {c.options.UserAgent},
+		"Accept":          {cmp.Or(x.Accept, "*/*")},
+		"Accept-Encoding": {"gzip, deflate"},
+	}}).WithContext(ctx)
+	if x.Validators.ETag != "" {
+		r.Header.Set("If-None-Match", headerValue(x.Validators.ETag))
+	}
+	if x.Validators.LastModified != "" {
+		r.Header.Set("If-Modified-Since", headerValue(x.Validators.LastModified))
+	}
+	if x.owner != nil && mayShareCredentials(x.owner, u) {
+		password, _ := x.owner.User.Password()
+		r.SetBasicAuth(x.owner.User.Username(), password)
+	}
+	if x.jar != nil {
+		for _, cookie := range x.jar.Cookies(u) {
+			r.AddCookie(cookie)
+		}
+	}
+	if x.posting {
+		r.Method, r.ContentLength = http.MethodPost, int64(len(x.form))
+		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(x.form)), nil }
+		r.Body, _ = r.GetBody()
+		r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		r.Header["Idempotency-Key"] = nil // not sent, but lets the transport retry on a stale connection
+	}
+	return r
+}
+
+// respond turns the last answer into the result.
+func (c *Client) respond(x *exchange, a answer, u *url.URL, moved string) (*Response, error) {
+	now := c.options.Now()
+	unchanged := a.status == http.StatusNotModified && x.Validators != Validators{}
+	if !unchanged && !a.isSuccess() {
+		return nil, &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now)}
+	}
+	r := &Response{
+		NotModified: unchanged,
+		ContentType: a.header.Get("Content-Type"),
+		URL:         u.String(),
+		Moved:       moved,
+		Fresh:       freshness(a.header),
+		Links:       links(a.header, u),
+	}
+	if unchanged {
+		r.Validators = refresh(x.Validators, a.header, now)
+		return r, nil
+	}
+	r.Validators = refresh(Validators{}, a.header, now)
+	var err error
+	if r.Body, err = decompress(a.body, a.header.Get("Content-Encoding"), x.MaxSize); err != nil {
+		return nil, err
+	}
+	return r, nil
+}

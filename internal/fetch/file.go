@@ -1,0 +1,83 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+func isFile(address string) bool {
+	scheme, _, ok := strings.Cut(strings.TrimSpace(address), ":")
+	return ok && strings.EqualFold(scheme, "file")
+}
+
+// FileURL returns the file: address of an absolute path.
+func FileURL(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+}
+
+// FilePath returns the path that a file: address names. It returns false for another kind of
+// address, and for any that was learned from a remote document. from is as in Request.
+func FilePath(address, from string) (string, bool) {
+	if !isFile(address) || (from != "" && !isFile(from)) {
+		return "", false
+	}
+	path := strings.TrimSpace(address)[len("file:"):]
+	if rest, ok := strings.CutPrefix(path, "//localhost/"); ok {
+		path = "/" + rest
+	}
+	// People write file://feeds/a.xml for a relative path, so no host is looked for.
+	path = strings.TrimPrefix(path, "//")
+	if unescaped, err := url.PathUnescape(path); err == nil {
+		path = unescaped
+	}
+	if rest := strings.TrimPrefix(path, "/"); filepath.VolumeName(rest) != "" {
+		path = rest
+	}
+	return filepath.FromSlash(path), true
+}
+
+func getFile(_ context.Context, r Request) (*Response, error) {
+	path, ok := FilePath(r.URL, r.From)
+	if !ok {
+		return nil, errRemoteToFile
+	}
+	body, err := readFile(path, r.MaxSize)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &Response{Body: body, URL: r.URL}, nil
+}
+
+func readFile(path string, limit int64) ([]byte, error) {
+	// Opening a named pipe would wait for ever, so look first.
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("not a regular file")
+	case info.Size() > limit:
+		return nil, sizeError(limit)
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	body, err := readAll(f, limit)
+	if err != nil {
+		return nil, err
+	}
+	return decompress(body, "", limit)
+}

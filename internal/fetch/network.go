@@ -1,0 +1,166 @@
+package fetch
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/net/http/httpproxy"
+)
+
+const (
+	// maxIdle bounds the idle connections of each pool. Both pools and the requests under way
+	// stay well below the usual limit of 1,024 open files.
+	maxIdle = 256
+	// connectTimeout ends a dial or handshake that has outlived the request which began it.
+	connectTimeout = time.Minute
+)
+
+// A network sends requests, and keeps those that a public host led to off private addresses.
+// Such requests have a pool of their own, since a pooled connection is not dialled again.
+type network struct {
+	open, guarded *http.Transport
+	private       func(netip.AddrPort) bool
+	proxy         func(*url.URL) (*url.URL, error)
+	lookup        func(ctx context.Context, network, host string) ([]netip.Addr, error)
+
+	mu sync.Mutex
+	// public says of each host and port met so far whether it has ever been public. That is
+	// never undone, or a host could gain trust by changing its name's address after a visit.
+	public map[string]bool
+}
+
+func newNetwork(o Options) *network {
+	n := &network{
+		private: o.Private,
+		proxy:   httpproxy.FromEnvironment().ProxyFunc(),
+		lookup:  net.DefaultResolver.LookupNetIP,
+		public:  map[string]bool{},
+	}
+	n.open = n.newTransport(o, nil)
+	n.open.Proxy = func(r *http.Request) (*url.URL, error) { return n.proxy(r.URL) }
+	n.guarded = n.newTransport(o, func(_, address string, _ syscall.RawConn) error {
+		if dialled, err := netip.ParseAddrPort(address); err != nil || n.isPrivate(dialled) {
+			return errPrivate
+		}
+		return nil
+	})
+	return n
+}
+
+func (n *network) newTransport(o Options, control func(string, string, syscall.RawConn) error) *http.Transport {
+	dialer := &net.Dialer{Timeout: connectTimeout, Control: control}
+	return &http.Transport{
+		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
+			conn, err := dialer.DialContext(ctx, network, address)
+			if err != nil {
+				return nil, err
+			}
+			remote, ok := conn.RemoteAddr().(*net.TCPAddr)
+			n.note(strings.ToLower(address), !ok || !n.isPrivate(remote.AddrPort()))
+			return conn, nil
+		},
+		ForceAttemptHTTP2:      true,
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second},
+		DisableCompression:     true,
+		TLSHandshakeTimeout:    connectTimeout,
+		MaxIdleConns:           maxIdle,
+		MaxIdleConnsPerHost:    o.HostConnections,
+		MaxConnsPerHost:        o.HostConnections,
+		IdleConnTimeout:        30 * time.Second,
+		MaxResponseHeaderBytes: 256 << 10,
+	}
+}
+
+func (n *network) isPrivate(a netip.AddrPort) bool {
+	return n.private(netip.AddrPortFrom(a.Addr().Unmap(), a.Port()))
+}
+
+// note records a sighting of an endpoint, and returns whether it has ever been public.
+func (n *network) note(endpoint string, public bool) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	public = public || n.public[endpoint]
+	n.public[endpoint] = public
+	return public
+}
+
+func (n *network) recall(endpoint string) (public, known bool) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	public, known = n.public[endpoint]
+	return public, known
+}
+
+// roundTrip sends a request for u, which from led to. A nil from is the operator.
+func (n *network) roundTrip(ctx context.Context, from, u *url.URL, request func() *http.Request) (*http.Response, error) {
+	if from == nil {
+		return n.open.RoundTrip(request())
+	}
+	if public, known := n.recall(endpoint(from)); known && !public {
+		return n.open.RoundTrip(request())
+	}
+	// Nearly every address is public, so from is looked up only once that matters.
+	response, err := n.publicRoundTrip(ctx, u, request())
+	if errors.Is(err, errPrivate) && n.isInside(ctx, from) {
+		return n.open.RoundTrip(request())
+	}
+	return response, err
+}
+
+func (n *network) publicRoundTrip(ctx context.Context, u *url.URL, r *http.Request) (*http.Response, error) {
+	proxy, err := n.proxy(u)
+	if err != nil {
+		return nil, errors.New("the proxy named in the environment is not valid")
+	}
+	if proxy == nil {
+		return n.guarded.RoundTrip(r)
+	}
+	// The proxy dials, so the best check is a lookup of our own. Where only the proxy can
+	// look names up, the name itself has to do.
+	addresses := n.addresses(ctx, u)
+	if slices.ContainsFunc(addresses, n.isPrivate) || (len(addresses) == 0 && isLocalName(hostname(u))) {
+		return nil, errPrivate
+	}
+	n.note(endpoint(u), true)
+	return n.open.RoundTrip(r)
+}
+
+// isInside reports whether u's host has private addresses only, and has never had another.
+func (n *network) isInside(ctx context.Context, u *url.URL) bool {
+	if public, known := n.recall(endpoint(u)); known {
+		return !public
+	}
+	addresses := n.addresses(ctx, u)
+	if len(addresses) == 0 {
+		return false
+	}
+	return !n.note(endpoint(u), slices.ContainsFunc(addresses, func(a netip.AddrPort) bool { return !n.isPrivate(a) }))
+}
+
+// addresses returns where u's host is, or nothing if that cannot be learned.
+func (n *network) addresses(ctx context.Context, u *url.URL) []netip.AddrPort {
+	host, portText, _ := net.SplitHostPort(endpoint(u))
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if host == "" || err != nil {
+		return nil
+	}
+	if literal, err := netip.ParseAddr(host); err == nil {
+		return []netip.AddrPort{netip.AddrPortFrom(literal, uint16(port))}
+	}
+	found, _ := n.lookup(ctx, "ip", host)
+	addresses := make([]netip.AddrPort, len(found))
+	for i, a := range found {
+		addresses[i] = netip.AddrPortFrom(a, uint16(port))
+	}
+	return addresses
+}
