@@ -1,0 +1,120 @@
+// Package htmltmpl runs the .tmpl templates of Venus and Planet 2.0.
+//
+// Start with Load. A template for a page is translated to html/template, and no value can leave
+// the attribute, address, script, style or comment that it is put in. A template for an XML
+// document is interpreted, and its output is well-formed whatever the values hold.
+package htmltmpl
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"html/template"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/internal/charset"
+)
+
+// ErrXML is what Native returns for an XML template, which html/template cannot write.
+var ErrXML = errors.New("an XML template has no native form")
+
+// A Template is a parsed .tmpl file with its includes. It is safe for concurrent use.
+type Template struct {
+	name        string
+	nodes       []node
+	files       []string
+	fingerprint string
+	native      string
+	page        *template.Template // nil for XML
+}
+
+// Load reads the template at path, and its includes from inc/ beside it.
+func Load(path string) (*Template, error) {
+	source, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, source, func(name string) (string, error) { return read(includePath(path, name)) })
+}
+
+func read(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	return charset.Text(data), err
+}
+
+func includePath(template, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(template), "inc", name)
+}
+
+// Parse parses source. The name, such as "index.html.tmpl", appears in errors and tells what
+// kind of file the template writes. Include is given the name in each TMPL_INCLUDE; it may be nil.
+func Parse(name, source string, include func(name string) (string, error)) (*Template, error) {
+	lex := lexer{root: name, include: include, hash: sha256.New()}
+	if err := lex.file(name, source); err != nil {
+		return nil, err
+	}
+	nodes, err := nest(lex.tokens)
+	if err != nil {
+		return nil, err
+	}
+	t := &Template{name: name, nodes: nodes, files: lex.files, fingerprint: hex.EncodeToString(lex.hash.Sum(nil))}
+	text := lex.text()
+	if f := formatOf(name, text); f != xmlFormat {
+		code, err := translate(nodes, f, text)
+		if err != nil {
+			return nil, err
+		}
+		if t.page, err = code.compile(); err != nil {
+			return nil, err
+		}
+		t.native = code.String()
+	}
+	return t, nil
+}
+
+// Execute writes the output for vars to w.
+func (t *Template) Execute(w io.Writer, vars Vars) error {
+	if t.page == nil {
+		return writeXML(w, t.name, t.nodes, vars)
+	}
+	if err := t.page.Execute(w, page{vars}); err != nil {
+		return fmt.Errorf("%s: %w", t.name, err)
+	}
+	return nil
+}
+
+// page is the least that a translation needs for its dot.
+type page struct{ Venus Vars }
+
+// Native returns html/template source that writes the same bytes as Execute. It needs the
+// functions of Funcs, and a dot whose method Venus returns the Vars.
+func (t *Template) Native() (string, error) {
+	if t.page == nil {
+		return "", fmt.Errorf("%s: %w", t.name, ErrXML)
+	}
+	return t.native, nil
+}
+
+// Uses reports whether the template reads the top-level variable or loop called name.
+func (t *Template) Uses(name string) bool { return uses(t.nodes, name, true) }
+
+func uses(nodes []node, name string, top bool) bool {
+	return slices.ContainsFunc(nodes, func(n node) bool {
+		return (top || n.global) && strings.EqualFold(n.name, name) ||
+			uses(n.body, name, top && n.op != opLoop) || uses(n.otherwise, name, top)
+	})
+}
+
+// Fingerprint changes when the source of the template or of an include does.
+func (t *Template) Fingerprint() string { return t.fingerprint }
+
+// Files returns the path of the template, then those of its includes.
+func (t *Template) Files() []string { return slices.Clone(t.files) }
