@@ -1,47 +1,39 @@
-// Package sanitize turns untrusted HTML into HTML that is safe to put on a page.
+// Package sanitize turns untrusted HTML into HTML that is safe to put on a page beside other
+// people's. Start with [HTML] for a post's body, [Inline] for its title and [URL] for its links.
+//
+// The output runs no script, submits no form, carries no style, and closes every element that
+// it opens and no other. It holds only characters that XML allows. All functions are safe for
+// concurrent use.
 package sanitize
-
-import (
-	"strings"
-
-	"github.com/microcosm-cc/bluemonday"
-	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
-)
 
 // Options say where a fragment comes from and what it may embed.
 type Options struct {
-	Base       string
-	Link       string
-	IDPrefix   string
+	// Base resolves relative addresses. If it is not an absolute address, Link does.
+	Base string
+	// Link is the post's own page, where links to a #fragment outside the post lead.
+	Link string
+	// IDPrefix starts every id, to tell this post's footnotes from those of others on the page.
+	IDPrefix string
+	// EmbedHosts are the hosts whose iframes stay players; "*.example.org" covers subdomains.
+	// Nil means [DefaultEmbedHosts], and an empty slice means none.
 	EmbedHosts []string
 }
 
-var ugc = bluemonday.UGCPolicy()
-
-// DefaultEmbedHosts returns the hosts of the well-known video players.
-func DefaultEmbedHosts() []string {
-	return []string{"www.youtube.com", "www.youtube-nocookie.com", "player.vimeo.com"}
-}
-
-// HTML returns the safe part of a fragment.
+// HTML returns the safe part of a fragment, balanced and with absolute addresses, to be put
+// inside a div or the like. Sanitizing the result with the same options does not change it.
+//
+// It fails if the nesting reaches the limit of 512 levels, or if the fragment is built to grow
+// out of proportion to its size.
 func HTML(fragment string, o Options) (string, error) {
-	nodes, err := html.ParseFragment(strings.NewReader(fragment), &html.Node{Type: html.ElementNode, Data: "div", DataAtom: atom.Div})
+	root, err := parse(fragment)
 	if err != nil {
 		return "", err
 	}
-	root := &html.Node{Type: html.DocumentNode}
-	for _, n := range nodes {
-		root.AppendChild(n)
+	c := newCleaner(o, len(fragment))
+	c.children(root, place{})
+	if c.err != nil {
+		return "", c.err
 	}
-	for n := range root.Descendants() {
-		for i, a := range n.Attr {
-			if a.Key == "href" || a.Key == "src" {
-				n.Attr[i].Val = URL(a.Val, o.Base)
-			}
-		}
-	}
-	var b strings.Builder
-	err = html.Render(&b, root)
-	return cleanChars(ugc.Sanitize(b.String())), err
+	c.anchors.connect()
+	return render(root, len(fragment)), nil
 }

@@ -1,0 +1,98 @@
+package sanitize
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+var defaultEmbedHosts = []string{
+	"www.youtube.com", "youtube.com", "www.youtube-nocookie.com", "youtube-nocookie.com",
+	"player.vimeo.com", "www.dailymotion.com", "geo.dailymotion.com", "player.twitch.tv",
+	"embed.ted.com", "videopress.com", "video.wordpress.com", "media.ccc.de", "player.bilibili.com",
+}
+
+// DefaultEmbedHosts returns the hosts of the well-known video players. Players are always
+// loaded over HTTPS.
+func DefaultEmbedHosts() []string { return slices.Clone(defaultEmbedHosts) }
+
+// sandbox lets a player run under its own origin and open its site in a new tab. It cannot
+// submit a form, show a dialog or lead the page elsewhere.
+const sandbox = "allow-scripts allow-same-origin allow-popups allow-presentation"
+
+// mayEmbed matches as a Content-Security-Policy does, so that no player is left a blank box.
+func (c *cleaner) mayEmbed(host string) bool {
+	host = strings.TrimSuffix(strings.ToLower(host), ":443")
+	return slices.ContainsFunc(c.embedHosts, func(allowed string) bool {
+		allowed = strings.ToLower(allowed)
+		return host == allowed || strings.HasPrefix(allowed, "*.") && strings.HasSuffix(host, allowed[1:])
+	})
+}
+
+func (c *cleaner) iframe(n *html.Node) {
+	c.reveal(n, "src", lazySources)
+	src := c.media(get(n.Attr, "src"), false)
+	a := splitAddress(src)
+	n.FirstChild, n.LastChild = nil, nil // raw text that no browser shows
+	switch {
+	case src == "" || isPixel(n):
+		n.Type = dropped
+	case c.mayEmbed(a.host):
+		a.scheme = "https"
+		put(n, "src", a.String())
+		if titleOf(n) == "" {
+			put(n, "title", "Video from "+a.host)
+		}
+	default:
+		becomeLink(n, src)
+	}
+}
+
+// plugin makes a link of an object or embed. An object that names nothing shows its fallback.
+func (c *cleaner) plugin(n *html.Node) {
+	ref := cmp.Or(get(n.Attr, "data"), get(n.Attr, "src"))
+	for p := range n.ChildNodes() {
+		if name := strings.ToLower(get(p.Attr, "name")); ref == "" && p.DataAtom == atom.Param && (name == "movie" || name == "src") {
+			ref = get(p.Attr, "value")
+		}
+	}
+	if src := c.media(ref, false); src != "" {
+		becomeLink(n, src)
+	}
+}
+
+func titleOf(n *html.Node) string { return strings.TrimSpace(cleanChars(get(n.Attr, "title"))) }
+
+func becomeLink(n *html.Node, href string) {
+	label := cmp.Or(titleOf(n), href)
+	n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: href}}
+	n.FirstChild, n.LastChild = nil, nil
+	n.AppendChild(textNode(label))
+	// Players stand apart from their neighbours without any white space; a link does not.
+	if next := n.NextSibling; next != nil && (next.DataAtom == atom.Iframe || next.DataAtom == atom.Embed || next.DataAtom == atom.Object) {
+		n.Parent.InsertBefore(textNode(" "), next)
+	}
+}
+
+// completeMedia adds the attributes that are the planet's to choose, not the author's.
+func completeMedia(n *html.Node) {
+	switch n.Data {
+	case "img":
+		if !has(n.Attr, "alt") {
+			put(n, "alt", "")
+		}
+		put(n, "loading", "lazy")
+	case "audio", "video":
+		put(n, "controls", "")
+		put(n, "preload", "none")
+	case "iframe":
+		put(n, "sandbox", sandbox)
+		put(n, "loading", "lazy")
+		put(n, "allowfullscreen", "")
+		// YouTube refuses to play without an origin.
+		put(n, "referrerpolicy", "strict-origin-when-cross-origin")
+	}
+}
