@@ -61,7 +61,8 @@ type Period struct {
 }
 
 // An Override replaces an instance of a series. It is complete: an empty field is empty,
-// whatever the series says. It occurs even if the series has no such instance.
+// whatever the series says. It occurs even if the series has no such instance, unless an
+// exception names it. Of two overrides of one instance, the first counts.
 type Override struct {
 	// Instance is when the replaced instance would have started.
 	Instance EventTime

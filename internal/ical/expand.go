@@ -132,7 +132,7 @@ func (x *expansion) addOverrides() []stretch {
 		stretches = append(stretches, stretch{in, shift, sh})
 	}
 	slices.SortStableFunc(stretches, func(a, b stretch) int { return cmp.Compare(a.first.key, b.first.key) })
-	return stretches
+	return slices.CompactFunc(stretches, func(a, b stretch) bool { return a.first.key == b.first.key })
 }
 
 // addDates adds the instances that are listed, and the start, which need not fit any rule.

@@ -1,0 +1,102 @@
+package calendar
+
+import (
+	"regexp"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// markup matches what plain text would hardly hold: an end tag, a line break, a link or an image.
+// "<ann@example.org>" and Outlook's "<https://example.org>" are not markup.
+var markup = regexp.MustCompile(`(?i)</(?:a|b|i|u|p|em|strong|span|div|font|[uo]l|li|h[1-6]|table|html-blob)>|<br ?/?>|<a\s+href=|<img\s+src=`)
+
+// blocks are the elements that end a line themselves.
+var blocks = map[string]bool{
+	"br": true, "p": true, "div": true, "ul": true, "ol": true, "li": true, "hr": true, "blockquote": true,
+	"h1": true, "h2": true, "h3": true, "h4": true, "h5": true, "h6": true, "pre": true,
+	"table": true, "thead": true, "tbody": true, "tr": true, "td": true, "th": true,
+}
+
+// Description returns unsanitized HTML for a description that is plain text, or HTML, or, as
+// Google Calendar writes it, a mixture. Line breaks are kept and bare addresses become links.
+func Description(text string) string {
+	var b strings.Builder
+	if !strings.Contains(text, "<") || !markup.MatchString(text) {
+		b.Grow(len(text) + len(text)/4)
+		writePlain(&b, text)
+		return b.String()
+	}
+	var pending string // text whose last line break depends on the tag that follows
+	verbatim, afterBlock := "", true
+	z := html.NewTokenizer(strings.NewReader(text))
+	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
+		if kind == html.TextToken && verbatim == "" {
+			if pending += string(z.Text()); afterBlock {
+				pending = strings.TrimLeft(pending, " \t\n")
+			}
+			continue
+		}
+		raw := string(z.Raw())
+		tag, _ := z.TagName()
+		name := string(tag)
+		if afterBlock = blocks[name]; afterBlock {
+			pending = strings.TrimRight(pending, " \t\n")
+		}
+		writePlain(&b, pending)
+		pending = ""
+		b.WriteString(raw)
+		if kind == html.EndTagToken && name == verbatim {
+			verbatim = ""
+		} else if kind == html.StartTagToken && verbatim == "" && (name == "a" || name == "pre" || name == "style" || name == "script") {
+			verbatim = name
+		}
+	}
+	writePlain(&b, pending)
+	return b.String()
+}
+
+var plainEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "<br>\n", "\r", "")
+
+func writePlain(b *strings.Builder, text string) {
+	for {
+		before, address, after := cutAddress(text)
+		plainEscapes.WriteString(b, before) //nolint:errcheck // A Builder does not fail.
+		if address == "" {
+			return
+		}
+		address = html.EscapeString(address)
+		b.WriteString(`<a href="` + address + `">` + address + `</a>`)
+		text = after
+	}
+}
+
+// cutAddress finds the first web address, less the punctuation of the sentence around it.
+func cutAddress(text string) (before, address, after string) {
+	for from := 0; ; from += len("http") {
+		i := strings.Index(text[from:], "http")
+		if i < 0 {
+			return text, "", ""
+		}
+		from += i
+		rest := text[from:]
+		if !strings.HasPrefix(rest, "http://") && !strings.HasPrefix(rest, "https://") {
+			continue
+		}
+		end, depth := len(rest), 0
+		for j, c := range rest {
+			if c == '(' || c == '[' {
+				depth++
+			} else if c == ')' || c == ']' {
+				depth--
+			}
+			if c <= ' ' || depth < 0 || strings.ContainsRune("<>\"\u00a0\u3000、。，）“”", c) {
+				end = j
+				break
+			}
+		}
+		if address = strings.TrimRight(rest[:end], ".,;:!?'*"); !strings.HasSuffix(address, "://") {
+			return text[:from], address, rest[len(address):]
+		}
+	}
+}

@@ -1,0 +1,176 @@
+package calendar
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/ical"
+)
+
+const day = 24 * time.Hour
+
+// A timeReader reads the times of one series. It keeps the first fault that it meets,
+// and the definitions of the zones that were used.
+type timeReader struct {
+	used map[string]atomstore.Zone
+	err  error
+}
+
+func (r *timeReader) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func isSeparator(c rune) bool { return c == ',' || c == ' ' || c == '\t' }
+
+// zoned returns a property's TZID and value. Some programs do not quote a TZID with a colon in
+// it, such as "(UTC+01:00) Berlin", which leaves the rest of it in the value.
+func zoned(p property) (tzid, value string) {
+	tzid, value = unescape(p.param("TZID")), strings.TrimSpace(p.value)
+	startsWithYear := len(value) >= 4 && strings.Trim(value[:4], "0123456789") == ""
+	if colon := strings.LastIndexByte(value, ':'); tzid != "" && colon >= 0 && !startsWithYear {
+		p.params, value = p.params+":"+value[:colon], value[colon+1:]
+		tzid = unescape(p.param("TZID"))
+	}
+	return tzid, value
+}
+
+func (r *timeReader) parse(e *event, name, tzid, value string) atomstore.EventTime {
+	t, err := ical.ParseTime(value)
+	if err != nil {
+		r.fail(fmt.Errorf("%s %w", name, err))
+	}
+	if err != nil || t.Date || t.Zone != "" || tzid == "" {
+		return t
+	}
+	z := e.zones.get(tzid)
+	r.fail(z.err)
+	if z.Changes != nil {
+		if r.used == nil {
+			r.used = map[string]atomstore.Zone{}
+		}
+		r.used[z.Name] = z.Zone
+	}
+	t.Zone = z.Name
+	return t
+}
+
+// single returns zero if the property is missing.
+func (r *timeReader) single(e *event, name, floating string) atomstore.EventTime {
+	p := e.get(name)
+	if p.name == "" {
+		return atomstore.EventTime{}
+	}
+	tzid, value := zoned(p)
+	t := r.parse(e, name, cmp.Or(tzid, floating), value)
+	if strings.EqualFold(p.param("VALUE"), "DATE") && isMidnight(t) {
+		return atomstore.EventTime{Wall: t.Wall, Date: true}
+	}
+	return t
+}
+
+// list reads every RDATE or EXDATE.
+func (r *timeReader) list(e *event, name string) []atomstore.Period {
+	var list []atomstore.Period
+	for _, p := range e.component {
+		if p.name != name {
+			continue
+		}
+		tzid, values := zoned(p)
+		for value := range strings.FieldsFuncSeq(values, isSeparator) {
+			start, end, _ := strings.Cut(value, "/")
+			period := atomstore.Period{Start: r.parse(e, name, tzid, start)}
+			if strings.ContainsAny(end, "Pp") {
+				period.Duration, _ = r.duration(end)
+			} else if end != "" {
+				period.End = r.parse(e, name, tzid, end)
+			}
+			list = append(list, period)
+		}
+	}
+	return list
+}
+
+// period reads DTSTART, and DTEND or else DURATION.
+func (r *timeReader) period(e *event) atomstore.Period {
+	p := atomstore.Period{Start: r.single(e, "DTSTART", e.zones.floating), End: r.single(e, "DTEND", "")}
+	if p.Start.IsZero() {
+		r.fail(errors.New("no DTSTART"))
+	}
+	if text := e.get("DURATION").value; text != "" && p.End.IsZero() {
+		d, negative := r.duration(text)
+		if earlier := p.Start.Wall.AddDate(0, 0, -d.Days).Add(-d.Time); !negative {
+			p.Duration = d
+		} else if earlier.After(time.Time{}) && !p.Start.Date {
+			p.Start.Wall, p.Duration = earlier, d
+		}
+	}
+	return mend(p)
+}
+
+// mend makes sense of an end that does not go with its start.
+func mend(p atomstore.Period) atomstore.Period {
+	if p.Start.Date {
+		// A date that ends at a time of day was meant as midnight.
+		const lastMinute = day - time.Minute
+		clock := p.End.Wall.Sub(p.End.Wall.Truncate(day)) + p.Duration.Time%day
+		if clock > 0 && clock < lastMinute {
+			p.Start.Date, p.Start.Zone = false, p.End.Zone
+		}
+	}
+	sameClock := p.Start.Date == p.End.Date && (p.End.Zone == p.Start.Zone || p.End.Zone == "")
+	if p.End.IsZero() || !sameClock || !p.End.Wall.Before(p.Start.Wall) {
+		return p
+	}
+	if early := p.Start.Wall.Sub(p.End.Wall); early > day/2 && !p.End.Wall.Before(p.Start.Wall.Truncate(day)) {
+		// From 22:00 to 01:00, both written with the evening's date.
+		p.End, p.Duration = atomstore.EventTime{}, atomstore.Duration{Time: day - early}
+	} else {
+		p.Start.Wall, p.End.Wall = p.End.Wall, p.Start.Wall
+	}
+	return p
+}
+
+func isMidnight(t atomstore.EventTime) bool { return t.Wall.Equal(t.Wall.Truncate(day)) }
+
+var durationPattern = regexp.MustCompile(`^([+-]?)P(?:(\d{1,9})W)?(?:(\d{1,9})D)?T?(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,10})S)?$`)
+
+func (r *timeReader) duration(text string) (d atomstore.Duration, negative bool) {
+	const maxDays = 36600 // the store's limit
+	upper := strings.ToUpper(strings.TrimSpace(text))
+	m := durationPattern.FindStringSubmatch(upper)
+	// Without T or H before it, M would be months, which iCalendar does not have.
+	if m == nil || m[5] != "" && !strings.ContainsAny(upper, "TH") {
+		r.fail(fmt.Errorf("%.40q is not a duration", text))
+		return d, false
+	}
+	n := func(i int) int64 {
+		v, _ := strconv.ParseInt(m[i], 10, 64)
+		return v
+	}
+	days, seconds := 7*n(2)+n(3), (n(4)*60+n(5))*60+n(6)
+	if days+seconds/int64(day/time.Second) >= maxDays {
+		r.fail(fmt.Errorf("the duration %.40q is over a hundred years", text))
+		return d, false
+	}
+	return atomstore.Duration{Days: int(days), Time: time.Duration(seconds) * time.Second}, m[1] == "-"
+}
+
+func compareTimes(a, b atomstore.EventTime) int {
+	if c := cmp.Or(a.Wall.Compare(b.Wall), cmp.Compare(a.Zone, b.Zone)); c != 0 || a.Date == b.Date {
+		return c
+	}
+	if a.Date {
+		return -1
+	}
+	return 1
+}
+
+func comparePeriods(a, b atomstore.Period) int {
+	// The longer comes first, so that it is the one that counts.
+	return cmp.Or(compareTimes(a.Start, b.Start), compareTimes(b.End, a.End),
+		cmp.Compare(b.Duration.Days, a.Duration.Days), cmp.Compare(b.Duration.Time, a.Duration.Time))
+}
