@@ -1,0 +1,131 @@
+package feed
+
+import (
+	"cmp"
+	"html"
+	"path"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/sanitize"
+)
+
+// maxPictures bounds the searches through one entry's body.
+const maxPictures = 50
+
+var mediaByExtension = map[string]string{
+	".jpg": "image", ".jpeg": "image", ".png": "image", ".gif": "image", ".webp": "image", ".avif": "image",
+	".mp3": "audio", ".m4a": "audio", ".ogg": "audio", ".opus": "audio",
+	".mp4": "video", ".webm": "video", ".mov": "video",
+}
+
+// media is what Media RSS says of an entry.
+type media struct {
+	pictures  []picture
+	files     []atomstore.Link
+	thumbnail string
+	caption   atomstore.Text
+	video     bool
+}
+
+type picture struct{ src, alt string }
+
+// addMedia shows the pictures of an entry that would otherwise lack its point. An
+// article keeps its body as it is: its Media RSS repeats its pictures, or is an avatar.
+func (r *reader) addMedia(e *atomstore.Entry, fs fields, s scope) {
+	var m media
+	r.collectMedia(&m, fs, false)
+	e.Links = uniqueLinks(append(e.Links, m.files...))
+
+	text := e.Body().HTML
+	if text == "" {
+		e.Summary = m.caption
+		m.thumbnail = cmp.Or(m.thumbnail, fs.image(roleLogo))
+	}
+	switch {
+	case len(m.pictures) > 0 && (text == "" || e.Title.HTML == ""):
+		addPictures(e, m.pictures, s)
+	case m.thumbnail != "" && (text == "" || m.video && !hasPicture(text)):
+		image := picture{m.thumbnail, sanitize.Text(e.Title.HTML)}.html()
+		if link := e.Link(); link != "" {
+			image = `<a href="` + html.EscapeString(link) + `">` + image + "</a>"
+		}
+		surround(e, "<p>"+image+"</p>\n", "", s)
+	}
+}
+
+func hasPicture(text string) bool {
+	return strings.Contains(text, "<img") || strings.Contains(text, "<video") || strings.Contains(text, "<iframe")
+}
+
+// collectMedia takes only the first file of a group, whose members are renditions of one thing.
+func (r *reader) collectMedia(m *media, fs fields, group bool) {
+	if m.caption.HTML == "" {
+		m.caption = fs.text(roleCaption, body, "")
+	}
+	m.thumbnail = cmp.Or(m.thumbnail, fs.image(roleThumbnail))
+	for f := range fs.all(roleMedia) {
+		if r.collectFile(m, f) && group {
+			break
+		}
+	}
+	for f := range fs.all(roleMediaGroup) {
+		r.collectMedia(m, r.fields(f), true)
+	}
+}
+
+func (r *reader) collectFile(m *media, f field) (taken bool) {
+	details := r.fields(f)
+	r.collectMedia(m, details, true)
+	href, mediaType := f.scope.resolve(attr(f.Node, "url")), attr(f.Node, "type")
+	file, _, _ := strings.Cut(strings.ToLower(href), "?")
+	major, _, _ := strings.Cut(mediaType, "/")
+	medium := cmp.Or(attr(f.Node, "medium"), major, mediaByExtension[path.Ext(file)])
+	flash := strings.Contains(mediaType, "shockwave")
+	m.video = m.video || medium == "video" || flash
+	switch {
+	case href == "" || flash:
+		return false
+	case medium == "image" && details.value(roleRating) != "adult":
+		m.pictures = append(m.pictures, picture{href, plain(cmp.Or(details.value(roleCaption), details.value(roleTitle)))})
+	case medium == "image", medium == "audio", medium == "video":
+		rel := "enclosure"
+		if medium == "image" { // marked as sensitive, so it is not shown unasked
+			rel = "related"
+		}
+		m.files = append(m.files, atomstore.Link{Rel: rel, Href: href, Type: mediaType, Length: byteCount(attr(f.Node, "fileSize"))})
+	default:
+		return false
+	}
+	return true
+}
+
+func (p picture) html() string {
+	return `<img src="` + html.EscapeString(p.src) + `" alt="` + html.EscapeString(p.alt) + `">`
+}
+
+// addPictures appends the pictures that the body does not show already.
+func addPictures(e *atomstore.Entry, pictures []picture, s scope) {
+	var b strings.Builder
+	text := e.Body().HTML
+	for _, p := range pictures[:min(len(pictures), maxPictures)] {
+		if file, _, _ := strings.Cut(p.src, "?"); !strings.Contains(text, file) {
+			b.WriteString("\n<p>" + p.html() + "</p>")
+		}
+	}
+	if b.Len() > 0 {
+		surround(e, "", b.String(), s)
+	}
+}
+
+// surround adds HTML to the entry's body.
+func surround(e *atomstore.Entry, before, after string, s scope) {
+	t := &e.Content
+	if t.HTML == "" && e.Summary.HTML != "" {
+		t = &e.Summary
+	}
+	if t.HTML == "" {
+		t.Lang, t.Base = s.lang, s.base
+	}
+	t.HTML = strings.TrimSpace(before + t.HTML + after)
+}

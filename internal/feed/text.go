@@ -1,0 +1,127 @@
+package feed
+
+import (
+	"encoding/base64"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+// A kind is how a text is written. The richer kinds are the greater.
+type kind uint8
+
+const (
+	kindUnknown kind = iota
+	kindText
+	kindHTML
+	kindXHTML
+)
+
+// kindOf reads the type of an Atom 1.0 text, a media type, or one of the *_type options.
+func kindOf(mediaType string) kind {
+	mediaType, _, _ = strings.Cut(strings.ToLower(mediaType), ";")
+	switch t := strings.TrimSpace(mediaType); {
+	case t == "html", t == "text/html":
+		return kindHTML
+	case t == "xhtml", strings.HasSuffix(t, "xml"):
+		return kindXHTML
+	case t == "text", t == "plain", strings.HasPrefix(t, "text/"):
+		return kindText
+	}
+	return kindUnknown
+}
+
+// A shape is where a text is shown.
+type shape bool
+
+const (
+	line shape = false // a title, which is text unless it shows signs of markup
+	body shape = true  // a post, whose line breaks matter
+)
+
+// text returns the best text with a role. Of twins, as Movim and Libervia send, the richer wins.
+func (fs fields) text(r role, sh shape, override string) atomstore.Text {
+	var best atomstore.Text
+	var chosen field
+	for f := range fs.all(r) {
+		if best.HTML != "" && (f.rank > chosen.rank || f.kind() <= chosen.kind()) {
+			continue
+		}
+		if t := f.text(sh, kindOf(override)); t.HTML != "" {
+			best, chosen = t, f
+		}
+	}
+	return best
+}
+
+// kind returns what the element says of its text.
+func (f field) kind() kind {
+	mediaType := attr(f.Node, "type")
+	k, escaped := kindOf(mediaType), strings.EqualFold(attr(f.Node, "mode"), "escaped")
+	switch {
+	case k == kindXHTML && escaped:
+		return kindHTML
+	case mediaType != "", escaped:
+		return k
+	case f.Name == "body", f.Name == "div":
+		return kindXHTML
+	case f.role == roleCaption, f.atom && f.Name != "encoded" && f.Name != "description":
+		return kindText
+	}
+	return kindUnknown
+}
+
+func (f field) text(sh shape, override kind) atomstore.Text {
+	k := f.kind()
+	if override != kindUnknown {
+		k = override
+	}
+	if slices.ContainsFunc(f.Children, isElement) {
+		return inlineMarkup(f.Node, f.scope, k)
+	}
+	s := f.Text()
+	if f.isBase64() {
+		s = decodeBase64(s)
+	}
+	return f.scope.text(toHTML(s, k, sh))
+}
+
+// isBase64 follows Atom 0.3, which says so, and RFC 4287, where other media types imply it.
+func (f field) isBase64() bool {
+	mediaType := attr(f.Node, "type")
+	return strings.EqualFold(attr(f.Node, "mode"), "base64") ||
+		f.atom && strings.Contains(mediaType, "/") && kindOf(mediaType) == kindUnknown
+}
+
+// decodeBase64 returns s if it is not encoded after all, and "" if it encodes something other than text.
+func decodeBase64(s string) string {
+	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(s), ""))
+	switch {
+	case err != nil:
+		return s
+	case !utf8.Valid(data) || slices.Contains(data, 0):
+		return ""
+	}
+	return string(data)
+}
+
+// toHTML converts a text that holds no XML elements.
+func toHTML(s string, k kind, sh shape) string {
+	s = mapControls(strings.TrimSpace(s))
+	switch {
+	case k == kindText && sh == body:
+		return paragraphs(textEscaper.Replace(s), "<br>\n")
+	case k == kindText:
+		return textEscaper.Replace(s)
+	case k == kindHTML && (!strings.Contains(s, "<") || hasTag(s)):
+		return s
+	case sh == line:
+		return guess(s)
+	case hasTag(s):
+		return s
+	}
+	// Single line breaks are more often those of the feed's source than the author's.
+	return paragraphs(guess(s), "\n")
+}
