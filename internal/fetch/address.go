@@ -130,3 +130,16 @@ func mayShareCredentials(owner, u *url.URL) bool {
 	}
 	return owner.Scheme == u.Scheme && endpoint(owner) == endpoint(u)
 }
+
+// Referrer returns the From for the addresses found in the response to r: the address that
+// answered, with r's credentials if they were sent there. It is as secret as they are.
+func (r Request) Referrer(response *Response) string {
+	final := parseFrom(response.URL)
+	for _, address := range [...]string{r.URL, r.From} {
+		if owner := parseFrom(address); owner.User != nil && mayShareCredentials(owner, final) {
+			final.User = owner.User
+			return final.String()
+		}
+	}
+	return response.URL
+}

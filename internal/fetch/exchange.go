@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/cookiejar"
 	"net/url"
+	"os"
 	"strings"
 	"time"
 )
@@ -138,7 +139,7 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 	case ctx.Err() != nil:
 		return a, ctx.Err()
 	case timed.Err() != nil:
-		return a, fmt.Errorf("timed out after %v (feed_timeout)", x.Timeout)
+		return a, &plainError{fmt.Sprintf("timed out after %v (feed_timeout)", x.Timeout), os.ErrDeadlineExceeded}
 	}
 	return a, explain(err)
 }

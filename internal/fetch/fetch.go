@@ -110,7 +110,7 @@ func (c *Client) Close() {
 }
 
 // Get fetches a document. If the server refuses, the error is a *StatusError.
-// If ctx ends, the error is that of ctx.
+// A timeout is os.ErrDeadlineExceeded. If ctx ends, the error is that of ctx.
 func (c *Client) Get(ctx context.Context, r Request) (*Response, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
