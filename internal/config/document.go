@@ -108,7 +108,7 @@ func (l *loader) merge(files []*ini.File) *document {
 		for _, block := range file.Sections {
 			block = l.withoutStrays(block)
 			if file.Pluto {
-				block = l.fromPluto(block)
+				block = l.fromPluto(file, block)
 			}
 			if block.Name == "" {
 				if len(block.Values) > 0 {

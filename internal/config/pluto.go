@@ -6,9 +6,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/ini"
 )
 
-// plutoFeedKeys are the keys under which a Pluto section gives its address.
-var plutoFeedKeys = []string{"feed", "feed_url", "xml_url"}
-
 // plutoNames gives the option that a Pluto key stands for.
 var plutoNames = map[string]string{"title": "name", "url": "link", "author": "owner_name", "email": "owner_email"}
 
@@ -17,10 +14,10 @@ var plutoFilters = map[string]string{"includes": "filter", "excludes": "exclude"
 
 // fromPluto restates a section of planet.ini as one of config.ini. A section
 // with no feed comes back empty.
-func (l *loader) fromPluto(block ini.Section) ini.Section {
+func (l *loader) fromPluto(file *ini.File, block ini.Section) ini.Section {
 	out := ini.Section{Name: "Planet", Pos: block.Pos}
 	if block.Name != "" {
-		if out.Name = plutoFeed(block); out.Name == "" {
+		if out.Name = file.Address(block); out.Name == "" {
 			l.warn(block.Pos, "add a line feed = address", "[%s] has no feed, so it is not a source", block.Name)
 			return ini.Section{}
 		}
@@ -29,7 +26,7 @@ func (l *loader) fromPluto(block ini.Section) ini.Section {
 		if instead, ok := plutoFilters[v.Key]; ok {
 			l.warn(v.Pos, "write it as a regular expression in "+instead, "Pluto's %s is ignored", v.Key)
 		}
-		if !slices.Contains(plutoFeedKeys, v.Key) {
+		if !slices.Contains(ini.PlutoFeedKeys, v.Key) {
 			out.Values = append(out.Values, v)
 		}
 		name, ok := plutoNames[v.Key]
@@ -42,13 +39,4 @@ func (l *loader) fromPluto(block ini.Section) ini.Section {
 		}
 	}
 	return out
-}
-
-func plutoFeed(block ini.Section) string {
-	for _, key := range plutoFeedKeys {
-		if v, ok := block.Get(key); ok {
-			return v.Text()
-		}
-	}
-	return ""
 }

@@ -97,7 +97,11 @@ func (l *loader) setSource(s *Source, v value) {
 }
 
 // programEndings are the endings of templates and filters.
-var programEndings = []string{".tmpl", ".xslt", ".xsl", ".genshi", ".dj", ".py", ".sed", ".sh", ".pl", ".plugin"}
+var programEndings = []string{".tmpl", ".xslt", ".xsl", ".genshi", ".dj", ".py", ".sed", ".sh", ".plugin"}
+
+func isProgram(section string) bool {
+	return schemeOf(section) == "" && slices.Contains(programEndings, strings.ToLower(path.Ext(section)))
+}
 
 // reservedSections lists the names of sections that hold a template's options or
 // a filter's arguments.
@@ -119,7 +123,7 @@ func (l *loader) isSource(s *section, reserved map[string]bool) bool {
 	switch {
 	case reserved[s.address]:
 		return false
-	case schemeOf(s.address) == "" && slices.Contains(programEndings, strings.ToLower(path.Ext(s.address))):
+	case isProgram(s.address):
 		l.warn(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)
 		return false
 	}
@@ -136,11 +140,8 @@ func (l *loader) checkSource(s *Source) {
 		l.fail(s.Pos, "", "an atomstore must be a local folder, not %s", s.Address)
 	case s.Path != "":
 		if _, err := os.Stat(s.Path); err != nil {
-			hint := ""
-			if first, _, _ := strings.Cut(s.Address, "/"); scheme == "" && strings.Contains(strings.Trim(first, "."), ".") {
-				hint = "a web address starts with https://"
-			}
-			l.warn(s.Pos, hint, "%s is not in the working folder or beside the config", s.Address)
+			l.warn(s.Pos, "a path starts from the working folder or the config's; a web address starts with https://",
+				"%s: no such file or folder", s.Address)
 		}
 	case !slices.Contains(schemes, scheme):
 		l.warn(s.Pos, "to switch a source off, put # before its lines", "%s: unknown scheme %q, so this source will fail", s.Address, scheme)

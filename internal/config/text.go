@@ -79,17 +79,6 @@ func tags(_ *loader, v value) ([]string, error) {
 	return unique(items), nil
 }
 
-// hiddenItems reads one line of hide. An id that holds a space, as Drupal's do,
-// has a line to itself and stands in quotes, with Go's escapes.
-func hiddenItems(line string) []string {
-	if line[0] == '"' {
-		if item, err := strconv.Unquote(line); err == nil {
-			return []string{item}
-		}
-	}
-	return strings.Fields(line)
-}
-
 func commaOrSpaceFields(text string) []string {
 	return strings.Fields(strings.ReplaceAll(text, ",", " "))
 }

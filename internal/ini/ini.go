@@ -101,3 +101,20 @@ func (s Section) Get(key string) (Value, bool) {
 	}
 	return Value{}, false
 }
+
+// PlutoFeedKeys are the keys under which a section of planet.ini gives its address.
+var PlutoFeedKeys = []string{"feed", "feed_url", "xml_url"}
+
+// Address returns the address that a section stands for: its name, or in a Pluto
+// file its feed, which may be missing.
+func (f *File) Address(s Section) string {
+	if !f.Pluto || s.Name == "" {
+		return s.Name
+	}
+	for _, key := range PlutoFeedKeys {
+		if v, ok := s.Get(key); ok {
+			return v.Text()
+		}
+	}
+	return ""
+}

@@ -1,0 +1,143 @@
+package readinglist
+
+import (
+	"encoding/csv"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// addressHeaders name the column of addresses, where that is not the first.
+var addressHeaders = []string{"feed", "feed_url", "xmlurl", "xml_url", "rss", "url", "address"}
+
+// relativePath is how a path looks, and a header or a title does not.
+var relativePath = regexp.MustCompile(`^[^\s#]*(/\S*|\.[A-Za-z]{3,4})$`)
+
+func isAddress(cell string) bool { return scheme.MatchString(cell) || relativePath.MatchString(cell) }
+
+// readCSV takes addresses from the first column, and option names from the header.
+func readCSV(text string) ([]Member, error) {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(text)
+	if strings.IndexAny(strings.TrimSpace(text), "<{") == 0 {
+		return nil, errors.New("the document is markup or JSON, not a table")
+	}
+	rows, err := readRows(text)
+	if err != nil {
+		return nil, err
+	}
+	first := slices.IndexFunc(rows, func(row []string) bool { return isAddress(row[0]) || slices.ContainsFunc(row, isWeb) })
+	if first < 0 {
+		return nil, nil
+	}
+	header := headerOf(rows[:first])
+	if !strings.HasSuffix(text, "\n") && len(rows[len(rows)-1]) < len(header) {
+		return nil, errors.New("document is cut off: its last row is short and has no line break")
+	}
+	column := addressColumn(header, rows[first])
+	var members []Member
+	for _, row := range rows[first:] {
+		// Notes, totals and a repeated header name no source.
+		if column >= len(row) || !isAddress(row[column]) {
+			continue
+		}
+		m := Member{Address: row[column]}
+		for i, cell := range row {
+			switch {
+			case i == column:
+			case i < len(header):
+				m.set(header[i], cell)
+			case header == nil && isWeb(cell):
+				m.set("link", cell)
+			case header == nil && m.Options["name"] == "":
+				m.set("name", cell)
+			}
+		}
+		members = append(members, m)
+	}
+	return members, nil
+}
+
+func isWeb(cell string) bool {
+	return strings.HasPrefix(cell, "http://") || strings.HasPrefix(cell, "https://")
+}
+
+// headerOf picks the header from the rows above the first address: the last of
+// the widest, as titles and notes fill one cell.
+func headerOf(rows [][]string) []string {
+	var header []string
+	most := 0
+	for _, row := range rows {
+		if filled := len(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { return cell == "" })); filled >= most {
+			header, most = row, filled
+		}
+	}
+	for i, cell := range header {
+		header[i] = strings.Join(strings.Fields(strings.ToLower(cell)), "_")
+	}
+	return header
+}
+
+func addressColumn(header, row []string) int {
+	if scheme.MatchString(row[0]) {
+		return 0
+	}
+	for _, name := range addressHeaders {
+		if i := slices.Index(header, name); i >= 0 {
+			return i
+		}
+	}
+	return slices.IndexFunc(row, isAddress)
+}
+
+// readRows returns the rows that hold anything, with their cells trimmed.
+func readRows(text string) ([][]string, error) {
+	comma := separator(text)
+	read := func(lazy bool) ([][]string, error) {
+		r := csv.NewReader(strings.NewReader(text))
+		r.Comma, r.Comment, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = comma, '#', -1, lazy, comma != '\t'
+		return r.ReadAll()
+	}
+	rows, err := read(false)
+	if err != nil {
+		// Names such as Jo "JJ" Smith are typed without escapes. But an open quote
+		// swallows the rows below it, or marks where the document was cut.
+		lazy, lazyErr := read(true)
+		spansLines := func(row []string) bool { return strings.Contains(strings.Join(row, ""), "\n") }
+		if lazyErr != nil || slices.ContainsFunc(lazy, spansLines) || strings.Count(text[strings.LastIndexByte(text, '\n')+1:], `"`)%2 == 1 {
+			return nil, err
+		}
+		rows = lazy
+	}
+	return slices.DeleteFunc(rows, func(row []string) bool {
+		for i, cell := range row {
+			row[i] = strings.TrimSpace(cell)
+		}
+		return strings.Join(row, "") == ""
+	}), nil
+}
+
+// firstSeparator finds what ends a line's first cell. The "?;" is from xmpp: addresses.
+var firstSeparator = regexp.MustCompile(`^(?:"[^"]*"|\?;|[^,;\t|"])*([,;\t|])`)
+
+// separator returns the character that most often ends the first cell, among the
+// first lines. Names and addresses hold commas and semicolons of their own.
+func separator(text string) rune {
+	const sample = 50
+	votes := map[rune]int{}
+	best, lines := ',', 0
+	for line := range strings.Lines(text) {
+		if lines++; lines > sample {
+			break
+		}
+		m := firstSeparator.FindStringSubmatch(line)
+		if m == nil || line[0] == '#' || strings.HasSuffix(m[0], "?;") {
+			continue
+		}
+		found := rune(m[1][0])
+		if votes[found]++; votes[found] > votes[best] {
+			best = found
+		}
+	}
+	return best
+}
