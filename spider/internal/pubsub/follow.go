@@ -1,0 +1,134 @@
+package pubsub
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vesper-planet/vesper/internal/xmpp"
+)
+
+// maxMoves is the limit on redirects, as for HTTP.
+const maxMoves = 10
+
+// catchUp reads the node, and those that it leads to.
+func (r *reading) catchUp(ctx context.Context) error {
+	var visited []xmpp.Node
+	var former []Memo
+	for {
+		visited = append(visited, r.node)
+		if err := r.visit(ctx); err != nil {
+			if len(former) > 0 {
+				return fmt.Errorf("moved to %s: %w", r.node, err)
+			}
+			return err
+		}
+		if r.memo.Successor == "" {
+			break
+		}
+		next, err := xmpp.ParseNode(r.memo.Successor)
+		switch {
+		case err != nil:
+			return fmt.Errorf("moved to %.200q: %w", r.memo.Successor, err)
+		case slices.Contains(visited, next):
+			return fmt.Errorf("the node's moves go in a circle, back to %s", next)
+		case len(visited) > maxMoves:
+			return fmt.Errorf("the node has moved more than the limit of %d times", maxMoves)
+		}
+		former = append(former, r.memo)
+		r.move(next)
+	}
+	// Only now: until the new node answers, the old one may yet name another.
+	for _, m := range former {
+		r.leave(ctx, m)
+	}
+	return nil
+}
+
+// visit reads one node. If that has moved, it leaves the address in the memo's Successor.
+func (r *reading) visit(ctx context.Context) error {
+	// Subscribing comes first, so that no change falls between the list and the events.
+	unsubscribed := r.subscribe(ctx)
+	if errors.Is(unsubscribed, xmpp.ErrOffline) {
+		return unsubscribed
+	}
+	items, whole, err := r.client.Items(ctx, r.node)
+	if err == nil {
+		items, err = r.withPayloads(ctx, items)
+	}
+	if err != nil {
+		return r.refused(err, unsubscribed)
+	}
+	if r.deleted {
+		r.wipe()
+	}
+	r.memo.Gone, r.memo.Successor = false, ""
+	r.list(items, whole)
+	if unsubscribed != nil && r.memo.Successor == "" {
+		r.problem("cannot subscribe, so changes come late: %v", unsubscribed)
+	}
+	return nil
+}
+
+// subscribe does not trust the memo: a node that is deleted and created again has lost its subscribers.
+func (r *reading) subscribe(ctx context.Context) error {
+	if r.memo.Subscribed {
+		if yes, _ := r.client.Subscribed(ctx, r.node); yes {
+			return nil
+		}
+	}
+	err := r.client.Subscribe(ctx, r.node)
+	r.memo.Subscribed = err == nil
+	return err
+}
+
+// refused settles what it means that a node's items could not be had: a move, a deletion, or the error.
+func (r *reading) refused(err, unsubscribed error) error {
+	refusal, ok := errors.AsType[*xmpp.Refusal](err)
+	if !ok || errors.Is(err, xmpp.ErrOffline) {
+		return err
+	}
+	gone := refusal.Condition == "gone"
+	// XEP-0060 has the new address in the answer to a subscription, and some give it only there.
+	for _, e := range []error{err, unsubscribed} {
+		if f, ok := errors.AsType[*xmpp.Refusal](e); ok && f.Location != "" && (f.Condition == "gone" || f.Condition == "redirect") {
+			r.memo.Successor = f.Location
+			return nil
+		}
+	}
+	// Prosody does not tell strangers whether a personal node exists, so there only the event says so.
+	switch deleted := gone || refusal.Is(xmpp.ErrNotFound) || r.deleted || r.memo.Gone; {
+	case !deleted || !r.seen:
+		return err
+	case r.memo.Successor == "":
+		r.wipe()
+		r.memo.Gone, r.memo.Subscribed = true, false
+	}
+	return nil
+}
+
+// leave unsubscribes from a former node. Should that fail, its events are merely ignored.
+func (r *reading) leave(ctx context.Context, m Memo) {
+	if err := Unsubscribe(ctx, r.client, m); err != nil {
+		r.problem("cannot unsubscribe from %s: %v", m.Node, err)
+	}
+}
+
+// withPayloads fetches the payloads that items came without. An item that is gone by then stays as it is.
+func (r *reading) withPayloads(ctx context.Context, items []xmpp.Item) ([]xmpp.Item, error) {
+	items = slices.Clone(items)
+	for i, it := range items {
+		if it.Payload != "" || it.Err != nil || it.ID == "" {
+			continue
+		}
+		fetched, _, err := r.client.Items(ctx, r.node, it.ID)
+		if err != nil && !errors.Is(err, xmpp.ErrNotFound) {
+			return nil, err
+		}
+		if at := slices.IndexFunc(fetched, func(f xmpp.Item) bool { return f.ID == it.ID }); at >= 0 {
+			items[i] = fetched[at]
+		}
+	}
+	return items, nil
+}

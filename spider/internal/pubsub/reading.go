@@ -1,0 +1,254 @@
+package pubsub
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/spider/internal/batch"
+)
+
+const (
+	// maxItems is the limit on entries in one document. It bounds a memo too.
+	maxItems = 50_000
+	// maxProblems keeps a node full of something other than Atom from flooding the status.
+	maxProblems = 20
+)
+
+// A reading gathers the changes of one call. Nothing in this file touches the network.
+type reading struct {
+	client  *xmpp.Client
+	options Options
+	node    xmpp.Node
+	memo    Memo
+	// seen says that the node was read by an earlier call, and deleted that an event told of its deletion.
+	seen, deleted bool
+	// successor is the move that the first node announced, once the reading has gone on.
+	successor string
+
+	// changes holds the last word on each entry, by ID.
+	changes  map[string]change
+	count    int
+	wiped    bool
+	problems []string
+}
+
+type change struct {
+	order int
+	entry *atomstore.Entry
+	// A tombstone deletes the entry. A withdrawal does so unless another item holds it.
+	tombstone, withdrawn bool
+}
+
+// newReading starts from the memo's node, or if it has none, from n.
+func newReading(c *xmpp.Client, n xmpp.Node, m Memo, o Options) *reading {
+	r := &reading{client: c, options: o, node: n, memo: m, changes: map[string]change{}}
+	if followed, err := xmpp.ParseNode(m.Node); err == nil {
+		r.node, r.seen = followed, true
+	}
+	r.memo.Node, r.memo.Items, r.memo.Carried = r.node.String(), slices.Clone(m.Items), maps.Clone(m.Carried)
+	return r
+}
+
+func (r *reading) problem(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); len(r.problems) < maxProblems && !slices.Contains(r.problems, text) {
+		r.problems = append(r.problems, text)
+	}
+}
+
+func (r *reading) record(id string, c change) {
+	if id != "" {
+		r.count++
+		c.order = r.count
+		r.changes[id] = c
+	}
+}
+
+func (r *reading) withdraw(id string) {
+	c := r.changes[id]
+	c.withdrawn = true
+	r.record(id, c)
+}
+
+// take reads an item, given what the memo had under its ID, and returns what the memo is to have.
+func (r *reading) take(it xmpp.Item, was item) item {
+	now := item{ID: it.ID, Entry: cmp.Or(was.Entry, r.memo.Carried[it.ID])}
+	delete(r.memo.Carried, it.ID)
+	hash := digest(it.Payload)
+	if hash == was.Hash && !r.options.Refetch {
+		return was
+	}
+	p, err := parsePayload(it, r.options.Feed)
+	if err != nil {
+		r.problem("item %.100q: %v", it.ID, err)
+		return now
+	}
+	for _, problem := range p.problems {
+		r.problem("item %.100q: %s", it.ID, problem)
+	}
+	switch {
+	case p.successor != "":
+		r.memo.Successor = p.successor
+		return now
+	case p.closed != "":
+		r.problem("%s", p.closed)
+		return now
+	}
+
+	replaced := now.Entry
+	now.Entry, now.Hash = "", hash
+	for _, id := range p.deleted {
+		r.record(id, change{tombstone: true})
+	}
+	if e := p.entry; e != nil {
+		// The source's own address stays the same through a move.
+		e.ID = cmp.Or(e.ID, r.memo.Address+";item="+it.ID)
+		e.Origin, now.Entry = r.memo.Node, strings.Clone(e.ID)
+		r.record(e.ID, change{entry: e})
+	}
+	if replaced != now.Entry {
+		r.withdraw(replaced)
+	}
+	return now
+}
+
+// event takes in a notification.
+func (r *reading) event(ev xmpp.Event) {
+	m := &r.memo
+	for _, it := range ev.Items {
+		if it.Payload == "" && it.Err == nil {
+			continue // a list or a later event will tell
+		}
+		it = identified(it)
+		if at := m.index(it.ID); at >= 0 {
+			m.Items[at] = r.take(it, m.Items[at])
+			m.Items[at].Republished = true
+		} else {
+			m.Items = append(m.Items, r.take(it, item{}))
+		}
+	}
+	m.Items = m.Items[max(0, len(m.Items)-maxItems):]
+	for _, id := range ev.Retracted {
+		r.withdraw(m.Carried[id])
+		delete(m.Carried, id)
+		if at := m.index(id); at >= 0 {
+			if at == 0 && m.evicts(ev) {
+				m.Full = true
+			} else {
+				r.withdraw(m.Items[at].Entry)
+			}
+			m.Items = slices.Delete(m.Items, at, at+1)
+		}
+	}
+	if ev.Purged {
+		for _, entry := range m.carried() {
+			r.withdraw(entry)
+		}
+		m.Items, m.Carried = nil, nil
+	}
+	if ev.Deleted {
+		r.deleted, m.Subscribed, m.Successor = true, false, cmp.Or(ev.Redirect, m.Successor)
+	}
+}
+
+// list takes in all that the node holds.
+func (r *reading) list(items []xmpp.Item, whole bool) {
+	m := &r.memo
+	if len(items) > maxItems {
+		r.problem("only the newest items were read: the limit is %d", maxItems)
+		items, whole = items[len(items)-maxItems:], false
+	}
+	before := make(map[string]item, len(m.Items))
+	for _, it := range m.Items {
+		before[it.ID] = it
+	}
+	changes, carried := maps.Clone(r.changes), maps.Clone(m.Carried)
+	now := make([]item, len(items))
+	for i, it := range items {
+		it = identified(it)
+		now[i] = r.take(it, before[it.ID])
+		now[i].Republished = false
+	}
+	switch {
+	case m.Successor != "" && !r.seen:
+		// What a node held when it was given up may have been deleted since.
+		r.changes, m.Carried, now = changes, carried, nil
+	case m.Successor != "" || !whole:
+		// A notice may have pushed the rest out, and a part says nothing of the rest.
+		now = append(m.missing(now), now...)
+	default:
+		for _, it := range m.retracted(now) {
+			r.withdraw(it.Entry)
+		}
+	}
+	m.Items = now[max(0, len(now)-maxItems):]
+}
+
+// identified names by its payload an item that has no ID, as on a node that keeps nothing.
+func identified(it xmpp.Item) xmpp.Item {
+	it.ID = cmp.Or(it.ID, digest(it.Payload))
+	return it
+}
+
+// move goes on to another node. Entries that it does not have, or not yet, are kept.
+func (r *reading) move(to xmpp.Node) {
+	r.successor = cmp.Or(r.successor, r.memo.Successor)
+	r.node, r.seen, r.deleted = to, false, false
+	r.memo = Memo{Address: r.memo.Address, Node: to.String(), Carried: r.memo.carried()}
+}
+
+// wipe deletes all the source's entries, those that have aged out of the node included.
+func (r *reading) wipe() {
+	for _, entry := range r.memo.carried() {
+		r.withdraw(entry)
+	}
+	r.wiped, r.deleted = true, false
+	r.memo.Items, r.memo.Carried, r.memo.Most, r.memo.Full = nil, nil, 0, false
+}
+
+// failed gives up all but the news of a move.
+func (r *reading) failed(last Memo, err error) (batch.Batch, Memo, error) {
+	if last.Address == r.memo.Address {
+		last.Successor = cmp.Or(r.successor, r.memo.Successor)
+	}
+	return batch.Batch{}, last, err
+}
+
+func (r *reading) result() (batch.Batch, Memo, error) {
+	b := batch.Batch{Snapshot: r.wiped, Problems: r.problems}
+	held := map[string]bool{}
+	for _, it := range r.memo.Items {
+		held[it.Entry] = true
+	}
+	newestFirst := func(a, b string) int { return r.changes[b].order - r.changes[a].order }
+	for _, id := range slices.SortedFunc(maps.Keys(r.changes), newestFirst) {
+		if c := r.changes[id]; c.tombstone || c.withdrawn && !held[id] {
+			b.Deleted = append(b.Deleted, id)
+		} else if c.entry != nil {
+			b.Entries = append(b.Entries, c.entry)
+		}
+	}
+	return b, r.memo, nil
+}
+
+func (m *Memo) index(id string) int {
+	return slices.IndexFunc(m.Items, func(it item) bool { return it.ID == id })
+}
+
+// carried maps every item that is known, of this node or a former one, to its entry.
+func (m Memo) carried() map[string]string {
+	all := map[string]string{}
+	if len(m.Carried) < maxItems {
+		maps.Copy(all, m.Carried)
+	}
+	for _, it := range m.Items {
+		if it.Entry != "" {
+			all[it.ID] = it.Entry
+		}
+	}
+	return all
+}

@@ -1,0 +1,137 @@
+package announce
+
+import (
+	"iter"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/html"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/xmlns"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+)
+
+const (
+	// maxPayload leaves room for the envelope below ejabberd's 250,000 bytes and Prosody's 256 KiB.
+	maxPayload = 200_000
+	// With these, the last resort stays below the 10,000 bytes that every server must take (RFC 6120, section 13.12).
+	maxSummary = 800
+	maxTitle   = 200
+)
+
+// payloads yields the forms of an entry that might fit a stanza, fullest first.
+func payloads(stored *atomstore.Entry, planet string) iter.Seq[[]byte] {
+	return func(yield func([]byte) bool) {
+		e := public(stored, planet)
+		for _, shorten := range []func(*atomstore.Entry){func(*atomstore.Entry) {}, dropContent, dropDetails} {
+			shorten(e)
+			if payload := atomstore.Marshal(e); len(payload) <= maxPayload && !yield(payload) {
+				return
+			}
+		}
+	}
+}
+
+// public returns a copy of an entry without what is private or local, and marked as having passed this planet.
+func public(stored *atomstore.Entry, planet string) *atomstore.Entry {
+	e := *stored
+	if e.Published.IsZero() && e.Updated.IsZero() {
+		e.Updated = e.Place.Truncate(time.Second) // Atom demands a date
+	}
+	e.Place, e.Marks, e.Record, e.Origin = time.Time{}, 0, "", ""
+	e.Authors, e.Contributors, e.Source.Authors = withoutEmail(e.Authors), withoutEmail(e.Contributors), withoutEmail(e.Source.Authors)
+	e.Links, e.Source.Links = publicLinks(e.Links), publicLinks(e.Source.Links)
+	if !isPublic(e.Source.Address) {
+		e.Source.Address = ""
+	}
+	if strings.HasPrefix(e.Source.ID, "file:") {
+		e.Source.ID = ""
+	}
+	// A post must not pass for a notice, which would send the river's subscribers elsewhere.
+	e.Categories = slices.DeleteFunc(slices.Clone(e.Categories), func(c atomstore.Category) bool { return c.Scheme == xmlns.Vesper })
+	if planet != "" && !slices.Contains(e.Via, planet) {
+		e.Via = append(slices.Clip(e.Via), planet)
+	}
+	return &e
+}
+
+func withoutEmail(people []atomstore.Person) []atomstore.Person {
+	var kept []atomstore.Person
+	for _, p := range people {
+		if strings.HasPrefix(strings.ToLower(p.URI), "mailto:") {
+			p.URI = ""
+		}
+		if p.Name == p.Email {
+			p.Name, _, _ = strings.Cut(p.Name, "@")
+		}
+		if p.Email = ""; p.Name != "" {
+			kept = append(kept, p)
+		}
+	}
+	return kept
+}
+
+func publicLinks(links []atomstore.Link) []atomstore.Link {
+	return slices.DeleteFunc(slices.Clone(links), func(l atomstore.Link) bool {
+		return l.Rel == xmpp.RelSuccessor || !isPublic(l.Href)
+	})
+}
+
+// isPublic reports whether an address means the same to others: not a path, a file or a mailbox.
+func isPublic(address string) bool {
+	u, err := url.Parse(address)
+	// A scheme of one letter is a Windows drive.
+	return err == nil && len(u.Scheme) > 1 && u.Scheme != "file" && u.Scheme != "mailto" && u.User == nil
+}
+
+// dropContent leaves the summary and the links.
+func dropContent(e *atomstore.Entry) {
+	if e.Summary.HTML == "" {
+		e.Summary = e.Excerpt
+	}
+	if e.Summary.HTML == "" {
+		e.Summary = opening(e.Content, maxSummary)
+	}
+	e.Content, e.Excerpt = atomstore.Text{}, atomstore.Text{}
+}
+
+// dropDetails is for an entry whose bulk is elsewhere than in its content.
+func dropDetails(e *atomstore.Entry) {
+	short := atomstore.Entry{
+		ID: e.ID, Title: opening(e.Title, maxTitle), Summary: opening(e.Summary, maxSummary),
+		Authors: e.Authors[:min(len(e.Authors), 3)], Published: e.Published, Updated: e.Updated,
+		Source: atomstore.Source{Name: e.Source.Name}, Via: e.Via,
+	}
+	if link := e.Link(); link != "" {
+		short.Links = []atomstore.Link{{Rel: "alternate", Href: link}}
+	}
+	*e = short
+}
+
+// opening returns about the first limit bytes of a text's words, without markup.
+func opening(t atomstore.Text, limit int) atomstore.Text {
+	var words []byte
+	z := html.NewTokenizer(strings.NewReader(t.HTML))
+	for kind := z.Next(); kind != html.ErrorToken && len(words) <= limit; kind = z.Next() {
+		if kind == html.TextToken {
+			words = append(words, z.Text()...)
+		} else if name, _ := z.TagName(); slices.Contains(breaks, string(name)) {
+			words = append(words, ' ')
+		}
+	}
+	text := string(words)
+	if len(text) > limit {
+		text = strings.ToValidUTF8(text[:limit], "")
+		if space := strings.LastIndexAny(text, " \n"); space > limit/2 {
+			text = text[:space]
+		}
+		text += "…"
+	}
+	return atomstore.Text{HTML: html.EscapeString(strings.Join(strings.Fields(text), " ")), Lang: t.Lang}
+}
+
+// breaks are the elements that part words.
+var breaks = strings.Fields("p br div li dt dd td th pre blockquote figcaption h1 h2 h3 h4 h5 h6")
