@@ -86,6 +86,8 @@ func (e *estimate) start(tag, name string) {
 		e.load.link = max(e.load.link, len(tag)+nodeCost)
 	case name == "html":
 		e.fixed += len(tag) // each one's attributes are merged with all before
+	case name == "object" || name == "applet" || name == "marquee" || name == "template":
+		e.load.others++ // unclosed, each lengthens a list that the parser searches
 	case formatting[name]:
 		// The parser keeps at most three that are the same.
 		t.counted = tag

@@ -110,8 +110,11 @@ func (w wrapper) check(out string, scripting bool) error {
 	}
 	in.FirstChild, in.LastChild = nil, nil
 	var rest strings.Builder
-	if err := html.Render(&rest, page); err != nil || rest.String() != start+w.before+w.after+end {
-		return fmt.Errorf("the wrapper became %s (%v)", rest.String(), err)
+	if err := html.Render(&rest, page); err != nil {
+		return err
+	}
+	if rest.String() != start+w.before+w.after+end {
+		return fmt.Errorf("the wrapper became %s", rest.String())
 	}
 	return nil
 }

@@ -84,11 +84,12 @@ func firstOf(n *html.Node, keys []string) string {
 // reveal moves a lazy address to the attribute that a browser reads, and reports whether it did.
 func (c *cleaner) reveal(n *html.Node, key string, lazy []string) bool {
 	value := firstOf(n, lazy)
-	if key == "srcset" {
-		value = c.srcset(value)
-	} else if value == "true" || value == "false" || value == "1" || value == "0" {
+	switch {
+	case value == "true" || value == "false" || value == "1" || value == "0":
 		return false // a switch for the script
-	} else {
+	case key == "srcset":
+		value = c.srcset(value)
+	default:
 		value = c.media(value, n.DataAtom == atom.Img)
 	}
 	if value != "" {

@@ -108,6 +108,7 @@ func TestLimits(t *testing.T) {
 		"reopened long address": {`<p><a href="` + strings.Repeat("a", 50000) + `">` + paragraphs, "unclosed"},
 		"many attributes":       {"<br" + numbered(" a%d", 50000) + ">" + paragraphs, "attributes"},
 		"merged attributes":     {numbered("<html a%d>", 20000), "limit"},
+		"unclosed objects":      {strings.Repeat("<table><object></table>", 20000), "unclosed"},
 		"long base":             {strings.Repeat("<img src=a>", 5000), "times its size"},
 	} {
 		_, err := sanitize.HTML(c.in, o)

@@ -16,10 +16,14 @@ var (
 // prepareSVG respells a drawing's attributes as the policy knows them. Drawing programs put
 // colours in style attributes, and without those most shapes would be black.
 func prepareSVG(n *html.Node) {
+	var styled html.Node // holds each property once, however long the style
 	for name, value := range declarations(get(n.Attr, "style")) {
 		if svgProperties[name] {
-			put(n, name, value)
+			put(&styled, name, value)
 		}
+	}
+	for _, a := range styled.Attr {
+		put(n, a.Key, a.Val)
 	}
 	plainHref := false
 	for _, a := range n.Attr {

@@ -66,7 +66,7 @@ func (l *line) read(s string) string {
 		l.text(html.UnescapeString(s))
 		return string(l.out)
 	}
-	z := html.NewTokenizer(strings.NewReader(s))
+	z := tokenize(s)
 	for kind, worn := z.Next(), false; kind != html.ErrorToken; kind = z.Next() {
 		size := len(z.Raw())
 		s = s[size:]
@@ -86,7 +86,7 @@ func (l *line) read(s string) string {
 		}
 		// After a tag with a great many attributes, the tokenizer pays for them at every tag.
 		if worn = worn || size > 4096; worn && (kind == html.EndTagToken || !rawText[t.Data]) {
-			z, worn = html.NewTokenizer(strings.NewReader(s)), false
+			z, worn = tokenize(s), false
 		}
 	}
 	// A tag that never ends is text, as in "a<b", unless it looks like markup that was cut short.
@@ -95,6 +95,12 @@ func (l *line) read(s string) string {
 	}
 	l.closeTo(0)
 	return string(l.out)
+}
+
+func tokenize(s string) *html.Tokenizer {
+	z := html.NewTokenizer(strings.NewReader(s))
+	z.AllowCDATA(true) // as in SVG, and in titles that were escaped once too often
+	return z
 }
 
 // endIsOptional lists elements whose end cannot be found without a tree.

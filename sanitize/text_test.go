@@ -21,6 +21,7 @@ func TestInlineAndText(t *testing.T) {
 		{`a <img src="x" alt="<b>">`, "a &lt;b&gt;", "a"},
 		{`a <img class="wp-smiley" alt="🙂">`, "a 🙂", "a 🙂"},
 		{"<noscript><b>a</b></noscript>", "<b>a</b>", "a"},
+		{"<![CDATA[a <b>]]>", "a &lt;b&gt;", "a <b>"},
 		{"when a<b holds", "when a&lt;b holds", "when a<b holds"},
 		{`cut <a href="https://bl`, "cut", "cut"},
 		{"a<br" + numbered(" a%d", 2000) + ">b<script><i>x</script>c", "a bc", "a bc"},
