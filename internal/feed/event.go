@@ -58,7 +58,7 @@ const day = 24 * time.Hour
 func addOwnExtension(e *atomstore.Entry, n *xmltree.Node) {
 	var own []*xmltree.Node
 	for c := range n.Elements() {
-		if c.Space == xmlns.Vesper {
+		if c.Space == xmlns.Vesper && (c.Name == "event" || c.Name == "via") {
 			own = append(own, c)
 		}
 	}

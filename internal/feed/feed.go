@@ -56,7 +56,7 @@ type Document struct {
 	Problems []string
 }
 
-var htmlStart = regexp.MustCompile(`(?is)^(?:\s|<\?.*?>|<!--.*?-->)*<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br)[\s/>]`)
+var htmlStart = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--(?:[^-]|-[^-])*-->)*<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br)[\s/>]`)
 
 // Parse reads a document that has been decoded to UTF-8.
 func Parse(doc string, o Options) (*Document, error) {

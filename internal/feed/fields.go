@@ -25,13 +25,16 @@ func (r *reader) vocabulary(space string) string {
 	if space == "" {
 		return ""
 	}
+	if len(space) > maxBase {
+		return "unknown"
+	}
 	v, seen := r.spaces[space]
 	if seen {
 		return v
 	}
 	v, known := vocabularies[looseSpace(space)]
 	switch {
-	case v == "atom" && r.atom, !known && space == r.native:
+	case v == "atom" && r.atom, space == r.native && (!known || v == "atom"):
 		v = ""
 	case !known:
 		v = "unknown"

@@ -24,6 +24,9 @@ type reader struct {
 func (r *reader) read(root *xmltree.Node) (*Document, error) {
 	r.spaces = map[string]string{}
 	r.skeleton.atom = r.atom
+	if channel := child(root, "channel"); channel != nil && !r.atom {
+		r.native = channel.Space
+	}
 	top := documentScope(r.URL)
 	head, fs := r.outline(root, top)
 	if strings.EqualFold(root.Name, "rdf") && head.role != roleChannel && fs.first(roleEntry).Node == nil {
@@ -70,9 +73,6 @@ func (r *reader) outline(root *xmltree.Node, s scope) (head field, fs fields) {
 		return field{}, fields{head}
 	}
 	head.scope = s.enter(root)
-	if channel := child(root, "channel"); channel != nil && channel.Space != r.native {
-		r.native = channel.Space
-	}
 	for _, f := range r.fields(head) {
 		if f.role == roleChannel {
 			head = f

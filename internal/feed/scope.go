@@ -34,10 +34,9 @@ func documentScope(address string) scope {
 func (s scope) enter(n *xmltree.Node) scope {
 	for _, a := range n.Attrs {
 		switch {
-		case a.Space != xmlns.XML:
-		case a.Name == "lang":
+		case a.Name == "lang" && (a.Space == xmlns.XML || a.Space == ""):
 			s.lang = language(a.Value)
-		case a.Name == "base":
+		case a.Name == "base" && a.Space == xmlns.XML:
 			if base := s.resolve(a.Value); isBase(base) {
 				s.base, s.declared = base, true
 			}
@@ -90,7 +89,13 @@ func (s scope) resolve(ref string) string {
 	return base.ResolveReference(u).String()
 }
 
-func isBase(address string) bool { return isWeb(address) && len(address) <= maxBase }
+func isBase(address string) bool {
+	if !isWeb(address) || len(address) > maxBase {
+		return false
+	}
+	_, err := url.Parse(address)
+	return err == nil
+}
 
 func isWeb(address string) bool {
 	scheme, _, found := strings.Cut(address[:min(len(address), len("https://"))], "://")

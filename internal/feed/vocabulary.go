@@ -123,7 +123,7 @@ var roles = map[role]string{
 
 	rolePublished: "published issued pubdate atom:published atom:issued dcterms:issued created dcterms:created",
 	roleUpdated:   "updated modified atom:updated atom:modified dcterms:modified",
-	roleDate:      "dc:date dcterms:date date",
+	roleDate:      "dc:date dcterms:date date dc:date.taken",
 
 	roleLink:         "link atom:link",
 	roleOriginalLink: "feedburner:origlink",

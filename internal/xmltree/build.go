@@ -14,8 +14,9 @@ type openElement struct {
 
 // Habits of HTML and of hand-made feeds, which apply to ill-formed documents only.
 var (
-	neverClosed  = []string{"br", "hr", "img", "input", "meta", "area", "col", "embed", "param", "wbr"}
-	closedByNext = []string{"item", "entry", "p", "li"}
+	neverClosed = []string{"br", "hr", "img", "input", "meta", "area", "col", "embed", "param", "wbr"}
+	// closedByNext says how many levels up a start tag ends an open element of the same name.
+	closedByNext = map[string]int{"item": 8, "entry": 4, "p": 1, "li": 1}
 )
 
 func (p *parser) top() *Node { return p.open[len(p.open)-1].node }
@@ -27,9 +28,10 @@ func (p *parser) start(tag string, empty bool) {
 	}
 	if p.lenient && len(p.open) > 1 {
 		empty = empty || slices.Contains(neverClosed, strings.ToLower(tag))
-		if p.open[len(p.open)-1].tag == tag && slices.Contains(closedByNext, tag) {
-			p.top().Unclosed = true
-			p.pop()
+		for i := max(1, len(p.open)-closedByNext[tag]); i < len(p.open); i++ {
+			if p.open[i].tag == tag {
+				p.abandon(i)
+			}
 		}
 	}
 	if len(p.open) == MaxDepth {
@@ -82,11 +84,16 @@ func (p *parser) end(tag string) {
 	if i < 0 {
 		return
 	}
-	for len(p.open) > i+1 {
+	p.abandon(i + 1)
+	p.pop()
+}
+
+// abandon closes the elements beyond a depth, whose end tags never came.
+func (p *parser) abandon(depth int) {
+	for len(p.open) > depth {
 		p.top().Unclosed = true
 		p.pop()
 	}
-	p.pop()
 }
 
 func (p *parser) pop() {

@@ -59,8 +59,8 @@ type parser struct {
 	buf []byte
 
 	entities map[string]string
-	expanded int             // bytes that entities have produced
-	missing  map[string]bool // terminators that the rest of doc is known to lack
+	expanded int            // bytes that entities have produced
+	found    map[string]int // the last answers of find
 
 	nodes    slab[Node]
 	pointers slab[*Node]
@@ -68,7 +68,7 @@ type parser struct {
 }
 
 func parse(doc string, lenient bool) *parser {
-	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient}
+	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient, found: map[string]int{}}
 	p.cleanCharacters()
 	for p.pos < len(p.doc) && (lenient || p.damage == nil) {
 		if p.doc[p.pos] == '<' {
@@ -154,7 +154,7 @@ func (p *parser) markup() {
 
 // literal takes what looked like markup, up to end, as text.
 func (p *parser) literal(end int) {
-	if strings.IndexByte(p.doc[p.pos:], '>') < 0 {
+	if p.find(p.pos, ">") < 0 {
 		p.fail(ErrCutOff)
 		p.pos = len(p.doc)
 		return
@@ -166,19 +166,18 @@ func (p *parser) literal(end int) {
 	p.pos = end
 }
 
-// find returns the offset in doc of the next terminator, or -1.
+// find returns the offset in doc of the next terminator, or -1. It remembers the answer,
+// or else many openers before one distant terminator would take quadratic time.
 func (p *parser) find(from int, terminator string) int {
-	if p.missing[terminator] {
-		return -1
+	at, known := p.found[terminator]
+	if known && (at < 0 || at >= from) {
+		return at
 	}
-	if i := strings.Index(p.doc[from:], terminator); i >= 0 {
-		return from + i
+	if at = strings.Index(p.doc[from:], terminator); at >= 0 {
+		at += from
 	}
-	if p.missing == nil {
-		p.missing = map[string]bool{}
-	}
-	p.missing[terminator] = true
-	return -1
+	p.found[terminator] = at
+	return at
 }
 
 func (p *parser) skip(opener, terminator string) {

@@ -38,6 +38,7 @@ var repairs = []struct{ doc, want, damage string }{
 	{"<a><b>x</p>y</B><c/></a>", "<a><b>xy</b><c/></a>", `end tag "p"`},
 	{"<a><b>x<br>y</b></a>", "<a><b>x<br/>y</b></a>", `end tag "b"`},
 	{"<a><item>1<item>2</a>", "<a><item>1</item><item>2</item></a>", `end tag "a"`},
+	{"<a><item><b>1<item>2</item></a>", "<a><item><b>1</b></item><item>2</item></a>", `end tag "a"`},
 	{"<a b=1 c d='x' d='y'><e f=2/></a>", `<a b="1" c="" d="x"><e f="2"/></a>`, "not in quotes"},
 	{`<a><b c="x>y</b><d e="z"/></a>`, `<a><b c="x">y</b><d e="z"/></a>`, `in the value of "c"`},
 	{"<a><b><![CDATA[x</b><b><![CDATA[y]]></b>&</a>", "<a><b>x</b><b>y</b>&amp;</a>", "starts no reference"},

@@ -1,0 +1,215 @@
+package feed
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+var update = flag.Bool("update", false, "rewrite the .want files in testdata")
+
+const address = "https://blog.example/feeds/all"
+
+func fixtures(tb testing.TB) map[string]string {
+	tb.Helper()
+	paths, err := filepath.Glob("testdata/*.*")
+	if err != nil || len(paths) == 0 {
+		tb.Fatal("no fixtures:", err)
+	}
+	docs := map[string]string{}
+	for _, path := range paths {
+		if name, ext, _ := strings.Cut(filepath.Base(path), "."); ext != "want" {
+			docs[name] = readFile(tb, path)
+		}
+	}
+	return docs
+}
+
+func readFile(tb testing.TB, path string) string {
+	tb.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+// describe lists every field that is set, one a line.
+func describe(b *strings.Builder, path string, v reflect.Value) {
+	if v.IsZero() {
+		return
+	}
+	if t, ok := v.Interface().(time.Time); ok {
+		fmt.Fprintf(b, "%s = %s\n", path, t.Format(time.RFC3339Nano))
+		return
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		describe(b, path, v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			describe(b, strings.TrimPrefix(path+"."+v.Type().Field(i).Name, "."), v.Field(i))
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			describe(b, fmt.Sprintf("%s[%d]", path, i), v.Index(i))
+		}
+	default:
+		if value := fmt.Sprint(v); !strings.HasSuffix(path, ".Base") || value != address {
+			fmt.Fprintf(b, "%s = %s\n", path, strings.ReplaceAll(value, "\n", `\n`))
+		}
+	}
+}
+
+func outcome(doc string) string {
+	d, err := Parse(doc, Options{URL: address})
+	if err != nil {
+		return "error: " + err.Error() + "\n"
+	}
+	for _, e := range d.Entries {
+		if cmp.Equal(e.Source.Feed, d.Feed) {
+			e.Source.Feed = atomstore.Feed{}
+		}
+	}
+	var b strings.Builder
+	describe(&b, "", reflect.ValueOf(d))
+	return b.String()
+}
+
+func TestFixtures(t *testing.T) {
+	for name, doc := range fixtures(t) {
+		t.Run(name, func(t *testing.T) {
+			got, path := outcome(doc), filepath.Join("testdata", name+".want")
+			if *update {
+				if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if diff := cmp.Diff(readFile(t, path), got); diff != "" {
+				t.Errorf("-want +got:\n%s", diff)
+			}
+			if diff := cmp.Diff(got, outcome("\uFEFF"+strings.ReplaceAll(doc, "\n", "\r\n"))); diff != "" {
+				t.Errorf("with a BOM and CRLF:\n%s", diff)
+			}
+		})
+	}
+}
+
+func TestOptions(t *testing.T) {
+	doc := readFile(t, "testdata/options/feed.xml")
+	for _, c := range []struct {
+		options     Options
+		has, hasNot string
+	}{
+		{Options{Ignore: []string{"id"}}, "Updated", "ID"},
+		{Options{Ignore: []string{"author"}}, "ID", "Authors"},
+		{Options{Ignore: []string{"updated"}}, "Published", "Updated"},
+		{Options{Ignore: []string{"published"}}, "Updated", "Published"},
+		{Options{Ignore: []string{"xml:lang"}}, "ID", "Lang"},
+		{Options{TitleType: "html"}, "Title.HTML = <b>t</b>", "<b>s"},
+		{Options{SummaryType: "text/html"}, "Summary.HTML = <b>s</b>", "<b>t"},
+		{Options{ContentType: "text"}, "Content.HTML = &lt;b&gt;c", "<b>c"},
+		{Options{NameType: "html"}, "Name = René", "eacute"},
+		{Options{XMLBase: "feed_alternate"}, "Content.Base = https://site.example/\n", "wrong"},
+		{Options{XMLBase: "entry_alternate"}, "Content.Base = https://site.example/1\n", "wrong"},
+		{Options{XMLBase: "/x/", URL: "https://me:secret@blog.example/"}, "Content.Base = https://blog.example/x/\n", "secret"},
+		{Options{URL: "file:///feed.xml"}, "URI = https://site.example/me\n", "file:"},
+	} {
+		d, err := Parse(doc, c.options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var b strings.Builder
+		describe(&b, "", reflect.ValueOf(d.Entries[0]))
+		if got := b.String(); !strings.Contains(got, c.has) || strings.Contains(got, c.hasNot) {
+			t.Errorf("%+v: want %q and no %q in:\n%s", c.options, c.has, c.hasNot, got)
+		}
+	}
+}
+
+func TestEventSurvivesAnotherPlanet(t *testing.T) {
+	sent := &atomstore.Entry{ID: "urn:x", Marks: atomstore.Backlog, Event: &atomstore.Event{
+		Start: atomstore.EventTime{Wall: time.Date(2025, 7, 1, 18, 0, 0, 0, time.UTC), Zone: "Europe/Oslo"},
+		Rules: []string{"FREQ=WEEKLY"},
+	}}
+	d, err := Parse(string(atomstore.Marshal(sent)), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := d.Entries[0]; !cmp.Equal(got.Event, sent.Event) || got.Marks != 0 {
+		t.Errorf("got event %+v and marks %v", got.Event, got.Marks)
+	}
+}
+
+func TestLimits(t *testing.T) {
+	rss := func(items string) string {
+		return "<rss><channel>" + items + "<item><guid>ok</guid></item></channel></rss>"
+	}
+	json := func(items string) string { return `{"title":"t","items":[` + items + `{"id":"ok"}]}` }
+	large := strings.Repeat("x", maxEntrySize+1)
+	for _, c := range []struct{ doc, problem string }{
+		{rss("<item><title>" + large + "</title></item>"), "8 MiB"},
+		{json(`{"title":"` + large + `"},`), "8 MiB"},
+		{rss("<item>" + strings.Repeat("<b>", 100_000) + "</item>"), "512"},
+	} {
+		d, err := Parse(c.doc, Options{})
+		if err != nil || len(d.Entries) != 1 || d.Entries[0].ID != "ok" || !strings.Contains(fmt.Sprint(d.Problems), c.problem) {
+			t.Errorf("%.30s: want one entry and a problem with %q, got error %v", c.doc, c.problem, err)
+		}
+	}
+	for _, doc := range []string{rss(strings.Repeat("<item/>", maxEntries)), json(strings.Repeat("{},", maxEntries))} {
+		if _, err := Parse(doc, Options{}); !errors.Is(err, errTooMany) {
+			t.Errorf("%.30s: got %v", doc, err)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, doc := range fixtures(f) {
+		f.Add(doc)
+	}
+	f.Fuzz(func(t *testing.T, doc string) {
+		d, err := Parse(doc, Options{URL: address})
+		if err != nil {
+			if !errors.Is(err, ErrHTML) && !errors.Is(err, ErrNotFeed) {
+				t.Fatalf("a feed was lost: %v", err)
+			}
+			return
+		}
+		for _, e := range d.Entries {
+			for _, l := range e.Links {
+				if l.Rel == "" || l.Href == "" {
+					t.Errorf("incomplete link %+v", l)
+				}
+			}
+		}
+	})
+}
+
+// BenchmarkParse reads a feed of 20 posts, of about 82 kB.
+func BenchmarkParse(b *testing.B) {
+	post := strings.Repeat(`&lt;p&gt;Some words about the week’s work, with &lt;a href="/x"&gt;a link&lt;/a&gt; to fill the line.&lt;/p&gt;`+"\n", 33)
+	for _, format := range []string{"rss", "atom"} {
+		parts := strings.Split(readFile(b, "testdata/benchmark/"+format+".xml"), "<!-- repeat -->")
+		doc := parts[0] + strings.Repeat(strings.Replace(parts[1], "BODY", post, 1), 20) + parts[2]
+		b.Run(format, func(b *testing.B) {
+			b.SetBytes(int64(len(doc)))
+			b.ReportAllocs()
+			for b.Loop() {
+				if d, err := Parse(doc, Options{URL: address}); err != nil || len(d.Entries) != 20 {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

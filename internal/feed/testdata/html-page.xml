@@ -1,0 +1,2 @@
+<!DOCTYPE html>
+<title>Moved</title><script>x = "<rss >"</script>

@@ -1,0 +1,1 @@
+<entry xmlns="http://www.w3.org/2005/Atom"><id>xmpp:a@example.org?;node=n;item=1</id><title type="xhtml"><div xmlns="http://www.w3.org/1999/xhtml"><p>hi</p></div></title><title type="text">hi</title></entry>

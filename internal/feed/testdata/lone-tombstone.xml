@@ -1,0 +1,1 @@
+<deleted-entry xmlns="http://purl.org/atompub/tombstones/1.0" ref="gone"/>
