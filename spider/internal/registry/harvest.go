@@ -1,0 +1,210 @@
+package registry
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/fetch"
+)
+
+const (
+	accept = "application/xml, text/xml, application/atom+xml, */*;q=0.1"
+	// maxPages ends an OAI-PMH list that makes up tokens for ever.
+	maxPages = 10_000
+)
+
+// A harvest is one run through the documents of a listing.
+type harvest struct {
+	options Options
+	client  courteousClient
+	listing listing
+	add     func([]*atomstore.Entry)
+
+	documents []document // as last known, until each is read
+	claims    map[string]claim
+	failures  map[int]error // by document
+}
+
+func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*atomstore.Entry)) *harvest {
+	h := &harvest{
+		options:   o,
+		client:    courteousClient{client: c, timeouts: map[string]int{}, down: map[string]error{}},
+		listing:   l,
+		add:       add,
+		documents: make([]document, len(l.links)),
+		claims:    make(map[string]claim, len(l.links)),
+		failures:  map[int]error{},
+	}
+	known := make(map[string]*document, len(last.Documents))
+	for i := range last.Documents {
+		known[last.Documents[i].URL] = &last.Documents[i]
+	}
+	for i, link := range l.links {
+		d := &h.documents[i]
+		if old := known[link]; old != nil {
+			*d = *old
+			d.Holdings = slices.Clone(old.Holdings)
+		}
+		if d.URL = link; o.Refetch {
+			d.Validators = fetch.Validators{}
+		}
+	}
+	return h
+}
+
+func (h *harvest) get(ctx context.Context, address string, v fetch.Validators) download {
+	return h.client.get(ctx, fetch.Request{URL: address, From: h.listing.from, Accept: accept, Validators: v})
+}
+
+func (h *harvest) run(ctx context.Context) error {
+	workers := cmp.Or(max(h.options.Workers, 0), defaultWorkers)
+	get := func(ctx context.Context, i int) download {
+		return h.get(ctx, h.documents[i].URL, h.documents[i].Validators)
+	}
+	for i, d := range prefetch(ctx, len(h.documents), workers, get) {
+		if ctx.Err() != nil {
+			break
+		}
+		if err := h.read(ctx, i, d); err != nil {
+			h.failures[i] = err
+		}
+	}
+	h.restore(ctx, workers)
+	return ctx.Err()
+}
+
+// read brings document i up to date. One that is unchanged, or fails, holds what it held.
+func (h *harvest) read(ctx context.Context, i int, got download) error {
+	d := &h.documents[i]
+	if isDead(got.err) {
+		*d = document{URL: d.URL, Dead: true}
+		return nil
+	}
+	if got.err == nil && got.response.NotModified {
+		d.Validators = got.response.Validators
+		h.claimAll(i)
+		return nil
+	}
+	c, err := h.parse(got)
+	if err == nil && c.foreign && len(d.Holdings) > 0 {
+		err = errors.New(c.problems[0]) // most likely an error message in place of the records
+	}
+	if err != nil {
+		h.claimAll(i)
+		return err
+	}
+	*d = document{URL: d.URL, Validators: got.response.Validators}
+	h.take(i, c)
+	return h.readPages(ctx, i, c.token)
+}
+
+func isDead(err error) bool {
+	if status, ok := errors.AsType[*fetch.StatusError](err); ok {
+		return status.Code == http.StatusNotFound || status.Code == http.StatusGone
+	}
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func (h *harvest) parse(got download) (contents, error) {
+	if got.err != nil {
+		return contents{}, got.err
+	}
+	o := h.options.Feed
+	o.URL = got.response.URL
+	return parseDocument(got.response.Body, got.response.ContentType, o)
+}
+
+// readPages follows an OAI-PMH list to its end, if document i is a request to such a service.
+func (h *harvest) readPages(ctx context.Context, i int, token string) error {
+	d := &h.documents[i]
+	for seen := map[string]bool{}; token != ""; {
+		next := nextPage(d.URL, token)
+		if next == "" || seen[token] || len(seen) == maxPages {
+			d.Partial = true
+			d.Problems = append(d.Problems, "only part of a list (resumptionToken), so absent records are not deleted")
+			break
+		}
+		seen[token] = true
+		d.Validators = fetch.Validators{} // the first page says nothing of the others
+		c, err := h.parse(h.get(ctx, next, fetch.Validators{}))
+		if err == nil && !c.isList {
+			err = errors.New("the list goes on with something that is not OAI-PMH")
+		}
+		if err != nil {
+			return err
+		}
+		h.take(i, c)
+		token = c.token
+	}
+	return nil
+}
+
+// nextPage returns the request that resumes a list, or "" if address is not an OAI-PMH request.
+func nextPage(address, token string) string {
+	u, err := url.Parse(address)
+	if err != nil || !u.Query().Has("verb") {
+		return ""
+	}
+	query := u.Query()
+	for _, exclusive := range []string{"metadataPrefix", "set", "from", "until"} {
+		query.Del(exclusive)
+	}
+	query.Set("resumptionToken", token)
+	u.RawQuery = query.Encode()
+	return u.String()
+}
+
+// restore reads again those unchanged documents that have the best record for some identifier
+// while the store has another: its rival has gone, or was added earlier in this run.
+func (h *harvest) restore(ctx context.Context, workers int) {
+	var stale []int
+	for id, c := range h.claims {
+		if h.isOwed(id, c.document) && h.failures[c.document] == nil {
+			stale = append(stale, c.document)
+		}
+	}
+	slices.Sort(stale)
+	stale = slices.Compact(stale)
+	get := func(ctx context.Context, n int) download {
+		return h.get(ctx, h.documents[stale[n]].URL, fetch.Validators{})
+	}
+	for n, got := range prefetch(ctx, len(stale), workers, get) {
+		i := stale[n]
+		c, err := h.parse(got)
+		if err == nil && got.response.Validators.Hash != h.documents[i].Hash {
+			err = errors.New("changed during the harvest")
+		}
+		if err != nil {
+			h.failures[i], h.documents[i].Validators = err, fetch.Validators{}
+			continue
+		}
+		var entries []*atomstore.Entry
+		for position, r := range c.records {
+			if owed := h.claims[r.ID]; h.isOwed(r.ID, i) && owed.holding == position {
+				owed.added = true
+				h.claims[r.ID], entries = owed, append(entries, r.entry)
+			}
+		}
+		h.deliver(entries)
+	}
+}
+
+func (h *harvest) failure() error {
+	for i, d := range h.documents {
+		switch err := h.failures[i]; {
+		case err == nil:
+		case len(h.failures) == 1:
+			return fmt.Errorf("%s: %w", d.URL, err)
+		default:
+			return fmt.Errorf("%s: %w (%d documents failed)", d.URL, err, len(h.failures))
+		}
+	}
+	return nil
+}
