@@ -93,5 +93,5 @@ func (c *Change) Seal() error {
 	if !dirty {
 		return nil
 	}
-	return c.files.Put(c.source.index(), encodeIndex(slices.SortedFunc(maps.Values(rows), newestFirst)))
+	return c.files.Put(c.source.index(), encodeIndex(slices.SortedFunc(maps.Values(rows), compareRows)))
 }

@@ -59,7 +59,7 @@ func (s *Store) scan(source SourceKey) (rows []Row, damaged []*damageError, err 
 			return nil, nil, err
 		}
 	}
-	slices.SortFunc(rows, newestFirst)
+	slices.SortFunc(rows, compareRows)
 	return rows, damaged, nil
 }
 

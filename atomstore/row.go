@@ -202,6 +202,9 @@ func cutField(s string) (field, rest string) {
 
 func uint64At(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
 
-func newestFirst(a, b Row) int {
+// NewestFirst orders rows as the index does.
+func NewestFirst(a, b *Row) int {
 	return cmp.Or(cmp.Compare(b.place, a.place), cmp.Compare(a.Key, b.Key))
 }
+
+func compareRows(a, b Row) int { return NewestFirst(&a, &b) }

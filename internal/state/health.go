@@ -1,0 +1,59 @@
+package state
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Health is a source's state in a word.
+type Health string
+
+// The values of Health.
+const (
+	OK       Health = "ok"
+	Failing  Health = "failing"
+	Gone     Health = "gone"
+	Moved    Health = "moved"
+	Inactive Health = "inactive"
+	New      Health = "new"
+)
+
+// A change of identity is flagged for this long: enough for an operator who looks once a season.
+const flagIdentityFor = 90 * 24 * time.Hour
+
+// Health returns the source's state, and what there is to say of it. A source is inactive when
+// lastPost is more than inactiveDays ago; zero days means never.
+func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, string) {
+	if lastPost.IsZero() {
+		lastPost = s.FirstSuccess
+	}
+	posts := s.Kind != List && s.Kind != Calendar && s.Kind != Page
+	inactive := posts && inactiveDays > 0 && !lastPost.IsZero() && lastPost.Before(now.AddDate(0, 0, -inactiveDays))
+
+	health, notes := OK, []string(nil)
+	switch {
+	case s.Gone:
+		health, notes = Gone, append(notes, s.Error)
+	case s.Error != "":
+		health, notes = Failing, append(notes, s.Error)
+	case s.LastSuccess.IsZero():
+		return New, ""
+	case s.Moved:
+		health, notes = Moved, append(notes, "moved to "+s.Location)
+	case inactive:
+		health = Inactive
+	}
+	if inactive && s.Error == "" {
+		notes = append(notes, fmt.Sprintf("no activity in %d days", inactiveDays))
+	}
+	if s.Was != nil && now.Sub(s.Was.Until) < flagIdentityFor {
+		notes = append(notes, s.Was.Notice())
+	}
+	return health, strings.Join(append(notes, s.Problems...), "; ")
+}
+
+// Notice says that the feed is no longer what it was.
+func (id *Identity) Notice() string {
+	return fmt.Sprintf("title and site both changed, as when a domain lapses: it was %q at %s", id.Title, id.Link)
+}

@@ -1,0 +1,213 @@
+// Package view is the theme contract: all that a template can see. Themes are written against
+// these names, so none may be removed or change its meaning. docs/themes.md describes each.
+//
+// Every link to a page of the site is relative to the page being rendered. Every time is in
+// the planet's zone. Values of type template.HTML are sanitized; strings are plain text.
+package view
+
+import (
+	"html/template"
+	"time"
+
+	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
+)
+
+// A Page is the dot of a template.
+type Page struct {
+	// Kind is one of river, post, source, tag, archive, archives, sources, search, status,
+	// calendar, month and 404.
+	Kind string
+	// Path is the page's own path in the site, and Root leads back up from it: "" or "../".
+	Path, Root string
+	// Title is the name of the page's post, source or tag. Other pages have none.
+	Title  string
+	Planet *Planet
+
+	// Newer and Older lead to the neighbouring pages of a river, a list or a calendar.
+	// On a calendar, Newer is the later month.
+	Newer, Older string
+	// Feed is the Atom feed of this page's tag.
+	Feed string
+
+	Days   []Day     // river
+	Post   *Post     // post
+	Lines  []Line    // source, tag, archive
+	Source *Source   // source
+	Month  time.Time // archive (zero for undated posts), month
+	// Scripts are the files of the search index, newest posts first.
+	Scripts []string
+	// Statuses is every source's health, by name.
+	Statuses []Status
+	Calendar *Calendar // calendar, month
+
+	Site
+}
+
+// Site gives any page the facts about the whole site. A page is rendered again only when
+// a fact that it asked for has changed.
+type Site interface {
+	// Sources are all the planet's sources, by name.
+	Sources() []*Source
+	// Tags are the tags that have a page, the most used first.
+	Tags() []Tag
+	// Months are the months that have posts, newest first, and then the undated posts.
+	Months() []Month
+	// Upcoming is the next few events.
+	Upcoming() []*Event
+	// Now is the time of the build. A page that uses it is rewritten on every run.
+	Now() time.Time
+	// Venus is the variables of an htmltmpl template, for themes converted from one.
+	Venus() (htmltmpl.Vars, error)
+}
+
+// Planet is the site as a whole.
+type Planet struct {
+	Name, Link, Description string
+	OwnerName, OwnerEmail   string
+	// Lang is a language tag, and Dir is "ltr" or "rtl".
+	Lang, Dir string
+	Timezone  string
+	// CSP is a Content-Security-Policy that lets the posts show, and no stranger's script run.
+	CSP       string
+	Generator string
+
+	HasPosts, HasCalendar, HasRegistry bool
+	// Options holds the keys of [Planet], less secrets.
+	Options map[string]string
+}
+
+// A Source is a subscription.
+type Source struct {
+	Name string
+	// Link is the source's own site, and Feed the address that is subscribed to, if it is public.
+	Link string
+	Feed template.URL
+	// Page lists the source's posts. It is empty for a source of events alone.
+	Page string
+	// Face is the picture that the config names. Initials stand in for it.
+	Face, Initials string
+	// Color is a number from 0 to 11, which stays with the source.
+	Color    int
+	Subtitle template.HTML
+	// State is ok, failing, gone, moved, inactive or new.
+	State string
+	// Calendar is the source's own .ics file, if it has events.
+	Calendar string
+	// Options holds the keys of the source's section, less secrets.
+	Options map[string]string
+}
+
+// A Day is the posts of one day. Its date is zero for undated posts.
+type Day struct {
+	Date  time.Time
+	Posts []*Post
+}
+
+// A Post is an entry in full.
+type Post struct {
+	// Anchor is an id for the post's element, unique in the site.
+	Anchor string
+	// Title may be empty. Headline is the title as text, or else the first words.
+	Title    template.HTML
+	Headline string
+	// Link is the original, and Page the post's own page in the site. It has at least one.
+	Link, Page string
+	// Date is the post's place in the river, zero if it is undated.
+	// Updated is set if the source says that it was changed later.
+	Date, Updated time.Time
+
+	Content template.HTML
+	Lang    string
+	Rights  template.HTML
+
+	Source     *Source
+	Authors    []Author
+	Tags       []Tag
+	Enclosures []Enclosure
+	// Related holds further links, such as a registry record's services.
+	Related  []Link
+	Comments string
+
+	// Origin is the pubsub node that the post is a copy of, and OriginHost its service.
+	Origin     template.URL
+	OriginHost string
+	// Stub says that the resource has been found, but its content has not come.
+	Stub bool
+	// Node is where the planet publishes this post over XMPP.
+	Node template.URL
+	// Record is the post's file in the planet's registry.
+	Record string
+	// Event is the event that the post announces: its next occurrence, or else its first.
+	Event *Event
+
+	Excerpter
+}
+
+// Excerpter shortens a post, for the themes that ask.
+type Excerpter interface {
+	// Excerpt is what a filter made of the post, or else its first few sentences.
+	Excerpt() template.HTML
+}
+
+// An Author has no e-mail address: those are not published.
+type Author struct {
+	Name, Link string
+}
+
+// A Tag has a Page only if it is common. Count is set in Site.Tags.
+type Tag struct {
+	Name, Page string
+	Count      int
+}
+
+// An Enclosure is a file that comes with a post.
+type Enclosure struct {
+	Link, Name, Type string
+	// Kind is audio, video, image or file.
+	Kind string
+	// Size is for people, such as "12 MB", or empty.
+	Size string
+	// Shown says that the post's content already shows the file.
+	Shown bool
+}
+
+// A Link leads outside the site.
+type Link struct {
+	Link, Title string
+}
+
+// A Line is a post in a list of titles.
+type Line struct {
+	Headline string
+	// Link is the post's own page if it has one, or else the original.
+	Link string
+	// Date is zero for an undated post. Day is the same date, as YYYY-MM-DD.
+	Date time.Time
+	Day  string
+	// Author is empty where it would repeat the source's name.
+	Author, Lang string
+	Source       *Source
+}
+
+// A Month leads to an archive or calendar page. Its date is zero for the undated posts.
+type Month struct {
+	Date  time.Time
+	Page  string
+	Count int // of posts
+}
+
+// Status is how a source is doing.
+type Status struct {
+	Source  *Source
+	Message string
+	// FailingSince and LastPost may be zero.
+	FailingSince, LastPost time.Time
+	Entries                int
+	// Held is the latest few posts that are not in the river, and why.
+	Held []Held
+}
+
+// Held is a post that was held back.
+type Held struct {
+	Headline, Link, Reason string
+}
