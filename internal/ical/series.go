@@ -133,6 +133,9 @@ func (s *series) shapeOf(start, end atomstore.EventTime, d atomstore.Duration) s
 		sh.days, sh.seconds = int64(d.Days), int64(d.Time/time.Second)
 	case start.Date:
 		sh.seconds = to - from
+	case end.Date && start.Zone == "UTC":
+		// Feeds and pages give an offset and no zone. Their day is more likely ours than Greenwich's.
+		sh.seconds = instantOf(s.local, to) - from
 	case end.Date:
 		sh.seconds = instantOf(sh.clock, to) - instantOf(sh.clock, from)
 	default:

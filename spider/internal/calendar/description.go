@@ -95,7 +95,7 @@ func cutAddress(text string) (before, address, after string) {
 				break
 			}
 		}
-		if address = strings.TrimRight(rest[:end], ".,;:!?'*"); !strings.HasSuffix(address, "://") {
+		if address = strings.TrimRight(rest[:end], ".,;:!?'*"); address != "http://" && address != "https://" {
 			return text[:from], address, rest[len(address):]
 		}
 	}

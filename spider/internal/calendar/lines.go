@@ -4,7 +4,9 @@ import (
 	"io"
 	"iter"
 	"mime/quotedprintable"
+	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/vesper-planet/vesper/internal/charset"
 )
@@ -15,6 +17,19 @@ type property struct {
 	params string // as written, each after a semicolon
 	value  string
 }
+
+// Mend joins the characters that a calendar's line folding has cut in two, as RFC 5545 allows
+// it to. Call it before decoding, which would take the halves for another encoding.
+// Anything but a calendar is returned as it is.
+func Mend(data []byte) []byte {
+	const head = 256
+	if !Is(string(data[:min(len(data), head)])) || utf8.Valid(data) {
+		return data
+	}
+	return folds.ReplaceAll(data, nil)
+}
+
+var folds = regexp.MustCompile(`[\r\n]+[ \t]`)
 
 // lines yields a document's lines, unfolded and without the blank ones. Any run of CR and LF ends a line.
 func lines(doc string) iter.Seq[string] {

@@ -79,6 +79,12 @@ func clip(s string) string {
 }
 
 func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
+	// The Events Calendar writes whole days from their first second to their last.
+	firstDay, from, _ := strings.Cut(l.start, "T")
+	lastDay, to, _ := strings.Cut(l.end, "T")
+	if strings.HasPrefix(from, "00:00") && strings.HasPrefix(to, "23:59") {
+		l.start, l.end = firstDay, lastDay
+	}
 	ev := &atomstore.Event{Location: l.location, Cancelled: l.cancelled}
 	var ok bool
 	if l.start == "" {
@@ -168,4 +174,3 @@ func joinPlace(parts []string) string {
 	}
 	return clip(place)
 }
-
