@@ -93,8 +93,8 @@ func isBase(address string) bool {
 	if !isWeb(address) || len(address) > maxBase {
 		return false
 	}
-	_, err := url.Parse(address)
-	return err == nil
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && !strings.ContainsAny(u.Hostname(), `[]<>"`)
 }
 
 func isWeb(address string) bool {
