@@ -81,6 +81,13 @@ func isTransposed(a, b string) bool {
 	return false
 }
 
+// checkHash warns of what most other formats would take for a comment.
+func (l *loader) checkHash(v value) {
+	if strings.Contains(v.text, " # ") {
+		l.warn(v.Pos, "a comment after a value starts with ;", "%s: the # and what follows it are part of the value", v.Key)
+	}
+}
+
 var indentedLine = regexp.MustCompile(`^(?:\[[a-z]+://|([A-Za-z_]+)\s*[=:])`)
 
 // checkContinuation warns of a header or option that a stray space has made part

@@ -50,8 +50,8 @@ func literal(key, text string, pos Pos) value {
 func (v value) words() []ini.Line {
 	var words []ini.Line
 	for _, line := range v.Lines {
-		for word := range strings.FieldsSeq(line.Text) {
-			words = append(words, ini.Line{Text: word, Pos: line.Pos})
+		for word := range strings.FieldsSeq(unquote(line.Text)) {
+			words = append(words, ini.Line{Text: unquote(word), Pos: line.Pos})
 		}
 	}
 	return words
@@ -190,7 +190,7 @@ func (l *loader) interpolate(doc *document, s *section, v value) value {
 				l.warn(line.Pos, "", "%s: no option %q to put in place of %%(%s)s", v.Key, key, key)
 			}
 			out.borrowed = out.borrowed || ok && isSecret(key)
-			return found.text, ok
+			return unquote(found.text), ok
 		})
 		if err != nil {
 			l.fail(line.Pos, "", "%s: %v", v.Key, err)

@@ -89,7 +89,7 @@ func isDisplayOption(key, text string) bool {
 	case "face":
 		// bill_of_materials copies the file that a face names.
 		u, err := url.Parse(text)
-		isName := err == nil && u.Path == text && !strings.ContainsAny(text, `/\:*?[`) && text[0] != '.'
+		isName := err == nil && u.Path == text && !strings.ContainsAny(text, `/\:*?["'`) && text[0] != '.'
 		return isName || isWebAddress(text) && !strings.Contains(text, "..")
 	}
 	if o, known := options[key]; known {

@@ -109,6 +109,8 @@ func expose(into map[string]string, v value) {
 		delete(into, v.Key)
 	case v.Key == "name" || v.Key == "owner_name":
 		into[v.Key] = readName(v.text)
+	case v.Key == "link" || v.Key == "face":
+		into[v.Key] = withoutSecrets(unquote(v.text))
 	default:
 		into[v.Key] = withoutSecrets(v.text)
 	}

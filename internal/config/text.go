@@ -20,15 +20,22 @@ func continuationHint(v value) string {
 	return "line " + strconv.Itoa(v.Lines[1].Pos.Line) + " is indented, so it continues this value"
 }
 
-func oneLine(_ *loader, v value) (string, error) {
+func oneLine(l *loader, v value) (string, error) {
+	l.checkHash(v)
 	return unquote(strings.ReplaceAll(v.text, "\n", " ")), nil
 }
 
-func displayName(_ *loader, v value) (string, error) { return readName(v.text), nil }
+func displayName(l *loader, v value) (string, error) {
+	l.checkHash(v)
+	return readName(v.text), nil
+}
 
-func link(_ *loader, v value) (string, error) { return withoutSecrets(unquote(firstLine(v))), nil }
+func link(l *loader, v value) (string, error) {
+	l.checkHash(v)
+	return withoutSecrets(unquote(firstLine(v))), nil
+}
 
-func list(_ *loader, v value) ([]string, error) { return strings.Fields(v.text), nil }
+func list(_ *loader, v value) ([]string, error) { return strings.Fields(unquote(v.text)), nil }
 
 var entity = regexp.MustCompile(`&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);`)
 
@@ -85,7 +92,7 @@ func commaOrSpaceFields(text string) []string {
 
 func hosts(_ *loader, v value) ([]string, error) {
 	names := []string{}
-	for _, word := range commaOrSpaceFields(strings.ToLower(v.text)) {
+	for _, word := range commaOrSpaceFields(strings.ToLower(unquote(v.text))) {
 		if _, rest, ok := strings.Cut(word, "://"); ok {
 			word = rest
 		}

@@ -67,8 +67,8 @@ func (l *loader) siteOf(doc *document, themeDir string) siteFiles {
 	return siteFiles{
 		templates:    l.planetValue(doc, "template_files").words(),
 		materials:    l.planetValue(doc, "bill_of_materials").words(),
-		templateDirs: under(roots, strings.Fields(l.planetValue(doc, "template_directories").text)),
-		filterDirs:   under(roots, strings.Fields(l.planetValue(doc, "filter_directories").text)),
+		templateDirs: under(roots, strings.Fields(unquote(l.planetValue(doc, "template_directories").text))),
+		filterDirs:   under(roots, strings.Fields(unquote(l.planetValue(doc, "filter_directories").text))),
 	}
 }
 

@@ -24,6 +24,7 @@ func Parse(name string, data []byte) *File {
 	f := &File{Name: name, data: data, lines: splitLines(charset.Text(data))}
 	f.roles = make([]role, len(f.lines))
 	f.Pluto = startsWithTitle(f.lines)
+	f.Sections = make([]Section, 0, countHeaders(f.lines))
 	p := parser{file: f, keyIndent: noKey}
 	for i, line := range f.lines {
 		f.roles[i] = p.line(line, Pos{name, i + 1})
@@ -45,6 +46,16 @@ func splitLines(text string) []string {
 		lines = append(lines, text[start:])
 	}
 	return lines
+}
+
+// countHeaders is an estimate, which spares a long file the growing of its list.
+func countHeaders(lines []string) (n int) {
+	for _, line := range lines {
+		if line[0] == '[' {
+			n++
+		}
+	}
+	return n
 }
 
 func startsWithTitle(lines []string) bool {

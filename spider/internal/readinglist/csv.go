@@ -79,7 +79,7 @@ func headerOf(rows [][]string) []string {
 }
 
 func addressColumn(header, row []string) int {
-	if scheme.MatchString(row[0]) {
+	if scheme.MatchString(row[0]) && slices.Index(header, "link") != 0 {
 		return 0
 	}
 	for _, name := range addressHeaders {

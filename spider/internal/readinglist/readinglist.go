@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/charset"
 )
@@ -103,7 +104,7 @@ func (m *Member) set(key, value string) {
 		return
 	}
 	if key == "name" {
-		value = strings.Join(strings.Fields(value), " ")
+		value = strings.Join(strings.FieldsFunc(value, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 	}
 	if m.Options == nil {
 		m.Options = map[string]string{}
