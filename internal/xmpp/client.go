@@ -37,7 +37,6 @@ type Client struct {
 	account Account
 	log     *slog.Logger
 	inbox   *inbox
-	ping    time.Duration
 
 	life context.Context
 	end  context.CancelFunc
@@ -60,7 +59,7 @@ func NewClient(a Account, log *slog.Logger) *Client {
 	if log == nil {
 		log = slog.New(slog.DiscardHandler)
 	}
-	c := &Client{account: a, log: log, inbox: newInbox(), ping: pingInterval, silent: map[string]time.Time{}}
+	c := &Client{account: a, log: log, inbox: newInbox(), silent: map[string]time.Time{}}
 	c.life, c.end = context.WithCancel(context.Background())
 	return c
 }
@@ -109,7 +108,7 @@ func (c *Client) try(a *attempt) {
 		return
 	}
 	c.log.Debug("connected to the XMPP server", "account", self)
-	a.conn = newConn(s, self, c.inbox, c.ping)
+	a.conn = newConn(s, self, c.inbox)
 }
 
 func (a *attempt) stale(patience time.Duration) bool {

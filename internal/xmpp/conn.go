@@ -48,13 +48,13 @@ type waiter struct {
 	answer chan *stanza
 }
 
-func newConn(s *stream, self string, in *inbox, ping time.Duration) *conn {
+func newConn(s *stream, self string, in *inbox) *conn {
 	c := &conn{stream: s, self: self, inbox: in, out: make(chan []byte, 64), waiting: map[string]waiter{}}
 	c.life, c.end = context.WithCancelCause(context.Background())
-	context.AfterFunc(c.life, func() { s.NetConn().Close() })
+	context.AfterFunc(c.life, func() { s.socket.Close() })
 	go c.read()
 	go c.write()
-	go c.keepAlive(ping)
+	go c.keepAlive()
 	return c
 }
 
@@ -110,8 +110,8 @@ func (c *conn) write() {
 	}
 }
 
-func (c *conn) keepAlive(interval time.Duration) {
-	ticker := time.NewTicker(interval)
+func (c *conn) keepAlive() {
+	ticker := time.NewTicker(pingInterval)
 	defer ticker.Stop()
 	for {
 		select {

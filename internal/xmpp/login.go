@@ -2,9 +2,11 @@ package xmpp
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
@@ -41,11 +43,15 @@ func (s *socket) Read(b []byte) (int, error) {
 // A stream is a TLS connection whose buffer outlasts login: given a ReadByte,
 // mellium's decoder does not read ahead into one of its own.
 type stream struct {
-	*tls.Conn
+	net.Conn
 	r *bufio.Reader
+	// socket lies beneath TLS. Closing it never waits for the other end.
+	socket io.Closer
 }
 
-func newStream(c *tls.Conn) *stream { return &stream{c, bufio.NewReaderSize(c, 32<<10)} }
+func newStream(c net.Conn, socket io.Closer) *stream {
+	return &stream{c, bufio.NewReaderSize(c, 32<<10), socket}
+}
 
 func (s *stream) Read(b []byte) (int, error) { return s.r.Read(b) }
 func (s *stream) ReadByte() (byte, error)    { return s.r.ReadByte() }
@@ -127,7 +133,7 @@ func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*str
 		state  mellium.SessionState
 	)
 	if direct, ok := raw.(*tls.Conn); ok {
-		secure, state = newStream(direct), mellium.Secure
+		secure, state = newStream(sock, direct.NetConn()), mellium.Secure
 		rw = secure
 	}
 	startTLS := mellium.StartTLS(config)
@@ -135,7 +141,7 @@ func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*str
 	startTLS.Negotiate = func(ctx context.Context, s *mellium.Session, data any) (mellium.SessionState, io.ReadWriter, error) {
 		state, rw, err := upgrade(ctx, s, data)
 		if c, ok := rw.(*tls.Conn); ok {
-			secure = newStream(c)
+			secure = newStream(c, raw)
 			return state, secure, c.HandshakeContext(ctx)
 		}
 		return state, rw, err
@@ -165,8 +171,12 @@ func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*str
 
 // isDenial reports whether err is the SASL failure not-authorized, whose type mellium does not export.
 func isDenial(err error) bool {
-	text := strings.ToLower(err.Error())
-	return strings.Contains(text, "not-authorized") || strings.Contains(text, "password")
+	var failure xml.Marshaler
+	if !errors.As(err, &failure) {
+		return false
+	}
+	element, _ := xml.Marshal(failure)
+	return bytes.Contains(element, []byte("<not-authorized"))
 }
 
 // plain rids a network error of what differs each time, such as the local port and the present

@@ -19,7 +19,9 @@ certfiles: [%q, %q]
 acme: {auto: false}
 auth_password_format: scram
 s2s_access: none
-listen: [{port: %d, ip: 127.0.0.1, module: ejabberd_c2s, starttls_required: true, max_stanza_size: 262144, backlog: 128}]
+listen:
+  - {port: %d, ip: 127.0.0.1, module: ejabberd_c2s, starttls_required: true, max_stanza_size: 262144, backlog: 128}
+  - {port: %d, ip: 127.0.0.1, module: ejabberd_c2s, tls: true}
 modules:
   mod_caps: {}
   mod_disco: {}
@@ -58,7 +60,7 @@ func (ejabberd) command(t testing.TB, s *Server) *exec.Cmd {
 		testenv.Missing(t, "ejabberdctl does not say where ejabberd is installed")
 	}
 	config := s.path("ejabberd.yml")
-	write(t, config, fmt.Sprintf(ejabberdConfig, s.CAFile, s.path("key.pem"), s.port))
+	write(t, config, fmt.Sprintf(ejabberdConfig, s.CAFile, s.path("key.pem"), s.ports[0], s.ports[1]))
 	// By default the schedulers spin while idle, which slows the tests beside them.
 	cmd := exec.Command(testenv.Need(t, "erl"), "-noshell", "+S", "2", "+sbwt", "none", "+sbwtdcpu", "none", "+sbwtdio", "none",
 		"-mnesia", "dir", fmt.Sprintf("%q", s.path("spool")), "-s", "ejabberd", "-eval", ejabberdScript)

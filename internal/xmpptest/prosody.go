@@ -18,6 +18,8 @@ ssl = { certificate = %[1]q .. "/cert.pem", key = %[1]q .. "/key.pem" }
 log = { warn = "*console" }
 interfaces = { "127.0.0.1" }
 c2s_ports = { %[2]d }
+c2s_direct_tls_ports = { %[3]d }
+c2s_direct_tls_ssl = { certificate = %[1]q .. "/cert.pem", key = %[1]q .. "/key.pem" }
 network_settings = { nagle = false }
 modules_enabled = { "tls", "saslauth", "disco", "roster", "ping", "pep" }
 modules_disabled = { "s2s", "s2s_auth_certs" }
@@ -35,7 +37,7 @@ const prosodyScript = `"$0" -F --config "$1" & read -r line; kill -9 $!; wait`
 func (prosody) command(t testing.TB, s *Server) *exec.Cmd {
 	t.Helper()
 	program, config := testenv.Need(t, "prosody"), s.path("prosody.cfg.lua")
-	write(t, config, fmt.Sprintf(prosodyConfig, s.dir, s.port))
+	write(t, config, fmt.Sprintf(prosodyConfig, s.dir, s.ports[0], s.ports[1]))
 	return exec.Command(testenv.Need(t, "sh"), "-c", prosodyScript, program, config)
 }
 

@@ -62,10 +62,12 @@ type Server struct {
 	// Addr is the value for xmpp_server, and CAFile that for xmpp_ca_file.
 	Addr   string
 	CAFile string
+	// DirectAddr takes TLS from the first byte, as a host in an _xmpps-client SRV record does.
+	DirectAddr string
 
 	program program
 	dir     string
-	port    int
+	ports   [2]int // of Addr and DirectAddr
 	stdin   io.WriteCloser
 	exited  chan struct{}
 
@@ -91,8 +93,10 @@ func Start(t testing.TB, kind Kind) *Server {
 		s.program = ejabberd{}
 	}
 	s.CAFile = Certificate(t, s.dir)
-	s.port = freePort(t)
-	s.Addr = fmt.Sprintf("127.0.0.1:%d", s.port)
+	for s.ports[0] == s.ports[1] {
+		s.ports = [2]int{freePort(t), freePort(t)}
+	}
+	s.Addr, s.DirectAddr = fmt.Sprintf("127.0.0.1:%d", s.ports[0]), fmt.Sprintf("127.0.0.1:%d", s.ports[1])
 	t.Cleanup(s.Stop)
 	s.Restart(t)
 	return s

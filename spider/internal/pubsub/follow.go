@@ -14,30 +14,30 @@ const maxMoves = 10
 
 // catchUp reads the node, and those that it leads to.
 func (r *reading) catchUp(ctx context.Context) error {
-	var visited []xmpp.Node
+	if err := r.visit(ctx); err != nil {
+		return err
+	}
+	return r.follow(ctx, r.node)
+}
+
+// follow goes from successor to successor, but not to a node that has just been read.
+func (r *reading) follow(ctx context.Context, visited ...xmpp.Node) error {
 	var former []Memo
-	for {
-		visited = append(visited, r.node)
-		if err := r.visit(ctx); err != nil {
-			if len(former) > 0 {
-				return fmt.Errorf("moved to %s: %w", r.node, err)
-			}
-			return err
-		}
-		if r.memo.Successor == "" {
-			break
-		}
+	for r.memo.Successor != "" {
 		next, err := xmpp.ParseNode(r.memo.Successor)
 		switch {
 		case err != nil:
 			return fmt.Errorf("moved to %.200q: %w", r.memo.Successor, err)
 		case slices.Contains(visited, next):
 			return fmt.Errorf("the node's moves go in a circle, back to %s", next)
-		case len(visited) > maxMoves:
+		case len(former) == maxMoves:
 			return fmt.Errorf("the node has moved more than the limit of %d times", maxMoves)
 		}
-		former = append(former, r.memo)
+		former, visited = append(former, r.memo), append(visited, next)
 		r.move(next)
+		if err := r.visit(ctx); err != nil {
+			return fmt.Errorf("moved to %s: %w", next, err)
+		}
 	}
 	// Only now: until the new node answers, the old one may yet name another.
 	for _, m := range former {
@@ -110,6 +110,9 @@ func (r *reading) refused(err, unsubscribed error) error {
 
 // leave unsubscribes from a former node. Should that fail, its events are merely ignored.
 func (r *reading) leave(ctx context.Context, m Memo) {
+	if m.Node == r.memo.Node {
+		return
+	}
 	if err := Unsubscribe(ctx, r.client, m); err != nil {
 		r.problem("cannot unsubscribe from %s: %v", m.Node, err)
 	}

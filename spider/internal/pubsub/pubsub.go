@@ -86,9 +86,7 @@ func Sync(ctx context.Context, c *xmpp.Client, address string, last Memo, o Opti
 	if err := r.catchUp(ctx); err != nil {
 		return r.failed(last, err)
 	}
-	if left.Node != r.memo.Node {
-		r.leave(ctx, left)
-	}
+	r.leave(ctx, left)
 	return r.result()
 }
 
@@ -105,10 +103,15 @@ func Apply(ctx context.Context, c *xmpp.Client, ev xmpp.Event, last Memo, o Opti
 		return r.failed(last, err)
 	}
 	r.event(ev)
-	if ev.Deleted || last.Gone || r.memo.Successor != "" {
-		if err := r.catchUp(ctx); err != nil {
-			return r.failed(last, err)
-		}
+	switch {
+	case r.memo.Successor != last.Successor:
+		// The old node is not asked: ejabberd lists one that is being deleted as empty, with no notice.
+		err = r.follow(ctx)
+	case ev.Deleted || last.Gone || last.Successor != "":
+		err = r.catchUp(ctx)
+	}
+	if err != nil {
+		return r.failed(last, err)
 	}
 	return r.result()
 }

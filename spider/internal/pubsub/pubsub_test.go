@@ -111,8 +111,12 @@ var eitherWay = []story{
 		start()
 		f.has("a")
 		o.publish("a", `<tune xmlns="urn:other"><error xmlns="http://etherx.jabber.org/streams"/></tune>`)
-		o.publish("deep", `<entry xmlns="http://www.w3.org/2005/Atom">`+strings.Repeat("<a>", 600)+strings.Repeat("</a>", 600)+`</entry>`)
-		f.until("a problem", func() bool { return strings.Contains(strings.Join(f.last.Problems, "\n"), "limit of 512") })
+		problem := "not an Atom entry"
+		if f.server.Kind == xmpptest.Ejabberd { // Prosody cannot store this
+			o.publish("deep", `<entry xmlns="http://www.w3.org/2005/Atom">`+strings.Repeat("<a>", 600)+strings.Repeat("</a>", 600)+`</entry>`)
+			problem = "limit of 512"
+		}
+		f.until(problem, func() bool { return strings.Contains(strings.Join(f.last.Problems, "\n"), problem) })
 		o.posts("b")
 		f.has("a b")
 	}},

@@ -125,8 +125,10 @@ func (r *reading) event(ev xmpp.Event) {
 		}
 		it = identified(it)
 		if at := m.index(it.ID); at >= 0 {
-			m.Items[at] = r.take(it, m.Items[at])
-			m.Items[at].Republished = true
+			was := m.Items[at]
+			m.Items[at] = r.take(it, was)
+			// ejabberd sends the last item again at each login.
+			m.Items[at].Republished = was.Republished || m.Items[at].Hash != was.Hash
 		} else {
 			m.Items = append(m.Items, r.take(it, item{}))
 		}

@@ -1,6 +1,7 @@
 package announce
 
 import (
+	"bytes"
 	"iter"
 	"net/url"
 	"slices"
@@ -16,7 +17,7 @@ import (
 
 const (
 	// maxPayload leaves room for the envelope below ejabberd's 250,000 bytes and Prosody's 256 KiB.
-	maxPayload = 200_000
+	maxPayload = 240_000
 	// With these, the last resort stays below the 10,000 bytes that every server must take (RFC 6120, section 13.12).
 	maxSummary = 800
 	maxTitle   = 200
@@ -28,11 +29,17 @@ func payloads(stored *atomstore.Entry, planet string) iter.Seq[[]byte] {
 		e := public(stored, planet)
 		for _, shorten := range []func(*atomstore.Entry){func(*atomstore.Entry) {}, dropContent, dropDetails} {
 			shorten(e)
-			if payload := atomstore.Marshal(e); len(payload) <= maxPayload && !yield(payload) {
+			if payload := atomstore.Marshal(e); relayedSize(payload) <= maxPayload && !yield(payload) {
 				return
 			}
 		}
 	}
+}
+
+// relayedSize counts quotes as the entities that servers write for them. A payload that grew
+// too big on its way would end the link between two servers.
+func relayedSize(payload []byte) int {
+	return len(payload) + (len("&quot;")-1)*(bytes.Count(payload, []byte(`"`))+bytes.Count(payload, []byte(`'`)))
 }
 
 // public returns a copy of an entry without what is private or local, and marked as having passed this planet.
