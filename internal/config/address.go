@@ -16,8 +16,10 @@ func schemeOf(address string) string {
 		return ""
 	}
 	scheme = strings.ToLower(scheme)
-	if strings.Trim(scheme, "abcdefghijklmnopqrstuvwxyz0123456789+.-_") != "" {
-		return ""
+	for _, c := range scheme {
+		if (c < 'a' || c > 'z') && (c < '0' || c > '9') && !strings.ContainsRune("+.-_", c) {
+			return ""
+		}
 	}
 	return scheme
 }

@@ -51,7 +51,9 @@ func (f *File) Edit() *Editor {
 	e.unicode = utf8.ValidString(text)
 	body := strings.TrimLeft(text, bom)
 	e.mark, e.raw = text[:len(text)-len(body)], splitLines(body)
-	if len(e.raw) != len(f.lines) {
+	// Splicing bytes into wide text that is damaged, or encoding it anew, would spoil it.
+	damaged := bytes.IndexByte(f.data, 0) >= 0 && (e.wide == nil || strings.ContainsRune(text, utf8.RuneError))
+	if damaged || len(e.raw) != len(f.lines) {
 		e.err = fmt.Errorf("%s: cannot edit a file in this encoding; save it as UTF-8", f.Name)
 	}
 	return e
