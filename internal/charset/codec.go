@@ -60,6 +60,8 @@ var aliases = map[string]string{
 	"874": "windows-874", "cp874": "windows-874", "tis620": "windows-874", "thai": "windows-874",
 	"macroman": "macintosh", "maccyrillic": "x-mac-cyrillic", "koi8r": "koi8-r", "koi8u": "koi8-u",
 	"latin": "latin1", "8859": "latin1", "ansi": "latin1", "latin7": "iso-8859-13", "l7": "iso-8859-13",
+	"msansi": "latin1", "msee": "cp1250", "mscyrl": "cp1251", "msgreek": "cp1253", "msturk": "cp1254",
+	"mshebr": "cp1255", "msarab": "cp1256", "winbaltrim": "cp1257", "iso885916": "iso-8859-16",
 	"latin9": "iso-8859-15", "858": "ibm00858", "cp858": "ibm00858", "ibm858": "ibm00858",
 	"037": "ibm037", "ibm039": "ibm037", "1140": "ibm01140", "cp1140": "ibm01140", "ibm1140": "ibm01140", "cp1047": "ibm1047",
 }
@@ -76,6 +78,9 @@ func lookup(label string) *codec {
 	}, label)
 	if key == "" || strings.HasPrefix(key, "utf") || strings.HasSuffix(key, "ascii") {
 		return nil
+	}
+	if c := rarePage(key); c != nil {
+		return c
 	}
 	number := strings.TrimLeft(key, "abcdefghijklmnopqrstuvwxyz")
 	for _, name := range [...]string{aliases[key], label, strings.ReplaceAll(label, "_", "-"), key, "windows-" + number, "cp" + number} {

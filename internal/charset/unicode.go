@@ -29,7 +29,7 @@ func decodeWide(data []byte) (string, bool) {
 	for _, w := range wideEncodings {
 		rest, marked := bytes.CutPrefix(data, []byte(w.mark))
 		if marked && (bytes.HasPrefix(rest, []byte("<?xml")) || bytes.HasPrefix(rest, []byte("<rss"))) {
-			return Document(rest, ""), true
+			return decode(rest, "", xmlLabel), true // the mark is all that is wide
 		}
 		if marked || startsWide(data, w.width, w.low) {
 			return (&codec{multi: w.encoding}).decode(rest), true

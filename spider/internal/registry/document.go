@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,8 +15,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/feed"
 	"github.com/vesper-planet/vesper/internal/xmltree"
 )
-
-const maxRecords = 50_000
 
 // contents is what one document holds.
 type contents struct {
@@ -63,7 +62,7 @@ func parseDocument(body []byte, contentType string, o feed.Options) (contents, e
 		if err != nil {
 			return contents{}, err
 		}
-		return fromFeed(d), nil
+		return fromFeed(d, root), nil
 	}
 	// Each record gets a copy of its ancestors' namespace declarations.
 	s := search{budget: 16*len(text) + 1<<20}
@@ -102,7 +101,7 @@ func firstElement(text string) string {
 	}
 }
 
-func fromFeed(d *feed.Document) contents {
+func fromFeed(d *feed.Document, root *xmltree.Node) contents {
 	c := contents{problems: d.Problems}
 	for i, e := range d.Entries {
 		if e.ID == "" {
@@ -111,87 +110,15 @@ func fromFeed(d *feed.Document) contents {
 		}
 		c.records = append(c.records, newRecord(e.ID, cmp.Or(e.Updated, e.Published), e))
 	}
-	for _, id := range append(d.Deleted, d.Drafts...) {
+	// A tombstone's date lets it outrank an older copy in another document.
+	buried := map[string]time.Time{}
+	for _, n := range append(slices.Collect(children(root, "deleted-entry")), root) {
+		buried[strings.TrimSpace(n.Attr("", "ref"))] = parseDate(n.Attr("", "when"))
+	}
+	for _, id := range slices.Concat(d.Deleted, d.Drafts) {
 		if id != "" {
-			c.records = append(c.records, newRecord(id, time.Time{}, nil))
+			c.records = append(c.records, newRecord(id, buried[id], nil))
 		}
 	}
 	return c
-}
-
-// A search collects the records of a tree, whatever they are wrapped in.
-type search struct {
-	contents
-	budget int // bytes of XML that the records may still come to
-	err    error
-}
-
-// visit searches n. header is that of the OAI-PMH record that n is in, or nil.
-func (s *search) visit(n, header *xmltree.Node) {
-	switch {
-	case s.err != nil:
-		return
-	case isResource(n):
-		s.addResource(n, header)
-		return
-	case n.Name == "OAI-PMH":
-		s.isList = true
-	case s.isList && n.Name == "resumptionToken":
-		s.token = strings.TrimSpace(n.Text())
-	case s.isList && n.Name == "error" && n.Attr("", "code") != "noRecordsMatch":
-		s.err = fmt.Errorf("OAI-PMH error %.40s", n.Attr("", "code"))
-	case n.Name == "record" && child(n, "header") != nil:
-		s.visitRecord(n)
-		return
-	}
-	keepNamespaces(n)
-	for c := range n.Elements() {
-		s.visit(c, header)
-	}
-}
-
-// visitRecord reads an OAI-PMH record. A deleted one may have nothing but its header.
-func (s *search) visitRecord(n *xmltree.Node) {
-	header, found := child(n, "header"), len(s.records)+len(s.problems)
-	keepNamespaces(n)
-	if metadata := child(n, "metadata"); metadata != nil {
-		s.visit(metadata, header)
-	}
-	if len(s.records)+len(s.problems) > found {
-		return
-	}
-	id := identifier(header)
-	if id == "" || !isWithdrawn(header) {
-		s.problems = append(s.problems, fmt.Sprintf("record %.200q is not a VOResource", id))
-		return
-	}
-	s.append(newRecord(id, parseDate(field(header, "datestamp")), nil))
-}
-
-func (s *search) addResource(n, header *xmltree.Node) {
-	id := cmp.Or(identifier(n), identifier(header))
-	if id == "" {
-		s.problems = append(s.problems, fmt.Sprintf("record %.80q has no identifier", field(n, "title")))
-		return
-	}
-	date := cmp.Or(parseDate(n.Attr("", "updated")), parseDate(n.Attr("", "created")))
-	var e *atomstore.Entry
-	switch {
-	case isWithdrawn(header):
-		date = cmp.Or(parseDate(field(header, "datestamp")), date)
-	case !isWithdrawn(n):
-		e = toEntry(id, n)
-		s.budget -= len(e.Record)
-	}
-	s.append(newRecord(id, date, e))
-}
-
-func (s *search) append(r record) {
-	s.records = append(s.records, r)
-	switch {
-	case len(s.records) > maxRecords:
-		s.err = fmt.Errorf("more than %d entries in one document", maxRecords)
-	case s.budget < 0:
-		s.err = errors.New("too many namespace declarations")
-	}
 }

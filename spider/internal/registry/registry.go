@@ -93,7 +93,8 @@ func (m Memo) hasLiveRecords() bool {
 var errEmptied = errors.New("the registry suddenly lists no record (--force accepts that)")
 
 // Harvest reads what has changed since last, and hands the records to add, on the caller's
-// goroutine. They are not sanitized. If an ID comes twice, the later entry replaces the earlier.
+// goroutine. They are not sanitized. If an ID comes twice, the later entry replaces the earlier,
+// and one that is also in Deleted is deleted.
 //
 // An error means that the index failed or ctx ended; the last Memo then still holds.
 func Harvest(ctx context.Context, c *fetch.Client, o Options, last Memo, add func([]*atomstore.Entry)) (Result, error) {
