@@ -85,9 +85,10 @@ func cutAddress(text string) (before, address, after string) {
 		}
 		end, depth := len(rest), 0
 		for j, c := range rest {
-			if c == '(' || c == '[' {
+			switch c {
+			case '(', '[':
 				depth++
-			} else if c == ')' || c == ']' {
+			case ')', ']':
 				depth--
 			}
 			if c <= ' ' || depth < 0 || strings.ContainsRune("<>\"\u00a0\u3000、。，）“”", c) {

@@ -149,11 +149,12 @@ func scanTags(doc string) *scan {
 			a := attributes(z, more)
 			s.links = append(s.links, link{strings.ToLower(a["rel"]), mediaType(a["type"]), a["href"], a["title"]})
 		case "title", "script":
-			if kind == html.SelfClosingTagToken {
+			switch {
+			case kind == html.SelfClosingTagToken:
 				z.NextIsNotRawText() // XHTML
-			} else if string(name) == "title" {
+			case string(name) == "title":
 				s.title = cmp.Or(s.title, text())
-			} else if mediaType(attributes(z, more)["type"]) == "application/ld+json" {
+			case mediaType(attributes(z, more)["type"]) == "application/ld+json":
 				s.scripts = append(s.scripts, text())
 			}
 		}
