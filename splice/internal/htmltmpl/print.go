@@ -139,9 +139,10 @@ func inComment(s string) string {
 }
 
 // inString leaves nothing that calls, assigns or quotes, so the result does no harm even where
-// a script was misread and it lands outside a string.
+// a script was misread and it lands outside a string. Nor does it leave a percent sign, which a
+// javascript: address would decode.
 func inString(s string) string {
-	return keepWords(s, " .,:-_#%@!?", func(r rune) string {
+	return keepWords(s, " .,:-_#@!?", func(r rune) string {
 		if r == '/' {
 			return `\/`
 		}

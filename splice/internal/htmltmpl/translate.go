@@ -126,11 +126,11 @@ func (t *translator) variable(out *code, n node, c context) context {
 // conditional translates n, and returns the nodes of rest that it has left.
 //
 // html/template wants both branches to end in one context. Where they do not, what follows moves
-// into each of them, a tag at a time, until they do. Inside a branch the condition is known, so
+// into each of them, more tags each time, until they do. Inside a branch the condition is known, so
 // a second conditional that closes what the first one opened falls away.
 func (t *translator) conditional(out *code, n node, rest []node, c context, known facts) (context, []node, error) {
 	test := condition{n.name, n.global}
-	for {
+	for tags := 1; ; tags *= 2 {
 		var yes, no code
 		var err error
 		var ends [2]context
@@ -154,7 +154,7 @@ func (t *translator) conditional(out *code, n node, rest []node, c context, know
 		}
 		if end.place == undecided && len(rest) > 0 {
 			var moved []node
-			moved, rest = throughTagEnd(rest)
+			moved, rest = throughTagEnds(rest, tags)
 			n.body, n.otherwise = slices.Concat(n.body, moved), slices.Concat(n.otherwise, moved)
 			continue
 		}
@@ -174,10 +174,14 @@ func (t *translator) conditional(out *code, n node, rest []node, c context, know
 	}
 }
 
-// throughTagEnd splits nodes after the first ">" of their own text.
-func throughTagEnd(nodes []node) (head, rest []node) {
+// throughTagEnds splits nodes after so many ">" of their own text.
+func throughTagEnds(nodes []node, count int) (head, rest []node) {
 	for i, n := range nodes {
-		if end := strings.IndexByte(n.text, '>') + 1; end > 0 {
+		end := 0
+		for ; count > 0 && strings.Contains(n.text[end:], ">"); count-- {
+			end += strings.IndexByte(n.text[end:], '>') + 1
+		}
+		if count == 0 {
 			first, second := n, n
 			first.text = n.text[:end]
 			second.text, second.at = n.text[end:], n.at.after(first.text)

@@ -142,10 +142,10 @@ func (x *xmlWriter) characters(v Value, e escape) string {
 
 func (x *xmlWriter) content(v Value, e escape) {
 	parent := x.parent()
-	if e != escapeHTML && v.kind == htmlKind &&
+	if e != escapeHTML &&
 		(parent.needsDiv || v.hasTags() && (parent.holds == holdsXHTML || parent.holds == holdsAnything)) {
 		// Markup that cannot be converted still has its text to give.
-		if div, err := xhtml.FromHTML(v.text); err == nil {
+		if div, err := xhtml.FromHTML(v.markup()); err == nil {
 			if parent.defaultXHTML {
 				div = strings.TrimSuffix(div[strings.IndexByte(div, '>')+1:], "</div>")
 			}
