@@ -61,12 +61,12 @@ func mend(data []byte, stray *codec) string {
 			i++
 			continue
 		}
-		r, size := utf8.DecodeRune(data[i:])
-		if size > 1 {
+		if _, size := utf8.DecodeRune(data[i:]); size > 1 {
 			i += size
 			continue
 		}
-		if r, size = surrogatePair(data[i:]), 6; r == utf8.RuneError {
+		r, size := surrogatePair(data[i:]), 6
+		if r == utf8.RuneError {
 			r, size = stray.single[data[i]], 1
 		}
 		out.Write(data[start:i])

@@ -15,7 +15,7 @@ type parser struct {
 	separator byte // between the first two numbers
 	yearFirst bool // as a CJK unit says
 	month     int  // if it was named
-	weekday   int  // if it was named in English: Sunday is 1
+	weekday   int  // if it was recognized: Sunday is 1
 	week      bool // the numbers are an ISO year, week and day
 	unknown   int  // words that were passed over
 
@@ -115,7 +115,11 @@ func (p *parser) readNumber(c cursor) int {
 	if p.count == 1 && next.kind == mark {
 		p.separator = next.text[0]
 		if c.joined(1, next.text) && c.joined(3, next.text) {
-			p.month = 0 // the month is a number, so the word before was a weekday
+			// The month is a number, so a word before it was a weekday: "mar" is Tuesday.
+			if p.month == int(time.March) {
+				p.weekday = int(time.Tuesday) + 1
+			}
+			p.month = 0
 		}
 	}
 	if u := unitOf(next); u >= yearUnit && u <= dayUnit {

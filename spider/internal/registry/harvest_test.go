@@ -299,8 +299,8 @@ func TestCancel(t *testing.T) {
 // BenchmarkHarvest reads 30,000 records, the size of the largest real archive, one to a document.
 func BenchmarkHarvest(b *testing.B) {
 	const count = 30_000
-	record := fixture(b, "service.xml")
-	record = record[:strings.Index(record, "</record>")] + "</record></ListRecords></OAI-PMH>"
+	record, _, _ := strings.Cut(fixture(b, "service.xml"), "</record>")
+	record += "</record></ListRecords></OAI-PMH>"
 	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("ETag", `"1"`)
 		switch {
