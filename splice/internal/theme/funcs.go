@@ -1,0 +1,78 @@
+package theme
+
+import (
+	"html"
+	"html/template"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+func (t *Theme) funcs() template.FuncMap {
+	funcs := htmltmpl.Funcs()
+	funcs["word"] = t.words.word
+	funcs["date"] = t.words.date
+	funcs["strftime"] = t.words.strftime
+	funcs["time"] = t.words.timeElement
+	funcs["when"] = t.words.when
+	funcs["host"] = host
+	funcs["years"] = years
+	funcs["has"] = func(path string) bool { _, ok := t.files[path]; return ok }
+	return funcs
+}
+
+// timeElement is date in a time element.
+func (w *words) timeElement(name string, t time.Time) (template.HTML, error) {
+	text, err := w.date(name, t)
+	if t.IsZero() {
+		return template.HTML(html.EscapeString(text)), err
+	}
+	return template.HTML(element(t, time.RFC3339, text)), err
+}
+
+// when says from when to when an event lasts. It names days only if there are several.
+func (w *words) when(e *view.Event) template.HTML {
+	if e.AllDay && !e.MultiDay {
+		return template.HTML(html.EscapeString(w.text["all_day"]))
+	}
+	format, layout, dash := w.text["clock_format"], time.RFC3339, "–"
+	switch {
+	case e.AllDay:
+		format, layout, dash = w.text["short_format"], time.DateOnly, " – "
+	case e.MultiDay:
+		format, dash = w.text["short_format"]+" "+format, " – "
+	}
+	markup := element(e.Start, layout, w.strftime(format, e.Start))
+	if e.End.After(e.Start) {
+		markup += dash + element(e.End, layout, w.strftime(format, e.End))
+	}
+	return template.HTML(markup)
+}
+
+func element(t time.Time, layout, text string) string {
+	return `<time datetime="` + t.Format(layout) + `">` + html.EscapeString(text) + `</time>`
+}
+
+// host returns an address's host name without "www.", or else the address.
+func host(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Hostname() == "" {
+		return address
+	}
+	return strings.TrimPrefix(u.Hostname(), "www.")
+}
+
+// years splits months into runs of the same year.
+func years(months []view.Month) [][]view.Month {
+	var runs [][]view.Month
+	for i, m := range months {
+		if i == 0 || m.Date.Year() != months[i-1].Date.Year() {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], m)
+	}
+	return runs
+}

@@ -1,0 +1,142 @@
+package theme
+
+import (
+	"html/template"
+	"time"
+
+	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+const sampleLink = "https://example.org/"
+
+var sampleTime = time.Date(2025, time.June, 2, 18, 30, 0, 0, time.UTC)
+
+// sample is a made-up site. Each of its lists has a member with every field set and one with
+// next to none, so that a template goes down both arms of its conditions.
+type sample struct{}
+
+func (sample) Now() time.Time                { return sampleTime }
+func (sample) Venus() (htmltmpl.Vars, error) { return htmltmpl.Vars{}, nil }
+func (sample) Excerpt() template.HTML        { return "An excerpt." }
+
+func (sample) Tags() []view.Tag {
+	return []view.Tag{{Name: "common", Page: "tags/common.html", Count: 9}, {Name: "rare"}}
+}
+
+func (sample) Months() []view.Month {
+	return []view.Month{{Date: sampleTime, Page: "archive/2025-06.html", Count: 2}, {Page: "archive/undated.html", Count: 1}}
+}
+
+func (sample) Sources() []*view.Source {
+	sources := []*view.Source{{
+		Name: "A Blog", Link: sampleLink, Feed: sampleLink + "feed", Page: "sources/a.html", Face: "a.png",
+		Initials: "AB", Color: 1, Subtitle: "A subtitle", State: "ok", Calendar: "a.ics",
+		Options: map[string]string{"name": "A Blog"},
+	}}
+	for _, state := range []string{"failing", "gone", "moved", "inactive", "new"} {
+		sources = append(sources, &view.Source{Name: "Bare", Initials: "B", State: state})
+	}
+	return sources
+}
+
+func (s sample) Upcoming() []*view.Event {
+	sources := s.Sources()
+	return []*view.Event{
+		{
+			Anchor: "e1", Title: "A meeting", Description: "<p>All are welcome.</p>", Location: "The hall", Lang: "en",
+			Link: sampleLink, Page: "calendar/2025-06.html#e1", Start: sampleTime, End: sampleTime.Add(time.Hour),
+			Source: sources[0], Sources: sources[:2],
+		},
+		{
+			Anchor: "e2", Title: "A fair", Start: sampleTime, End: sampleTime.AddDate(0, 0, 2),
+			AllDay: true, MultiDay: true, Continued: true, Cancelled: true, Source: sources[1], Sources: sources[1:2],
+		},
+	}
+}
+
+func (s sample) posts() []*view.Post {
+	full := &view.Post{
+		Anchor: "a1", Title: "A <em>title</em>", Headline: "A title", Link: sampleLink, Page: "posts/a.html",
+		Date: sampleTime, Updated: sampleTime.Add(time.Hour), Content: "<p>Text.</p>", Lang: "en", Rights: "CC0",
+		Source: s.Sources()[0], Authors: []view.Author{{Name: "One", Link: sampleLink}, {Name: "Two"}}, Tags: s.Tags(),
+		Related: []view.Link{{Link: sampleLink, Title: "A service"}, {Link: sampleLink}}, Comments: sampleLink,
+		Origin: "xmpp:pubsub.example.org?;node=a", OriginHost: "pubsub.example.org", Node: "xmpp:example.org?;node=b",
+		Record: "registry/a.xml", Event: s.Upcoming()[0], Excerpter: s,
+	}
+	for _, kind := range []string{"audio", "video", "image", "file"} {
+		full.Enclosures = append(full.Enclosures,
+			view.Enclosure{Link: sampleLink + kind, Name: kind, Type: kind + "/x", Kind: kind, Size: "1 MB"},
+			view.Enclosure{Link: sampleLink + kind, Name: kind, Kind: kind, Shown: true})
+	}
+	return []*view.Post{full, {Anchor: "a2", Headline: "First words", Page: "posts/b.html", Source: s.Sources()[1], Stub: true, Excerpter: s}}
+}
+
+// samplePages returns a full page of a kind, and a bare one. Like a real page, each has only
+// the fields of its kind.
+func samplePages(kind string) []*view.Page {
+	var s sample
+	full := &view.Page{Kind: kind, Path: "a/b.html", Root: "../", Newer: "a.html", Older: "c.html", Site: s, Planet: &view.Planet{
+		Name: "A Planet", Link: sampleLink, Description: "A description", OwnerName: "The owner", OwnerEmail: "owner@example.org",
+		Lang: "en", Dir: "ltr", Timezone: "UTC", CSP: "default-src 'self'", Generator: "Vesper",
+		HasPosts: true, HasCalendar: true, HasRegistry: true, Options: map[string]string{"name": "A Planet"},
+	}}
+	bare := &view.Page{Kind: kind, Path: "index.html", Site: s, Planet: &view.Planet{Name: "A Planet", Lang: "en", Dir: "ltr"}}
+	sources, posts := s.Sources(), s.posts()
+	lines := []view.Line{
+		{Headline: "A title", Link: sampleLink, Date: sampleTime, Day: "2025-06-02", Author: "One", Lang: "en", Source: sources[0]},
+		{Headline: "First words", Link: sampleLink, Source: sources[1]},
+	}
+	switch kind {
+	case "river":
+		full.Days = []view.Day{{Date: sampleTime, Posts: posts[:1]}, {Posts: posts[1:]}}
+	case "post":
+		full.Title, full.Post, bare.Post = posts[0].Headline, posts[0], posts[1]
+	case "source":
+		full.Title, full.Lines, full.Source, bare.Source = sources[0].Name, lines, sources[0], sources[1]
+	case "tag":
+		full.Title, full.Lines, full.Feed = "common", lines, "common.xml"
+	case "archive":
+		full.Month, full.Lines = sampleTime, lines
+	case "search":
+		full.Scripts = []string{"search/1.js"}
+	case "status":
+		full.Statuses = s.statuses()
+	case "calendar", "month":
+		full.Calendar, bare.Calendar = s.calendar(kind), &view.Calendar{File: "calendar.ics", Today: sampleTime}
+		if kind == "month" {
+			full.Month, bare.Month, bare.Calendar.Weeks = sampleTime, sampleTime, full.Calendar.Weeks
+		}
+	}
+	return []*view.Page{full, bare}
+}
+
+func (s sample) statuses() []view.Status {
+	var statuses []view.Status
+	for _, source := range s.Sources() {
+		statuses = append(statuses, view.Status{Source: source})
+	}
+	statuses[1] = view.Status{
+		Source: statuses[1].Source, Message: "no answer", FailingSince: sampleTime, LastPost: sampleTime, Entries: 2,
+		Held: []view.Held{{Headline: "A title", Link: sampleLink, Reason: "hidden"}, {Reason: "a duplicate"}},
+	}
+	return statuses
+}
+
+func (s sample) calendar(kind string) *view.Calendar {
+	c := &view.Calendar{
+		File: "calendar.ics", Subscribe: "webcal://example.org/calendar.ics",
+		Months: s.Months()[:1], Sources: s.Sources(), Today: sampleTime,
+	}
+	week := make([]view.EventDay, 7)
+	for i := range week {
+		week[i] = view.EventDay{Date: sampleTime.AddDate(0, 0, i), Today: i == 0, Outside: i == 6}
+	}
+	week[0].Events, week[1].Events = s.Upcoming()[:1], s.Upcoming()[1:]
+	if kind == "month" {
+		c.Weeks = [][]view.EventDay{week}
+	} else {
+		c.Agenda, c.More = week[:2], true
+	}
+	return c
+}

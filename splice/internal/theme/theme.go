@@ -1,0 +1,113 @@
+// Package theme renders pages with a built-in theme, and with the user's files laid over it.
+//
+// Start at Load. It only reads files: each template is parsed when it is first used, because
+// a run that finds nothing new renders nothing. docs/themes.md is the manual for a theme's author.
+package theme
+
+import (
+	"fmt"
+	"html/template"
+	"io"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+// Options choose a theme.
+type Options struct {
+	// Name is a built-in theme, or empty for the default. Dir, if set, overrides it file by file.
+	Name, Dir string
+	Locales   []string
+	// DateFormat and DayFormat, if set, replace the theme's formats for a post and for a day.
+	DateFormat, DayFormat string
+}
+
+// A Theme is safe for concurrent use.
+type Theme struct {
+	options Options
+	files   map[string]file
+	words   *words
+	// pages holds the templates by file name.
+	pages map[string]func() (*template.Template, error)
+	parts func() ([]definition, error)
+}
+
+// An Asset is a file that is copied into the site.
+type Asset struct {
+	Path string
+	Data []byte
+}
+
+// Load reads a theme's files.
+func Load(o Options) (*Theme, error) {
+	layers, err := readLayers(o.Name, o.Dir)
+	if err != nil {
+		return nil, err
+	}
+	t := &Theme{options: o, files: map[string]file{}, pages: map[string]func() (*template.Template, error){}}
+	if t.words, err = readWords(layers, o); err != nil {
+		return nil, err
+	}
+	for _, layer := range layers {
+		maps.Copy(t.files, layer)
+	}
+	t.parts = sync.OnceValues(t.parseParts)
+	for _, name := range t.names(pageFile) {
+		t.pages[name] = sync.OnceValues(func() (*template.Template, error) { return t.parsePage(name) })
+	}
+	return t, nil
+}
+
+// Render writes a page with the template in a file such as index.html. After an error,
+// w may hold part of the page.
+func (t *Theme) Render(w io.Writer, file string, page *view.Page) error {
+	load, ok := t.pages[file]
+	if !ok {
+		return fmt.Errorf("the theme has no template %s", file)
+	}
+	tmpl, err := load()
+	if err != nil {
+		return err
+	}
+	return explain(tmpl.Execute(w, page))
+}
+
+// Assets returns the files to copy, by path.
+func (t *Theme) Assets() []Asset {
+	var assets []Asset
+	for _, name := range t.names(assetFile) {
+		assets = append(assets, Asset{name, t.files[name].data})
+	}
+	return assets
+}
+
+// Extras names the user's further page templates. Each becomes a page with the front page's data.
+func (t *Theme) Extras() []string {
+	return slices.DeleteFunc(t.names(pageFile), func(name string) bool { return pageKinds[name] != nil })
+}
+
+// Fingerprint changes whenever a file or an option does.
+func (t *Theme) Fingerprint() uint64 {
+	h := xxh3.New()
+	fmt.Fprintf(h, "%q %q", t.options.Locales, t.words.text)
+	for _, name := range slices.Sorted(maps.Keys(t.files)) {
+		fmt.Fprintf(h, "%q %x", name, xxh3.Hash(t.files[name].data))
+	}
+	return h.Sum64()
+}
+
+// names returns the paths of the files of one role, sorted.
+func (t *Theme) names(r role) []string {
+	var names []string
+	for name := range t.files {
+		if roleOf(name) == r {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
