@@ -230,7 +230,7 @@ func TestFacts(t *testing.T) {
 	if diff := cmp.Diff([]string{"a.html", filepath.Join("inc", "x")}, tmpl.Files()); diff != "" {
 		t.Error(diff)
 	}
-	if tmpl.Fingerprint() == parse("").Fingerprint() || parse("").Fingerprint() != parse("").Fingerprint() {
+	if empty := parse("").Fingerprint(); empty == tmpl.Fingerprint() || empty != parse("").Fingerprint() {
 		t.Error("the fingerprint does not follow the include")
 	}
 }
