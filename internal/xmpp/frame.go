@@ -3,6 +3,7 @@ package xmpp
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strconv"
@@ -95,11 +96,9 @@ func (f *framer) text() error {
 		if f.depth > 0 {
 			f.keep(bytes.TrimSuffix(b, []byte("<")))
 		}
-		switch err { //nolint:errorlint // ReadSlice returns it bare
-		case nil:
+		if err == nil {
 			return f.r.UnreadByte()
-		case bufio.ErrBufferFull:
-		default:
+		} else if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}
@@ -164,7 +163,7 @@ func (f *framer) startTag() (empty bool, err error) {
 	var quote, previous byte
 	for {
 		b, err := f.r.ReadSlice('>')
-		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // ReadSlice returns it bare
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return false, err
 		}
 		f.keep(b)
@@ -188,7 +187,7 @@ func (f *framer) through(end string) error {
 	var tail [3]byte
 	for {
 		b, err := f.r.ReadSlice('>')
-		if err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // ReadSlice returns it bare
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 		if f.frame.size > 0 {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/vesper-planet/vesper/internal/xmlwrite"
 )
@@ -36,6 +35,7 @@ func (c *Client) pubsub(ctx context.Context, kind, suffix string, n Node, fill f
 }
 
 // Subscribe subscribes the account's bare JID: a full one would outlive its session.
+// On Prosody and ejabberd, subscribing twice makes one subscription.
 func (c *Client) Subscribe(ctx context.Context, n Node) error {
 	s, err := c.pubsub(ctx, "set", "", n, func(w *xmlwrite.Writer, self string) {
 		w.Element("subscribe", "", "node", n.Name, "jid", self)
@@ -44,22 +44,6 @@ func (c *Client) Subscribe(ctx context.Context, n Node) error {
 		return errors.New("the node's owner has yet to approve the subscription")
 	}
 	return err
-}
-
-// Subscribed asks the service whether the account is subscribed. Unlike subscribing again,
-// that makes no service send its last item or add a second subscription.
-func (c *Client) Subscribed(ctx context.Context, n Node) (bool, error) {
-	var account string
-	s, err := c.pubsub(ctx, "get", "", n, func(w *xmlwrite.Writer, self string) {
-		account = self
-		w.Element("subscriptions", "", "node", n.Name)
-	})
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(s.Pubsub.Subscriptions, func(sub wireSubscription) bool {
-		return (sub.Node == n.Name || sub.Node == "") && sub.State == "subscribed" && canonical(sub.JID) == account
-	}), nil
 }
 
 // Unsubscribe ends the account's subscription. Having none, or no node, is not an error.

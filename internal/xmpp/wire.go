@@ -29,10 +29,9 @@ type stanza struct {
 		Stamp string `xml:"stamp,attr"`
 	} `xml:"urn:xmpp:delay delay"`
 	Pubsub struct {
-		Items         *wireItems         `xml:"items"`
-		Count         int                `xml:"set>count"`
-		Subscription  wireSubscription   `xml:"subscription"`
-		Subscriptions []wireSubscription `xml:"subscriptions>subscription"`
+		Items        *wireItems       `xml:"items"`
+		Count        int              `xml:"set>count"`
+		Subscription wireSubscription `xml:"subscription"`
 	} `xml:"http://jabber.org/protocol/pubsub pubsub"`
 	Event struct {
 		Items  *wireItems `xml:"items"`
@@ -60,8 +59,6 @@ type wireNode struct {
 }
 
 type wireSubscription struct {
-	Node  string `xml:"node,attr"`
-	JID   string `xml:"jid,attr"`
 	State string `xml:"subscription,attr"`
 }
 

@@ -16,8 +16,9 @@ import (
 )
 
 // Send logs in to an account and sends a stanza as it is written, for what Vesper's own client
-// never does. It returns when the server has handled it, and fails the test if an iq is refused.
-func (s *Server) Send(t testing.TB, name, stanza string) {
+// never does. It returns when the server has handled it, with the content of the answer to an iq.
+// A refusal fails the test.
+func (s *Server) Send(t testing.TB, name, stanza string) (answerXML string) {
 	t.Helper()
 	account := s.Account(t, name)
 	pem, err := os.ReadFile(s.CAFile)
@@ -51,7 +52,7 @@ func (s *Server) Send(t testing.TB, name, stanza string) {
 			t.Fatalf("%s refused the stanza: %s", s.Kind, answer.Body)
 		}
 		if answer.XMLName.Local == "iq" {
-			return
+			return answer.Body
 		}
 	}
 }

@@ -49,7 +49,10 @@ func (r *reading) follow(ctx context.Context, visited ...xmpp.Node) error {
 // visit reads one node. If that has moved, it leaves the address in the memo's Successor.
 func (r *reading) visit(ctx context.Context) error {
 	// Subscribing comes first, so that no change falls between the list and the events.
-	unsubscribed := r.subscribe(ctx)
+	// It is done every time: a node that was deleted and created again has lost its subscribers,
+	// yet Prosody goes on listing them.
+	unsubscribed := r.client.Subscribe(ctx, r.node)
+	r.memo.Subscribed = r.memo.Subscribed || unsubscribed == nil
 	if errors.Is(unsubscribed, xmpp.ErrOffline) {
 		return unsubscribed
 	}
@@ -69,18 +72,6 @@ func (r *reading) visit(ctx context.Context) error {
 		r.problem("cannot subscribe, so changes come late: %v", unsubscribed)
 	}
 	return nil
-}
-
-// subscribe does not trust the memo: a node that is deleted and created again has lost its subscribers.
-func (r *reading) subscribe(ctx context.Context) error {
-	if r.memo.Subscribed {
-		if yes, _ := r.client.Subscribed(ctx, r.node); yes {
-			return nil
-		}
-	}
-	err := r.client.Subscribe(ctx, r.node)
-	r.memo.Subscribed = err == nil
-	return err
 }
 
 // refused settles what it means that a node's items could not be had: a move, a deletion, or the error.

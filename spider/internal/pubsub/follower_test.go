@@ -194,7 +194,7 @@ func (f *follower) fails(cause string) {
 
 func (f *follower) subscribed(n xmpp.Node) bool {
 	f.Helper()
-	yes, err := f.server.Client(f, f.account).Subscribed(f.Context(), n)
-	must(f, err)
-	return yes
+	answer := f.server.Send(f, f.account, `<iq type="get" id="1" to="`+n.Service+
+		`"><pubsub xmlns="http://jabber.org/protocol/pubsub"><subscriptions node="`+n.Name+`"/></pubsub></iq>`)
+	return strings.Contains(answer, "subscribed")
 }

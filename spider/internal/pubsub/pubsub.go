@@ -59,7 +59,7 @@ func (m Memo) MovedTo() string {
 // Follows reports whether an event is about the node that is followed, and from its service.
 func (m Memo) Follows(ev xmpp.Event) bool { return m.Node != "" && m.Node == ev.Node.String() }
 
-// Sync subscribes to the node at an address where that is needed, and returns what has changed
+// Sync subscribes to the node at an address, and returns what has changed
 // on it, or on the node that it has moved to. A deleted node is no error: see Memo.Gone.
 //
 // With an error the batch is empty. The Memo is still to be saved, for it may hold a move that is announced only once.

@@ -174,10 +174,11 @@ var fromCron = []story{
 		o.create().posts("a")
 		f.has("a")
 		o.delete()
-		o.create().posts("a")
-		if f.has("a"); !f.subscribed(o.node) {
-			f.Error("not subscribed again")
-		}
+		o.create("max_items=1", "notification_type=normal").posts("a")
+		f.has("a")
+		// Only a subscriber hears of an item that is gone before the next run.
+		o.posts("heard a2")
+		f.has("a a2 heard")
 		o.delete()
 		f.has("")
 		f.has("")
