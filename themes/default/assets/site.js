@@ -1,0 +1,85 @@
+// Extras for every page. The site works without them.
+(() => {
+  "use strict";
+
+  // j and k go to the next and the previous post, and past the last one to the next page.
+  function step(forward) {
+    const posts = [...document.querySelectorAll(".v-post")];
+    if (posts.length === 0) return;
+    const line = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
+    const top = (post) => post.getBoundingClientRect().top - line;
+
+    // Near the page's end a post cannot reach the top, so the one in focus counts while it shows.
+    const at = posts.indexOf(document.activeElement);
+    let next;
+    if (at >= 0 && top(posts[at]) > -2 && top(posts[at]) < innerHeight) {
+      next = posts[at + (forward ? 1 : -1)];
+    } else {
+      next = forward ? posts.find((post) => top(post) > 2) : posts.findLast((post) => top(post) < -2);
+    }
+    if (!next) {
+      document.querySelector(forward ? ".v-pager .v-forth" : ".v-pager .v-back")?.click();
+      return;
+    }
+    next.tabIndex = -1;
+    next.focus({ preventScroll: true });
+    next.scrollIntoView();
+  }
+
+  function closeEvents(except) {
+    for (const event of document.querySelectorAll(".v-cell > details[open]")) {
+      if (!event.contains(except)) event.open = false;
+    }
+  }
+
+  function search() {
+    const query = document.getElementById("v-query");
+    if (query) query.focus();
+    else document.getElementById("v-to-search")?.click();
+  }
+
+  const keys = new Map([
+    ["j", () => step(true)],
+    ["k", () => step(false)],
+    ["/", search],
+  ]);
+
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape") closeEvents(null);
+    if (event.ctrlKey || event.metaKey || event.altKey || !keys.has(event.key)) return;
+    if (event.target.closest?.("input, textarea, select, [contenteditable]")) return;
+    event.preventDefault();
+    keys.get(event.key)();
+  });
+  document.querySelector(".v-keys")?.removeAttribute("hidden");
+
+  // In the month's grid an event opens over its neighbours, so a click elsewhere closes it.
+  addEventListener("click", (event) => closeEvents(event.target));
+
+  function openTarget() {
+    const target = document.getElementById(location.hash.slice(1));
+    if (target?.matches(".v-cell > details")) target.open = true;
+  }
+  addEventListener("hashchange", openTarget);
+  openTarget();
+
+  // Adds the reader's own time to each event, where it is not the planet's.
+  function addLocalTimes() {
+    const starts = document.querySelectorAll('.v-when > time[datetime*="T"]:first-child');
+    if (starts.length === 0) return;
+    const clock = { hour: "numeric", minute: "2-digit" };
+    const sameDay = new Intl.DateTimeFormat(undefined, clock);
+    const otherDay = new Intl.DateTimeFormat(undefined, { weekday: "short", ...clock });
+    for (const start of starts) {
+      const moment = new Date(start.dateTime);
+      const planetClock = new Date(start.dateTime.slice(0, 19));
+      if (planetClock.getTime() === moment.getTime()) continue;
+      const format = planetClock.getDate() === moment.getDate() ? sameDay : otherDay;
+      const note = document.createElement("span");
+      note.className = "v-local";
+      note.textContent = ` (${document.body.dataset.yourTime.replace("{1}", format.format(moment))})`;
+      start.parentNode.append(note);
+    }
+  }
+  addLocalTimes();
+})();
