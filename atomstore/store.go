@@ -143,6 +143,18 @@ func (s *Store) State(name string) ([]byte, error) {
 	return data, err
 }
 
+// StateFiles lists the names that State knows.
+func (s *Store) StateFiles() ([]string, error) {
+	files, err := s.list(stateDir)
+	var names []string
+	for _, f := range files {
+		if name := stateDir + "/" + f.Name(); !f.IsDir() && name != formatFile && name != lockFile {
+			names = append(names, f.Name())
+		}
+	}
+	return names, err
+}
+
 // list reads a folder that may not exist.
 func (s *Store) list(dir string) ([]os.DirEntry, error) {
 	files, err := os.ReadDir(s.path(dir))

@@ -123,6 +123,8 @@ func (c *cleaner) image(n *html.Node) {
 	switch {
 	case isPixel(n) || !strings.HasPrefix(src, "data:") && isTrackingImage(src):
 		n.Type = dropped
+	case src == "" && !has(n.Attr, "src") && !has(n.Attr, "srcset") && get(n.Attr, "alt") != "":
+		// It names no picture, and a browser shows its text.
 	case src == "":
 		n.Type, n.Data = html.TextNode, get(n.Attr, "alt")
 	default:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -18,6 +19,16 @@ import (
 // read again by the version that changed it.
 const Rules = 1
 
+// MaxEntrySize is the limit on one entry's text, in bytes.
+const MaxEntrySize = 8 << 20
+
+// ErrTooLarge is the error for an entry past MaxEntrySize.
+var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB for one entry", MaxEntrySize>>20)
+
+// IsPlaceholder reports whether a date is a program's way of saying that it has none:
+// year 1, 1900, or the start of 1970 in some zone.
+func IsPlaceholder(t time.Time) bool { return !t.IsZero() && t.Year() <= 1970 }
+
 // Limits on one entry's lists, which themes print whole.
 const (
 	maxLinks      = 200
@@ -28,6 +39,9 @@ const (
 // Entry sanitizes e in place; slices that it may share with other entries are not written to.
 // Its ID and Source.Address must be set: they make the ids in its HTML unique on a page.
 func Entry(e *atomstore.Entry, embedHosts []string) error {
+	if len(e.Content.HTML)+len(e.Summary.HTML)+len(e.Title.HTML)+len(e.Record) > MaxEntrySize {
+		return ErrTooLarge
+	}
 	e.Links = links(e.Links)
 	options := sanitize.Options{
 		Link:       e.Link(),

@@ -16,14 +16,14 @@ func (l *loader) checkKey(v value, s *section) {
 	case !known:
 		l.checkSpelling(v)
 	case o.ignored != "":
-		l.warnOnce(v.Pos, "", "%s is ignored: %s", v.Key, o.ignored)
+		l.ignored(v.Pos, "", "%s is ignored: %s", v.Key, o.ignored)
 	case s == &l.doc.defaults:
 	case s == &l.doc.planet:
 		if !o.forPlanet() {
-			l.warnOnce(v.Pos, "move it to a source's section, or to [DEFAULT]", "%s is ignored in [Planet]", v.Key)
+			l.ignored(v.Pos, "move it to a source's section, or to [DEFAULT]", "%s is ignored in [Planet]", v.Key)
 		}
 	case o.source == nil && !o.inherited && !o.display:
-		l.warnOnce(v.Pos, "move it to [Planet]", "%s is ignored in a source's section", v.Key)
+		l.ignored(v.Pos, "move it to [Planet]", "%s is ignored in a source's section", v.Key)
 	}
 }
 

@@ -67,6 +67,14 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 	return s, nil
 }
 
+// NewSource returns a source at an address that the operator gave, to be tried.
+func (c *Config) NewSource(address string) (Source, error) {
+	if err := checkMemberAddress(address, true); err != nil {
+		return Source{}, fmt.Errorf("%q: %w", PublicAddress(address), err)
+	}
+	return c.Member(Source{FeedTimeout: c.Planet.FeedTimeout, MaxFeedSize: c.Planet.MaxFeedSize}, address, nil, true)
+}
+
 func checkMemberAddress(address string, trusted bool) error {
 	switch {
 	case address == "" || strings.ContainsFunc(address, unicode.IsControl):

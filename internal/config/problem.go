@@ -12,11 +12,13 @@ type Problem struct {
 	Pos     Pos
 	Message string
 	Hint    string // how to mend it; may be empty
+	// Harmless marks a warning about an option that is merely of no use. Only check gives those.
+	Harmless bool
 }
 
 // String gives "file:line: message", and the hint on a line of its own.
 func (p Problem) String() string {
-	s := p.Pos.String() + ": " + p.Message
+	s := strings.TrimPrefix(p.Pos.String()+": ", ": ") + p.Message
 	if p.Hint != "" {
 		s += "\nhint: " + p.Hint
 	}
@@ -42,17 +44,17 @@ type report struct {
 }
 
 func (r *report) fail(pos Pos, hint, format string, args ...any) {
-	r.add(&r.errors, Problem{pos, fmt.Sprintf(format, args...), hint})
+	r.add(&r.errors, Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Hint: hint})
 }
 
 func (r *report) warn(pos Pos, hint, format string, args ...any) {
-	r.add(&r.warnings, Problem{pos, fmt.Sprintf(format, args...), hint})
+	r.add(&r.warnings, Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Hint: hint})
 }
 
-// warnOnce warns unless the same was said about another line.
-func (r *report) warnOnce(pos Pos, hint, format string, args ...any) {
+// ignored says that an option has no effect, unless the same was said about another line.
+func (r *report) ignored(pos Pos, hint, format string, args ...any) {
 	if r.isNew(Problem{Message: fmt.Sprintf(format, args...)}) {
-		r.warn(pos, hint, format, args...)
+		r.add(&r.warnings, Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Hint: hint, Harmless: true})
 	}
 }
 

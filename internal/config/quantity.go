@@ -36,7 +36,7 @@ func positive(l *loader, v value) (int, error) {
 
 func setThreads(l *loader, p *Planet, v value) {
 	if n, err := count(l, v); err == nil && n <= 1 {
-		l.warn(v.Pos, "", "spider_threads = %d is ignored: it was Venus's slow default", n)
+		l.ignored(v.Pos, "", "spider_threads = %d is ignored: it was Venus's slow default", n)
 		return
 	}
 	set(count, func(p *Planet) *int { return &p.SpiderThreads })(l, p, v)
@@ -58,7 +58,7 @@ func duration(_ *loader, v value) (time.Duration, error) {
 func feedTimeout(l *loader, v value) (time.Duration, error) {
 	if scalar(v) == "0" {
 		fallback := options[v.Key].fallback
-		l.warn(v.Pos, "", "%s = 0 is ignored: every request has a limit, by default %s seconds", v.Key, fallback)
+		l.ignored(v.Pos, "", "%s = 0 is ignored: every request has a limit, by default %s seconds", v.Key, fallback)
 		v = literal(v.Key, fallback, v.Pos)
 	}
 	return duration(l, v)

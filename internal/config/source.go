@@ -124,7 +124,7 @@ func (l *loader) isSource(s *section, reserved map[string]bool) bool {
 	case reserved[s.address]:
 		return false
 	case isProgram(s.address):
-		l.warn(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)
+		l.ignored(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)
 		return false
 	}
 	return true

@@ -153,7 +153,7 @@ func (l *loader) setTemplate(t *Template, s *section) {
 		if !known {
 			l.checkSpelling(v)
 		} else if o.template == nil && !o.display {
-			l.warnOnce(v.Pos, "move it to [Planet]", "%s is ignored in a template's section", v.Key)
+			l.ignored(v.Pos, "move it to [Planet]", "%s is ignored in a template's section", v.Key)
 		}
 		v = l.interpolate(l.doc, s, v)
 		o.template.apply(l, t, v)

@@ -54,6 +54,8 @@ type Document struct {
 	Drafts  []string
 	// Problems says what was lost. Repairs that lose nothing are not listed.
 	Problems []string
+	// CutOff says that the document ended early, so that entries may be missing.
+	CutOff bool
 }
 
 var htmlStart = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--(?:[^-]|-[^-])*-->)*<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br)[\s/>]`)

@@ -11,6 +11,7 @@ import (
 	jsonfeed "github.com/mmcdole/gofeed/json"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/xmltree"
 )
 
 func parseJSON(doc string, o Options) (*Document, error) {
@@ -40,7 +41,7 @@ func parseJSON(doc string, o Options) (*Document, error) {
 		d.Entries = append(d.Entries, e)
 	}
 	if damage != nil {
-		d.Problems = append(d.Problems, damage.Error())
+		d.Problems, d.CutOff = append(d.Problems, damage.Error()), errors.Is(damage, xmltree.ErrCutOff)
 	}
 	o.override(d)
 	return d, nil

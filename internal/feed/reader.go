@@ -54,7 +54,7 @@ func (r *reader) read(root *xmltree.Node) (*Document, error) {
 			r.addEntry(d, f)
 		}
 	}
-	if root.CutOff {
+	if d.CutOff = root.CutOff; d.CutOff {
 		d.Problems = append(d.Problems, xmltree.ErrCutOff.Error())
 	}
 	if err := r.skeleton.fill(d.Entries); err != nil {

@@ -6,6 +6,8 @@ package state
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -115,6 +117,13 @@ func (s *Sources) Of(address string) Source {
 	return Source{}
 }
 
+// Refetch has the next run read a source in full.
+func (s *Sources) Refetch(address string) {
+	if source := s.ByAddress[address]; source != nil {
+		source.Settings = ""
+	}
+}
+
 // A DamageError says that a state file does not hold what it should.
 type DamageError struct {
 	Name string
@@ -135,6 +144,24 @@ func Read[T any](store *atomstore.Store, name string) (*T, error) {
 	}
 	return value, nil
 }
+
+// Check returns a *DamageError if a state file does not hold what its name promises.
+func Check(name string, data []byte) (err error) {
+	switch {
+	case name == SourcesFile:
+		err = json.Unmarshal(data, new(Sources))
+	case ledgerName.MatchString(name):
+		err = json.Unmarshal(data, new(Ledger))
+	case strings.HasSuffix(name, ".json"):
+		err = json.Unmarshal(data, new(json.RawMessage))
+	}
+	if err != nil {
+		return &DamageError{name, err}
+	}
+	return nil
+}
+
+var ledgerName = regexp.MustCompile(`[0-9a-f]{16}\.json$`)
 
 // Write stages a state file.
 func Write[T any](change *atomstore.Change, name string, value *T) error {

@@ -18,6 +18,8 @@ type Batch struct {
 	// Kept holds the IDs of entries that still exist but were not read: unchanged or broken ones.
 	Kept []string
 
+	// CutOff says that the document ended early, so that it is worth fetching again.
+	CutOff bool
 	// Problems are faults that cost a part of the source, each a line for its status.
 	Problems []string
 }

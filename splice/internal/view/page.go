@@ -87,10 +87,11 @@ type Source struct {
 	// Face is the picture that the config names. Initials stand in for it.
 	Face, Initials string
 	// Color is a number from 0 to 11, which stays with the source.
-	Color    int
+	Color int
+	// Subtitle and State (ok, failing, gone, moved, inactive or new) are set in Site.Sources,
+	// Page.Source and Page.Statuses, and not on a post, line or event.
 	Subtitle template.HTML
-	// State is ok, failing, gone, moved, inactive or new.
-	State string
+	State    string
 	// Calendar is the source's own .ics file, if it has events.
 	Calendar string
 	// Options holds the keys of the source's section, less secrets.

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vesper-planet/vesper/internal/planet"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "check [CONFIG...]",
+		Short: "Report every problem in the config and the theme, offline",
+		Long: `Check reads the config and the theme, fetches nothing, writes nothing, and
+reports every problem with its file and line. It exits with 2 if there is an
+error, and with 0 if there are only warnings.`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.withPlanet(args, func(p *planet.Planet) error {
+				errs, warnings := p.Check()
+				for _, warning := range warnings {
+					a.say("warning: " + warning.String())
+				}
+				if len(errs) > 0 {
+					return usageError{errors.Join(errs...)}
+				}
+				if a.terminal {
+					a.done("%s, no errors, %s", count(len(p.Config.Sources), "source", "sources"), count(len(warnings), "warning", "warnings"))
+				}
+				return nil
+			})
+		},
+	}
+}

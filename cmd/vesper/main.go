@@ -1,0 +1,64 @@
+// Vesper builds a planet: one site and one calendar out of many people's feeds.
+//
+// Run "vesper --help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/planet"
+)
+
+// The exit statuses, which exitHelp explains.
+const (
+	exitDone   = 0
+	exitFailed = 1
+	exitUsage  = 2
+	exitStrict = 3
+	exitLocked = 75 // EX_TEMPFAIL
+)
+
+const exitHelp = `Exit status:
+   0  done, even if some sources failed
+   1  failed
+   2  wrong usage or config
+   3  a source failed, under --strict
+  75  another run holds the lock`
+
+// A usageError is a mistake on the command line, or in a config or theme.
+type usageError struct{ error }
+
+var errStrict = errors.New("a source failed (--strict): see vesper status")
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	a := newApp()
+	err := a.root().ExecuteContext(ctx)
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	a.say(err.Error())
+	_, usage := errors.AsType[usageError](err)
+	switch {
+	case usage, planet.IsConfigError(err), !a.started:
+		return exitUsage
+	case errors.Is(err, errStrict):
+		return exitStrict
+	case errors.Is(err, atomstore.ErrLocked):
+		return exitLocked
+	}
+	return exitFailed
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vesper-planet/vesper/internal/planet"
+)
+
+func (a *app) verifyCommand() *cobra.Command {
+	var repair bool
+	cmd := &cobra.Command{
+		Use:   "verify [CONFIG...]",
+		Short: "Check every entry, the state and the index",
+		Long: `Verify reads the whole store, and exits with 1 if it finds damage. With --repair
+it moves damaged files to state/damaged, rebuilds the index, and has the next
+run fetch what was lost.`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.withPlanet(args, func(p *planet.Planet) error {
+				faults, err := p.Verify(repair)
+				for _, fault := range faults {
+					a.say(fault.Error())
+				}
+				switch found := count(len(faults), "fault", "faults"); {
+				case err != nil:
+					return err
+				case len(faults) > 0 && !repair:
+					return fmt.Errorf("the store has %s\nhint: vesper verify --repair mends it", found)
+				case len(faults) > 0:
+					a.done("repaired %s: the next run fetches what was lost", found)
+				case a.terminal:
+					a.done("the store is whole")
+				}
+				return nil
+			})
+		},
+	}
+	cmd.Flags().BoolVar(&repair, "repair", false, "mend what is damaged")
+	return cmd
+}

@@ -1,0 +1,111 @@
+package catalog
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+)
+
+// twins returns a hash for each two of an item's id, link and title, or zero where one is missing.
+// Entries of two sources are one post if two of the three agree. One is not enough: a link blog
+// points at others' posts, and blogs that never left localhost share their ids.
+func twins(it *Item) [3]uint64 {
+	pair := func(a, b uint64, salt int) uint64 {
+		if a == 0 || b == 0 {
+			return 0
+		}
+		return a*0x9e3779b97f4a7c15 + bits.RotateLeft64(b, salt)
+	}
+	l := &it.Likeness
+	return [...]uint64{pair(l.ID, l.Link, 7), pair(l.ID, l.Title, 23), pair(l.Link, l.Title, 41)}
+}
+
+// markDuplicates finds the posts that several sources carry, and those that are hidden.
+func (c *Catalog) markDuplicates() {
+	suspects := c.suspects()
+	ranks := make(map[*Item]int, len(suspects))
+	for _, it := range suspects {
+		ranks[it] = it.Nearness()
+	}
+	slices.SortStableFunc(suspects, func(a, b *Item) int {
+		return cmp.Or(ranks[b]-ranks[a], cmp.Compare(a.Order(), b.Order()), strings.Compare(a.Source.Address, b.Source.Address))
+	})
+	shown := map[uint64]*Item{}
+	for _, it := range suspects {
+		hashes := twins(it)
+		for _, hash := range hashes {
+			if first := shown[hash]; first != nil && first.Source != it.Source && it.Original == nil {
+				it.Original = first
+				first.Hidden = first.Hidden || it.Hidden
+			}
+		}
+		for _, hash := range hashes {
+			if hash != 0 && shown[hash] == nil {
+				shown[hash] = cmp.Or(it.Original, it)
+			}
+		}
+	}
+}
+
+// suspects marks the hidden items, and returns the few posts that share a hash with another.
+// A bit per hash finds them several times faster than a map of all would.
+func (c *Catalog) suspects() []*Item {
+	total := 0
+	for _, s := range c.Sources {
+		total += len(s.Items)
+	}
+	type slot struct{ once, twice uint64 }
+	slots := make([]slot, 1<<bits.Len(uint(total)))
+	mask := uint64(len(slots) - 1)
+	for _, s := range c.Sources {
+		for i := range s.Items {
+			it := &s.Items[i]
+			it.Hidden = c.hide.has(it.Row)
+			for _, hash := range twins(it) {
+				slot, bit := &slots[hash&mask], uint64(1)<<(hash>>58)
+				slot.twice |= slot.once & bit
+				slot.once |= bit
+			}
+		}
+	}
+	var suspects []*Item
+	for _, s := range c.Sources {
+		for i := range s.Items {
+			it := &s.Items[i]
+			for _, hash := range twins(it) {
+				if hash != 0 && slots[hash&mask].twice>>(hash>>58)&1 != 0 && !it.Marks.Has(atomstore.CalendarOnly) {
+					suspects = append(suspects, it)
+					break
+				}
+			}
+		}
+	}
+	return suspects
+}
+
+// Nearness says how surely the item comes from its own site: more is surer. What the operator
+// wrote counts for more than what a feed says of itself.
+func (it *Item) Nearness() int {
+	site, s := address.Site(it.Link()), it.Source
+	switch {
+	case s.Authoritative:
+		return 5
+	case it.Marks.Has(atomstore.Stub):
+		return -1
+	case site == "":
+		return 0
+	case site == address.Site(s.Address):
+		return 4
+	case site == address.Site(s.Link) && s.Link != s.State.Feed.Link():
+		return 3
+	case site == address.Site(s.Link):
+		return 2
+	case strings.HasSuffix(site, "."+address.Site(s.Link)), strings.HasSuffix(address.Site(s.Address), "."+site):
+		return 1
+	}
+	return 0
+}

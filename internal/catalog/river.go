@@ -1,0 +1,91 @@
+package catalog
+
+import (
+	"iter"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+// River yields the posts of the river, newest first: all but new sources' backlog, and those
+// past a source's ItemsPerFeed.
+func (c *Catalog) River() iter.Seq[*Item] {
+	return func(yield func(*Item) bool) {
+		shown := map[*Source]int{}
+		for _, it := range c.Posts {
+			if it.Marks.Has(atomstore.Backlog) {
+				continue
+			}
+			if limit := it.Source.ItemsPerFeed; limit > 0 {
+				if shown[it.Source]++; shown[it.Source] > limit {
+					continue
+				}
+			}
+			if !yield(it) {
+				return
+			}
+		}
+	}
+}
+
+// Pages cuts the start of the river into at most count pages, and reports whether it goes on.
+// A page holds at most items posts, from the days before its newest; zero is no limit.
+// There is always a first page.
+func (c *Catalog) Pages(count, items, days int) (pages [][]*Item, more bool) {
+	var page []*Item
+	var oldest time.Time
+	for it := range c.River() {
+		if len(page) > 0 && (len(page) == items || days > 0 && it.Place().Before(oldest)) {
+			if pages, page = append(pages, page), nil; len(pages) == count {
+				return pages, true
+			}
+		}
+		if len(page) == 0 {
+			oldest = it.Place().Truncate(time.Second).AddDate(0, 0, -days)
+		}
+		page = append(page, it)
+	}
+	return append(pages, page), false
+}
+
+// merge merges runs that are each newest first. Of posts with the same place, the earlier run's comes first.
+func merge(runs [][]*Item) []*Item {
+	// The order is copied beside each pointer, since following one costs more than all the rest.
+	type keyed struct {
+		order int64
+		item  *Item
+	}
+	total := 0
+	for _, run := range runs {
+		total += len(run)
+	}
+	from, to, ends := make([]keyed, 0, total), make([]keyed, total), []int(nil)
+	for _, run := range runs {
+		for _, it := range run {
+			from = append(from, keyed{it.Order(), it})
+		}
+		ends = append(ends, len(from))
+	}
+	for ; len(ends) > 1; from, to = to, from {
+		start, merged := 0, ends[:0]
+		for i := 0; i < len(ends); i += 2 {
+			middle, end := ends[i], ends[min(i+1, len(ends)-1)]
+			a, b, out := from[start:middle], from[middle:end], to[start:start]
+			for len(a) > 0 && len(b) > 0 {
+				if a[0].order >= b[0].order {
+					out, a = append(out, a[0]), a[1:]
+				} else {
+					out, b = append(out, b[0]), b[1:]
+				}
+			}
+			_ = append(append(out, a...), b...)
+			start, merged = end, append(merged, end)
+		}
+		ends = merged
+	}
+	items := make([]*Item, total)
+	for i := range items {
+		items[i] = from[i].item
+	}
+	return items
+}

@@ -1,0 +1,95 @@
+package filter
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/digest"
+)
+
+// A Rule is one of the options that keep or drop an entry whole: filter, exclude, categories
+// and exclude_categories.
+type Rule struct {
+	option string
+	values func() []string
+	keeps  func(*atomstore.Entry) (bool, error)
+}
+
+// Rules returns the rules that a source's options make.
+func Rules(s config.Source) []*Rule {
+	var rules []*Rule
+	if len(s.Categories) > 0 {
+		rules = append(rules, categoryRule("categories", s.Categories, true))
+	}
+	if len(s.ExcludeCategories) > 0 {
+		rules = append(rules, categoryRule("exclude_categories", s.ExcludeCategories, false))
+	}
+	if len(s.Filter) > 0 {
+		rules = append(rules, patternRule("filter", s.Filter, true))
+	}
+	if len(s.Exclude) > 0 {
+		rules = append(rules, patternRule("exclude", s.Exclude, false))
+	}
+	return rules
+}
+
+// categoryRule keeps the entries that have one of the categories if wanted is true, and otherwise the rest.
+func categoryRule(option string, names []string, wanted bool) *Rule {
+	named := func(c atomstore.Category) bool {
+		return slices.ContainsFunc(names, func(name string) bool {
+			return strings.EqualFold(name, strings.TrimSpace(c.Term)) || strings.EqualFold(name, strings.TrimSpace(c.Label))
+		})
+	}
+	return &Rule{option, func() []string { return names }, func(e *atomstore.Entry) (bool, error) {
+		return slices.ContainsFunc(e.Categories, named) == wanted, nil
+	}}
+}
+
+// patternRule keeps the entries that match every pattern if wanted is true, and otherwise those that match none.
+func patternRule(option string, patterns []*config.Pattern, wanted bool) *Rule {
+	values := func() []string {
+		sources := make([]string, len(patterns))
+		for i, p := range patterns {
+			sources[i] = p.String()
+		}
+		return sources
+	}
+	return &Rule{option, values, func(e *atomstore.Entry) (bool, error) {
+		text := Text(e)
+		for _, p := range patterns {
+			if found, err := p.Match(text); err != nil || found != wanted {
+				return false, err
+			}
+		}
+		return true, nil
+	}}
+}
+
+// Apply returns e, or nil if the rule drops it.
+func (r *Rule) Apply(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
+	keep, err := r.keeps(e)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.option, err)
+	}
+	if !keep {
+		return nil, nil
+	}
+	return e, nil
+}
+
+// Name names the option, and its value if that is short.
+func (r *Rule) Name() string {
+	if values := r.values(); len(values) <= 3 {
+		if text := strings.Join(values, ", "); len(text) <= 60 {
+			return r.option + " = " + text
+		}
+	}
+	return "the option " + r.option
+}
+
+// Fingerprint changes with the option's value.
+func (r *Rule) Fingerprint() string { return fmt.Sprint(r.option, digest.Sum(0).Text(r.values()...)) }

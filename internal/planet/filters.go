@@ -1,0 +1,103 @@
+package planet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/filter"
+	"github.com/vesper-planet/vesper/internal/program"
+	"github.com/vesper-planet/vesper/spider"
+)
+
+// A filterSet makes each of a planet's filter programs once, however many sources use it.
+type filterSet struct {
+	timeout time.Duration
+
+	mu       sync.Mutex
+	programs map[string]*filter.Filter // nil for one that is skipped
+	errs     config.Problems
+	warns    []config.Problem
+}
+
+func newFilterSet(timeout time.Duration) *filterSet {
+	return &filterSet{timeout: timeout, programs: map[string]*filter.Filter{}}
+}
+
+// of returns a source's filters: the cheap rules first, then the programs.
+func (fs *filterSet) of(s config.Source) []spider.Filter {
+	var filters []spider.Filter
+	for _, rule := range filter.Rules(s) {
+		filters = append(filters, rule)
+	}
+	for _, f := range s.Filters {
+		if program := fs.program(f); program != nil {
+			filters = append(filters, program)
+		}
+	}
+	return filters
+}
+
+func (fs *filterSet) program(f config.Filter) *filter.Filter {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	key := fmt.Sprintf("%q %q %q", f.Name, f.Path, f.Args)
+	made, known := fs.programs[key]
+	if known {
+		return made
+	}
+	made, err := filter.New(filter.Spec{Name: f.Name, Path: f.Path, Args: programArgs(f)}, fs.timeout)
+	switch {
+	case errors.Is(err, filter.ErrMissing), errors.Is(err, filter.ErrUnsupported):
+		fs.warns = append(fs.warns, config.Problem{Pos: f.Pos, Message: err.Error() + ", so it is skipped"})
+	case err != nil:
+		fs.errs = append(fs.errs, config.Problem{Pos: f.Pos, Message: err.Error()})
+	}
+	fs.programs[key] = made
+	return made
+}
+
+func programArgs(f config.Filter) []program.Arg {
+	args := make([]program.Arg, len(f.Args))
+	for i, arg := range f.Args {
+		args[i] = program.Arg(arg)
+	}
+	return args
+}
+
+func (fs *filterSet) warn(p config.Problem) {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	if !slices.Contains(fs.warns, p) {
+		fs.warns = append(fs.warns, p)
+	}
+}
+
+func (fs *filterSet) problems() config.Problems {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	return slices.Clone(fs.errs)
+}
+
+func (fs *filterSet) warnings() []config.Problem {
+	fs.mu.Lock()
+	defer fs.mu.Unlock()
+	return slices.Clone(fs.warns)
+}
+
+// chain returns one function that applies the filters in turn.
+func chain(filters []spider.Filter) func(context.Context, *atomstore.Entry) (*atomstore.Entry, error) {
+	return func(ctx context.Context, e *atomstore.Entry) (_ *atomstore.Entry, err error) {
+		for _, f := range filters {
+			if e, err = f.Apply(ctx, e); e == nil || err != nil {
+				return nil, err
+			}
+		}
+		return e, nil
+	}
+}

@@ -1,0 +1,182 @@
+// Package planet turns a config into the options of spider and splice, and does the work behind
+// each command. The command line and the server both go through it.
+package planet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/foreign"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/spider"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// Options are what the command line adds to a config.
+type Options struct {
+	// Configs are the config files, config.ini by default. Commands that edit write to the first.
+	Configs []string
+	Now     func() time.Time
+	Logger  *slog.Logger
+}
+
+// A Planet is one reading of a config and its theme.
+type Planet struct {
+	Config *config.Config
+	Store  *atomstore.Store
+
+	options Options
+	spider  *spider.Spider
+	splicer *splice.Splicer
+	filters *filterSet
+	xmpp    *xmpp.Client // nil without an account
+	// warnings are those that only show once the config is put to use.
+	warnings []config.Problem
+}
+
+// Open reads the config, the theme and the store's version. It writes nothing and connects to
+// nobody. A wrong config gives a config.Problems.
+func Open(o Options) (*Planet, error) {
+	if len(o.Configs) == 0 {
+		o.Configs = []string{"config.ini"}
+	}
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Logger == nil {
+		o.Logger = slog.New(slog.DiscardHandler)
+	}
+	c, err := config.Load(o.Configs...)
+	if err != nil {
+		return nil, err
+	}
+	p := &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout)}
+	for _, source := range c.Sources {
+		p.filters.of(source)
+	}
+	if problems := p.filters.problems(); len(problems) > 0 {
+		return nil, problems
+	}
+	if p.splicer, err = splice.New(p.spliceOptions()); err != nil {
+		return nil, config.Problems{{Pos: c.Theme.Pos, Message: err.Error()}}
+	}
+	if p.Store, err = atomstore.Open(c.Planet.CacheDirectory); err != nil {
+		return nil, err
+	}
+	p.connect()
+	p.spider = spider.New(p.spiderOptions())
+	return p, nil
+}
+
+// Close ends the planet's connections.
+func (p *Planet) Close() {
+	p.spider.Close()
+	if p.xmpp != nil {
+		p.xmpp.Close()
+	}
+}
+
+// connect prepares the XMPP connection, which is made when it is first needed.
+func (p *Planet) connect() {
+	c := &p.Config.Planet
+	if c.XMPPJID == "" {
+		return
+	}
+	password, err := c.XMPPPassword()
+	if err != nil {
+		p.warnings = append(p.warnings, config.Problem{Message: err.Error()})
+		return
+	}
+	p.xmpp = xmpp.NewClient(xmpp.Account{JID: c.XMPPJID, Password: password, Server: c.XMPPServer, CAFile: c.XMPPCAFile}, p.options.Logger)
+}
+
+// id returns the URI by which the planet is known over XMPP, or "" if it is not there.
+func (p *Planet) id() string {
+	c := &p.Config.Planet
+	if c.XMPPJID == "" {
+		return ""
+	}
+	return fmt.Sprintf("urn:vesper:planet:%s", atomstore.KeyOfEntry(c.XMPPJID+" "+cmp.Or(c.Link, c.Name)))
+}
+
+func (p *Planet) spiderOptions() spider.Options {
+	c := &p.Config.Planet
+	return spider.Options{
+		Name: c.Name, Link: c.Link,
+		Threads: c.SpiderThreads, HostConnections: c.HostConnections,
+		EmbedHosts: c.EmbedHosts,
+		Now:        p.options.Now,
+		Logger:     p.options.Logger,
+		XMPP:       p.xmpp,
+		ID:         p.id(),
+	}
+}
+
+func (p *Planet) spliceOptions() splice.Options {
+	c, theme := &p.Config.Planet, &p.Config.Theme
+	o := splice.Options{
+		Name: c.Name, Link: c.Link, Description: c.Description,
+		OwnerName: c.OwnerName, OwnerEmail: c.OwnerEmail,
+		Options:      c.Options,
+		OutputDir:    c.OutputDir,
+		ThemeDir:     theme.Dir,
+		ItemsPerPage: c.ItemsPerPage, DaysPerPage: c.DaysPerPage, OlderPages: c.OlderPages,
+		CalendarDaysBack: c.CalendarDaysBack, CalendarDaysAhead: c.CalendarDaysAhead,
+		Timezone: c.Timezone, Locales: c.Locales,
+		EmbedHosts: c.EmbedHosts, Hide: c.Hide,
+		PublishRegistry:    c.PublishRegistry,
+		Hub:                c.PubSubHubbubHub,
+		ID:                 p.id(),
+		XMPPPublishService: c.XMPPPublishService, XMPPPublishNode: c.XMPPPublishNode,
+		Now: p.options.Now,
+	}
+	if theme.Dir == "" && !theme.VenusBundled {
+		o.Theme = theme.Name
+	}
+	if c.DateFormatSet {
+		o.DateFormat = c.DateFormat
+	}
+	if c.NewDateFormatSet {
+		o.NewDateFormat = c.NewDateFormat
+	}
+	return o
+}
+
+// Site returns the site as a build would write it now.
+func (p *Planet) Site(ctx context.Context) (*splice.Site, error) {
+	sources, err := p.Sources()
+	if err != nil {
+		return nil, err
+	}
+	return p.splicer.Load(ctx, p.Store, p.spliceSources(sources))
+}
+
+// catalog returns what the planet shows.
+func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
+	sources, err := p.Sources()
+	if err != nil {
+		return nil, err
+	}
+	c := &p.Config.Planet
+	o := catalog.Options{Hide: c.Hide, Now: p.options.Now(), Folders: &foreign.Reader{EmbedHosts: c.EmbedHosts}}
+	for _, source := range p.spliceSources(sources) {
+		o.Sources = append(o.Sources, catalog.Settings(source))
+	}
+	return catalog.Load(ctx, p.Store, p.Store, o)
+}
+
+// Check returns all that is wrong with the config and the theme, without going online.
+func (p *Planet) Check() (errs []error, warnings []config.Problem) {
+	return p.splicer.Check(), p.allWarnings()
+}
+
+func (p *Planet) allWarnings() []config.Problem {
+	return slices.Concat(p.Config.Warnings, p.warnings, p.filters.warnings())
+}

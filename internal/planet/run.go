@@ -1,0 +1,166 @@
+package planet
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/spider"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// Steps says what a run does. They happen in the order of the fields.
+type Steps struct {
+	Spider bool
+	Pass   spider.Pass
+
+	Expunge bool
+	Splice  bool
+	Publish bool
+}
+
+// A Report says what a run did.
+type Report struct {
+	Spider   spider.Report
+	Expunged []Expunged
+	Splice   splice.Report
+	// Warnings are the faults that last until someone mends them. Each is in News when it first shows.
+	Warnings []string
+	// News is what has changed for the worse, a line each.
+	News []string
+	// Failed says that a source is failing, or that something could not be published.
+	Failed bool
+}
+
+// Run takes the lock, and does the steps.
+func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error) {
+	w, err := p.Store.Lock()
+	if err != nil {
+		return report, err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+
+	if steps.Spider {
+		report.Spider, err = p.poll(ctx, w, steps.Pass)
+		report.News, report.Failed = slices.Clone(report.Spider.News), report.Spider.Failed > 0
+		if err != nil {
+			return report, err
+		}
+	}
+	if steps.Expunge {
+		if report.Expunged, err = p.expunge(w); err != nil {
+			return report, err
+		}
+	}
+	warnings := notices{}
+	if steps.Splice {
+		if err := p.build(ctx, w, steps, &report, warnings); err != nil {
+			return report, err
+		}
+	}
+	warnings["config"] = nil
+	for _, problem := range p.allWarnings() {
+		if !problem.Harmless {
+			warnings["config"] = append(warnings["config"], problem.String())
+		}
+	}
+	return report, warnings.report(w, &report)
+}
+
+// poll reads the reading lists, those that they name, and then every other source.
+func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass) (total spider.Report, err error) {
+	read := map[string]bool{}
+	for {
+		sources, err := p.Sources()
+		if err != nil {
+			return total, err
+		}
+		lists := map[string]bool{}
+		for _, s := range sources {
+			if s.Kind.IsList() && !read[s.Address] {
+				lists[s.Address], read[s.Address] = true, true
+			}
+		}
+		step := pass
+		step.Only = func(address string) bool {
+			return lists[address] == (len(lists) > 0) && (lists[address] || !read[address]) && (pass.Only == nil || pass.Only(address))
+		}
+		if len(lists) > 0 {
+			step.Progress, step.OnlyNew = nil, false
+		}
+		report, err := p.spider.Run(ctx, w, p.spiderSources(sources), step)
+		if total.Add(report); err != nil || len(lists) == 0 {
+			return total, err
+		}
+	}
+}
+
+func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
+	sources, err := p.Sources()
+	if err != nil {
+		return err
+	}
+	if report.Splice, err = p.splicer.Build(ctx, w, p.spliceSources(sources), steps.Pass.Force); err != nil {
+		return err
+	}
+	warnings["splice"] = report.Splice.Warnings
+	if steps.Publish {
+		warnings["publish"] = p.publish(ctx, w, report.Splice)
+		report.Failed = report.Failed || len(warnings["publish"]) > 0
+	}
+	return nil
+}
+
+// publish tells others what has changed, and returns what went wrong. The site stands either way.
+func (p *Planet) publish(ctx context.Context, w *atomstore.Writer, built splice.Report) (warnings []string) {
+	if p.xmpp != nil {
+		if err := p.splicer.Announce(ctx, w, built.Site, p.xmpp); err != nil {
+			warnings = append(warnings, "publishing over XMPP: "+err.Error())
+		}
+	}
+	return warnings
+}
+
+// noticesFile, in the state, holds the warnings that the operator has been given.
+const noticesFile = "notices.json"
+
+// notices are warnings, by the step that gave them.
+type notices map[string][]string
+
+// report adds the warnings to a report, as news if they are new, so that cron mails each once.
+func (n notices) report(w *atomstore.Writer, report *Report) error {
+	given, err := state.Read[notices](w.Store, noticesFile)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	if *given == nil {
+		*given = notices{}
+	}
+	changed := err != nil
+	for _, step := range slices.Sorted(maps.Keys(n)) {
+		for _, warning := range n[step] {
+			report.Warnings = append(report.Warnings, warning)
+			if !slices.Contains((*given)[step], warning) {
+				report.News = append(report.News, warning)
+			}
+		}
+		changed = changed || !slices.Equal((*given)[step], n[step])
+		if (*given)[step] = n[step]; len(n[step]) == 0 {
+			delete(*given, step)
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return state.Save(w, noticesFile, given)
+}
+
+// IsConfigError reports whether err is the fault of a config.
+func IsConfigError(err error) bool {
+	_, ok := errors.AsType[config.Problems](err)
+	return ok
+}

@@ -1,0 +1,100 @@
+package planet
+
+import (
+	"slices"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/spider"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// maxListDepth is how deep reading lists may name reading lists.
+const maxListDepth = 4
+
+// Sources returns the config's sources, and then the members of its reading lists as spider last
+// read them. A section in the config wins over a list's line for the same address.
+func (p *Planet) Sources() ([]config.Source, error) {
+	sources := p.Config.Sources
+	if !slices.ContainsFunc(sources, func(s config.Source) bool { return s.Kind.IsList() }) {
+		return sources, nil
+	}
+	sources = slices.Clone(sources)
+	depth := make(map[string]int, len(sources))
+	for _, s := range sources {
+		depth[s.Address] = 1
+	}
+	for i := 0; i < len(sources); i++ {
+		list := sources[i]
+		if !list.Kind.IsList() {
+			continue
+		}
+		ledger, err := state.ReadLedger(p.Store, atomstore.KeyOfSource(list.Address))
+		if state.Tolerate(err) != nil {
+			return nil, err
+		}
+		for _, m := range ledger.Members {
+			member, err := p.Config.Member(list, m.Address, m.Options, list.Path != "")
+			switch {
+			case err != nil:
+				p.filters.warn(config.Problem{Pos: list.Pos, Message: err.Error()})
+			case depth[member.Address] == 0 && (!member.Kind.IsList() || depth[list.Address] < maxListDepth):
+				depth[member.Address], sources = depth[list.Address]+1, append(sources, member)
+			}
+		}
+	}
+	return sources, nil
+}
+
+func (p *Planet) spiderSources(sources []config.Source) []spider.Source {
+	out := make([]spider.Source, 0, len(sources))
+	for _, s := range sources {
+		if s.Kind != config.KindAtomStore {
+			out = append(out, p.spiderSource(s))
+		}
+	}
+	return out
+}
+
+func (p *Planet) spiderSource(s config.Source) spider.Source {
+	source := spider.Source{
+		Address: s.Address, URL: s.URL, Name: s.Name, Kind: string(s.Kind),
+		Timeout: s.FeedTimeout, MaxSize: s.MaxFeedSize,
+		IgnoreInFeed: s.IgnoreInFeed,
+		TitleType:    s.TitleType, SummaryType: s.SummaryType, ContentType: s.ContentType, NameType: s.NameType,
+		XMLBase:      s.XMLBase,
+		FutureDates:  s.FutureDates,
+		NewFeedItems: s.NewFeedItems,
+		Filters:      p.filters.of(s),
+	}
+	if s.Remote {
+		source.List = s.List
+	}
+	return source
+}
+
+func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
+	out := make([]splice.Source, len(sources))
+	zones := map[string]*time.Location{"": nil}
+	for i, s := range sources {
+		zone, known := zones[s.Timezone]
+		if !known {
+			zone, _ = time.LoadLocation(s.Timezone) // the config has checked it
+			zones[s.Timezone] = zone
+		}
+		out[i] = splice.Source{
+			Address: s.Address, Name: s.Name, Link: s.Link, Face: s.Face,
+			IsList:        s.Kind.IsList(),
+			Authoritative: s.Authoritative,
+			Timezone:      zone,
+			ItemsPerFeed:  s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
+			Options: s.Options,
+		}
+		if s.Kind == config.KindAtomStore {
+			out[i].Folder, out[i].Filter = s.Path, chain(p.filters.of(s))
+		}
+	}
+	return out
+}

@@ -1,0 +1,108 @@
+package planet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/state"
+)
+
+// Status is one source's health. Its JSON is promised to scripts.
+type Status struct {
+	URL          string       `json:"url"`
+	Name         string       `json:"name"`
+	State        state.Health `json:"state"`
+	Message      string       `json:"message"`
+	Entries      int          `json:"entries"`
+	LastSuccess  *time.Time   `json:"last_success"`
+	FailingSince *time.Time   `json:"failing_since"`
+	// DeadLinks are the links of a registry that lead nowhere.
+	DeadLinks []string `json:"dead_links,omitempty"`
+}
+
+// Status returns every source's health, in the order of the config.
+func (p *Planet) Status(ctx context.Context) ([]Status, error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	sources, err := p.Sources()
+	if err != nil {
+		return nil, err
+	}
+	byAddress := make(map[string]*catalog.Source, len(c.Sources))
+	for _, s := range c.Sources {
+		byAddress[s.Address] = s
+	}
+	statuses, feeds := []Status{}, map[string]*catalog.Source{}
+	for _, source := range sources {
+		s := byAddress[source.Address]
+		if s == nil { // a run has changed a reading list in between
+			continue
+		}
+		notes := []string{s.Message, deadLinks(s.State.DeadLinks)}
+		if twin := duplicateOf(s, feeds); twin != nil {
+			notes = append(notes, "duplicate of "+twin.Address)
+		}
+		statuses = append(statuses, Status{
+			URL: s.Address, Name: s.Name, State: s.Health,
+			Message:      strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; "),
+			Entries:      len(s.Items),
+			LastSuccess:  timeOrNil(s.State.LastSuccess),
+			FailingSince: timeOrNil(s.State.FailingSince),
+			DeadLinks:    s.State.DeadLinks,
+		})
+	}
+	return statuses, nil
+}
+
+// duplicateOf returns the source that s repeats: one at the same address, which it notes in
+// seen, or one that has all of its posts.
+func duplicateOf(s *catalog.Source, seen map[string]*catalog.Source) *catalog.Source {
+	var twin *catalog.Source
+	for _, name := range []string{s.Address, s.State.Location} {
+		if name = address.Canonical(name); name != "" && seen[name] == nil {
+			seen[name] = s
+		} else if name != "" && seen[name] != s {
+			twin = seen[name]
+		}
+	}
+	if twin != nil || len(s.Items) == 0 {
+		return twin
+	}
+	// Only the newest count: two feeds of one blog need not go equally far back.
+	for _, it := range s.Items[:min(len(s.Items), 10)] {
+		if it.Original == nil || twin != nil && it.Original.Source != twin {
+			return nil
+		}
+		twin = it.Original.Source
+	}
+	return twin
+}
+
+// DeadLinksNamed is how many dead links a status message names.
+const DeadLinksNamed = 3
+
+func deadLinks(links []string) string {
+
+	switch {
+	case len(links) == 0:
+		return ""
+	case len(links) > DeadLinksNamed:
+		return fmt.Sprintf("dead links: %s and %d more", strings.Join(links[:DeadLinksNamed], " "), len(links)-DeadLinksNamed)
+	}
+	return "dead links: " + strings.Join(links, " ")
+}
+
+func timeOrNil(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	t = t.UTC().Truncate(time.Second)
+	return &t
+}

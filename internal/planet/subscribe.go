@@ -1,0 +1,163 @@
+package planet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/spider"
+)
+
+// A Trial is what an address turned out to be.
+type Trial struct {
+	// Address is what to subscribe to: the feed behind a page, or where it has moved.
+	// It keeps the credentials that were given; Shown does not.
+	Address, Shown string
+	Name           string
+	Kind           state.Kind
+	// Entries are newest first.
+	Entries []atomstore.Row
+}
+
+// Try reads an address as a run would, into a store of its own. It fails with
+// config.ErrDuplicate if the planet has that source already, under any address.
+func (p *Planet) Try(ctx context.Context, given string) (*Trial, error) {
+	given = withScheme(strings.TrimSpace(given))
+	known, err := p.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	source, err := p.Config.NewSource(given)
+	if err != nil {
+		return nil, err
+	}
+	if err := refuseDuplicate(known, source.Address); err != nil {
+		return nil, err
+	}
+	tried, err := p.readAlone(ctx, source)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", source.Address, err)
+	}
+	t := &Trial{Address: given, Name: tried.Name, Kind: tried.State.Kind}
+	if location := tried.State.Location; location != "" && t.Kind != state.Pubsub && source.Path == "" {
+		t.Address = withUserOf(location, source.URL)
+	}
+	t.Shown = config.PublicAddress(t.Address)
+	for _, it := range tried.Items {
+		t.Entries = append(t.Entries, *it.Row)
+	}
+	return t, refuseDuplicate(known, t.Shown)
+}
+
+func (p *Planet) readAlone(ctx context.Context, source config.Source) (_ *catalog.Source, err error) {
+	dir, err := os.MkdirTemp("", "vesper-try-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	store, err := atomstore.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	w, err := store.Lock()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, w.Close()) }()
+	if _, err := p.spider.Run(ctx, w, []spider.Source{p.spiderSource(source)}, spider.Pass{}); err != nil {
+		return nil, err
+	}
+	c, err := catalog.Load(ctx, store, w, catalog.Options{Sources: []catalog.Settings{{Address: source.Address}}, Now: p.options.Now()})
+	if err != nil {
+		return nil, err
+	}
+	if message := c.Sources[0].State.Error; message != "" {
+		return nil, errors.New(message)
+	}
+	return c.Sources[0], nil
+}
+
+// withScheme takes what is neither a URL nor a file for the name of a site.
+func withScheme(given string) string {
+	host, _, _ := strings.Cut(given, "/")
+	if _, err := os.Stat(given); err == nil || !strings.Contains(strings.Trim(host, "."), ".") || strings.Contains(given, "://") || strings.HasPrefix(given, "xmpp:") {
+		return given
+	}
+	return "https://" + given
+}
+
+// withUserOf returns location with the credentials of given, if they are for its host.
+func withUserOf(location, given string) string {
+	to, err1 := url.Parse(location)
+	from, err2 := url.Parse(given)
+	if err1 != nil || err2 != nil || from.User == nil || from.Host != to.Host {
+		return location
+	}
+	to.User = from.User
+	return to.String()
+}
+
+func refuseDuplicate(c *catalog.Catalog, name string) error {
+	if s := findSource(c, name, false); s != nil {
+		return fmt.Errorf("%s is %w, as %s", name, config.ErrDuplicate, describe(s))
+	}
+	return nil
+}
+
+// findSource returns the source at an address or, with bySite, the only one of the site there.
+func findSource(c *catalog.Catalog, name string, bySite bool) *catalog.Source {
+	name = config.PublicAddress(name)
+	canonical := address.Canonical(name)
+	var found *catalog.Source
+	var ofSite []*catalog.Source
+	for _, s := range c.Sources {
+		switch {
+		case s.Address == name:
+			return s
+		case address.Canonical(s.Address) == canonical, s.State.Location != "" && address.Canonical(s.State.Location) == canonical:
+			found = s
+		case bySite && s.Link != "" && address.Canonical(s.Link) == canonical:
+			ofSite = append(ofSite, s)
+		}
+	}
+	if found == nil && len(ofSite) == 1 {
+		return ofSite[0]
+	}
+	return found
+}
+
+// Add appends a tried source to the config, under its own name unless another is given.
+func (p *Planet) Add(t *Trial, name string) error {
+	return config.AddSource(p.options.Configs[0], t.Address, cmp.Or(name, t.Name))
+}
+
+// Remove takes a source out of the config, and returns its address.
+func (p *Planet) Remove(ctx context.Context, name string) (string, error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	s := findSource(c, name, true)
+	if s == nil {
+		return "", fmt.Errorf("%s is %w", config.PublicAddress(name), config.ErrNotFound)
+	}
+	sources, err := p.Sources()
+	if err != nil {
+		return "", err
+	}
+	for _, source := range sources {
+		if source.Address == s.Address && source.List != "" {
+			return "", fmt.Errorf("%s comes from the reading list %s: take it out there", s.Address, source.List)
+		}
+	}
+	return s.Address, config.RemoveSource(p.options.Configs, s.Address)
+}

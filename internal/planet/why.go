@@ -1,0 +1,126 @@
+package planet
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/state"
+)
+
+// Why says where the post with an address or id is on the planet, or why it is not. It gives
+// a line for each source that knows the post.
+func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var answers []string
+	if items := c.Find(name); len(items) > 0 {
+		site, err := p.Site(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, it := range items {
+			shown := it
+			if it.Original != nil {
+				shown = it.Original
+			}
+			verdict := verdictOn(c, it, site.PagesOf(shown.Source.Address, shown.Key))
+			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), describe(it.Source), verdict))
+		}
+	}
+	unstored, err := p.whyUnstored(c, name)
+	if answers = append(answers, unstored...); err != nil || len(answers) > 0 {
+		return answers, err
+	}
+	if c.Hides(name, name) {
+		return []string{"it is hidden: the config's hide list names it"}, nil
+	}
+	return whyUnseen(c, name), nil
+}
+
+func describe(s *catalog.Source) string { return fmt.Sprintf("%s (%s)", s.Name, s.Address) }
+
+func verdictOn(c *catalog.Catalog, it *catalog.Item, pages []string) string {
+	where := "on " + strings.Join(pages[:min(len(pages), 4)], ", ")
+	switch {
+	case it.Hidden:
+		return "is hidden: the config's hide list names it"
+	case it.Original != nil:
+		return fmt.Sprintf("is a duplicate of %q from %s, which is %s", it.Original.Headline(), describe(it.Original.Source), where)
+	case len(pages) == 0:
+		return "is stored, but does not happen within calendar_days_back and calendar_days_ahead"
+	case it.Marks.Has(atomstore.Backlog):
+		return "is held back from the river as a new feed's backlog (new_feed_items), and is listed " + where
+	case !it.Marks.Has(atomstore.CalendarOnly) && !slices.Contains(slices.Collect(c.River()), it):
+		return "is held back from the river by items_per_feed, and is listed " + where
+	}
+	return "is " + where
+}
+
+// whyUnstored looks for a post among those that were seen and are not in the store.
+func (p *Planet) whyUnstored(c *catalog.Catalog, name string) (answers []string, err error) {
+	names := catalog.Names(name)
+	for _, s := range c.Sources {
+		ledger, err := state.ReadLedger(p.Store, s.Key)
+		if state.Tolerate(err) != nil {
+			return nil, err
+		}
+		var held []state.Held
+		for _, listing := range ledger.Listed {
+			if listing.Held != nil {
+				held = append(held, *listing.Held)
+			}
+		}
+		if s.Folder != "" {
+			held = s.State.Held
+		}
+		for key, stone := range ledger.Tombstones {
+			h := state.Held{Title: stone.Title, Link: stone.Link, Reason: "deleted by its feed"}
+			if key == atomstore.KeyOfEntry(name) {
+				h.ID = name
+			}
+			if stone.Expunged {
+				h.Reason = "expunged"
+			}
+			held = append(held, h)
+		}
+		for _, h := range held {
+			if names(h.ID, h.Link) {
+				answers = append(answers, fmt.Sprintf("%q from %s was %s", h.Title, describe(s), h.Reason))
+			}
+		}
+	}
+	return answers, nil
+}
+
+// whyUnseen looks at the sources that the post might have come from.
+func whyUnseen(c *catalog.Catalog, name string) []string {
+	site := address.Site(name)
+	answers := []string{"never seen: no source has listed this address or id"}
+	for _, s := range c.Sources {
+		onSite := site == address.Site(s.Address) || site == address.Site(s.Link) ||
+			len(s.Items) > 0 && site == address.Site(s.Items[0].Link())
+		switch {
+		case site == "" || !onSite:
+		case s.State.Error != "":
+			answers = append(answers, fmt.Sprintf("its source may be %s, which is %s since %s: %s",
+				describe(s), s.Health, s.State.FailingSince.Format(time.RFC3339), s.Message))
+		case s.Health == state.New:
+			answers = append(answers, fmt.Sprintf("its source may be %s, which has not been read yet", describe(s)))
+		default:
+			answers = append(answers, strings.TrimSuffix(fmt.Sprintf("its source may be %s, which did not have it at %s: %s",
+				describe(s), s.State.LastSuccess.Format(time.RFC3339), s.Message), ": "))
+		}
+	}
+	if len(answers) == 1 && site != "" {
+		answers = append(answers, "no source is on "+site+": vesper add subscribes to one")
+	}
+	return answers
+}

@@ -1,0 +1,38 @@
+package spider
+
+import (
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/state"
+)
+
+// A clock is the time as a run sees it.
+//
+// An entry's place is never later than the moment it is stored, and never moves forward. So a
+// machine that wakes up in the wrong year would bury that run's posts for good, unless the run
+// notices that earlier runs were later.
+type clock struct {
+	now time.Time
+	// moment is the place of a new entry that has no usable date.
+	moment time.Time
+	// horizon is the latest date that is not in the future.
+	horizon time.Time
+}
+
+const (
+	// After this many runs in a row that are behind, it was the earlier clock that was wrong.
+	doubtedRuns = 3
+	// While the clock is doubted, dates up to this long after the last good run are believed.
+	doubtedSlack = 7 * 24 * time.Hour
+)
+
+// newClock reads the clock, and notes the reading in s.
+func newClock(now time.Time, s *state.Sources) clock {
+	now = now.UTC().Truncate(time.Second)
+	if now.Before(s.Clock) && s.Behind < doubtedRuns {
+		s.Behind++
+		return clock{now: now, moment: s.Clock, horizon: s.Clock.Add(doubtedSlack)}
+	}
+	s.Clock, s.Behind = now, 0
+	return clock{now: now, moment: now, horizon: now}
+}

@@ -1,0 +1,109 @@
+package spider
+
+import (
+	"iter"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/clean"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/spider/internal/batch"
+)
+
+// keepListings counts entries as still listed, though the batch does not hold them.
+func (in *ingest) keepListings(keys iter.Seq[atomstore.EntryKey]) {
+	for key := range keys {
+		if _, ok := in.listed[key]; !ok {
+			in.listed[key] = in.ledger.Listed[key]
+		}
+	}
+}
+
+func keysOf(ids []string) iter.Seq[atomstore.EntryKey] {
+	return func(yield func(atomstore.EntryKey) bool) {
+		for _, id := range ids {
+			if !yield(atomstore.KeyOfEntry(clean.Line(id))) {
+				return
+			}
+		}
+	}
+}
+
+// delete removes what the source has withdrawn, and what is absent from a snapshot.
+func (in *ingest) delete(b batch.Batch) error {
+	for listedAs := range keysOf(b.Deleted) {
+		key := in.ledger.Listed[listedAs].StoredAs(listedAs)
+		delete(in.listed, listedAs)
+		// A cache may yet serve an old copy of a feed. The other kinds have the last word.
+		if row := in.stored[key]; row != nil && !in.exact() {
+			stone := state.Tombstone{Link: row.Link(), Title: row.Headline(), Updated: row.Place()}
+			if old, err := in.store.Read(in.key, key); err == nil {
+				stone.Updated = old.Updated
+			}
+			in.ledger.Bury(listedAs, stone)
+		}
+		if err := in.remove(key); err != nil {
+			return err
+		}
+	}
+	if !b.Snapshot {
+		return nil
+	}
+	for key, row := range in.stored {
+		_, listed := in.listed[key]
+		// A page lists only what is coming up, and a calendar says nothing of the posts that its
+		// address served before.
+		post := (in.state.Kind == state.Page || in.state.Kind == state.Calendar) && !row.Marks.Has(atomstore.CalendarOnly)
+		if listed || post || in.state.Kind == state.Page && in.hasBegun(key) {
+			continue
+		}
+		if err := in.remove(key); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hasBegun reports whether a stored event may have started, in the earliest of zones.
+func (in *ingest) hasBegun(key atomstore.EntryKey) bool {
+	e, err := in.store.Read(in.key, key)
+	return err != nil || e.Event == nil || e.Event.Start.Wall.Before(in.clock.now.Add(14*time.Hour))
+}
+
+func (in *ingest) remove(key atomstore.EntryKey) error {
+	found, err := in.change.Delete(key)
+	if found {
+		in.report.Deleted++
+	}
+	return err
+}
+
+// buried reports whether an entry was deleted or expunged, and has no right to return.
+func (in *ingest) buried(it *item) bool {
+	if len(in.ledger.Tombstones) == 0 || in.stored[it.key] != nil {
+		return false
+	}
+	stone, ok := in.ledger.Tombstones[it.listedAs]
+	if !ok {
+		return in.wasExpunged(it)
+	}
+	if stone.Expunged || !it.Updated.After(stone.Updated) && !it.Published.After(stone.Updated) {
+		return true
+	}
+	delete(in.ledger.Tombstones, it.listedAs)
+	return false
+}
+
+// wasExpunged recognizes an expunged entry that has a new id.
+func (in *ingest) wasExpunged(it *item) bool {
+	if in.expunged == nil {
+		in.expunged = map[atomstore.Likeness]bool{}
+		for _, stone := range in.ledger.Tombstones {
+			if stone.Expunged && stone.Link != "" {
+				in.expunged[atomstore.LikenessOf("", stone.Link, stone.Title)] = true
+			}
+		}
+	}
+	return in.expunged[atomstore.LikenessOf("", sanitize.URL(it.Link(), ""), it.Headline())]
+}

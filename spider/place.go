@@ -1,0 +1,117 @@
+package spider
+
+import (
+	"bytes"
+	"slices"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/clean"
+	"github.com/vesper-planet/vesper/internal/state"
+)
+
+// dateOf returns the date that the source gives an entry, or zero.
+func dateOf(e *atomstore.Entry) time.Time {
+	for _, t := range [...]time.Time{e.Published, e.Updated} {
+		if !t.IsZero() && !clean.IsPlaceholder(t) {
+			return t
+		}
+	}
+	return time.Time{}
+}
+
+// embargo returns the date until which a new entry is held back, if it is.
+func (in *ingest) embargo(it *item) (time.Time, bool) {
+	date := dateOf(it.Entry)
+	return date, in.source.FutureDates == "ignore_entry" && date.After(in.clock.horizon) &&
+		in.stored[it.key] == nil && !it.Marks.Has(atomstore.CalendarOnly)
+}
+
+// place gives new entries their place in the river, and lets the others keep theirs.
+// It returns the entries that differ from what is stored.
+func (in *ingest) place(items []*item) []*item {
+	var fresh, changed []*item
+	for _, it := range items {
+		undated := in.dropBadDates(it.Entry)
+		switch row := in.stored[it.key]; {
+		case row == nil:
+			if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated {
+				it.Place = in.clock.moment
+			}
+			fresh = append(fresh, it)
+		case in.revise(it, row):
+			changed = append(changed, it)
+		}
+	}
+	in.rank(fresh)
+	in.markBacklog(fresh)
+	return append(changed, fresh...)
+}
+
+// dropBadDates clears placeholder and future dates, and reports whether there were only placeholders.
+func (in *ingest) dropBadDates(e *atomstore.Entry) (undated bool) {
+	undated = dateOf(e).IsZero() && (clean.IsPlaceholder(e.Published) || clean.IsPlaceholder(e.Updated))
+	for _, t := range [...]*time.Time{&e.Published, &e.Updated} {
+		if clean.IsPlaceholder(*t) || t.After(in.clock.horizon) && in.source.FutureDates != "keep" {
+			*t = time.Time{}
+		}
+	}
+	return undated
+}
+
+// revise carries over to an entry what it keeps from its stored version, and reports whether it
+// differs in more than a later date. Feeds that restamp their posts thus change nothing.
+func (in *ingest) revise(it *item, row *atomstore.Row) bool {
+	const kept = atomstore.Backlog | atomstore.Imported
+	it.Place, it.Marks = row.Place(), it.Marks|row.Marks&kept
+	date := dateOf(it.Entry)
+	if !date.IsZero() && date.Unix() < it.Place.Unix() {
+		it.Place = date
+		return true
+	}
+	old := in.readStored(it)
+	if old == nil {
+		return true
+	}
+	if it.Published.IsZero() || it.Published.After(it.Place) {
+		it.Published = old.Published
+	}
+	restamped := *it.Entry
+	restamped.Updated, restamped.Source.Feed = old.Updated, old.Source.Feed
+	return !bytes.Equal(atomstore.Marshal(&restamped), atomstore.Marshal(old))
+}
+
+// rank keeps new entries of the same second in the feed's order, and ahead of stored ones of
+// that second, by adding microseconds to their places.
+func (in *ingest) rank(fresh []*item) {
+	if in.ties == nil {
+		in.ties = map[int64]int{} // by second, the first microsecond that no stored entry has
+		for _, row := range in.stored {
+			place := row.Place()
+			in.ties[place.Unix()] = max(in.ties[place.Unix()], place.Nanosecond()/1000+1)
+		}
+	}
+	taken := map[int64]int{}
+	for _, it := range slices.Backward(fresh) {
+		if !it.Place.IsZero() {
+			second := it.Place.Unix()
+			it.Place = time.Unix(second, int64(min(in.ties[second]+taken[second], 999_999))*1000).UTC()
+			taken[second]++
+		}
+	}
+}
+
+// markBacklog keeps all but the newest posts of a newly added source out of the river.
+func (in *ingest) markBacklog(fresh []*item) {
+	keep := in.source.NewFeedItems
+	isNew := len(in.stored) == 0 && in.state.FirstSuccess.IsZero()
+	if keep <= 0 || len(fresh) <= keep || !isNew || in.state.Kind == state.Registry {
+		return
+	}
+	newest := slices.SortedStableFunc(slices.Values(fresh), func(a, b *item) int { return b.Place.Compare(a.Place) })
+	for _, it := range newest[keep:] {
+		if !it.Marks.Has(atomstore.CalendarOnly) {
+			it.Marks |= atomstore.Backlog
+		}
+	}
+}

@@ -1,0 +1,79 @@
+package spider
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/clean"
+	"github.com/vesper-planet/vesper/internal/feed"
+)
+
+// A Source is one subscription. Only Address is needed. The other fields are the options of
+// the same names in docs/config.md.
+type Source struct {
+	// Address is the source's key in the store, and is shown to people.
+	Address string
+	// URL is what to fetch, if that differs: with credentials, or as an absolute file: URL.
+	URL string
+	// List is the address of the remote reading list that named the source, if one did.
+	// A public list cannot name a private address.
+	List string
+	Name string
+	// Kind is "registry", or for a reading list "opml", "csv", "foaf" or "config".
+	// If it is empty, the source is recognized by what it serves.
+	Kind string
+
+	Timeout time.Duration
+	MaxSize int64
+
+	IgnoreInFeed                                  []string
+	TitleType, SummaryType, ContentType, NameType string
+	XMLBase                                       string
+	// FutureDates is "ignore_date" (the default), "ignore_entry" or "keep".
+	FutureDates  string
+	NewFeedItems int
+
+	// Filters are applied in order, before sanitizing.
+	Filters []Filter
+}
+
+// A Filter changes or drops entries. It is called from several goroutines at once.
+type Filter interface {
+	// Apply returns the entry to store, which may be e, or nil to drop it. It does not modify e.
+	// After an error, what is stored of the entry stays as it is, and the next run tries again.
+	Apply(ctx context.Context, e *atomstore.Entry) (*atomstore.Entry, error)
+	// Name is shown as the reason why an entry was dropped.
+	Name() string
+	// Fingerprint changes when the filter's verdicts may, so that the source is read again.
+	Fingerprint() string
+}
+
+func (s *Source) url() string { return cmp.Or(s.URL, s.Address) }
+
+func (s *Source) feedOptions(url string) feed.Options {
+	return feed.Options{
+		URL:         url,
+		Ignore:      s.IgnoreInFeed,
+		TitleType:   s.TitleType,
+		SummaryType: s.SummaryType,
+		ContentType: s.ContentType,
+		NameType:    s.NameType,
+		XMLBase:     s.XMLBase,
+	}
+}
+
+// settings returns a digest of all that decides what is stored of the source's entries.
+func (s *Source) settings(o *Options) string {
+	h := xxh3.New()
+	fmt.Fprintf(h, "%d %q %q %q %q %t %q", clean.Rules, s.Name, s.Kind, s.FutureDates, s.feedOptions(""), o.EmbedHosts == nil, o.EmbedHosts)
+	for _, f := range s.Filters {
+		fmt.Fprintf(h, " %q", f.Fingerprint())
+	}
+	return strconv.FormatUint(h.Sum64(), 16)
+}

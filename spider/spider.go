@@ -1,0 +1,103 @@
+// Package spider reads feeds, calendars, registries and pubsub nodes into a store.
+//
+// Start with [New] and [Spider.Run]. Whatever its kind, and whether polled or pushed, a source
+// yields a batch of entries that takes one path: identify, filter, sanitize, commit. A source
+// that fails costs only itself, and keeps what is stored of it.
+package spider
+
+import (
+	"cmp"
+	"log/slog"
+	"runtime"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/version"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+)
+
+// Options are the settings of a whole planet. The zero value works.
+type Options struct {
+	// Name and Link are the planet's. They tell servers who is asking.
+	Name, Link string
+	// Threads and HostConnections limit the requests at once, in all (64) and to one host (6).
+	Threads, HostConnections int
+	// EmbedHosts may show a player in a post. Nil means the well-known video sites.
+	EmbedHosts []string
+
+	// Now is the clock, time.Now by default.
+	Now    func() time.Time
+	Logger *slog.Logger
+
+	// XMPP is the connection that the vesper command shares with splice.
+	// Without one, xmpp: sources fail.
+	XMPP *xmpp.Client
+	// ID is the URI by which the planet recognizes entries that it has passed on itself.
+	ID string
+}
+
+// A Spider holds the connections that its runs share.
+type Spider struct {
+	options Options
+	http    *fetch.Client
+	// reading limits the documents being taken apart at once, and so the memory that they hold.
+	reading chan struct{}
+}
+
+// New returns a spider, which the caller closes.
+func New(o Options) *Spider {
+	o.Threads, o.HostConnections = cmp.Or(o.Threads, 64), cmp.Or(o.HostConnections, 6)
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Logger == nil {
+		o.Logger = slog.New(slog.DiscardHandler)
+	}
+	return &Spider{
+		options: o,
+		reading: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		http: fetch.New(fetch.Options{
+			UserAgent:       version.UserAgent(o.Name, o.Link),
+			Connections:     o.Threads,
+			HostConnections: o.HostConnections,
+			Now:             o.Now,
+		}),
+	}
+}
+
+// Close closes idle connections.
+func (s *Spider) Close() { s.http.Close() }
+
+// A Pass says which sources one run polls, and how. The zero value polls all that are due.
+type Pass struct {
+	// Only, if set, picks the sources to poll by their address.
+	Only func(address string) bool
+	// OnlyNew skips every source that has been read before.
+	OnlyNew bool
+	// Force ignores waits and validators.
+	Force bool
+	// Progress, if set, is called after each source, from one goroutine.
+	Progress func(done, total int)
+}
+
+// A Report says what a run did.
+type Report struct {
+	// Sources, by outcome. Failed includes those that were left alone because they are failing.
+	Changed, Unchanged, Waiting, Failed int
+	// Entries.
+	Added, Edited, Deleted int
+	// News is what changed for the worse, a line each, starting with the source's address.
+	News []string
+}
+
+// Add adds the figures and news of another report.
+func (r *Report) Add(other Report) {
+	r.Changed += other.Changed
+	r.Unchanged += other.Unchanged
+	r.Waiting += other.Waiting
+	r.Failed += other.Failed
+	r.Added += other.Added
+	r.Edited += other.Edited
+	r.Deleted += other.Deleted
+	r.News = append(r.News, other.News...)
+}

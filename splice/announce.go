@@ -1,0 +1,70 @@
+package splice
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/splice/internal/announce"
+	"github.com/vesper-planet/vesper/splice/internal/site"
+)
+
+const (
+	// publishedFile, in the state, records what has been sent over XMPP.
+	publishedFile = "published.json"
+	// riverItems is how much of the river is published. Prosody keeps at most 256 items on a node.
+	riverItems = 200
+)
+
+// Announce publishes a built site's entries over XMPP, on the connection that the vesper command
+// shares with spider. What cannot be sent is sent by the next call.
+func (s *Splicer) Announce(ctx context.Context, w *atomstore.Writer, built *Site, client *xmpp.Client) error {
+	last, err := state.Read[announce.Memo](w.Store, publishedFile)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	o := s.announceOptions()
+	if o.Service == "" && o.RiverNode == "" && len(last.Nodes) == 0 {
+		return nil
+	}
+	var resources, river []announce.Item
+	shown := map[string]bool{}
+	for _, source := range built.catalog.Sources {
+		for i := range source.Items {
+			if it := &source.Items[i]; it.Shown() && !it.Marks.Has(atomstore.Stub) {
+				shown[it.Name()] = true
+				if source.Authoritative {
+					resources = append(resources, built.announced(it))
+				}
+			}
+		}
+	}
+	for it := range built.catalog.River() {
+		if len(river) == riverItems {
+			break
+		}
+		if !it.Marks.Has(atomstore.Stub) {
+			river = append(river, built.announced(it))
+		}
+	}
+	o.Exists = func(key string) bool { return shown[key] }
+	memo, err := announce.Publish(ctx, client, o, resources, river, *last)
+	if !reflect.DeepEqual(memo, *last) {
+		err = errors.Join(err, state.Save(w, publishedFile, &memo))
+	}
+	return err
+}
+
+func (s *Site) announced(it *catalog.Item) announce.Item {
+	return announce.Item{Key: it.Name(), Revision: it.Revision, Load: func() (*atomstore.Entry, error) {
+		e := s.catalog.Read(it)
+		if e == nil {
+			return nil, site.ErrUnreadable
+		}
+		return s.routes.Public(it, e), nil
+	}}
+}

@@ -1,0 +1,82 @@
+package splice
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/splice/internal/output"
+)
+
+// A Report says what a build did.
+type Report struct {
+	// Site is what the output folder now holds.
+	Site *Site
+	// Written and Removed are paths in it.
+	Written, Removed []string
+	// Warnings are the faults that cost a part of the site, a line each.
+	Warnings []string
+}
+
+// Build brings the output folder up to date. It needs the store's lock, which also keeps two
+// builds apart. With force it renders every file, and still writes only those that differ.
+func (s *Splicer) Build(ctx context.Context, w *atomstore.Writer, sources []Source, force bool) (Report, error) {
+	var warnings []string
+	for attempt := 0; ; attempt++ {
+		site, err := s.load(ctx, w.Store, w, sources)
+		if err != nil {
+			return Report{}, err
+		}
+		update, err := output.Prepare(ctx, w, s.options.OutputDir, site.routes, force)
+		// Each attempt may find damage in the entries that take the place of those it dropped.
+		if len(site.catalog.Unreadable()) > 0 && attempt < maxAttempts {
+			if update != nil {
+				err = update.Close()
+			} else {
+				err = ctx.Err()
+			}
+			found, mendErr := mend(w, site)
+			if err := errors.Join(err, mendErr); err != nil {
+				return Report{}, err
+			}
+			warnings = append(warnings, found...)
+			continue
+		}
+		if err != nil {
+			return Report{}, err
+		}
+		if err := errors.Join(update.Commit(), update.Close()); err != nil {
+			return Report{}, err
+		}
+		for _, source := range site.catalog.Sources {
+			if source.Folder != "" {
+				for _, problem := range source.State.Problems {
+					warnings = append(warnings, source.Address+": "+problem)
+				}
+			}
+		}
+		slices.Sort(warnings)
+		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil
+	}
+}
+
+const maxAttempts = 5
+
+// mend rebuilds the index of each source that has lost an entry, and has spider read it again.
+func mend(w *atomstore.Writer, site *Site) (warnings []string, err error) {
+	states, err := state.ReadSources(w.Store)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	for source, cause := range site.catalog.Unreadable() {
+		if _, err := w.Reindex(source.Key); err != nil {
+			return nil, err
+		}
+		states.Refetch(source.Address)
+		warnings = append(warnings, fmt.Sprintf("%v: left out until it is fetched again", cause))
+	}
+	return warnings, state.Save(w, state.SourcesFile, states)
+}

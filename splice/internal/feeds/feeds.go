@@ -1,0 +1,120 @@
+// Package feeds writes the planet's feeds and its list of subscriptions. What they hold is valid
+// whatever the posts do, and includes no e-mail address from a feed.
+package feeds
+
+import (
+	"html"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/sanitize"
+)
+
+// A Feed is one of the planet's feeds.
+type Feed struct {
+	// ID is a URI. Link leads to the page that the feed mirrors, and Self to the feed itself;
+	// both are empty if the planet has no link.
+	ID, Link, Self  string
+	Title, Subtitle string
+	Lang, Owner     string
+	Hub             string
+	// Entries come from Public.
+	Entries []*atomstore.Entry
+}
+
+// updated is the time of the latest change. It is never the clock's, so that a feed with nothing
+// new keeps its bytes.
+func (f *Feed) updated() time.Time {
+	latest := time.Unix(0, 0).UTC()
+	for _, e := range f.Entries {
+		if e.Updated.After(latest) {
+			latest = e.Updated
+		}
+	}
+	return latest
+}
+
+// Public returns a stored entry as the planet passes it on: dated by its place, credited to its
+// source, and without e-mail addresses or the store's bookkeeping. Page is the address of the
+// entry's own page, or empty.
+func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atomstore.Entry {
+	e := *stored
+	if !address.IsURI(e.ID) && !e.Marks.Has(atomstore.Imported) {
+		e.ID = ScopedID(source.Key, e.ID)
+	}
+	e.Published = e.Place.Truncate(time.Second)
+	if e.Updated.Before(e.Published) {
+		e.Updated = e.Published
+	}
+	if e.Link() == "" && page != "" {
+		e.Links = append([]atomstore.Link{{Rel: "alternate", Href: page}}, e.Links...)
+	}
+	e.Links = publicLinks(e.Links)
+	e.Authors, e.Contributors = publicPeople(e.Authors), publicPeople(e.Contributors)
+	e.Place, e.Marks, e.Origin, e.Record = time.Time{}, 0, "", ""
+
+	s := &e.Source
+	s.Address, s.Name, s.Authors = "", source.Name, publicPeople(s.Authors)
+	if s.Title.HTML == "" {
+		s.Title.HTML = html.EscapeString(source.Name)
+	}
+	s.Links = slices.DeleteFunc(publicLinks(s.Links), func(l atomstore.Link) bool { return l.Rel != "alternate" })
+	if feed := Address(source); feed != "" {
+		s.Links = append(s.Links, atomstore.Link{Rel: "self", Href: feed})
+	}
+	if !address.IsURI(s.ID) {
+		s.ID = "urn:vesper:" + string(source.Key)
+	}
+	return &e
+}
+
+// ScopedID returns a URI for an id that is unique only within its source.
+func ScopedID(source atomstore.SourceKey, id string) string {
+	return "urn:vesper:" + string(source) + ":" + atomstore.KeyOfEntry(id).String()
+}
+
+// Address returns where others can subscribe to a source, or "" for a file.
+func Address(s *catalog.Source) string {
+	if s.State.Location != "" {
+		return sanitize.URL(s.State.Location, "")
+	}
+	return sanitize.URL(s.Address, "")
+}
+
+// publicLinks drops mailto links, and those that RFC 4287 forbids: a second alternate of one type.
+func publicLinks(links []atomstore.Link) []atomstore.Link {
+	var kept []atomstore.Link
+	for _, l := range links {
+		repeats := func(k atomstore.Link) bool { return l.Rel == "alternate" && k.Rel == l.Rel && k.Type == l.Type }
+		if !strings.HasPrefix(l.Href, "mailto:") && !slices.ContainsFunc(kept, repeats) {
+			kept = append(kept, l)
+		}
+	}
+	return kept
+}
+
+func publicPeople(people []atomstore.Person) []atomstore.Person {
+	var kept []atomstore.Person
+	for _, p := range people {
+		if p.Name != "" && !address.HasEmail(p.Name) {
+			kept = append(kept, atomstore.Person{Name: p.Name, URI: p.URI})
+		}
+	}
+	return kept
+}
+
+func enclosures(e *atomstore.Entry) []atomstore.Link {
+	return slices.DeleteFunc(slices.Clone(e.Links), func(l atomstore.Link) bool { return l.Rel != "enclosure" })
+}
+
+// credits returns the names of an entry's authors, or else that of its source.
+func credits(e *atomstore.Entry) []atomstore.Person {
+	if len(e.Authors) > 0 {
+		return e.Authors
+	}
+	return []atomstore.Person{{Name: e.Source.Name, URI: e.Source.Link()}}
+}

@@ -1,0 +1,59 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
+)
+
+func (s *Site) addFeeds() {
+	o := &s.options
+	pages, _ := s.catalog.Pages(1, o.ItemsPerPage, o.DaysPerPage)
+	items := pages[0]
+	sum := s.sum(items)
+	s.add("atom.xml", sum, func(r *rendering) ([]byte, error) { return feeds.Atom(s.feed(r.path, items)), nil })
+	s.add("rss20.xml", sum, func(r *rendering) ([]byte, error) { return feeds.RSS(s.feed(r.path, items)), nil })
+	s.add("feed.json", sum, func(r *rendering) ([]byte, error) { return feeds.JSON(s.feed(r.path, items)) })
+
+	var sources digest.Sum
+	for _, source := range s.sources {
+		sources = sources.Add(uint64(s.looks[source].digest)).Text(string(source.State.Kind))
+	}
+	s.add("opml.xml", sources, func(*rendering) ([]byte, error) { return feeds.OPML(o.Name, o.OwnerName, s.sources), nil })
+}
+
+// feed returns the feed at a path.
+func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
+	o := &s.options
+	f := &feeds.Feed{Link: s.URL(""), Self: s.URL(path), Title: o.Name, Subtitle: o.Description, Owner: o.OwnerName, Hub: o.Hub}
+	f.ID = cmp.Or(f.Self, fmt.Sprintf("urn:vesper:planet:%s:%s", atomstore.KeyOfEntry(o.Name), path))
+	if o.Locales != nil {
+		f.Lang = s.planet.Lang
+	}
+	ids := map[string]bool{}
+	for _, it := range items {
+		stored := s.entry(it)
+		if stored == nil || it.Marks.Has(atomstore.Stub) {
+			continue
+		}
+		e := s.Public(it, stored)
+		if ids[e.ID] { // readers would show only one of the two
+			e.ID = feeds.ScopedID(it.Source.Key, e.ID)
+		}
+		ids[e.ID], f.Entries = true, append(f.Entries, e)
+	}
+	return f
+}
+
+// Public returns an item's entry as the planet passes it on.
+func (s *Site) Public(it *catalog.Item, stored *atomstore.Entry) *atomstore.Entry {
+	page := pagePath(it)
+	if page != "" {
+		page = s.URL(page)
+	}
+	return feeds.Public(stored, it.Source, page)
+}

@@ -1,0 +1,162 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"html/template"
+	"mime"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/filter"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/splice/internal/announce"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+// unreadable stands in for an entry whose file has gone since the index was read.
+var unreadable atomstore.Entry
+
+func hasPage(it *catalog.Item) bool {
+	return (it.Source.Authoritative || it.Likeness.Link == 0 && !it.Marks.Has(atomstore.CalendarOnly)) && it.Shown()
+}
+
+// pagePath returns the path of an item's own page, or "" if it has none.
+func pagePath(it *catalog.Item) string {
+	if !hasPage(it) {
+		return ""
+	}
+	return "posts/" + it.Name() + ".html"
+}
+
+// entry reads an item once for all the pages and feeds that show it. It is nil if it cannot be read.
+func (s *Site) entry(it *catalog.Item) *atomstore.Entry {
+	read, ok := s.entries.Load(it)
+	if !ok {
+		read, _ = s.entries.LoadOrStore(it, sync.OnceValue(func() *atomstore.Entry { return s.catalog.Read(it) }))
+	}
+	return read.(func() *atomstore.Entry)()
+}
+
+// date returns an item's place on the planet's clock.
+func (s *Site) date(it *catalog.Item) time.Time {
+	place := it.Place()
+	if place.IsZero() {
+		return place
+	}
+	return place.Truncate(time.Second).In(s.options.Zone)
+}
+
+func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
+	p := &view.Post{
+		Anchor:    "post-" + it.Name(),
+		Title:     template.HTML(e.Title.HTML),
+		Headline:  it.Headline(),
+		Link:      it.Link(),
+		Page:      r.link(pagePath(it)),
+		Date:      r.date(it),
+		Content:   template.HTML(e.Body().HTML),
+		Lang:      cmp.Or(e.Body().Lang, e.Title.Lang),
+		Rights:    template.HTML(e.Rights.HTML),
+		Source:    r.source(it.Source),
+		Tags:      r.tagsOf(it),
+		Stub:      it.Marks.Has(atomstore.Stub),
+		Record:    r.link(r.recordPath(it)),
+		Event:     r.eventOf(it, e),
+		Excerpter: excerpter{e},
+	}
+	if !p.Date.IsZero() && e.Updated.After(p.Date) {
+		p.Updated = e.Updated.In(r.options.Zone)
+	}
+	for _, a := range e.Authors {
+		if a.Name != "" && !address.HasEmail(a.Name) {
+			p.Authors = append(p.Authors, view.Author{Name: a.Name, Link: webOnly(a.URI)})
+		}
+	}
+	for _, l := range e.Links {
+		switch {
+		case !address.IsWeb(l.Href):
+		case l.Rel == "enclosure":
+			p.Enclosures = append(p.Enclosures, enclosure(l, e.Body().HTML))
+		case l.Rel == "related":
+			p.Related = append(p.Related, view.Link{Link: l.Href, Title: cmp.Or(l.Title, address.Site(l.Href))})
+		case l.Rel == "replies" && p.Comments == "" && (l.Type == "" || strings.Contains(l.Type, "html")):
+			p.Comments = l.Href
+		}
+	}
+	if node, err := xmpp.ParseNode(e.Origin); err == nil {
+		p.Origin, p.OriginHost = template.URL(node.String()), node.Service
+	}
+	if it.Source.Authoritative && r.options.Announce.Service != "" {
+		p.Node = template.URL(announce.NodeOf(r.options.Announce, it.Name()).String())
+	}
+	return p
+}
+
+func webOnly(link string) string {
+	if address.IsWeb(link) {
+		return link
+	}
+	return ""
+}
+
+// excerptWidth is about three lines of text.
+const excerptWidth = 280
+
+type excerpter struct{ entry *atomstore.Entry }
+
+func (x excerpter) Excerpt() template.HTML {
+	if x.entry.Excerpt.HTML != "" {
+		return template.HTML(x.entry.Excerpt.HTML)
+	}
+	return template.HTML(filter.Excerpt(cmp.Or(x.entry.Summary.HTML, x.entry.Content.HTML), excerptWidth))
+}
+
+// kindsByEnding serves enclosures that state no type.
+var kindsByEnding = map[string][]string{
+	"audio": {".mp3", ".m4a", ".ogg", ".oga", ".opus", ".flac", ".wav"},
+	"video": {".mp4", ".m4v", ".webm", ".ogv"},
+	"image": {".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif"},
+}
+
+func enclosure(l atomstore.Link, content string) view.Enclosure {
+	file := address.Site(l.Href)
+	if u, err := url.Parse(l.Href); err == nil && strings.Trim(u.Path, "/") != "" {
+		file = path.Base(u.Path)
+	}
+	e := view.Enclosure{
+		Link:  l.Href,
+		Name:  cmp.Or(l.Title, file),
+		Type:  l.Type,
+		Kind:  "file",
+		Size:  size(l.Length),
+		Shown: strings.Contains(content, `src="`+html.EscapeString(l.Href)),
+	}
+	mediaType, _, _ := mime.ParseMediaType(l.Type)
+	for kind, endings := range kindsByEnding {
+		if strings.HasPrefix(mediaType, kind+"/") || mediaType == "" && slices.Contains(endings, strings.ToLower(path.Ext(file))) {
+			e.Kind = kind
+		}
+	}
+	return e
+}
+
+func size(bytes int64) string {
+	switch {
+	case bytes < 1e3: // feeds write 0 or 1 for "unknown"
+		return ""
+	case bytes < 1e6:
+		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
+	case bytes < 1e9:
+		return fmt.Sprintf("%.0f MB", float64(bytes)/1e6)
+	}
+	return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
+}

@@ -1,0 +1,230 @@
+// Package site lays a planet out as routes. A route is a path, a digest of what the file there
+// is made from, and the way to render it. The static build writes every route whose digest has
+// changed, and the server renders one.
+package site
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/version"
+	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/splice/internal/announce"
+	"github.com/vesper-planet/vesper/splice/internal/datefmt"
+	"github.com/vesper-planet/vesper/splice/internal/theme"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+// Options are the planet's, as splice.Options describes them. A change to any renders every page anew.
+type Options struct {
+	Name, Link, Description string
+	OwnerName, OwnerEmail   string
+	Options                 map[string]string
+
+	ItemsPerPage, DaysPerPage, OlderPages int
+	CalendarDaysBack, CalendarDaysAhead   int
+
+	Zone       *time.Location
+	Locales    []string
+	EmbedHosts []string
+
+	PublishRegistry string
+	Hub             string
+	Announce        announce.Options `json:"-"`
+}
+
+// A Site is a planet at one moment. It is safe for concurrent use.
+type Site struct {
+	// Routes are in no order. No two have the same path.
+	Routes []*Route
+
+	options Options
+	catalog *catalog.Catalog
+	theme   *theme.Theme
+	now     time.Time
+	planet  view.Planet
+	digest  digest.Sum
+	byPath  map[string]*Route
+
+	sources  []*catalog.Source // those that are shown: all but reading lists
+	looks    map[*catalog.Source]*look
+	months   []month
+	tags     tagSet
+	calendar *calendar // nil without events
+	facts    [factCount]func() digest.Sum
+	entries  sync.Map // *catalog.Item to its entry, for those that several routes read
+}
+
+// A Route is one file of the site.
+type Route struct {
+	Path   string
+	digest digest.Sum
+	render func(*rendering) ([]byte, error)
+	// items are the entries that a page shows.
+	items []*catalog.Item
+	// month is the start and end of a calendar page.
+	month [2]time.Time
+}
+
+// New lays out the site. It reads no entry, and renders nothing.
+func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
+	s := &Site{options: o, catalog: c, theme: t, now: now.In(o.Zone), byPath: map[string]*Route{}}
+	s.describeSources()
+	s.describePlanet()
+	s.digest = digest.Of(o).Add(t.Fingerprint()).Add(uint64(digest.Of(s.planet))).
+		Text(program(), o.Announce.Service, o.Announce.Planet)
+	s.tags, s.months = commonTags(c.Posts), byMonth(c.Posts, o.Zone)
+	s.planCalendar()
+	s.defineFacts()
+
+	s.addRiver()
+	s.addFeeds()
+	s.addArchives()
+	s.addSourcePages()
+	s.addTagPages()
+	s.addPostPages()
+	s.addSearch()
+	s.addStatus()
+	s.addCalendar()
+	s.addRegistry()
+	s.addThemeFiles()
+	return s
+}
+
+// add adds a route, unless its path has one.
+func (s *Site) add(path string, sum digest.Sum, render func(*rendering) ([]byte, error)) *Route {
+	r := &Route{Path: path, digest: sum, render: render}
+	if s.byPath[path] == nil {
+		s.byPath[path], s.Routes = r, append(s.Routes, r)
+	}
+	return r
+}
+
+// addPage adds a route that a template of the theme renders.
+func (s *Site) addPage(path, template, kind string, sum digest.Sum, fill func(*rendering, *view.Page)) *Route {
+	return s.add(path, sum.Text(template), func(r *rendering) ([]byte, error) { return r.page(template, kind, fill) })
+}
+
+func (r *rendering) page(template, kind string, fill func(*rendering, *view.Page)) ([]byte, error) {
+	page := &view.Page{Kind: kind, Path: r.path, Root: r.root, Planet: &r.planet, Site: r}
+	fill(r, page)
+	b := bytes.NewBuffer(make([]byte, 0, 32<<10))
+	err := r.theme.Render(b, template, page)
+	return b.Bytes(), err
+}
+
+// Route returns the route of a path, or nil.
+func (s *Site) Route(path string) *Route { return s.byPath[path] }
+
+// Render returns the content of a route, and the facts that went into it.
+func (s *Site) Render(route *Route) ([]byte, Facts, error) {
+	r := s.newRendering(route.Path)
+	data, err := route.render(r)
+	if err != nil {
+		return nil, 0, fmt.Errorf("rendering %s: %w", route.Path, err)
+	}
+	return data, r.used, nil
+}
+
+// Digest sums up all that a route's content depends on, given the facts that it used when it
+// was last rendered. While the digest is the same, so is the content.
+func (s *Site) Digest(route *Route, used Facts) uint64 {
+	sum := s.digest.Add(uint64(route.digest))
+	for fact, digest := range s.facts {
+		if used&(1<<fact) != 0 {
+			sum = sum.Add(uint64(digest()))
+		}
+	}
+	return uint64(sum)
+}
+
+// NotFound renders the theme's page for a path that has no route.
+func (s *Site) NotFound(path string) ([]byte, error) {
+	r := s.newRendering(path)
+	r.path = "404.html"
+	return r.page("404.html", "404", func(*rendering, *view.Page) {})
+}
+
+// PagesOf returns the paths of the pages that show an item.
+func (s *Site) PagesOf(it *catalog.Item) []string {
+	var paths []string
+	for _, r := range s.Routes {
+		if slices.Contains(r.items, it) || s.showsIn(r, it) {
+			paths = append(paths, r.Path)
+		}
+	}
+	return paths
+}
+
+// URL returns the public address of a path, or "" if the planet has no link.
+func (s *Site) URL(path string) string {
+	base, err := url.Parse(s.options.Link)
+	if err != nil || base.Host == "" {
+		return ""
+	}
+	// A link names the site's folder, with or without a slash, or else its front page.
+	if folder, file := splitPath(base.Path); strings.HasSuffix(file, ".html") || strings.HasSuffix(file, ".htm") {
+		base.Path, base.RawPath = folder, ""
+	}
+	base.RawQuery, base.Fragment, base.User = "", "", nil
+	return strings.TrimSuffix(base.String(), "/") + "/" + path
+}
+
+func splitPath(path string) (folder, file string) {
+	i := strings.LastIndexByte(path, '/') + 1
+	return path[:i], path[i:]
+}
+
+func (s *Site) describePlanet() {
+	o := &s.options
+	hosts := o.EmbedHosts
+	if hosts == nil {
+		hosts = sanitize.DefaultEmbedHosts()
+	}
+	var frames []string
+	for _, host := range hosts {
+		frames = append(frames, "https://"+host, "https://*."+host)
+	}
+	s.planet = view.Planet{
+		Name: o.Name, Link: o.Link, Description: o.Description,
+		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
+		Timezone: o.Zone.String(),
+		CSP: "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' http: https: data:; " +
+			"media-src 'self' http: https:; frame-src " + cmp.Or(strings.Join(frames, " "), "'none'") + "; base-uri 'none'; form-action 'self'",
+		Generator:   "Vesper",
+		HasCalendar: len(s.catalog.Events) > 0,
+		HasRegistry: o.PublishRegistry != "",
+		Options:     o.Options,
+	}
+	s.planet.HasPosts = len(s.catalog.Posts) > 0 || !s.planet.HasCalendar
+	s.planet.Lang, s.planet.Dir = datefmt.Language(o.Locales)
+}
+
+// CSP returns the Content-Security-Policy of the theme's pages.
+func (s *Site) CSP() string { return s.planet.CSP }
+
+// program tells one build of Vesper from another, since each may render differently.
+var program = sync.OnceValue(func() string {
+	name := version.Number() + version.Commit()
+	if path, err := os.Executable(); err == nil {
+		if info, err := os.Stat(path); err == nil {
+			name += fmt.Sprint(info.Size())
+		}
+	}
+	return name
+})
+
+func (s *Site) addThemeFiles() {
+	for _, asset := range s.theme.Assets() {
+		s.add(asset.Path, 0, func(*rendering) ([]byte, error) { return asset.Data, nil })
+	}
+}

@@ -1,0 +1,127 @@
+package site
+
+import (
+	"html/template"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+// colors is how many colours a theme has for sources.
+const colors = 12
+
+// A look is a source as its posts show it. It leaves out what changes often, such as the state,
+// or one flaky feed would have every archive page rendered again.
+type look struct {
+	source view.Source // with paths from the site's root
+	digest digest.Sum
+	byRoot sync.Map // a page's Root to the *view.Source for it
+}
+
+func (s *Site) describeSources() {
+	s.looks = make(map[*catalog.Source]*look, len(s.catalog.Sources))
+	calendars := 0
+	for _, source := range s.catalog.Sources {
+		if source.IsList {
+			continue
+		}
+		v := view.Source{
+			Name:     source.Name,
+			Link:     source.Link,
+			Feed:     template.URL(feeds.Address(source)),
+			Face:     facePath(source.Face),
+			Initials: initials(source.Name),
+			Color:    int(atomstore.KeyOfEntry(source.Address) % colors),
+			Options:  source.Options,
+		}
+		kind := source.State.Kind
+		onlyEvents := kind == state.Calendar || kind == state.Page
+		if len(source.Posts) > 0 || !onlyEvents {
+			v.Page = "sources/" + string(source.Key) + ".html"
+		}
+		if len(source.Events) > 0 {
+			v.Calendar = "calendar/" + string(source.Key) + ".ics"
+		}
+		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own
+			v.Color, calendars = calendars*5%colors, calendars+1
+		}
+		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key))
+		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
+			sum = sum.Text(key, v.Options[key])
+		}
+		if source.Authoritative {
+			sum = sum.Add(1)
+		}
+		if source.Timezone != nil {
+			sum = sum.Text(source.Timezone.String())
+		}
+		s.sources, s.looks[source] = append(s.sources, source), &look{source: v, digest: sum}
+	}
+}
+
+// facePath returns where a face is. As in Venus, a bare file name is one in images/.
+func facePath(face string) string {
+	if face == "" || strings.Contains(face, "/") {
+		return face
+	}
+	return "images/" + face
+}
+
+// initials returns the first letters of a name's first two words.
+func initials(name string) string {
+	var letters []rune
+	for word := range strings.FieldsSeq(name) {
+		if i := strings.IndexFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }); i >= 0 {
+			first := []rune(word[i:])[0]
+			letters = append(letters, unicode.ToUpper(first))
+			// One ideograph fills the space, and two letters of a joined script would read as a word.
+			if len(letters) == 2 || !unicode.In(first, unicode.Latin, unicode.Cyrillic, unicode.Greek, unicode.Digit) {
+				break
+			}
+		}
+	}
+	return string(letters)
+}
+
+// source returns a source for this page's posts, lines and events.
+func (r *rendering) source(source *catalog.Source) *view.Source {
+	l := r.looks[source]
+	if v, ok := l.byRoot.Load(r.root); ok {
+		return v.(*view.Source)
+	}
+	v := l.source
+	v.Page, v.Calendar = r.link(v.Page), r.link(v.Calendar)
+	if !strings.HasPrefix(v.Face, "/") && !strings.Contains(v.Face, ":") {
+		v.Face = r.link(v.Face)
+	}
+	l.byRoot.Store(r.root, &v)
+	return &v
+}
+
+// fullSource returns a source for a page about sources. The page's digest must include fullDigest.
+func (r *rendering) fullSource(source *catalog.Source) *view.Source {
+	v := *r.source(source)
+	v.State, v.Subtitle = string(source.Health), template.HTML(source.State.Feed.Subtitle.HTML)
+	return &v
+}
+
+func (s *Site) fullDigest(source *catalog.Source) digest.Sum {
+	return s.looks[source].digest.Text(string(source.Health), source.State.Feed.Subtitle.HTML)
+}
+
+// sum returns the digest of items and of the looks of their sources.
+func (s *Site) sum(items []*catalog.Item) (sum digest.Sum) {
+	for _, it := range items {
+		sum = sum.Add(it.Revision ^ uint64(s.looks[it.Source].digest))
+	}
+	return sum
+}

@@ -1,0 +1,133 @@
+package site
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+const (
+	// A tag is common if it is on this many posts, and among the most used.
+	minTagPosts = 2
+	maxTagPages = 60
+	// tagFeedEntries is the length of a tag's feed.
+	tagFeedEntries = 15
+	// maxTagsShown keeps a post that is tagged with everything from filling the page.
+	maxTagsShown = 12
+)
+
+// A tag is the posts whose categories differ only in case.
+type tag struct {
+	key   string // in lower case
+	name  string // as its oldest post spells it, which a new post does not change
+	slug  string
+	items []*catalog.Item
+}
+
+func (t *tag) page() string { return "tags/" + t.slug + ".html" }
+func (t *tag) feed() string { return "tags/" + t.slug + ".xml" }
+
+// tagSet is the common tags.
+type tagSet struct {
+	list  []*tag // the most used first
+	byKey map[string]*tag
+}
+
+// isTag is false for what blog software calls a post that has no tag.
+func isTag(key string) bool { return key != "" && key != "uncategorized" && key != "uncategorised" }
+
+func commonTags(posts []*catalog.Item) tagSet {
+	bySpelling, byKey := map[string]*tag{}, map[string]*tag{}
+	for _, it := range posts {
+		for name := range it.Tags() {
+			t := bySpelling[name]
+			if t == nil {
+				key := strings.ToLower(name)
+				t = cmp.Or(byKey[key], &tag{key: key})
+				bySpelling[name], byKey[key] = t, t
+			}
+			if n := len(t.items); n == 0 || t.items[n-1] != it {
+				t.name, t.items = name, append(t.items, it)
+			}
+		}
+	}
+	set := tagSet{byKey: map[string]*tag{}}
+	for _, t := range byKey {
+		if len(t.items) >= minTagPosts && isTag(t.key) {
+			set.list = append(set.list, t)
+		}
+	}
+	slices.SortFunc(set.list, func(a, b *tag) int { return cmp.Or(len(b.items)-len(a.items), strings.Compare(a.key, b.key)) })
+	set.list = set.list[:min(len(set.list), maxTagPages)]
+	for _, t := range set.list {
+		t.slug, set.byKey[t.key] = slug(t.key), t
+	}
+	return set
+}
+
+// slug returns a tag's name in paths. Where letters, digits and hyphens cannot spell the tag,
+// as with "c++" and "c#", a hash tells it from the others.
+func slug(key string) string {
+	words := strings.FieldsFunc(catalog.Fold(key), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	plain := strings.Join(words, "-")
+	device := len(plain) == 4 && (strings.HasPrefix(plain, "com") || strings.HasPrefix(plain, "lpt")) && plain[3] <= '9' ||
+		slices.Contains([]string{"con", "prn", "aux", "nul", "index"}, plain) // Windows, and web servers, reserve these
+	if strings.Join(words, " ") == key && len(plain) <= 60 && !device {
+		return plain
+	}
+	return fmt.Sprintf("%s_%.8s", cmp.Or(plain[:min(len(plain), 40)], "tag"), atomstore.KeyOfEntry(key))
+}
+
+func (set *tagSet) pagesDigest() (sum digest.Sum) {
+	for _, t := range set.list {
+		sum += digest.Sum(0).Text(t.key) // in any order
+	}
+	return sum
+}
+
+func (r *rendering) tagsOf(it *catalog.Item) []view.Tag {
+	var tags []view.Tag
+	for name := range it.Tags() {
+		key := strings.ToLower(name)
+		if !isTag(key) || len(tags) == maxTagsShown || slices.ContainsFunc(tags, func(t view.Tag) bool { return strings.EqualFold(t.Name, name) }) {
+			continue
+		}
+		r.use(tagPagesFact)
+		v := view.Tag{Name: name}
+		if t := r.tags.byKey[key]; t != nil {
+			v.Page = r.link(t.page())
+		}
+		tags = append(tags, v)
+	}
+	return tags
+}
+
+func (s *Site) addTagPages() {
+	for _, t := range s.tags.list {
+		name := digest.Sum(0).Text(t.name)
+		s.addList(list{kind: "tag", page: t.page(), items: t.items, digest: name,
+			fill: func(r *rendering, p *view.Page) { p.Title, p.Feed = t.name, r.link(t.feed()) }})
+
+		var newest []*catalog.Item
+		for _, it := range t.items {
+			if len(newest) == tagFeedEntries {
+				break
+			}
+			if !it.Marks.Has(atomstore.Backlog) {
+				newest = append(newest, it)
+			}
+		}
+		s.add(t.feed(), s.sum(newest).Add(uint64(name)), func(*rendering) ([]byte, error) {
+			f := s.feed(t.feed(), newest)
+			f.Title, f.Link, f.Hub = f.Title+": "+t.name, s.URL(t.page()), ""
+			return feeds.Atom(f), nil
+		})
+	}
+}

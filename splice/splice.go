@@ -1,0 +1,154 @@
+// Package splice selects entries from a store and renders them as a site: pages, feeds,
+// calendars and a registry.
+//
+// Start with [New] and [Splicer.Build]. The same input gives the same bytes. Only files that
+// differ are written, and if a template fails, none is.
+package splice
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/foreign"
+	"github.com/vesper-planet/vesper/splice/internal/announce"
+	"github.com/vesper-planet/vesper/splice/internal/site"
+	"github.com/vesper-planet/vesper/splice/internal/theme"
+)
+
+// Options are the settings of a planet. Only Name is needed. Unless noted, they are the options
+// of the same names in docs/config.md, and zero means none or no limit.
+type Options struct {
+	Name, Link, Description string
+	OwnerName, OwnerEmail   string
+	// Options are free values for templates.
+	Options map[string]string
+
+	// OutputDir is "output" by default.
+	OutputDir string
+	// Theme names a built-in theme. ThemeDir is a folder whose files override that theme's.
+	Theme, ThemeDir string
+
+	// ItemsPerPage is 60 by default.
+	ItemsPerPage, DaysPerPage, OlderPages int
+	CalendarDaysBack, CalendarDaysAhead   int
+
+	// Timezone is UTC by default, and the two formats are the theme's.
+	Timezone                  *time.Location
+	Locales                   []string
+	DateFormat, NewDateFormat string
+
+	EmbedHosts []string
+	Hide       []string
+
+	PublishRegistry string
+	Hub             string
+	// ID is the URI by which the planet is known in what it publishes over XMPP.
+	ID                                  string
+	XMPPPublishService, XMPPPublishNode string
+
+	// Now is the clock, time.Now by default.
+	Now func() time.Time
+}
+
+// A Source is a subscription whose entries are shown. Only Address is needed.
+type Source struct {
+	// Address is the one under which spider stored the entries.
+	Address string
+	// Name and Link default to what the feed says.
+	Name, Link, Face string
+	// IsList marks a reading list, which has no entries of its own.
+	IsList bool
+	// Folder, if set, is a folder of Atom entry files to read in place of the store.
+	Folder string
+	// Filter, if set, changes or drops the entries of a Folder before they are sanitized.
+	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+
+	Authoritative bool
+	// Timezone is that of the source's floating times, the planet's by default.
+	Timezone          *time.Location
+	ItemsPerFeed      int
+	ActivityThreshold int
+	// Options are free values for templates.
+	Options map[string]string
+}
+
+// A Splicer renders a planet with one set of options and one reading of its theme.
+// It is safe for concurrent use.
+type Splicer struct {
+	options Options
+	theme   *theme.Theme
+	folders *foreign.Reader
+}
+
+// New reads the theme.
+func New(o Options) (*Splicer, error) {
+	o.OutputDir, o.ItemsPerPage = cmp.Or(o.OutputDir, "output"), cmp.Or(o.ItemsPerPage, 60)
+	o.Timezone = cmp.Or(o.Timezone, time.UTC)
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	t, err := theme.Load(theme.Options{Name: o.Theme, Dir: o.ThemeDir, Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat})
+	if err != nil {
+		return nil, err
+	}
+	return &Splicer{options: o, theme: t, folders: &foreign.Reader{EmbedHosts: o.EmbedHosts}}, nil
+}
+
+// Check tries every template on a sample page, and returns all that is wrong with them.
+func (s *Splicer) Check() []error { return s.theme.Check() }
+
+// A Site is a planet at one moment. Its files are rendered when they are asked for.
+// It is safe for concurrent use.
+type Site struct {
+	catalog *catalog.Catalog
+	routes  *site.Site
+}
+
+// Load returns the site that Build would write. It takes no lock, and writes nothing.
+func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []Source) (*Site, error) {
+	return s.load(ctx, store, store, sources)
+}
+
+func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalog.Indexer, sources []Source) (*Site, error) {
+	o, now := &s.options, s.options.Now()
+	settings := make([]catalog.Settings, len(sources))
+	for i, source := range sources {
+		settings[i] = catalog.Settings(source)
+	}
+	c, err := catalog.Load(ctx, store, index, catalog.Options{Sources: settings, Hide: o.Hide, Now: now, Folders: s.folders})
+	if err != nil {
+		return nil, err
+	}
+	// A folder that is not mounted today must not take its pages, records and nodes with it.
+	for _, source := range c.Sources {
+		if source.Err != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", source.Address, source.Err))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &Site{c, site.New(c, s.theme, site.Options{
+		Name: o.Name, Link: o.Link, Description: o.Description,
+		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
+		Options:      o.Options,
+		ItemsPerPage: o.ItemsPerPage, DaysPerPage: o.DaysPerPage, OlderPages: o.OlderPages,
+		CalendarDaysBack: o.CalendarDaysBack, CalendarDaysAhead: o.CalendarDaysAhead,
+		Zone: o.Timezone, Locales: o.Locales, EmbedHosts: o.EmbedHosts,
+		PublishRegistry: o.PublishRegistry,
+		Hub:             o.Hub,
+		Announce:        s.announceOptions(),
+	}, now)}, nil
+}
+
+func (s *Splicer) announceOptions() announce.Options {
+	return announce.Options{Service: s.options.XMPPPublishService, RiverNode: s.options.XMPPPublishNode, Planet: s.options.ID}
+}
+
+// CopyTheme copies a built-in theme to a folder, to be edited. It overwrites no file.
+func CopyTheme(name, dir string) error { return theme.Copy(name, dir) }
