@@ -18,6 +18,7 @@ func (t *Theme) funcs() template.FuncMap {
 	funcs["strftime"] = t.words.strftime
 	funcs["time"] = t.words.timeElement
 	funcs["when"] = t.words.when
+	funcs["plain"] = plain
 	funcs["host"] = host
 	funcs["years"] = years
 	funcs["has"] = func(path string) bool { _, ok := t.files[path]; return ok }

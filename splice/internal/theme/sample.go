@@ -58,7 +58,7 @@ func (s sample) Upcoming() []*view.Event {
 func (s sample) posts() []*view.Post {
 	full := &view.Post{
 		Anchor: "a1", Title: "A <em>title</em>", Headline: "A title", Link: sampleLink, Page: "posts/a.html",
-		Date: sampleTime, Updated: sampleTime.Add(time.Hour), Content: "<p>Text.</p>", Lang: "en", Rights: "CC0",
+		Date: sampleTime, Updated: sampleTime.AddDate(0, 0, 1), Content: "<p>Text.</p>", Lang: "en", Rights: "CC0",
 		Source: s.Sources()[0], Authors: []view.Author{{Name: "One", Link: sampleLink}, {Name: "Two"}}, Tags: s.Tags(),
 		Related: []view.Link{{Link: sampleLink, Title: "A service"}, {Link: sampleLink}}, Comments: sampleLink,
 		Origin: "xmpp:pubsub.example.org?;node=a", OriginHost: "pubsub.example.org", Node: "xmpp:example.org?;node=b",

@@ -26,7 +26,7 @@
     const title = element("a", headline || link);
     title.dir = "auto";
     title.href = /^([a-z][a-z0-9+.-]*:|\/)/i.test(link) ? link : box.dataset.root + link;
-    const by = author && author !== source ? `${author} · ${source}` : source;
+    const by = author && author !== source ? `${source} · ${author}` : source;
     const item = document.createElement("li");
     item.append(element("span", date), " ", title, " ", element("bdi", by));
     return item;

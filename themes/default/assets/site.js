@@ -77,8 +77,8 @@
       const format = planetClock.getDate() === moment.getDate() ? sameDay : otherDay;
       const note = document.createElement("span");
       note.className = "v-local";
-      note.textContent = ` (${document.body.dataset.yourTime.replace("{1}", format.format(moment))})`;
-      start.parentNode.append(note);
+      note.textContent = `(${document.body.dataset.yourTime.replace("{1}", format.format(moment))})`;
+      start.parentNode.append(" ", note);
     }
   }
   addLocalTimes();
