@@ -31,7 +31,7 @@ func (w *words) timeElement(name string, t time.Time) (template.HTML, error) {
 	if t.IsZero() {
 		return template.HTML(html.EscapeString(text)), err
 	}
-	return template.HTML(element(t, time.RFC3339, text)), err
+	return template.HTML(appendElement(nil, t, time.RFC3339, text)), err
 }
 
 // when says from when to when an event lasts. It names days only if there are several.
@@ -46,15 +46,17 @@ func (w *words) when(e *view.Event) template.HTML {
 	case e.MultiDay:
 		format, dash = w.text["short_format"]+" "+format, " – "
 	}
-	markup := element(e.Start, layout, w.strftime(format, e.Start))
+	b := appendElement(make([]byte, 0, 160), e.Start, layout, w.strftime(format, e.Start))
 	if e.End.After(e.Start) {
-		markup += dash + element(e.End, layout, w.strftime(format, e.End))
+		b = appendElement(append(b, dash...), e.End, layout, w.strftime(format, e.End))
 	}
-	return template.HTML(markup)
+	return template.HTML(b)
 }
 
-func element(t time.Time, layout, text string) string {
-	return `<time datetime="` + t.Format(layout) + `">` + html.EscapeString(text) + `</time>`
+func appendElement(b []byte, t time.Time, layout, text string) []byte {
+	b = t.AppendFormat(append(b, `<time datetime="`...), layout)
+	b = append(append(b, `">`...), html.EscapeString(text)...)
+	return append(b, `</time>`...)
 }
 
 // host returns an address's host name without "www.", or else the address.

@@ -29,7 +29,9 @@ type Options struct {
 // A Theme is safe for concurrent use.
 type Theme struct {
 	options Options
-	files   map[string]file
+	files   layer
+	// builtIn is the default theme as it comes.
+	builtIn layer
 	words   *words
 	// pages holds the templates by file name.
 	pages map[string]func() (*template.Template, error)
@@ -48,7 +50,7 @@ func Load(o Options) (*Theme, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Theme{options: o, files: map[string]file{}, pages: map[string]func() (*template.Template, error){}}
+	t := &Theme{options: o, files: layer{}, builtIn: layers[0], pages: map[string]func() (*template.Template, error){}}
 	if t.words, err = readWords(layers, o); err != nil {
 		return nil, err
 	}
