@@ -1,7 +1,7 @@
 package browsertest
 
 import (
-	"io"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -15,7 +15,7 @@ func TestFaultsAreNoticed(t *testing.T) {
 			http.NotFound(w, r)
 			return
 		}
-		io.WriteString(w, `<!doctype html><meta http-equiv="Content-Security-Policy" content="style-src 'none'">
+		fmt.Fprint(w, `<!doctype html><meta http-equiv="Content-Security-Policy" content="style-src 'none'">
 			<p style="color: red"><img src="lost.png"><script>console.error("logged"); throw Error("thrown")</script>`)
 	}))
 	defer server.Close()

@@ -91,6 +91,9 @@ func TestSearch(t *testing.T) {
 	t.Parallel()
 	s, tab := build(t, "[backlog.rss]\n", root+"/config.ini", "testdata/awkward.ini"), browse(t)
 	for _, base := range []string{s.url, s.onDisk()} {
+		tab.Open(base + "search.html")
+		tab.Press("dew")
+		wantFirst(t, tab, "#v-results a", "A dew heater that thinks")
 		for query, want := range map[string][]string{
 			"SATURN":          {"A first look at Saturn"},
 			"keeper roof":     {"The roof rolls at last"},
@@ -99,8 +102,7 @@ func TestSearch(t *testing.T) {
 			"cafe":            {"Café <img src=x onerror=window.ran=1> </script>"},
 			"no+such+(thing[": {},
 		} {
-			tab.Open(base + "search.html")
-			tab.Press(query)
+			wantTrue(t, tab, fmt.Sprintf(`Object.assign(document.getElementById("v-query"), {value: %q}).dispatchEvent(new Event("input"))`, query))
 			if diff := cmp.Diff(want, texts(tab, "#v-results a")); diff != "" {
 				t.Errorf("%s, %q (-want +got):\n%s", base, query, diff)
 			}

@@ -127,7 +127,7 @@ func backlogFeed() string {
 func (s site) pages(t *testing.T) []string {
 	t.Helper()
 	pages := strings.Fields(`index.html page/2.html archive/index.html archive/2025-06.html sources/index.html
-		tags/observing.html search.html?q=a status.html calendar/index.html calendar/2025-06.html`)
+		tags/observing.html search.html?q=shed status.html calendar/index.html calendar/2025-06.html`)
 	for _, pattern := range []string{"sources/*.html", "posts/*.html"} {
 		pages = append(pages, s.find(t, pattern, "Unbreakable"))
 	}
