@@ -73,8 +73,10 @@ func (in *ingest) hasBegun(key atomstore.EntryKey) bool {
 
 func (in *ingest) remove(key atomstore.EntryKey) error {
 	found, err := in.change.Delete(key)
-	if found {
-		in.report.Deleted++
+	if found && in.stored[key] != nil {
+		in.count(key, &in.report.Deleted)
+	} else if found { // added earlier in this batch
+		in.count(key, nil)
 	}
 	return err
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -30,17 +32,22 @@ const maxHeld = 5
 type ingest struct {
 	*poll
 	extent extent
+	// skimmed says that the source's reader leaves out the entries that have not changed.
+	skimmed bool
 
 	stored map[atomstore.EntryKey]*atomstore.Row // before this batch; nil until open
 	listed map[atomstore.EntryKey]state.Listing  // in this batch
 	ties   map[int64]int                         // see rank
+	// counted points at the figure in the report that each entry put or removed has added to.
+	counted map[atomstore.EntryKey]*int
 	// expunged holds the link and title of each expunged entry, for those that return with a new id.
 	expunged map[atomstore.Likeness]bool
 
 	events   ical.Checker
 	held     []state.Held
 	problems []string
-	recheck  time.Time // when the first entry held for its date is due
+	failed   map[string]bool // the IDs that the problems are about
+	recheck  time.Time       // when the first entry held for its date is due
 	crashes  int
 	crash    error // the first filter that broke
 }
@@ -64,8 +71,30 @@ func (p *poll) ingest(ctx context.Context, b batch.Batch, e extent) error {
 }
 
 func (p *poll) newIngest(e extent) *ingest {
-	return &ingest{poll: p, extent: e, listed: map[atomstore.EntryKey]state.Listing{}}
+	return &ingest{
+		poll: p, extent: e, skimmed: p.isCopy() && !p.stale(),
+		listed:  map[atomstore.EntryKey]state.Listing{},
+		counted: map[atomstore.EntryKey]*int{},
+		failed:  map[string]bool{},
+	}
 }
+
+// isCopy reports whether the source is one that the planet follows change by change.
+func (p *poll) isCopy() bool { return p.state.Kind == state.Registry || p.state.Kind == state.Pubsub }
+
+// count adds an entry to a figure of the report, or if that is nil, to none. A registry may
+// yield an entry twice, and it counts once.
+func (in *ingest) count(key atomstore.EntryKey, figure *int) {
+	if before := in.counted[key]; before != nil {
+		*before--
+	}
+	if in.counted[key] = figure; figure != nil {
+		*figure++
+	}
+}
+
+// touched reports whether this batch has already put or removed an entry.
+func (in *ingest) touched(key atomstore.EntryKey) bool { return in.counted[key] != nil }
 
 // open reads what the store has of the source.
 func (in *ingest) open() error {
@@ -110,9 +139,9 @@ func (in *ingest) add(ctx context.Context, entries []*atomstore.Entry) error {
 		case err != nil:
 			return storeError{err}
 		case changed && in.stored[it.key] == nil:
-			in.report.Added++
+			in.count(it.key, &in.report.Added)
 		case changed:
-			in.report.Edited++
+			in.count(it.key, &in.report.Edited)
 		}
 	}
 	return nil
@@ -124,7 +153,7 @@ func (in *ingest) unchanged(it *item) bool {
 	h := xxh3.HashSeed(atomstore.Marshal(it.Entry), xxh3.HashString(in.settings))
 	it.digest = strconv.FormatUint(h, 16)
 	last := in.ledger.Listed[it.listedAs]
-	if in.force || last.Digest != it.digest || last.Held == nil && in.stored[it.key] == nil {
+	if in.force || in.touched(it.key) || last.Digest != it.digest || last.Held == nil && in.stored[it.key] == nil {
 		return false
 	}
 	in.list(it, last.Digest, last.Held)
@@ -164,8 +193,12 @@ func (in *ingest) finish(b batch.Batch) error {
 			in.describe(b.Feed)
 		}
 		in.noteProblems(append(in.problems, b.Problems...))
-		s.Held = in.held
-		in.markRead()
+		if s.Held = in.held; in.isCopy() {
+			s.Held = in.allHeld()
+		}
+		if !in.skimmed {
+			in.markRead()
+		}
 	} else {
 		in.noteProblems(append(append(in.problems, b.Problems...), s.Problems...))
 	}
@@ -179,6 +212,18 @@ func (in *ingest) finish(b batch.Batch) error {
 	return nil
 }
 
+// allHeld names held-back entries whether or not this batch had them.
+func (in *ingest) allHeld() []state.Held {
+	var held []state.Held
+	for _, listing := range in.listed {
+		if listing.Held != nil {
+			held = append(held, *listing.Held)
+		}
+	}
+	slices.SortFunc(held, func(a, b state.Held) int { return strings.Compare(a.ID, b.ID) })
+	return slices.Clone(held[:min(len(held), maxHeld)])
+}
+
 // markRead records that the source has been read in full, under today's settings.
 func (p *poll) markRead() {
 	p.state.Settings, p.state.FullFetchBy = p.settings, p.clock.now.Add(fullFetchEvery)
@@ -187,4 +232,5 @@ func (p *poll) markRead() {
 // problem records that an entry could not be used. What is stored of it stays.
 func (in *ingest) problem(it *item, err error) {
 	in.problems = append(in.problems, fmt.Sprintf("%.100q: %v", it.ID, err))
+	in.failed[it.ID] = true
 }

@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/fetch"
 	"github.com/vesper-planet/vesper/internal/state"
 	"github.com/vesper-planet/vesper/internal/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
@@ -38,11 +40,12 @@ func (p *poll) follow(ctx context.Context, read func(pubsub.Memo, pubsub.Options
 	b, memo, err := read(last, pubsub.Options{Feed: p.source.feedOptions("")})
 	s := &p.state
 	s.Kind, s.Node = state.Pubsub, memo.Node
+	p.wait(0) // the lifetime of the page that named the node is not the node's
 	if p.isNode() {
 		s.Location, s.Moved = memo.MovedTo(), memo.MovedTo() != ""
 	}
 	if err == nil && (len(b.Entries)+len(b.Deleted)+len(b.Problems)+len(s.Problems) > 0 || memo.Gone && s.Stored || p.stale()) {
-		if !p.isNode() && (len(b.Entries) > 0 || memo.Gone) {
+		if !p.isNode() && (len(b.Entries)+len(b.Deleted) > 0 || memo.Gone) {
 			b.Deleted = append(b.Deleted, p.stubID())
 		}
 		err = p.ingest(ctx, b, whole)
@@ -71,8 +74,17 @@ func (p *poll) readDiscovered(ctx context.Context, pg *page.Page, url string) er
 	links := []atomstore.Link{{Rel: "alternate", Href: url}}
 	title := atomstore.Text{HTML: html.EscapeString(pg.Title)}
 	p.describe(atomstore.Feed{Title: title, Links: links})
-	err := p.readNode(ctx, pg.XMPP)
-	if _, broken := errors.AsType[storeError](err); broken || p.state.Stored || errors.Is(err, errGone) || len(p.ledger.Listed) > 0 {
+	last, err := p.nodeMemo()
+	if err != nil {
+		return err
+	}
+	err = p.readNode(ctx, pg.XMPP)
+	if last.Address != "" && errors.Is(err, xmpp.ErrNotFound) {
+		// A site is written before its new node is made. Until then the old one counts.
+		p.state.Validators = fetch.Validators{}
+		return p.readNode(ctx, last.Address)
+	}
+	if _, broken := errors.AsType[storeError](err); broken || last.Address != "" || p.state.Stored || len(p.ledger.Listed) > 0 {
 		return err
 	}
 	stub := &atomstore.Entry{ID: p.stubID(), Title: title, Links: links, Origin: pg.XMPP, Marks: atomstore.Stub}
@@ -84,25 +96,25 @@ func (p *poll) readDiscovered(ctx context.Context, pg *page.Page, url string) er
 
 func (p *poll) stubID() string { return "urn:vesper:" + string(p.key) + ":stub" }
 
-// readResource catches up on a source that was discovered on a page. The node speaks for the
-// resource from then on; the page is asked again only when the node cannot be followed.
+// readResource catches up on a source that was discovered on a page. The page may name another
+// node by now. If it fails or names none, the known node speaks for the resource.
 func (p *poll) readResource(ctx context.Context) error {
 	memo, err := p.nodeMemo()
 	if err != nil {
 		return err
 	}
-	if memo.Address != "" && p.state.Error == "" && !p.force {
-		return p.readNode(ctx, memo.Address)
+	if memo.Address == "" || p.state.Error != "" {
+		p.state.Validators = fetch.Validators{}
 	}
-	p.state.Validators.ETag, p.state.Validators.LastModified, p.state.Validators.Hash = "", "", ""
 	response, err := p.get(ctx, route{})
-	if err == nil {
+	if err == nil && !response.NotModified {
+		p.state.Validators = response.Validators
 		if pg := readHTML(response); pg.XMPP != "" {
 			return p.readDiscovered(ctx, pg, response.URL)
 		}
 	}
 	if memo.Address == "" {
-		return errors.Join(errors.New("the page no longer names a pubsub node"), err)
+		return cmp.Or(err, errors.New("the page no longer names a pubsub node"))
 	}
 	return p.readNode(ctx, memo.Address)
 }

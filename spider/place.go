@@ -69,6 +69,9 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 		it.Place = date
 		return true
 	}
+	if in.isCopy() { // its dates are part of what is copied; Put skips it if nothing differs
+		return true
+	}
 	old := in.readStored(it)
 	if old == nil {
 		return true

@@ -118,7 +118,7 @@ func (p *poll) save() error {
 	if p.change == nil {
 		return nil
 	}
-	if err := state.Write(p.change, state.LedgerFile(p.key), p.ledger); err != nil {
+	if err := state.Update(p.store.Store, p.change, state.LedgerFile(p.key), p.ledger); err != nil {
 		return err
 	}
 	p.ledger = nil

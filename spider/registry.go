@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/clean"
 	"github.com/vesper-planet/vesper/internal/state"
 	"github.com/vesper-planet/vesper/spider/internal/registry"
 )
@@ -38,16 +39,15 @@ func (p *poll) readRegistry(ctx context.Context) error {
 	if failure != nil {
 		return failure
 	}
+	if err == nil || result.Dead != nil {
+		p.state.DeadLinks = result.Dead
+	}
 	if err != nil {
 		return err
 	}
-	p.state.DeadLinks = result.Dead
 	if result.Changed || stale || p.change != nil || p.state.Error != "" {
-		fullFetchBy := p.state.FullFetchBy
 		err = in.finish(result.Batch)
-		if !stale && fullFetchBy.Before(p.state.FullFetchBy) { // unchanged documents were not read
-			p.state.FullFetchBy = fullFetchBy
-		}
+		result.Memo.Reread(func(id string) bool { return in.failed[clean.Line(id)] })
 		if memoErr := p.setMemo(json.Marshal(result.Memo)); memoErr != nil {
 			return memoErr
 		}

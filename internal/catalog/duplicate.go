@@ -95,6 +95,8 @@ func (it *Item) Nearness() int {
 	case s.Authoritative:
 		return 5
 	case it.Marks.Has(atomstore.Stub):
+		return -2
+	case it.IsCopy: // two planets that each preferred the other's copy would trade the post for ever
 		return -1
 	case site == "":
 		return 0

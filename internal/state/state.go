@@ -4,6 +4,7 @@
 package state
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"regexp"
@@ -170,6 +171,19 @@ func Write[T any](change *atomstore.Change, name string, value *T) error {
 		return fmt.Errorf("state/%s: %w", name, err)
 	}
 	return change.SetState(name, append(data, '\n'))
+}
+
+// Update is Write, but leaves alone a file that would not change.
+func Update[T any](store *atomstore.Store, change *atomstore.Change, name string, value *T) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("state/%s: %w", name, err)
+	}
+	data = append(data, '\n')
+	if old, err := store.State(name); err == nil && bytes.Equal(old, data) {
+		return nil
+	}
+	return change.SetState(name, data)
 }
 
 // Save writes a state file in a commit of its own.

@@ -104,6 +104,27 @@ func (p *parser) pop() {
 	p.open = p.open[:len(p.open)-1]
 	p.scope.unwind(e.bindings)
 	p.dropped = nil
+	if p.take != nil && p.damage == nil && len(p.open) > 0 && p.take(e.node) {
+		p.discardLast()
+		if last := len(p.children) - 1; last >= p.open[len(p.open)-1].children && p.children[last].Name == "" {
+			p.discardLast()
+		}
+	}
+}
+
+func (p *parser) discardLast() {
+	last := len(p.children) - 1
+	destroy(p.children[last])
+	p.children = p.children[:last]
+}
+
+// destroy clears a tree's pointers. They would keep each slab alive for as long as the next.
+func destroy(n *Node) {
+	for _, c := range n.Children {
+		destroy(c)
+	}
+	clear(n.Children)
+	*n = Node{}
 }
 
 func (p *parser) flushText() {

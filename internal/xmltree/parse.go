@@ -18,8 +18,12 @@ var (
 )
 
 // Parse returns the root element of a well-formed document.
-func Parse(doc string) (*Node, error) {
-	p := parse(doc, false)
+func Parse(doc string) (*Node, error) { return Consume(doc, nil) }
+
+// Consume is Parse for a list too long to hold. It offers take each element below the root as
+// soon as that ends. One for which take returns true is destroyed, with the text before it.
+func Consume(doc string, take func(*Node) bool) (*Node, error) {
+	p := parse(doc, false, take)
 	if p.damage != nil {
 		return nil, p.damage
 	}
@@ -35,7 +39,7 @@ func Recover(doc string) (root *Node, damage, err error) {
 	if damage == nil {
 		return root, nil, nil
 	}
-	if root = parse(doc, true).root; root == nil {
+	if root = parse(doc, true, nil).root; root == nil {
 		return nil, nil, ErrNoRoot
 	}
 	return root, damage, nil
@@ -46,6 +50,7 @@ type parser struct {
 	pos     int
 	lenient bool
 	damage  error
+	take    func(*Node) bool
 
 	root     *Node
 	open     []openElement
@@ -67,8 +72,8 @@ type parser struct {
 	attrSlab slab[Attr]
 }
 
-func parse(doc string, lenient bool) *parser {
-	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient, found: map[string]int{}}
+func parse(doc string, lenient bool, take func(*Node) bool) *parser {
+	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient, take: take, found: map[string]int{}}
 	p.cleanCharacters()
 	for p.pos < len(p.doc) && (lenient || p.damage == nil) {
 		if p.doc[p.pos] == '<' {

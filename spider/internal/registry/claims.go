@@ -7,14 +7,24 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 )
 
-// maxProblems is as many lines as a source's status can usefully show.
-const maxProblems = 20
+const (
+	// maxProblems is as many lines as a source's status can usefully show.
+	maxProblems = 20
+	// perDelivery lets the entries of a long document be freed as they are stored.
+	perDelivery = 256
+)
 
 // A claim is the best record so far for an identifier.
 type claim struct {
 	document, holding int
 	// added says that this record went to add, and displaced that a rival did.
 	added, displaced bool
+}
+
+// A winner is the record that counted for an identifier in the last harvest.
+type winner struct {
+	document int
+	date     int64
 }
 
 func (h *harvest) holdingOf(c claim) *holding { return &h.documents[c.document].Holdings[c.holding] }
@@ -49,17 +59,24 @@ func (h *harvest) take(i int, c contents) {
 	}
 	var entries []*atomstore.Entry
 	for n, r := range c.records {
-		if best := h.claims[r.ID]; best.document == i && best.holding == first+n && !r.Withdrawn {
+		best, rival := h.claims[r.ID], h.winners[r.ID]
+		switch {
+		case best.document != i || best.holding != first+n || r.Withdrawn:
+		case rival.document > i && rival.date > r.Date && first == 0 && c.token == "":
+			d.Holdings[n].Shadowed = true // it will most likely lose again; if not, restore fetches it
+		default:
 			best.added = true
 			h.claims[r.ID], entries = best, append(entries, r.entry)
 		}
 	}
+	clear(c.records)
 	h.deliver(entries)
 }
 
 func (h *harvest) deliver(entries []*atomstore.Entry) {
-	if len(entries) > 0 {
-		h.add(entries)
+	for some := range slices.Chunk(entries, perDelivery) {
+		h.add(some)
+		clear(some)
 	}
 }
 
@@ -87,7 +104,7 @@ func (h *harvest) result() Result {
 		}
 		r.Snapshot = r.Snapshot && !d.Partial
 		for _, problem := range d.Problems[:min(len(d.Problems), maxProblems-len(r.Problems))] {
-			r.Problems = append(r.Problems, d.URL+": "+problem)
+			r.Problems = append(r.Problems, h.listing.name(d.URL)+": "+problem)
 		}
 		for n := range d.Holdings {
 			held := &d.Holdings[n]

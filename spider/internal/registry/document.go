@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -20,7 +21,7 @@ import (
 type contents struct {
 	records  []record
 	problems []string
-	// foreign marks well-formed XML of some other kind.
+	// foreign marks a file that is plainly of some other kind, such as a sitemap or a PDF.
 	foreign bool
 	// isList marks OAI-PMH, whose next page token names.
 	isList bool
@@ -50,8 +51,13 @@ var recordRoots = map[string]bool{
 // parseDocument reads strictly: half a document would make its other records look deleted.
 // A web page holds nothing.
 func parseDocument(body []byte, contentType string, o feed.Options) (contents, error) {
+	if kind := http.DetectContentType(body); isMedia(kind) {
+		return contents{foreign: true, problems: []string{"holds no record: it is " + kind}}, nil
+	}
 	text := charset.Document(body, contentType)
-	root, err := xmltree.Parse(text)
+	// Each record gets a copy of its ancestors' namespace declarations.
+	s := search{budget: 16*len(text) + 1<<20}
+	root, err := xmltree.Consume(text, s.take)
 	if (err != nil || !recordRoots[strings.ToLower(root.Name)]) && isPage(text, contentType) {
 		return contents{}, nil
 	}
@@ -64,13 +70,17 @@ func parseDocument(body []byte, contentType string, o feed.Options) (contents, e
 		}
 		return fromFeed(d, root), nil
 	}
-	// Each record gets a copy of its ancestors' namespace declarations.
-	s := search{budget: 16*len(text) + 1<<20}
 	s.visit(root, nil)
 	if !recordRoots[strings.ToLower(root.Name)] && len(s.records)+len(s.problems) == 0 {
 		s.foreign, s.problems = true, []string{fmt.Sprintf("holds no record: the root element is <%.40s>", root.Name)}
 	}
 	return s.contents, s.err
+}
+
+// isMedia reports whether a sniffed type is one that no damage could make of a document of records.
+func isMedia(kind string) bool {
+	class, _, _ := strings.Cut(kind, "/")
+	return kind == "application/pdf" || class == "image" || class == "audio" || class == "video"
 }
 
 // isPage goes by the text first, since servers label XML as HTML too.

@@ -29,6 +29,7 @@ type harvest struct {
 
 	documents []document // as last known, until each is read
 	claims    map[string]claim
+	winners   map[string]winner
 	failures  map[int]error // by document
 }
 
@@ -40,6 +41,7 @@ func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*at
 		add:       add,
 		documents: make([]document, len(l.links)),
 		claims:    make(map[string]claim, len(l.links)),
+		winners:   map[string]winner{},
 		failures:  map[int]error{},
 	}
 	known := make(map[string]*document, len(last.Documents))
@@ -51,6 +53,11 @@ func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*at
 		if old := known[link]; old != nil {
 			*d = *old
 			d.Holdings = slices.Clone(old.Holdings)
+		}
+		for _, held := range d.Holdings {
+			if !held.Shadowed && i > 0 { // nothing is read before the first document
+				h.winners[held.ID] = winner{i, held.Date}
+			}
 		}
 		if d.URL = link; o.Refetch {
 			d.Validators = fetch.Validators{}
@@ -201,9 +208,9 @@ func (h *harvest) failure() error {
 		switch err := h.failures[i]; {
 		case err == nil:
 		case len(h.failures) == 1:
-			return fmt.Errorf("%s: %w", d.URL, err)
+			return fmt.Errorf("%s: %w", h.listing.name(d.URL), err)
 		default:
-			return fmt.Errorf("%s: %w (%d documents failed)", d.URL, err, len(h.failures))
+			return fmt.Errorf("%s: %w (%d documents failed)", h.listing.name(d.URL), err, len(h.failures))
 		}
 	}
 	return nil

@@ -25,13 +25,21 @@ type listing struct {
 	index
 	links []string // each once
 	from  string   // for requests; it may hold credentials
+	// folder is the address that all the links of a folder start with.
+	folder string
 }
+
+// name returns a link as the status page shows it, which is not the place for a local path.
+func (l *listing) name(link string) string { return strings.TrimPrefix(link, l.folder) }
 
 func readIndex(ctx context.Context, c *fetch.Client, o Options, last Memo) (listing, error) {
 	if path, ok := fetch.FilePath(o.URL, o.From); ok {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			if path, err = filepath.Abs(path); err != nil {
+				return listing{}, err
+			}
 			links, err := folderLinks(path)
-			return listing{links: links, from: o.URL}, err
+			return listing{links: links, from: o.URL, folder: fetch.FileURL(path) + "/"}, err
 		}
 	}
 	request := fetch.Request{URL: o.URL, From: o.From, Accept: "text/html, application/xhtml+xml, */*;q=0.1"}
@@ -131,13 +139,9 @@ func href(tokens *html.Tokenizer, base *url.URL) *url.URL {
 // folderLinks lists the XML files below a folder. Hidden files and folders belong to editors
 // and version control.
 func folderLinks(folder string) ([]string, error) {
-	folder, err := filepath.Abs(folder)
-	if err != nil {
-		return nil, err
-	}
 	var links []string
 	root := folder + string(filepath.Separator) // so that it may be a symbolic link
-	err = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
+	err := filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
 		switch hidden := err == nil && path != root && strings.HasPrefix(d.Name(), "."); {
 		case err != nil:
 			return err

@@ -77,6 +77,15 @@ type holding struct {
 	Shadowed bool `json:"shadowed,omitempty"`
 }
 
+// Reread has the next harvest read again the documents that hold a record for which failed is true.
+func (m Memo) Reread(failed func(id string) bool) {
+	for i, d := range m.Documents {
+		if slices.ContainsFunc(d.Holdings, func(h holding) bool { return !h.Shadowed && failed(h.ID) }) {
+			m.Documents[i].Validators = fetch.Validators{}
+		}
+	}
+}
+
 func (m Memo) equal(other Memo) bool {
 	return m.Index == other.Index && slices.EqualFunc(m.Documents, other.Documents, func(a, b document) bool {
 		return a.URL == b.URL && a.Validators == b.Validators && a.Dead == b.Dead && a.Partial == b.Partial &&
@@ -93,7 +102,8 @@ func (m Memo) hasLiveRecords() bool {
 var errEmptied = errors.New("the registry suddenly lists no record (--force accepts that)")
 
 // Harvest reads what has changed since last, and hands the records to add, on the caller's
-// goroutine. They are not sanitized. If an ID comes twice, the later entry replaces the earlier,
+// goroutine. They are not sanitized, and the slice is not add's to keep.
+// If an ID comes twice, the later entry replaces the earlier,
 // and one that is also in Deleted is deleted.
 //
 // An error means that the index failed or ctx ended; the last Memo then still holds.

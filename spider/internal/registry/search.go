@@ -19,6 +19,22 @@ type search struct {
 	err    error
 }
 
+// take reads a record of a list as soon as it is parsed, so that the tree never holds them all.
+func (s *search) take(n *xmltree.Node) bool {
+	list := n.Parent
+	switch {
+	case list.Parent == nil && list.Name == "VOResources" && isResource(n):
+	case list.Name == "ListRecords" && n.Name == "record" && list.Parent != nil && list.Parent.Parent == nil && list.Parent.Name == "OAI-PMH":
+	default:
+		return false
+	}
+	for ; list != nil; list = list.Parent {
+		keepNamespaces(list)
+	}
+	s.visit(n, nil)
+	return true
+}
+
 // visit searches n. header is that of the OAI-PMH record that n is in, or nil.
 func (s *search) visit(n, header *xmltree.Node) {
 	switch {
