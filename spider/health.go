@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -140,7 +141,7 @@ func (p *poll) fail(err error) {
 func (p *poll) describe(f atomstore.Feed) {
 	s := &p.state
 	was := state.Identity{Title: sanitize.Text(s.Feed.Title.HTML), Link: s.Feed.Link(), Until: p.clock.now}
-	s.Feed = clean.Feed(f)
+	s.Feed = detach(clean.Feed(f))
 	title, link := sanitize.Text(s.Feed.Title.HTML), s.Feed.Link()
 	differs := func(id *state.Identity) bool {
 		return !strings.EqualFold(id.Title, title) && address.Canonical(id.Link) != address.Canonical(link)
@@ -151,6 +152,15 @@ func (p *poll) describe(f atomstore.Feed) {
 	case was.Title != "" && was.Link != "" && title != "" && link != "" && differs(&was):
 		s.Was = &was
 	}
+}
+
+// detach returns a copy of f whose strings are its own. A parser's are parts of the whole
+// document, which they would keep in memory for the rest of the run.
+func detach(f atomstore.Feed) (copied atomstore.Feed) {
+	if data, err := json.Marshal(f); err != nil || json.Unmarshal(data, &copied) != nil {
+		return f
+	}
+	return copied
 }
 
 // noteProblems records what the last reading could not use.

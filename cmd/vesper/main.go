@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -35,12 +36,18 @@ type usageError struct{ error }
 
 var errStrict = errors.New("a source failed (--strict): see vesper status")
 
+// ballast is never touched, and so takes no memory. It has the collector wait until the heap
+// has grown by this much, where it would otherwise run every few megabytes of a small heap.
+var ballast = make([]byte, 16<<20)
+
 func main() { os.Exit(run()) }
 
 func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
+
+	defer runtime.KeepAlive(ballast)
 
 	a := newApp()
 	err := a.root().ExecuteContext(ctx)

@@ -58,6 +58,8 @@ type Item struct {
 	// Original is the copy that is shown, if this one is a duplicate.
 	Original *Item
 	Hidden   bool
+	// Rank is the item's index in Catalog.Posts, if it is there.
+	Rank int32
 }
 
 // Shown reports whether the item is neither hidden nor a duplicate.
@@ -104,7 +106,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 func (c *Catalog) collect() {
 	runs := make([][]*Item, len(c.Sources))
 	for i, s := range c.Sources {
-		s.Posts = make([]*Item, 0, len(s.Items))
+		s.Rank, s.Posts = i, make([]*Item, 0, len(s.Items))
 		for j := range s.Items {
 			it := &s.Items[j]
 			if it.Original != nil && it.Original.Hidden {

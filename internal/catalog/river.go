@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"iter"
+	"math/bits"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -48,7 +49,22 @@ func (c *Catalog) Pages(count, items, days int) (pages [][]*Item, more bool) {
 	return append(pages, page), false
 }
 
-// merge merges runs that are each newest first. Of posts with the same place, the earlier run's comes first.
+// Ranked returns the posts that have the given ranks, newest first.
+func (c *Catalog) Ranked(ranks []int32) []*Item {
+	marked := make([]uint64, len(c.Posts)/64+1) // a bit for each post is quicker than a sort
+	for _, rank := range ranks {
+		marked[rank/64] |= 1 << (rank % 64)
+	}
+	items := make([]*Item, 0, len(ranks))
+	for i, word := range marked {
+		for ; word != 0; word &= word - 1 {
+			items = append(items, c.Posts[i*64+bits.TrailingZeros64(word)])
+		}
+	}
+	return items
+}
+
+// merge merges runs that are each newest first, and ranks their items. Of posts with the same place, the earlier run's comes first.
 func merge(runs [][]*Item) []*Item {
 	// The order is copied beside each pointer, since following one costs more than all the rest.
 	type keyed struct {
@@ -85,7 +101,7 @@ func merge(runs [][]*Item) []*Item {
 	}
 	items := make([]*Item, total)
 	for i := range items {
-		items[i] = from[i].item
+		items[i], from[i].item.Rank = from[i].item, int32(i)
 	}
 	return items
 }

@@ -35,6 +35,8 @@ type Settings struct {
 // A Source is a subscription with its entries. Its Name and Link are the config's, or else its feed's.
 type Source struct {
 	Settings
+	// Rank is the source's index in Catalog.Sources.
+	Rank  int
 	Key   atomstore.SourceKey
 	State state.Source
 
@@ -72,7 +74,8 @@ func loadSource(ctx context.Context, index Indexer, settings Settings, states *s
 			s.LastPost = rows[i].Place()
 		}
 	}
-	s.Name = cmp.Or(s.Name, clean.Line(sanitize.Text(s.State.Feed.Title.HTML)), address.Site(s.Address), path.Base(s.Address))
+	// Google names a calendar after its owner's e-mail address.
+	s.Name = cmp.Or(s.Name, address.WithoutEmail(clean.Line(sanitize.Text(s.State.Feed.Title.HTML))), address.Site(s.Address), path.Base(s.Address))
 	s.Link = cmp.Or(sanitize.URL(s.Link, ""), s.State.Feed.Link())
 	s.sortName = Fold(s.Name)
 	s.Health, s.Message = s.State.Health(o.Now, s.LastPost, s.ActivityThreshold)

@@ -21,7 +21,7 @@ func (s *Site) addFeeds() {
 
 	var sources digest.Sum
 	for _, source := range s.sources {
-		sources = sources.Add(uint64(s.looks[source].digest)).Text(string(source.State.Kind))
+		sources = sources.Add(uint64(s.looks[source.Rank].digest)).Text(string(source.State.Kind))
 	}
 	s.add("opml.xml", sources, func(*rendering) ([]byte, error) { return feeds.OPML(o.Name, o.OwnerName, s.sources), nil })
 }
@@ -34,17 +34,27 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 	if o.Locales != nil {
 		f.Lang = s.planet.Lang
 	}
-	ids := map[string]bool{}
+	// Readers would show only one of two entries with the same id. It stays with the post from its
+	// own site, or else with the older, which they may have seen.
+	type holder struct {
+		item  *catalog.Item
+		entry *atomstore.Entry
+	}
+	holders := map[string]holder{}
 	for _, it := range items {
 		stored := s.entry(it)
 		if stored == nil || it.Marks.Has(atomstore.Stub) {
 			continue
 		}
 		e := s.Public(it, stored)
-		if ids[e.ID] { // readers would show only one of the two
+		f.Entries = append(f.Entries, e)
+		newer, taken := holders[e.ID]
+		if taken && newer.item.Nearness() > it.Nearness() {
 			e.ID = feeds.ScopedID(it.Source.Key, e.ID)
+		} else if taken {
+			newer.entry.ID = feeds.ScopedID(newer.item.Source.Key, e.ID)
 		}
-		ids[e.ID], f.Entries = true, append(f.Entries, e)
+		holders[e.ID] = holder{it, e}
 	}
 	return f
 }

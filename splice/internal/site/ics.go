@@ -3,6 +3,7 @@ package site
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/ical"
+	"github.com/vesper-planet/vesper/internal/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -32,10 +34,18 @@ func (s *Site) addCalendarFiles(sum digest.Sum) {
 	for _, source := range s.sources {
 		if len(source.Events) > 0 {
 			sum := s.sum(source.Events).Add(uint64(c.today.Unix())).Add(uint64(s.catalog.HideDigest()))
-			s.add(s.looks[source].source.Calendar, sum, func(*rendering) ([]byte, error) {
+			s.add(s.looks[source.Rank].source.Calendar, sum, func(*rendering) ([]byte, error) {
 				return ical.Write(source.Name, s.icalItems(bySource()[source], &descriptions)), nil
 			})
 		}
+	}
+}
+
+// addEmptyCalendar keeps calendar.ics while the planet's calendars list nothing. If the file went,
+// subscribers would get errors, and keep the events that it had last.
+func (s *Site) addEmptyCalendar() {
+	if slices.ContainsFunc(s.sources, func(source *catalog.Source) bool { return source.State.Kind == state.Calendar }) {
+		s.add("calendar.ics", 0, func(*rendering) ([]byte, error) { return ical.Write(s.options.Name, nil), nil })
 	}
 }
 
@@ -65,12 +75,9 @@ func (s *Site) icalItems(occurrences []*agenda.Occurrence, descriptions *sync.Ma
 	return items
 }
 
-// uid returns an id that stays with an occurrence when it is edited or moved, and is not yet taken.
+// uid returns a lasting id for an occurrence that is not yet taken.
 func uid(o *agenda.Occurrence, taken map[string]bool) string {
-	name := o.UID + "\n" + o.Instance
-	if !agenda.IsGlobal(o.UID) {
-		name += "\n" + string(o.Item.Source.Key)
-	}
+	name := o.Identity()
 	for {
 		id := fmt.Sprintf("%x@vesper", xxh3.HashString128(name).Bytes())
 		if !taken[id] {

@@ -90,7 +90,7 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 func (s *Site) addSourcePages() {
 	s.addPage("sources/index.html", "sources.html", "sources", 0, func(*rendering, *view.Page) {})
 	for _, source := range s.sources {
-		if page := s.looks[source].source.Page; page != "" {
+		if page := s.looks[source.Rank].source.Page; page != "" {
 			s.addList(list{kind: "source", page: page, items: source.Posts, digest: s.fullDigest(source),
 				fill: func(r *rendering, p *view.Page) { p.Title, p.Source = source.Name, r.fullSource(source) }})
 		}

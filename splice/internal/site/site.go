@@ -56,7 +56,7 @@ type Site struct {
 	byPath  map[string]*Route
 
 	sources  []*catalog.Source // those that are shown: all but reading lists
-	looks    map[*catalog.Source]*look
+	looks    []*look           // by rank
 	months   []month
 	tags     tagSet
 	calendar *calendar // nil without events
@@ -82,7 +82,7 @@ func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
 	s.describePlanet()
 	s.digest = digest.Of(o).Add(t.Fingerprint()).Add(uint64(digest.Of(s.planet))).
 		Text(program(), o.Announce.Service, o.Announce.Planet)
-	s.tags, s.months = commonTags(c.Posts), byMonth(c.Posts, o.Zone)
+	s.tags, s.months = commonTags(c), byMonth(c.Posts, o.Zone)
 	s.planCalendar()
 	s.defineFacts()
 

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/state"
@@ -28,7 +29,7 @@ type look struct {
 }
 
 func (s *Site) describeSources() {
-	s.looks = make(map[*catalog.Source]*look, len(s.catalog.Sources))
+	s.looks = make([]*look, len(s.catalog.Sources))
 	calendars := 0
 	for _, source := range s.catalog.Sources {
 		if source.IsList {
@@ -64,7 +65,7 @@ func (s *Site) describeSources() {
 		if source.Timezone != nil {
 			sum = sum.Text(source.Timezone.String())
 		}
-		s.sources, s.looks[source] = append(s.sources, source), &look{source: v, digest: sum}
+		s.sources, s.looks[source.Rank] = append(s.sources, source), &look{source: v, digest: sum}
 	}
 }
 
@@ -94,7 +95,7 @@ func initials(name string) string {
 
 // source returns a source for this page's posts, lines and events.
 func (r *rendering) source(source *catalog.Source) *view.Source {
-	l := r.looks[source]
+	l := r.looks[source.Rank]
 	if v, ok := l.byRoot.Load(r.root); ok {
 		return v.(*view.Source)
 	}
@@ -110,18 +111,18 @@ func (r *rendering) source(source *catalog.Source) *view.Source {
 // fullSource returns a source for a page about sources. The page's digest must include fullDigest.
 func (r *rendering) fullSource(source *catalog.Source) *view.Source {
 	v := *r.source(source)
-	v.State, v.Subtitle = string(source.Health), template.HTML(source.State.Feed.Subtitle.HTML)
+	v.State, v.Subtitle = string(source.Health), template.HTML(address.WithoutEmail(source.State.Feed.Subtitle.HTML))
 	return &v
 }
 
 func (s *Site) fullDigest(source *catalog.Source) digest.Sum {
-	return s.looks[source].digest.Text(string(source.Health), source.State.Feed.Subtitle.HTML)
+	return s.looks[source.Rank].digest.Text(string(source.Health), source.State.Feed.Subtitle.HTML)
 }
 
 // sum returns the digest of items and of the looks of their sources.
 func (s *Site) sum(items []*catalog.Item) (sum digest.Sum) {
 	for _, it := range items {
-		sum = sum.Add(it.Revision ^ uint64(s.looks[it.Source].digest))
+		sum = sum.Add(it.Revision ^ uint64(s.looks[it.Source.Rank].digest))
 	}
 	return sum
 }

@@ -43,31 +43,51 @@ type tagSet struct {
 // isTag is false for what blog software calls a post that has no tag.
 func isTag(key string) bool { return key != "" && key != "uncategorized" && key != "uncategorised" }
 
-func commonTags(posts []*catalog.Item) tagSet {
-	bySpelling, byKey := map[string]*tag{}, map[string]*tag{}
-	for _, it := range posts {
-		for name := range it.Tags() {
-			t := bySpelling[name]
-			if t == nil {
-				key := strings.ToLower(name)
-				t = cmp.Or(byKey[key], &tag{key: key})
-				bySpelling[name], byKey[key] = t, t
-			}
-			if n := len(t.items); n == 0 || t.items[n-1] != it {
-				t.name, t.items = name, append(t.items, it)
+// A tally is a tag being counted.
+type tally struct {
+	key    string
+	ranks  []int32 // of its posts, in no order
+	name   string
+	oldest int32 // the rank of the post that name is from
+}
+
+// tallyTags goes source by source and not by date, which reads the index in the order in which
+// it lies in memory, and is several times faster.
+func tallyTags(sources []*catalog.Source) map[string]*tally {
+	bySpelling, byKey := map[string]*tally{}, map[string]*tally{}
+	for _, source := range sources {
+		for _, it := range source.Posts {
+			for name := range it.Tags() {
+				t := bySpelling[name]
+				if t == nil {
+					key := strings.ToLower(name)
+					t = cmp.Or(byKey[key], &tally{key: key, oldest: -1})
+					bySpelling[name], byKey[key] = t, t
+				}
+				if n := len(t.ranks); n == 0 || t.ranks[n-1] != it.Rank {
+					t.ranks = append(t.ranks, it.Rank)
+				}
+				if it.Rank > t.oldest {
+					t.name, t.oldest = name, it.Rank
+				}
 			}
 		}
 	}
+	return byKey
+}
+
+func commonTags(c *catalog.Catalog) tagSet {
+	var common []*tally
+	for _, t := range tallyTags(c.Sources) {
+		if len(t.ranks) >= minTagPosts && isTag(t.key) {
+			common = append(common, t)
+		}
+	}
+	slices.SortFunc(common, func(a, b *tally) int { return cmp.Or(len(b.ranks)-len(a.ranks), strings.Compare(a.key, b.key)) })
 	set := tagSet{byKey: map[string]*tag{}}
-	for _, t := range byKey {
-		if len(t.items) >= minTagPosts && isTag(t.key) {
-			set.list = append(set.list, t)
-		}
-	}
-	slices.SortFunc(set.list, func(a, b *tag) int { return cmp.Or(len(b.items)-len(a.items), strings.Compare(a.key, b.key)) })
-	set.list = set.list[:min(len(set.list), maxTagPages)]
-	for _, t := range set.list {
-		t.slug, set.byKey[t.key] = slug(t.key), t
+	for _, tally := range common[:min(len(common), maxTagPages)] {
+		t := &tag{key: tally.key, name: tally.name, slug: slug(tally.key), items: c.Ranked(tally.ranks)}
+		set.list, set.byKey[t.key] = append(set.list, t), t
 	}
 	return set
 }
