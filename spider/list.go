@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/readinglist"
 	"github.com/vesper-planet/vesper/internal/state"
-	"github.com/vesper-planet/vesper/spider/internal/readinglist"
 )
 
 // readList keeps a copy of a reading list in its ledger. The caller of Run adds the members to
