@@ -83,6 +83,8 @@ func TestKindsOfDocument(t *testing.T) {
 		{`<OAI-PMH><error code="noRecordsMatch"/></OAI-PMH>`, "", ""},
 		{`<OAI-PMH><error code="badArgument"/></OAI-PMH>`, "", "error"},
 		{"<urlset/>", "", "holds no record: the root element is <urlset>"},
+		{"%PDF-1.7", "", "holds no record: it is application/pdf"},
+		{"out of order", "text/plain", "error"},
 		{"", "text/html", "error"},
 		{fixture(t, "service.xml")[:900], "text/html", "error"},
 		{"<b>Warning</b>" + fixture(t, "service.xml"), "text/html", "error"},

@@ -125,7 +125,9 @@ func (h *harvest) parse(got download) (contents, error) {
 	}
 	o := h.options.Feed
 	o.URL = got.response.URL
-	return parseDocument(got.response.Body, got.response.ContentType, o)
+	body := got.response.Body
+	got.response.Body = nil // the response outlives the storing of its records
+	return parseDocument(body, got.response.ContentType, o)
 }
 
 // readPages follows an OAI-PMH list to its end, if document i is a request to such a service.
