@@ -3,6 +3,7 @@
 #
 # The store lives on the branch "store", because a cache can be evicted, and with it every post
 # that has left its feed. Each run replaces that branch's one commit, so that it does not grow.
+# The branch is as public as the repository, and holds hidden posts and authors' e-mail addresses.
 name: planet
 
 on:
