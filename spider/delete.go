@@ -83,6 +83,9 @@ func (in *ingest) remove(key atomstore.EntryKey) error {
 
 // buried reports whether an entry was deleted or expunged, and has no right to return.
 func (in *ingest) buried(it *item) bool {
+	if in.blacklisted != nil && in.stored[it.key] == nil && in.blacklisted(it.ID, sanitize.URL(it.Link(), ""), it.Headline()) {
+		return true
+	}
 	if len(in.ledger.Tombstones) == 0 || in.stored[it.key] != nil {
 		return false
 	}

@@ -65,7 +65,11 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	const kept = atomstore.Backlog | atomstore.Imported
 	it.Place, it.Marks = row.Place(), it.Marks|row.Marks&kept
 	date := dateOf(it.Entry)
-	if !date.IsZero() && date.Unix() < it.Place.Unix() {
+	if date.IsZero() && in.wasKeptInFuture(row) {
+		it.Place = in.clock.moment
+		return true
+	}
+	if !date.IsZero() && date.Unix() < it.Place.Unix() && !it.Marks.Has(atomstore.Imported) { // Venus's order holds
 		it.Place = date
 		return true
 	}
@@ -82,6 +86,13 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	restamped := *it.Entry
 	restamped.Updated, restamped.Source.Feed = old.Updated, old.Source.Feed
 	return !bytes.Equal(atomstore.Marshal(&restamped), atomstore.Marshal(old))
+}
+
+// wasKeptInFuture reports whether a post has its place from a future_dates = keep that is no
+// longer set. Only a change of options is believed: a wrong clock puts every post in the future.
+func (in *ingest) wasKeptInFuture(row *atomstore.Row) bool {
+	return in.source.FutureDates != "keep" && in.state.Settings != in.settings &&
+		row.Place().After(in.clock.horizon) && row.Place().After(in.state.LastSuccess.Add(time.Second))
 }
 
 // rank keeps new entries of the same second in the feed's order, and ahead of stored ones of
@@ -104,9 +115,28 @@ func (in *ingest) rank(fresh []*item) {
 	}
 }
 
+// markUnimported keeps out of the river the posts that Venus left out, where new_feed_items is a
+// cap for ever. Readers would take them for new.
+func (in *ingest) markUnimported(fresh []*item) {
+	var newest time.Time
+	for _, row := range in.stored {
+		if row.Marks.Has(atomstore.Imported) && row.Place().After(newest) {
+			newest = row.Place()
+		}
+	}
+	for _, it := range fresh {
+		if it.Place.Unix() < newest.Unix() && !it.Marks.Has(atomstore.CalendarOnly) {
+			it.Marks |= atomstore.Backlog
+		}
+	}
+}
+
 // markBacklog keeps all but the newest posts of a newly added source out of the river.
 func (in *ingest) markBacklog(fresh []*item) {
 	keep := in.source.NewFeedItems
+	if keep > 0 && in.state.FirstSuccess.IsZero() {
+		in.markUnimported(fresh)
+	}
 	isNew := len(in.stored) == 0 && in.state.FirstSuccess.IsZero()
 	if keep <= 0 || len(fresh) <= keep || !isNew || in.state.Kind == state.Registry {
 		return

@@ -55,6 +55,8 @@ type run struct {
 	store   *atomstore.Writer
 	sources *state.Sources
 	clock   clock
+	// blacklisted knows the posts that were hidden in an imported Venus cache. It may be nil.
+	blacklisted func(id, link, title string) bool
 
 	pending []*atomstore.Change
 	dirty   bool // sources differs from what is on disk
@@ -71,7 +73,11 @@ func (s *Spider) begin(w *atomstore.Writer) (*run, error) {
 		r.report.News = append(r.report.News, err.Error()+": reading every source anew")
 		r.dirty = true
 	}
-	return r, nil
+	blacklist, err := state.Read[state.Blacklist](w.Store, state.BlacklistFile)
+	if len(*blacklist) > 0 {
+		r.blacklisted = blacklist.Matcher()
+	}
+	return r, state.Tolerate(err)
 }
 
 // pollAll polls concurrently, and records each outcome as it comes.

@@ -14,10 +14,12 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/foreign"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
+	"github.com/vesper-planet/vesper/splice/internal/venus"
 )
 
 // Options are the settings of a planet. Only Name is needed. Unless noted, they are the options
@@ -51,6 +53,9 @@ type Options struct {
 	ID                                  string
 	XMPPPublishService, XMPPPublishNode string
 
+	// Venus is for the vesper command: a config whose template_files and bill_of_materials to follow.
+	Venus *config.Config
+
 	// Now is the clock, time.Now by default.
 	Now func() time.Time
 }
@@ -82,6 +87,7 @@ type Source struct {
 type Splicer struct {
 	options Options
 	theme   *theme.Theme
+	venus   *venus.Layout
 	folders *foreign.Reader
 }
 
@@ -92,15 +98,17 @@ func New(o Options) (*Splicer, error) {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
+	layout := venus.Load(cmp.Or(o.Venus, new(config.Config)))
+	o.ThemeDir = cmp.Or(o.ThemeDir, layout.ThemeDir)
 	t, err := theme.Load(theme.Options{Name: o.Theme, Dir: o.ThemeDir, Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat})
 	if err != nil {
 		return nil, err
 	}
-	return &Splicer{options: o, theme: t, folders: &foreign.Reader{EmbedHosts: o.EmbedHosts}}, nil
+	return &Splicer{options: o, theme: t, venus: layout, folders: &foreign.Reader{EmbedHosts: o.EmbedHosts}}, nil
 }
 
 // Check tries every template on a sample page, and returns all that is wrong with them.
-func (s *Splicer) Check() []error { return s.theme.Check() }
+func (s *Splicer) Check() []error { return append(s.theme.Check(), s.venus.Check()...) }
 
 // A Site is a planet at one moment. Its files are rendered when they are asked for.
 // It is safe for concurrent use.
@@ -143,6 +151,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		PublishRegistry: o.PublishRegistry,
 		Hub:             o.Hub,
 		Announce:        s.announceOptions(),
+		Venus:           s.venus,
 	}, now)}, nil
 }
 

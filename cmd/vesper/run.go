@@ -69,7 +69,7 @@ func (a *app) phases(spider, splice bool, cmd *cobra.Command) *cobra.Command {
 	flags.BoolVarP(&f.debug, "debug-splice", "d", false, "also write debug.atom, the document that XSLT templates get")
 	flags.BoolVar(&f.noPublish, "no-publish", false, "tell neither the XMPP service nor the WebSub hub")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		steps := planet.Steps{Spider: spider && !f.offline, Expunge: f.expunge, Splice: splice, Publish: !f.noPublish && !f.offline}
+		steps := planet.Steps{Spider: spider && !f.offline, Expunge: f.expunge, Splice: splice, Debug: f.debug, Publish: !f.noPublish && !f.offline}
 		steps.Pass.Force, steps.Pass.OnlyNew = f.force, f.onlyNew
 		return a.withPlanet(args, func(p *planet.Planet) error { return a.runSteps(cmd.Context(), p, steps, f) })
 	}

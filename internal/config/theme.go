@@ -121,6 +121,9 @@ func (l *loader) templates(p *Planet, words []ini.Line, dirs []string) []Templat
 			ItemsPerPage: p.ItemsPerPage, DaysPerPage: p.DaysPerPage, Encoding: p.Encoding,
 			DateFormat: p.DateFormat, NewDateFormat: p.NewDateFormat, Options: maps.Clone(p.Options),
 		}
+		if path.Ext(base) == ".html" { // a page of a native theme, named so that it can have a section
+			t.Output = base
+		}
 		for _, name := range unique([]string{base, t.Name}) {
 			if s := l.doc.byName[name]; s != nil {
 				l.templateSections[name] = true

@@ -126,7 +126,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		OwnerName: c.OwnerName, OwnerEmail: c.OwnerEmail,
 		Options:      c.Options,
 		OutputDir:    c.OutputDir,
-		ThemeDir:     theme.Dir,
+		Venus:        p.Config,
 		ItemsPerPage: c.ItemsPerPage, DaysPerPage: c.DaysPerPage, OlderPages: c.OlderPages,
 		CalendarDaysBack: c.CalendarDaysBack, CalendarDaysAhead: c.CalendarDaysAhead,
 		Timezone: c.Timezone, Locales: c.Locales,
@@ -178,5 +178,5 @@ func (p *Planet) Check() (errs []error, warnings []config.Problem) {
 }
 
 func (p *Planet) allWarnings() []config.Problem {
-	return slices.Concat(p.Config.Warnings, p.warnings, p.filters.warnings())
+	return slices.Concat(p.Config.Warnings, p.warnings, p.splicer.Venus().Warnings, p.filters.warnings())
 }

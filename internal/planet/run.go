@@ -20,6 +20,8 @@ type Steps struct {
 
 	Expunge bool
 	Splice  bool
+	// Debug also writes debug.atom, with Splice.
+	Debug   bool
 	Publish bool
 }
 
@@ -50,6 +52,8 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 		if err != nil {
 			return report, err
 		}
+	} else if report.News, err = p.adopt(ctx, w); err != nil {
+		return report, err
 	}
 	if steps.Expunge {
 		if report.Expunged, err = p.expunge(w); err != nil {
@@ -91,6 +95,14 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass
 		}
 		if len(lists) > 0 {
 			step.Progress, step.OnlyNew = nil, false
+		} else {
+			news, err := p.adopt(ctx, w)
+			if total.News = append(total.News, news...); err != nil {
+				return total, err
+			}
+			if sources, err = p.Sources(); err != nil { // the cache may know a list's members
+				return total, err
+			}
 		}
 		report, err := p.spider.Run(ctx, w, p.spiderSources(sources), step)
 		if total.Add(report); err != nil || len(lists) == 0 {
@@ -103,6 +115,11 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 	sources, err := p.Sources()
 	if err != nil {
 		return err
+	}
+	if steps.Debug { // first, since it is wanted most when a template fails
+		if err := p.writeDebug(ctx); err != nil {
+			return err
+		}
 	}
 	if report.Splice, err = p.splicer.Build(ctx, w, p.spliceSources(sources), steps.Pass.Force); err != nil {
 		return err

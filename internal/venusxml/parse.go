@@ -20,6 +20,11 @@ func Parse(doc string) (*atomstore.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Read(root)
+}
+
+// Read is Parse for a tree, which it changes.
+func Read(root *xmltree.Node) (*atomstore.Entry, error) {
 	if !root.Is(xmlns.Atom, "entry") {
 		return nil, fmt.Errorf("the root element is <%s> in the namespace %q", root.Name, root.Space)
 	}
@@ -32,6 +37,18 @@ func Parse(doc string) (*atomstore.Entry, error) {
 		toHTML(n)
 	}
 	return atomstore.Unmarshal([]byte(root.XML()))
+}
+
+// ReadFeed returns what one of Venus's feed documents says of the feed. It changes the tree,
+// and does not sanitize.
+func ReadFeed(root *xmltree.Node) atomstore.Feed {
+	entry := &xmltree.Node{Space: root.Space, Prefix: root.Prefix, Name: "entry", Attrs: root.Attrs, Children: []*xmltree.Node{root}}
+	root.Name, root.Parent = "source", entry
+	e, err := Read(entry)
+	if err != nil {
+		return atomstore.Feed{}
+	}
+	return e.Source.Feed
 }
 
 func toHTML(n *xmltree.Node) {

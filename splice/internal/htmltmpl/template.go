@@ -15,7 +15,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/vesper-planet/vesper/internal/charset"
 )
@@ -101,16 +100,6 @@ func (t *Template) Native() (string, error) {
 		return "", fmt.Errorf("%s: %w", t.name, ErrXML)
 	}
 	return t.native, nil
-}
-
-// Uses reports whether the template reads the top-level variable or loop called name.
-func (t *Template) Uses(name string) bool { return uses(t.nodes, name, true) }
-
-func uses(nodes []node, name string, top bool) bool {
-	return slices.ContainsFunc(nodes, func(n node) bool {
-		return (top || n.global) && strings.EqualFold(n.name, name) ||
-			uses(n.body, name, top && n.op != opLoop) || uses(n.otherwise, name, top)
-	})
 }
 
 // Fingerprint changes when the source of the template or of an include does.

@@ -222,9 +222,12 @@ func TestFacts(t *testing.T) {
 		return tmpl
 	}
 	tmpl := parse("<TMPL_IF a><TMPL_VAR date></TMPL_IF>")
-	for name, want := range map[string]bool{"date": true, "Items": true, "link": true, "title": false, "Channels": false} {
-		if tmpl.Uses(name) != want {
-			t.Errorf("Uses(%s) = %v", name, !want)
+	for _, set := range []bool{false, true} {
+		var page strings.Builder
+		asked := false
+		err := tmpl.Execute(&page, Vars{"a": flag(set), "date": Lazy(func() string { asked = true; return "today" })})
+		if err != nil || asked != set || (page.String() == "today") != set {
+			t.Errorf("with a = %v: asked = %v, page %q, error %v", set, asked, page.String(), err)
 		}
 	}
 	if diff := cmp.Diff([]string{"a.html", filepath.Join("inc", "x")}, tmpl.Files()); diff != "" {

@@ -18,6 +18,7 @@ type Value struct {
 	kind kind
 	text string
 	rows []Vars
+	lazy func() string
 }
 
 type kind uint8
@@ -30,6 +31,9 @@ const (
 
 // Text returns the value for plain text.
 func Text(s string) Value { return Value{text: s} }
+
+// Lazy returns the value for plain text that is asked for only if a template reads it.
+func Lazy(text func() string) Value { return Value{lazy: text} }
 
 // HTML returns the value for markup, which must have been sanitized.
 func HTML(s string) Value { return Value{kind: htmlKind, text: s} }
@@ -115,6 +119,9 @@ func (s *scope) Loop(name string) []*scope {
 
 func (s *scope) value(name string) Value {
 	v := s.lookup(name)
+	if v.lazy != nil {
+		v = Text(v.lazy())
+	}
 	if s.encoded {
 		return Text(url.QueryEscape(v.plain()))
 	}

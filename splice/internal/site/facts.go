@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -23,6 +24,7 @@ const (
 	upcomingFact
 	todayFact
 	nowFact
+	venusFact
 	factCount
 )
 
@@ -55,6 +57,7 @@ func (s *Site) defineFacts() {
 		},
 		todayFact: func() digest.Sum { return digest.Sum(0).Text(s.now.Format(time.DateOnly)) },
 		nowFact:   func() digest.Sum { return digest.Sum(s.now.UnixNano()) },
+		venusFact: s.venusDigest,
 	}
 	for i, fact := range s.facts {
 		s.facts[i] = sync.OnceValue(fact)
@@ -66,6 +69,7 @@ type rendering struct {
 	*Site
 	path, root string
 	used       Facts
+	venus      htmltmpl.Vars // once a template has asked
 }
 
 func (s *Site) newRendering(path string) *rendering {

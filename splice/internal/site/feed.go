@@ -61,9 +61,9 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 
 // Public returns an item's entry as the planet passes it on.
 func (s *Site) Public(it *catalog.Item, stored *atomstore.Entry) *atomstore.Entry {
-	page := pagePath(it)
-	if page != "" {
-		page = s.URL(page)
+	page := ""
+	if path := pagePath(it); s.byPath[path] != nil {
+		page = s.URL(path)
 	}
 	return feeds.Public(stored, it.Source, page)
 }

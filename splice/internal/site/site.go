@@ -21,6 +21,7 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
+	"github.com/vesper-planet/vesper/splice/internal/venus"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -40,6 +41,7 @@ type Options struct {
 	PublishRegistry string
 	Hub             string
 	Announce        announce.Options `json:"-"`
+	Venus           *venus.Layout    `json:"-"`
 }
 
 // A Site is a planet at one moment. It is safe for concurrent use.
@@ -86,6 +88,11 @@ func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
 	s.planCalendar()
 	s.defineFacts()
 
+	s.addVenus()
+	s.addRegistry()
+	if !s.themed() {
+		return s
+	}
 	s.addRiver()
 	s.addFeeds()
 	s.addArchives()
@@ -95,7 +102,6 @@ func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
 	s.addSearch()
 	s.addStatus()
 	s.addCalendar()
-	s.addRegistry()
 	s.addThemeFiles()
 	return s
 }
@@ -149,6 +155,13 @@ func (s *Site) Digest(route *Route, used Facts) uint64 {
 
 // NotFound renders the theme's page for a path that has no route.
 func (s *Site) NotFound(path string) ([]byte, error) {
+	if own := s.byPath["404.html"]; own != nil {
+		data, _, err := s.Render(own)
+		return data, err
+	}
+	if !s.themed() {
+		return []byte(bareNotFound), nil
+	}
 	r := s.newRendering(path)
 	r.path = "404.html"
 	return r.page("404.html", "404", func(*rendering, *view.Page) {})

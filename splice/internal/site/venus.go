@@ -1,5 +1,135 @@
 package site
 
-import "github.com/vesper-planet/vesper/splice/internal/htmltmpl"
+import (
+	"cmp"
+	"os"
+	"slices"
+	"sync"
 
-func (r *rendering) Venus() (htmltmpl.Vars, error) { return nil, nil }
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
+	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
+	"github.com/vesper-planet/vesper/splice/internal/venus"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+// bareNotFound is for a site that has none of the theme's pages or styles.
+const bareNotFound = "<!doctype html>\n<html lang=\"en\">\n<title>Not found</title>\n<h1>Not found</h1>\n</html>\n"
+
+// themed reports whether the site has the theme's pages. Venus's templates cannot show a calendar
+// or a post of the planet's own, and the pages that can link to all the others.
+func (s *Site) themed() bool {
+	return !s.options.Venus.Alone || s.planet.HasCalendar ||
+		slices.ContainsFunc(s.sources, func(source *catalog.Source) bool { return source.Authoritative })
+}
+
+// addVenus adds the outputs of template_files, and the bill of materials. They come first, and so
+// win over the theme's files of the same paths.
+func (s *Site) addVenus() {
+	layout, themed := s.options.Venus, s.themed()
+	sources := sync.OnceValue(s.venusSources)
+	for _, t := range layout.Templates {
+		items := s.itemsFor(t)
+		sum := t.Digest.Add(uint64(s.sum(items))).Add(uint64(sources())).Add(uint64(layout.Digest()))
+		if themed { // posts without a link then have a page
+			sum = sum.Add(1)
+		}
+		for _, path := range t.Outputs() {
+			route := s.add(path, sum, func(r *rendering) ([]byte, error) {
+				r.path, r.root = t.Output, ""
+				page, err := r.runTemplate(t, items)
+				if err != nil {
+					return nil, err
+				}
+				return t.Finish(page, path)
+			})
+			if !t.IsStock() && path == t.Output {
+				route.items = items
+			}
+		}
+	}
+	for _, m := range layout.Materials(s.sources, themed) {
+		sum := digest.Sum(m.Info.Size()).Add(uint64(m.Info.ModTime().UnixNano())).Text(m.File)
+		s.add(m.Path, sum, func(*rendering) ([]byte, error) { return os.ReadFile(m.File) })
+	}
+}
+
+func (s *Site) itemsFor(t *venus.Template) []*catalog.Item {
+	items, days := t.Limits()
+	pages, _ := s.catalog.Pages(1, items, days)
+	return pages[0]
+}
+
+func (s *Site) venusSources() (sum digest.Sum) {
+	for _, source := range s.sources {
+		sum = sum.Add(uint64(venus.SourceDigest(source)))
+	}
+	return sum
+}
+
+func (r *rendering) runTemplate(t *venus.Template, items []*catalog.Item) ([]byte, error) {
+	o := &r.options
+	switch {
+	case t.IsThemePage():
+		return r.page(t.Output, "river", func(r *rendering, p *view.Page) { p.Days = r.days(items) })
+	case !t.IsStock():
+		return t.Execute(r.venusInput(items))
+	case t.Output == "opml.xml":
+		return feeds.OPML(o.Name, o.OwnerName, r.sources), nil
+	case t.Output == "foafroll.xml":
+		return feeds.FOAF(o.Name, r.URL(""), r.sources), nil
+	case t.Output == "rss10.xml":
+		return feeds.RSS1(r.feed(r.path, items)), nil
+	case t.Output == "rss20.xml":
+		return feeds.RSS(r.feed(r.path, items)), nil
+	}
+	return feeds.Atom(r.feed(r.path, items)), nil
+}
+
+func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
+	o := &r.options
+	in := &venus.Input{
+		Name: o.Name, Link: o.Link, OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail, Hub: o.Hub,
+		Zone: o.Zone, Locales: o.Locales,
+		Path: r.path, Folder: r.URL(""), Sources: r.sources, Now: r.Now,
+	}
+	ids := map[string]bool{}
+	for _, it := range items {
+		stored := r.entry(it)
+		if stored == nil || it.Marks.Has(atomstore.Stub) {
+			continue
+		}
+		e := *stored
+		if ids[e.ID] { // readers would show only one of the two
+			e.ID = feeds.ScopedID(it.Source.Key, e.ID)
+		}
+		if page := pagePath(it); e.Link() == "" && r.byPath[page] != nil {
+			e.Links = append([]atomstore.Link{{Rel: "alternate", Href: cmp.Or(r.URL(page), r.link(page))}}, e.Links...)
+		}
+		ids[e.ID], in.Posts = true, append(in.Posts, venus.Post{Entry: &e, From: it.Source})
+	}
+	return in
+}
+
+// venusDigest sums up what Venus gives a page that template_files does not name.
+func (s *Site) venusDigest() digest.Sum {
+	layout := s.options.Venus
+	return s.sum(s.itemsFor(layout.For(""))).Add(uint64(s.venusSources())).Add(uint64(layout.Digest()))
+}
+
+func (r *rendering) Venus() (htmltmpl.Vars, error) {
+	if r.venus == nil {
+		r.use(venusFact)
+		t := r.options.Venus.For(r.path)
+		r.venus = t.Vars(r.venusInput(r.itemsFor(t)))
+	}
+	return r.venus, nil
+}
+
+// VenusDocument returns the Atom feed that a stylesheet with no section gets.
+func (s *Site) VenusDocument() ([]byte, error) {
+	t := s.options.Venus.For("")
+	return t.Document(s.newRendering("").venusInput(s.itemsFor(t)))
+}

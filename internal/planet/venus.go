@@ -1,0 +1,39 @@
+package planet
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vesper-planet/vesper/internal/disk"
+)
+
+// InputFiles lists the files that the planet was read from, sorted: configs, the theme's files,
+// templates and their includes, materials and filters. A change to any calls for a new Planet.
+func (p *Planet) InputFiles() []string {
+	files := slices.Concat(p.Config.Files, p.splicer.Venus().Files())
+	for _, s := range p.Config.Sources {
+		for _, f := range s.Filters {
+			if f.Path != "" {
+				files = append(files, f.Path)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+// ConvertTheme writes the planet's Venus templates to a folder, as a native theme.
+func (p *Planet) ConvertTheme(dir string) error { return p.splicer.Venus().Convert(dir) }
+
+// writeDebug writes the document that stylesheets get to the working folder, as Venus did.
+func (p *Planet) writeDebug(ctx context.Context) error {
+	site, err := p.Site(ctx)
+	if err != nil {
+		return err
+	}
+	doc, err := site.VenusDocument()
+	if err != nil {
+		return err
+	}
+	return disk.Replace("debug.atom", doc)
+}

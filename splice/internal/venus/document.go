@@ -1,0 +1,137 @@
+package venus
+
+import (
+	"cmp"
+	"fmt"
+	"html"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/venusxml"
+	"github.com/vesper-planet/vesper/internal/version"
+	"github.com/vesper-planet/vesper/internal/xhtml"
+	"github.com/vesper-planet/vesper/internal/xmlns"
+	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
+)
+
+// xmlName matches the options that can name an element or a parameter.
+var xmlName = regexp.MustCompile(`^[a-z_][a-z0-9_.-]*$`)
+
+// A document is the Atom feed that a stylesheet gets.
+type document struct {
+	xmlwrite.Writer
+	format func(time.Time) string
+}
+
+// Document returns the Atom feed that a stylesheet gets. It is dated by its newest post and not
+// by the clock, so that a planet with nothing new keeps its bytes.
+func (t *Template) Document(in *Input) ([]byte, error) {
+	d := &document{xmlwrite.Writer{Buf: []byte(xmlwrite.Header)}, in.formatter(t.DateFormat)}
+	d.Start("feed", "xmlns", xmlns.Atom, "xmlns:planet", xmlns.Planet)
+	d.Element("title", in.Name)
+	updated := time.Unix(0, 0)
+	if len(in.Posts) > 0 && !in.Posts[0].Place.IsZero() {
+		updated = in.Posts[0].Place
+	}
+	d.date(updated)
+	d.Element("generator", "Vesper", "uri", version.Home)
+	d.author(atomstore.Person{Name: cmp.Or(in.OwnerName, in.Name), Email: in.OwnerEmail})
+	feed, feedType := t.feed(in)
+	d.Optional("id", cmp.Or(feed, in.Link))
+	d.link("self", feed, "application/"+feedType+"+xml")
+	d.link("hub", in.Hub, "")
+	d.link("alternate", in.Link, "")
+	for _, s := range in.Sources {
+		d.source("planet:source", s)
+	}
+	for _, p := range in.Posts {
+		if err := d.entry(p); err != nil {
+			return nil, fmt.Errorf("%s: %.100q: %w", p.From.Address, p.ID, err)
+		}
+	}
+	d.End()
+	return d.Buf, nil
+}
+
+func (d *document) entry(p Post) error {
+	// Stylesheets take their day headings from updated, so it must be what orders the river.
+	e := atomstore.Entry{
+		ID: p.ID, Title: p.Title, Summary: p.Summary, Content: p.Content, Excerpt: p.Excerpt, Rights: p.Rights,
+		Links: p.Links, Authors: p.Authors, Contributors: p.Contributors, Categories: p.Categories,
+		Published: p.Published, Updated: p.Place.Truncate(time.Second),
+	}
+	text, err := venusxml.Entry(&e, d.format)
+	if err != nil {
+		return err
+	}
+	// The entry ends with a source that says nothing. The full one takes its place.
+	d.Buf = append(d.Buf, text[:strings.LastIndex(text, "<source")]...)
+	d.source("source", p.From)
+	d.Buf = append(d.Buf, "</entry>\n"...)
+	return nil
+}
+
+func (d *document) source(element string, s *catalog.Source) {
+	f := &s.State.Feed
+	d.Start(element)
+	d.Element("id", sourceID(s))
+	d.Optional("icon", f.Icon)
+	d.Optional("logo", f.Logo)
+	author := first(f.Authors)
+	author.Name = cmp.Or(author.Name, s.Name)
+	d.author(author)
+	d.link("alternate", s.Link, "text/html")
+	d.link("self", feeds.Address(s), "application/atom+xml")
+	d.text("rights", f.Rights.HTML)
+	d.text("subtitle", f.Subtitle.HTML)
+	d.text("title", cmp.Or(f.Title.HTML, html.EscapeString(s.Name)))
+	if !s.LastPost.IsZero() {
+		d.date(s.LastPost)
+	}
+	options := map[string]string{"css-id": cssID(s.Name), "message": message(s)}
+	maps.Copy(options, s.Options)
+	if options["name"] = s.Name; options["link"] != "" {
+		options["link"] = s.Link // sanitized
+	}
+	for _, key := range slices.Sorted(maps.Keys(options)) {
+		if xmlName.MatchString(key) {
+			d.Optional("planet:"+key, options[key])
+		}
+	}
+	d.End()
+}
+
+func (d *document) date(t time.Time) {
+	d.Element("updated", t.UTC().Format(time.RFC3339), "planet:format", d.format(t))
+}
+
+func (d *document) link(rel, href, mediaType string) {
+	if href != "" {
+		d.Element("link", "", "rel", rel, "href", href, "type", mediaType)
+	}
+}
+
+func (d *document) author(p atomstore.Person) {
+	d.Start("author")
+	d.Element("name", p.Name)
+	d.Optional("email", p.Email)
+	d.Optional("uri", p.URI)
+	d.End()
+}
+
+// text writes markup as XHTML, and the rest as bare text.
+func (d *document) text(name, fragment string) {
+	if strings.Contains(fragment, "<") {
+		if div, err := xhtml.FromHTML(fragment); err == nil {
+			d.Markup(name, div, "type", "xhtml")
+			return
+		}
+	}
+	d.Optional(name, html.UnescapeString(fragment))
+}
