@@ -24,8 +24,12 @@ type estimate struct {
 	total  int64
 }
 
-// A load is the cost of reopening the unclosed elements. Only one link is ever reopened.
-type load struct{ link, others int }
+// A load is the cost of reopening the unclosed elements, of which only one link is ever reopened,
+// and how many of them the parser looks through at a tag.
+type load struct{ link, others, depth int }
+
+// selfEnding elements are closed by the next of their kind, so leaving them open nests nothing.
+var selfEnding = set("p li dd dt td th tr option")
 
 type openTag struct {
 	name, counted string // counted is the key in copies
@@ -49,7 +53,7 @@ func checkCost(s string) error {
 		if closing := strings.HasPrefix(tag, "</"); !closing || name == "" {
 			e.start(tag, name)
 		} else if i < covered || !e.end(name) {
-			e.total += int64(e.load.link + e.load.others)
+			e.total += int64(e.load.link + e.load.others + 2*e.load.depth)
 		}
 		covered = max(covered, i+len(tag))
 		e.fixed = max(e.fixed, bare/32) // clearing a table is far cheaper than building a node
@@ -73,10 +77,10 @@ func (e *estimate) cause() error {
 func (e *estimate) start(tag, name string) {
 	if name == "span" {
 		// It closes nothing, and highlighted code has thousands.
-		e.open = append(e.open, openTag{name: name, before: e.load})
+		e.push(openTag{name: name, before: e.load})
 		return
 	}
-	e.total += int64(e.load.link + e.load.others)
+	e.total += int64(e.load.link + e.load.others + e.load.depth/2)
 	if voids[name] || tag == "<" {
 		return
 	}
@@ -95,7 +99,14 @@ func (e *estimate) start(tag, name string) {
 			e.load.others += len(tag) + nodeCost
 		}
 	}
+	e.push(t)
+}
+
+func (e *estimate) push(t openTag) {
 	e.open = append(e.open, t)
+	if t.name != "" && !selfEnding[t.name] {
+		e.load.depth = min(e.load.depth+1, maxDepth)
+	}
 }
 
 func (e *estimate) end(name string) bool {

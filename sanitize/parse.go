@@ -22,6 +22,45 @@ var (
 // parse returns the tree that a browser without scripts would build inside a div.
 func parse(fragment string) (*html.Node, error) {
 	fragment = closeEmptyTags(strings.TrimPrefix(fragment, "\uFEFF"))
+	root, err := parseTree(fragment)
+	if errors.Is(err, errTooDeep) {
+		if shallower, ok := unwrapDeepest(fragment); ok {
+			return parseTree(shallower)
+		}
+	}
+	return root, err
+}
+
+// unwrapDeepest drops the tags at the last level allowed, for which the parser has no room: it
+// counts a root of its own. It fails if the fragment goes deeper.
+func unwrapDeepest(fragment string) (string, bool) {
+	var b strings.Builder
+	depth := 0
+	for z := html.NewTokenizer(strings.NewReader(fragment)); ; {
+		kind := z.Next()
+		raw := string(z.Raw())
+		name, _ := z.TagName()
+		level := 0
+		switch {
+		case kind == html.ErrorToken:
+			return b.String(), true
+		case kind == html.EndTagToken:
+			level, depth = depth, max(depth-1, 0)
+		case kind == html.SelfClosingTagToken || voids[string(name)]:
+			level = depth + 1
+		case kind == html.StartTagToken:
+			depth++
+			level = depth
+		}
+		if level > maxDepth {
+			return "", false
+		} else if level < maxDepth {
+			b.WriteString(raw)
+		}
+	}
+}
+
+func parseTree(fragment string) (*html.Node, error) {
 	if err := checkCost(fragment); err != nil {
 		return nil, err
 	}

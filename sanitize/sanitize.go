@@ -22,7 +22,7 @@ type Options struct {
 // HTML returns the safe part of a fragment, balanced and with absolute addresses, to be put
 // inside a div or the like. Sanitizing the result with the same options does not change it.
 //
-// It fails if the nesting reaches the limit of 512 levels, or if the fragment is built to grow
+// It fails if the nesting goes past the limit of 512 levels, or if the fragment is built to grow
 // out of proportion to its size.
 func HTML(fragment string, o Options) (string, error) {
 	root, err := parse(fragment)

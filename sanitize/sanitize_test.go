@@ -97,7 +97,9 @@ func TestLimits(t *testing.T) {
 	paragraphs := strings.Repeat("<p>x", 20000)
 	o := sanitize.Options{Base: "https://h/" + strings.Repeat("a", 4000) + "/"}
 	for name, c := range map[string]struct{ in, err string }{
-		"deepest":               {strings.Repeat("<div>", 511) + "x", ""},
+		"deepest":               {strings.Repeat("<div>", 512) + "x", ""},
+		"stray end tags":        {strings.Repeat("<div>", 500) + strings.Repeat("</x>", 100000), "unclosed"},
+		"many tags deep down":   {strings.Repeat("<div>", 500) + strings.Repeat("<hr>", 200000), "unclosed"},
 		"too deep":              {strings.Repeat("<div>", 513), "limit of 512"},
 		"far too deep":          {strings.Repeat("<b>", 700000), "limit of 512"},
 		"sloppy":                {strings.Repeat(`<p><font face="Arial"><a name="x">Some words of an old page.<br>`, 150), ""},
