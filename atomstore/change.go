@@ -17,6 +17,10 @@ type Change struct {
 	files  *disk.Change
 	rows   map[EntryKey]Row // as they will be; nil until needed
 	dirty  bool             // rows differ from the staged index
+
+	indexed bool   // an index is staged
+	sum     uint64 // of that index
+	dropped bool
 }
 
 // Change starts a change to a source. For a change to the state alone, source is empty.
@@ -72,6 +76,7 @@ func (c *Change) Delete(key EntryKey) (found bool, err error) {
 
 // Drop removes the source with all its entries. The change may not also Put or Delete.
 func (c *Change) Drop() {
+	c.dropped = true
 	c.files.Remove(c.source.folder())
 	c.files.Remove(c.source.index())
 }
@@ -93,5 +98,10 @@ func (c *Change) Seal() error {
 	if !dirty {
 		return nil
 	}
-	return c.files.Put(c.source.index(), encodeIndex(slices.SortedFunc(maps.Values(rows), compareRows)))
+	return c.putIndex(slices.SortedFunc(maps.Values(rows), compareRows))
+}
+
+func (c *Change) putIndex(rows []Row) error {
+	c.indexed, c.sum = true, sumOf(rows)
+	return c.files.Put(c.source.index(), encodeIndex(rows))
 }

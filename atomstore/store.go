@@ -59,7 +59,7 @@ func (s *Store) checkFormat() (found bool, err error) {
 	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
 	switch {
 	case err != nil || version < 1:
-		return true, fmt.Errorf("%s: %.20q is not a format version", s.path(formatFile), data)
+		return true, fmt.Errorf("%s: %.20q is not a format version\nhint: if no newer vesper has written to this store, delete that file", s.path(formatFile), data)
 	case version > format:
 		return true, fmt.Errorf("the store in %s has format %d, which is newer than this version's %d: upgrade vesper", s.dir, version, format)
 	}
@@ -148,7 +148,7 @@ func (s *Store) StateFiles() ([]string, error) {
 	files, err := s.list(stateDir)
 	var names []string
 	for _, f := range files {
-		if name := stateDir + "/" + f.Name(); !f.IsDir() && name != formatFile && name != lockFile {
+		if name := stateDir + "/" + f.Name(); !f.IsDir() && name != formatFile && name != lockFile && f.Name() != sumsName {
 			names = append(names, f.Name())
 		}
 	}

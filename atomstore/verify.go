@@ -7,7 +7,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 )
 
 // damagedDir, in the state, is where Repair sets files aside.
@@ -36,17 +35,18 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	if !ok {
 		return append(faults, fmt.Errorf("%s: the index is damaged", file)), nil
 	}
-	onDisk := make(map[EntryKey]bool, len(rows))
-	for _, r := range rows {
-		onDisk[r.Key] = true
+	if sumOf(rows) == sumOf(indexed) {
+		return faults, nil
 	}
-	for _, r := range indexed {
-		entry := s.path(source.file(r.Key))
-		if _, err := os.Stat(entry); !onDisk[r.Key] && err != nil {
-			faults = append(faults, fmt.Errorf("%s: %w", entry, fs.ErrNotExist))
+	if !s.intact(source, rows) {
+		for _, r := range indexed {
+			entry := s.path(source.file(r.Key))
+			if _, err := os.Stat(entry); err != nil {
+				faults = append(faults, fmt.Errorf("%s: %w", entry, fs.ErrNotExist))
+			}
 		}
 	}
-	if len(faults) == 0 && !slices.EqualFunc(rows, indexed, func(a, b Row) bool { return a.Revision == b.Revision }) {
+	if len(faults) == 0 {
 		faults = append(faults, fmt.Errorf("%s: the index does not match the entries", file))
 	}
 	return faults, nil
@@ -56,6 +56,9 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 func (s *Store) audit(source SourceKey) (rows []Row, damaged []*damageError, err error) {
 	rows, damaged, err = s.scan(source)
 	indexed, _ := s.readIndex(source)
+	if err != nil || sumOf(rows) == sumOf(indexed) || s.intact(source, rows) {
+		return rows, damaged, err
+	}
 	revisions := make(map[EntryKey]uint64, len(indexed))
 	for _, r := range indexed {
 		revisions[r.Key] = r.Revision
@@ -65,7 +68,13 @@ func (s *Store) audit(source SourceKey) (rows []Row, damaged []*damageError, err
 			damaged = append(damaged, &damageError{s.path(source.file(r.Key)), errAltered})
 		}
 	}
-	return rows, damaged, err
+	return rows, damaged, nil
+}
+
+// intact reports whether the rows are as they were committed. If so, an index that differs is at fault.
+func (s *Store) intact(source SourceKey, rows []Row) bool {
+	committed, err := s.readSums()
+	return err == nil && committed.match(source, rows)
 }
 
 // Repair moves the source's unreadable entry files to state/damaged, and rebuilds its index.
@@ -88,5 +97,5 @@ func (c *Change) Repair() error {
 			c.files.Remove(path.Join(c.source.folder(), name))
 		}
 	}
-	return c.files.Put(c.source.index(), encodeIndex(rows))
+	return c.putIndex(rows)
 }

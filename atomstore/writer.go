@@ -3,8 +3,10 @@ package atomstore
 import (
 	"errors"
 	"fmt"
-	"os"
+	"maps"
+	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -19,6 +21,10 @@ type Writer struct {
 	*Store
 	lock  *flock.Flock
 	stage *disk.Stage
+
+	mu      sync.Mutex
+	sums    sums
+	unsaved bool // a rebuilt index has changed sums
 }
 
 // Lock creates the store if need be, takes its lock without waiting, and finishes any commit
@@ -50,15 +56,22 @@ func (w *Writer) prepare() error {
 	if w.stage, err = disk.OpenStage(w.dir, stageDir); err != nil {
 		return err
 	}
+	if w.sums, err = w.readSums(); err != nil {
+		return err
+	}
 	return errors.Join(disk.MakeDirs(w.path(entriesDir)), disk.MakeDirs(w.path(indexDir)))
 }
 
 // Close discards what was not committed and releases the lock.
-func (w *Writer) Close() error { return errors.Join(w.stage.Close(), w.lock.Close()) }
+func (w *Writer) Close() error { return errors.Join(w.Commit(), w.stage.Close(), w.lock.Close()) }
 
-// Index is like [Store.Index], but saves an index that it had to rebuild.
+// Index is like [Store.Index], but also rebuilds an index that is out of date, and saves the result.
 func (w *Writer) Index(source SourceKey) ([]Row, error) {
-	if rows, ok := w.readIndex(source); ok {
+	rows, ok := w.readIndex(source)
+	w.mu.Lock()
+	current := w.sums.match(source, rows)
+	w.mu.Unlock()
+	if ok && (current || !w.Has(source)) {
 		return rows, nil
 	}
 	return w.Reindex(source)
@@ -70,8 +83,16 @@ func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
 	if err != nil {
 		return nil, err
 	}
-	// No flush or rename is needed: a torn index fails its checksum and is rebuilt.
-	return rows, os.WriteFile(w.path(source.index()), encodeIndex(rows), 0o666)
+	// No flush or rename is needed: a torn index fails its checksum, and an old one its sum.
+	if err := disk.Overwrite(w.path(source.index()), encodeIndex(rows)); err != nil {
+		return nil, err
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !w.sums.match(source, rows) {
+		w.sums[source], w.unsaved = sumOf(rows), true
+	}
+	return rows, nil
 }
 
 // Commit makes the changes durable, as a whole: after a crash, the next Lock leaves either all
@@ -84,5 +105,36 @@ func (w *Writer) Commit(changes ...*Change) error {
 		}
 		staged[i] = c.files
 	}
-	return w.stage.Commit(staged...)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	next := w.sumsAfter(changes)
+	if next == nil {
+		return w.stage.Commit(staged...)
+	}
+	change := w.Change("")
+	w.unsaved = false // if this fails, the next writer rebuilds those indexes again
+	if err := change.SetState(sumsName, next.encode()); err != nil {
+		return err
+	}
+	if err := w.stage.Commit(append(staged, change.files)...); err != nil {
+		return err
+	}
+	w.sums = next
+	return nil
+}
+
+// sumsAfter returns the sums to commit with the changes, or nil if those on disk will do.
+func (w *Writer) sumsAfter(changes []*Change) sums {
+	if !w.unsaved && !slices.ContainsFunc(changes, func(c *Change) bool { return c.indexed || c.dropped }) {
+		return nil
+	}
+	next := maps.Clone(w.sums)
+	for _, c := range changes {
+		if c.dropped {
+			delete(next, c.source)
+		} else if c.indexed {
+			next[c.source] = c.sum
+		}
+	}
+	return next
 }

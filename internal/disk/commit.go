@@ -30,6 +30,9 @@ func (s *Stage) Commit(changes ...*Change) error {
 	var plan []step
 	var written []string
 	for _, c := range changes {
+		if c.failed != nil {
+			return c.failed
+		}
 		for target, staged := range c.steps {
 			plan = append(plan, step{target, staged})
 		}
@@ -143,9 +146,10 @@ func (s *Stage) recover() error {
 		if err := json.Unmarshal(data, &plan); err != nil {
 			return fmt.Errorf("%s is damaged (remove its folder to go on): %w", filepath.Join(s.dir, planFile), err)
 		}
-		err = s.finish(plan)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := s.finish(plan); err != nil {
+			return err
+		}
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return remove(s.dir)

@@ -5,9 +5,12 @@ package disk
 
 import (
 	"errors"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -28,7 +31,7 @@ const (
 	Write    OpKind = "write"
 	Mkdir    OpKind = "mkdir"
 	Rename   OpKind = "rename"
-	Remove   OpKind = "remove"
+	Remove   OpKind = "remove"    // with all that a folder holds
 	Flush    OpKind = "flush"     // one file or folder
 	FlushAll OpKind = "flush all" // the file system that holds Path
 )
@@ -103,10 +106,50 @@ func Replace(path string, data []byte) error {
 		err = rename(temp, path)
 	}
 	if err != nil {
-		os.Remove(temp)
+		_ = remove(temp) // else the next Replace writes over it
 		return err
 	}
 	return flush(dir, dir)
+}
+
+// Overwrite writes a file in place. Readers may see a part, and a power cut may leave one, so it
+// is only for a file that proves itself whole and can be made again.
+func Overwrite(path string, data []byte) error { return write(path, data) }
+
+// Prune removes, durably, those of the folders that are empty or missing, and then any above them
+// that this leaves empty. They are relative to root, which stays.
+func Prune(root string, dirs ...string) error {
+	parents := map[string]bool{}
+	for _, dir := range dirs {
+		for ; dir != "." && filepath.IsLocal(dir); dir = filepath.Dir(dir) {
+			path := filepath.Join(root, dir)
+			if exists(path) {
+				if !isEmptyDir(path) {
+					break
+				}
+				// Not RemoveAll: someone may put a file there at this moment.
+				err := do(Op{Kind: Remove, Path: path}, func() error { return os.Remove(path) })
+				if err != nil && isEmptyDir(path) && !errors.Is(err, fs.ErrPermission) {
+					return err
+				}
+			}
+			parents[filepath.Dir(path)] = true
+		}
+	}
+	return flush(root, slices.DeleteFunc(slices.Collect(maps.Keys(parents)), func(dir string) bool { return !exists(dir) })...)
+}
+
+func isEmptyDir(path string) bool {
+	if info, err := os.Lstat(path); err != nil || !info.IsDir() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	_, err = f.Readdirnames(1)
+	return errors.Is(err, io.EOF)
 }
 
 // Up to this many files are flushed one by one. Flushing the whole file system is several

@@ -52,6 +52,7 @@ type Change struct {
 	// A new folder is filled in the stage and moved in one step, which halves a first run's writing.
 	folders map[string]string
 	written map[string]bool // paths in the stage
+	failed  error           // of a Put, which may have left half a file
 }
 
 // Change starts a change.
@@ -59,14 +60,17 @@ func (s *Stage) Change() *Change {
 	return &Change{stage: s, steps: map[string]string{}, folders: map[string]string{}, written: map[string]bool{}}
 }
 
-// Put stages a file.
+// Put stages a file. If it fails, the change cannot be committed.
 func (c *Change) Put(target string, data []byte) error {
 	staged, err := c.place(target)
 	if err == nil {
 		err = write(staged, data)
 	}
 	if err != nil {
-		return fmt.Errorf("writing %s: %w", filepath.Join(c.stage.root, target), cause(err))
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.failed = fmt.Errorf("writing %s: %w", filepath.Join(c.stage.root, target), cause(err))
+		return c.failed
 	}
 	return nil
 }

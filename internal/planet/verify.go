@@ -39,7 +39,7 @@ func (p *Planet) Verify(repair bool) (faults []error, err error) {
 		addresses[atomstore.KeyOfSource(address)] = address
 	}
 	for _, name := range files {
-		if err := v.checkState(name); err != nil {
+		if err := v.checkState(name, repair); err != nil {
 			return nil, err
 		}
 	}
@@ -57,7 +57,7 @@ func (p *Planet) Verify(repair bool) (faults []error, err error) {
 	return v.faults, w.Commit(append(v.repairs, v.state)...)
 }
 
-// A verifier collects faults, and stages their repair whether or not that is committed.
+// A verifier collects faults, and stages their repair.
 type verifier struct {
 	w       *atomstore.Writer
 	sources *state.Sources
@@ -66,7 +66,7 @@ type verifier struct {
 	repairs []*atomstore.Change
 }
 
-func (v *verifier) checkState(name string) error {
+func (v *verifier) checkState(name string, repair bool) error {
 	data, err := v.w.State(name)
 	if err != nil {
 		return err
@@ -75,7 +75,9 @@ func (v *verifier) checkState(name string) error {
 	if damage == nil {
 		return nil
 	}
-	v.faults = append(v.faults, damage)
+	if v.faults = append(v.faults, damage); !repair {
+		return nil
+	}
 	return errors.Join(v.state.SetState("damaged/"+name+".bad", append([]byte{}, data...)), v.state.SetState(name, nil))
 }
 
@@ -98,7 +100,7 @@ func (v *verifier) checkSource(key atomstore.SourceKey, address string, repair b
 		}
 	}
 	v.faults = append(v.faults, faults...)
-	if !repair || len(faults) == 0 && ledgerErr == nil {
+	if !repair || len(faults) == 0 && ledgerErr == nil { // checkState has reported a damaged ledger
 		return nil
 	}
 	v.sources.Refetch(address)

@@ -144,24 +144,19 @@ func (u *Update) Commit() error {
 	if err := u.stage.Commit(u.change); err != nil {
 		return err
 	}
+	vacated := map[string]bool{}
 	for name := range u.last {
 		if _, kept := u.next[name]; !kept {
-			// Folders that are left empty go too. Remove refuses the others.
-			for dir := path.Dir(name); dir != "." && u.removeIfEmpty(dir); {
-				dir = path.Dir(dir)
-			}
+			vacated[path.Dir(name)] = true
 		}
+	}
+	if err := disk.Prune(u.dir, slices.Sorted(maps.Keys(vacated))...); err != nil {
+		return err
 	}
 	if !u.differences && len(u.Written) == 0 {
 		return nil
 	}
 	return u.next.save(u.store, u.dir)
-}
-
-func (u *Update) removeIfEmpty(dir string) bool {
-	dir = filepath.Join(u.dir, dir)
-	info, err := os.Lstat(dir)
-	return err == nil && info.IsDir() && os.Remove(dir) == nil
 }
 
 // Close discards what was not committed.
