@@ -22,6 +22,8 @@ type clock struct {
 const (
 	// After this many runs in a row that are behind, it was the earlier clock that was wrong.
 	doubtedRuns = 3
+	// A clock that has lost its battery starts at 1970, 1980 or 2000, and stays wrong for many runs.
+	lastResetYear = 2000
 	// While the clock is doubted, dates up to this long after the last good run are believed.
 	doubtedSlack = 7 * 24 * time.Hour
 )
@@ -29,7 +31,7 @@ const (
 // newClock reads the clock, and notes the reading in s.
 func newClock(now time.Time, s *state.Sources) clock {
 	now = now.UTC().Truncate(time.Second)
-	if now.Before(s.Clock) && s.Behind < doubtedRuns {
+	if now.Before(s.Clock) && (s.Behind < doubtedRuns || now.Year() <= lastResetYear) {
 		s.Behind++
 		return clock{now: now, moment: s.Clock, horizon: s.Clock.Add(doubtedSlack)}
 	}

@@ -3,8 +3,9 @@ package spider
 import (
 	"context"
 	"fmt"
-	"strings"
 
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/fetch"
 	"github.com/vesper-planet/vesper/internal/readinglist"
 	"github.com/vesper-planet/vesper/internal/state"
 )
@@ -12,43 +13,69 @@ import (
 // readList keeps a copy of a reading list in its ledger. The caller of Run adds the members to
 // the sources, so a list that cannot be read unsubscribes nobody.
 func (p *poll) readList(ctx context.Context) error {
+	if err := p.openLedger(); err != nil {
+		return err
+	}
+	if len(p.ledger.Members) == 0 { // the copy is lost, whatever the validators say
+		p.state.Validators = fetch.Validators{}
+	}
 	return p.byKnownRoute(func(r route) error {
 		response, err := p.get(ctx, r)
 		if err != nil {
 			return err
 		}
-		if !response.NotModified {
-			members, err := readinglist.Parse(p.source.Kind, response.Body, response.ContentType, response.URL)
-			if err != nil {
-				return err
-			}
-			if err := p.edit(); err != nil {
-				return err
-			}
-			var problems []string
-			p.ledger.Members = nil
-			for _, m := range members {
-				// The copy is part of the store, which holds no secrets.
-				if safe := withoutUser(m.Address); safe != m.Address {
-					problems = append(problems, fmt.Sprintf("%s: a password in a reading list is not kept: give this source a section in the config", safe))
-					m.Address = safe
-				}
-				p.ledger.Members = append(p.ledger.Members, state.Member(m))
-			}
-			p.noteProblems(problems)
-			p.state.Kind = state.List
-			p.markRead()
+		if response.NotModified {
+			p.accept(r, response)
+			return nil
+		}
+		members, err := readinglist.Parse(p.source.Kind, response.Body, response.ContentType, response.URL)
+		if err != nil {
+			return err
+		}
+		if err := p.edit(); err != nil {
+			return err
 		}
 		p.accept(r, response)
+		p.state.Kind, p.state.Referrer = state.List, p.mask.address(response.URL)
+		p.markRead()
+		p.keepMembers(members)
 		return nil
 	})
 }
 
-func withoutUser(url string) string {
-	scheme, rest, ok := strings.Cut(url, "://")
-	host, _, _ := strings.Cut(rest, "/")
-	if at := strings.LastIndexByte(host, '@'); ok && at >= 0 {
-		return scheme + "://" + rest[at+1:]
+// keepMembers copies a list's members to the ledger. Their secrets stay in memory only, so a
+// list that holds any is read in full on every run.
+func (p *poll) keepMembers(members []readinglist.Member) {
+	var problems []string
+	_, local := fetch.FilePath(p.source.url(), "")
+	p.ledger.Members = nil
+	for _, m := range members {
+		public, url := p.mask.address(m.Address), config.FetchAddress(m.Address, local)
+		if !local && url != config.FetchAddress(m.Address, true) {
+			problems = append(problems, fmt.Sprintf("%s: a password in a remote list is not used: give this source a section in the config", public))
+		}
+		if url != p.mask.address(url) {
+			p.secrets.Store(public, url)
+			p.state.Validators = fetch.Validators{}
+			p.wait(0)
+		}
+		options := config.PublicOptions(m.Options)
+		for key, value := range options {
+			options[key] = p.mask.text(value)
+		}
+		p.ledger.Members = append(p.ledger.Members, state.Member{Address: public, Options: options})
 	}
-	return url
+	p.noteProblems(problems)
+}
+
+// asListed completes a source with what its reading list said, and the store does not hold.
+func (r *run) asListed(source Source) *Source {
+	if url, ok := r.secrets.Load(source.Address); ok && source.url() == config.FetchAddress(source.Address, false) {
+		source.URL, _ = url.(string)
+	}
+	// A list that redirects is as public as the place where it was found.
+	if found := r.sources.Of(source.List).Referrer; found != "" {
+		source.List = found
+	}
+	return &source
 }
