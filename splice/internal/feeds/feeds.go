@@ -3,6 +3,7 @@
 package feeds
 
 import (
+	"cmp"
 	"html"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (f *Feed) updated() time.Time {
 // entry's own page, or empty.
 func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atomstore.Entry {
 	e := *stored
-	if !address.IsURI(e.ID) && !e.Marks.Has(atomstore.Imported) {
+	if isMailbox(e.ID) || !address.IsURI(e.ID) && !e.Marks.Has(atomstore.Imported) {
 		e.ID = ScopedID(source.Key, e.ID)
 	}
 	e.Published = e.Place.Truncate(time.Second)
@@ -58,18 +59,26 @@ func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atoms
 	e.Place, e.Marks, e.Origin, e.Record = time.Time{}, 0, "", ""
 
 	s := &e.Source
+	for _, text := range []*string{&e.Rights.HTML, &e.Publisher, &s.Rights.HTML, &s.Title.HTML, &s.Subtitle.HTML} {
+		*text = address.WithoutEmail(*text)
+	}
 	s.Address, s.Name, s.Authors = "", source.Name, publicPeople(s.Authors)
 	if s.Title.HTML == "" {
 		s.Title.HTML = html.EscapeString(source.Name)
 	}
-	s.Links = slices.DeleteFunc(publicLinks(s.Links), func(l atomstore.Link) bool { return l.Rel != "alternate" })
+	s.Links = slices.DeleteFunc(publicLinks(s.Links), func(l atomstore.Link) bool { return l.Rel != "alternate" || address.IsPrivate(l.Href) })
 	if feed := Address(source); feed != "" {
 		s.Links = append(s.Links, atomstore.Link{Rel: "self", Href: feed})
 	}
-	if !address.IsURI(s.ID) {
+	if !address.IsURI(s.ID) || isMailbox(s.ID) || address.IsPrivate(s.ID) {
 		s.ID = "urn:vesper:" + string(source.Key)
 	}
 	return &e
+}
+
+// isMailbox reports whether a URI is built on an e-mail address, as mailto: and some tag: URIs are.
+func isMailbox(id string) bool {
+	return address.IsURI(id) && !address.IsWeb(id) && (address.HasEmail(id) || strings.HasPrefix(strings.ToLower(id), "mailto:"))
 }
 
 // ScopedID returns a URI for an id that is unique only within its source.
@@ -77,12 +86,12 @@ func ScopedID(source atomstore.SourceKey, id string) string {
 	return "urn:vesper:" + string(source) + ":" + atomstore.KeyOfEntry(id).String()
 }
 
-// Address returns where others can subscribe to a source, or "" for a file.
+// Address returns where others can subscribe to a source, or "" for a file or a private feed.
 func Address(s *catalog.Source) string {
-	if s.State.Location != "" {
-		return sanitize.URL(s.State.Location, "")
+	if address.IsPrivate(s.Address) || address.IsPrivate(s.State.Location) {
+		return ""
 	}
-	return sanitize.URL(s.Address, "")
+	return sanitize.URL(cmp.Or(s.State.Location, s.Address), "")
 }
 
 // publicLinks drops mailto links, and those that RFC 4287 forbids: a second alternate of one type.
@@ -101,7 +110,10 @@ func publicPeople(people []atomstore.Person) []atomstore.Person {
 	var kept []atomstore.Person
 	for _, p := range people {
 		if p.Name != "" && !address.HasEmail(p.Name) {
-			kept = append(kept, atomstore.Person{Name: p.Name, URI: p.URI})
+			if p.Email = ""; isMailbox(p.URI) {
+				p.URI = ""
+			}
+			kept = append(kept, p)
 		}
 	}
 	return kept

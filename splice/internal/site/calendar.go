@@ -56,6 +56,7 @@ func monthPath(t time.Time) string { return t.Format("calendar/2006-01.html") }
 func (s *Site) addCalendar() {
 	c := s.calendar
 	if c == nil {
+		s.addEmptyCalendar()
 		return
 	}
 	sum := s.calendarDigest(c.from, c.to)

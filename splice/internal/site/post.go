@@ -65,7 +65,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 		Date:      r.date(it),
 		Content:   template.HTML(e.Body().HTML),
 		Lang:      cmp.Or(e.Body().Lang, e.Title.Lang),
-		Rights:    template.HTML(e.Rights.HTML),
+		Rights:    template.HTML(address.WithoutEmail(e.Rights.HTML)),
 		Source:    r.source(it.Source),
 		Tags:      r.tagsOf(it),
 		Stub:      it.Marks.Has(atomstore.Stub),

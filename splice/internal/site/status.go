@@ -22,7 +22,7 @@ func (s *Site) addStatus() {
 	statuses := make([]view.Status, len(s.sources))
 	var sum digest.Sum
 	for i, source := range s.sources {
-		st := view.Status{Message: source.Message, Entries: len(source.Items), Held: s.held(source)}
+		st := view.Status{Message: publicMessage(source.Message, source), Entries: len(source.Items), Held: s.held(source)}
 		if since := source.State.FailingSince; !since.IsZero() {
 			st.FailingSince = since.In(s.options.Zone)
 		}
@@ -49,7 +49,7 @@ func (s *Site) held(source *catalog.Source) []view.Held {
 	var held []view.Held
 	for _, h := range source.State.Held {
 		if !s.catalog.Hides(h.ID, h.Link) {
-			held = append(held, view.Held{Headline: cmp.Or(h.Title, h.Link), Link: h.Link, Reason: h.Reason})
+			held = append(held, view.Held{Headline: cmp.Or(h.Title, h.Link), Link: h.Link, Reason: publicMessage(h.Reason, source)})
 		}
 	}
 	for i := range source.Items[:min(len(source.Items), heldAmong)] {

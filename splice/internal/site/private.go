@@ -1,0 +1,33 @@
+package site
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/catalog"
+)
+
+var (
+	webAddress = regexp.MustCompile(`(?i)\b(?:https?|webcals?)://[^\s"]*[^\s":;,.)]`)
+	// localFolders matches a path up to its last name.
+	localFolders = regexp.MustCompile(`(^|[\s"'(=])(?:file:|[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s"':]*[/\\])?`)
+)
+
+// publicMessage returns what status says of a source, less what is for the operator alone:
+// the machine's folders, addresses that hold a key, and e-mail addresses.
+func publicMessage(message string, source *catalog.Source) string {
+	if !strings.ContainsAny(message, `/\@`) {
+		return message
+	}
+	if i := strings.LastIndexAny(source.Address, `/\`); i > 0 && !address.IsWeb(source.Address) {
+		message = strings.ReplaceAll(message, strings.TrimPrefix(source.Address[:i+1], "file://"), "")
+	}
+	message = webAddress.ReplaceAllStringFunc(message, func(a string) string {
+		if address.IsPrivate(a) {
+			return address.Site(a)
+		}
+		return a
+	})
+	return address.WithoutEmail(localFolders.ReplaceAllString(message, "$1"))
+}
