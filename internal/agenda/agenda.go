@@ -25,6 +25,27 @@ type Occurrence struct {
 	Entry *atomstore.Entry
 	// Also holds the other sources that list it.
 	Also []*catalog.Source
+
+	elder *Occurrence // the copy that the planet had first, if that is another
+}
+
+// Identity returns a text that stays with the occurrence when it is edited or moved, and when
+// more sources come to list it.
+func (o *Occurrence) Identity() string {
+	o = o.first()
+	if isGlobal(o.UID) {
+		return o.UID + "\n" + o.Instance
+	}
+	return o.UID + "\n" + o.Instance + "\n" + string(o.Item.Source.Key)
+}
+
+func (o *Occurrence) first() *Occurrence { return cmp.Or(o.elder, o) }
+
+// knownBefore reports whether the planet had this copy before another. It cannot have had one
+// before it was made, nor before its source was first read.
+func (o *Occurrence) knownBefore(other *Occurrence) bool {
+	since := func(it *catalog.Item) int64 { return max(it.Place().Unix(), it.Source.State.FirstSuccess.Unix()) }
+	return cmp.Or(cmp.Compare(since(o.Item), since(other.Item)), strings.Compare(o.Item.Source.Address, other.Item.Source.Address)) < 0
 }
 
 // Sources returns all the sources that list the occurrence.

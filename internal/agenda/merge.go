@@ -73,41 +73,57 @@ func same(a, b *Occurrence, names map[string]string) bool {
 		return false
 	}
 	name, start := names[a.Name] == names[b.Name], a.Start.Equal(b.Start) && a.AllDay == b.AllDay
-	if a.UID == b.UID && IsGlobal(a.UID) {
+	if a.UID == b.UID && isGlobal(a.UID) {
 		return start || name && a.Instance == b.Instance
 	}
 	return name && start && mayBeOnePlace(a.Location, b.Location)
 }
 
-// IsGlobal reports whether a UID can be taken to be unique beyond its calendar, as "1" cannot.
-func IsGlobal(uid string) bool { return len(uid) >= 8 || strings.Contains(uid, "@") }
+// isGlobal reports whether a UID can be taken to be unique beyond its calendar, as "1" cannot.
+func isGlobal(uid string) bool { return len(uid) >= 8 || strings.Contains(uid, "@") }
 
 // mayBeOnePlace tells the "Monthly meeting" of one town from that of the next.
 func mayBeOnePlace(a, b string) bool {
-	first, second := words(a), words(b)
-	return len(first) == 0 || len(second) == 0 || slices.Equal(first, second) ||
-		slices.ContainsFunc(first, func(word string) bool { return len(word) > 3 && slices.Contains(second, word) })
+	const enough = 3 // "Town Hall" and "High Street" are everywhere
+	first, second := words(a[:min(len(a), maxPlace)]), words(b[:min(len(b), maxPlace)])
+	if len(first) > len(second) {
+		first, second = second, first
+	}
+	shared := 0
+	for _, word := range first {
+		if slices.Contains(second, word) {
+			shared++
+		}
+	}
+	return shared >= min(len(first), enough)
 }
+
+// maxPlace is how many bytes of a location are compared.
+const maxPlace = 200
 
 func words(text string) []string {
 	return strings.FieldsFunc(catalog.Fold(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 }
 
-// combine returns the better of two copies, crediting the sources of both: the later version of
-// one event, or else the one from its own site.
+// combine returns the better of two copies, crediting the sources of both: the one from the
+// event's own site, which nobody else can move or call off, or else the later version.
 func combine(a, b *Occurrence) *Occurrence {
 	differ := !a.Start.Equal(b.Start) || !a.End.Equal(b.End) || a.Cancelled != b.Cancelled
-	swap := b.Item.Nearness() > a.Item.Nearness()
-	if a.UID == b.UID && differ && !a.Entry.Updated.Equal(b.Entry.Updated) {
+	nearA, nearB := a.Item.Nearness(), b.Item.Nearness()
+	swap, settled := nearB > nearA, nearA != nearB && max(nearA, nearB) >= catalog.OwnSite
+	if !settled && a.UID == b.UID && differ && !a.Entry.Updated.Equal(b.Entry.Updated) {
 		swap = b.Entry.Updated.After(a.Entry.Updated)
 	}
 	if swap {
 		a, b = b, a
 	}
 	best := *a
+	if b.first().knownBefore(a.first()) {
+		best.elder = b.first()
+	}
 	best.Also = slices.Concat(a.Also, b.Sources())
 	// Missing a cancellation sends people to a locked door.
-	best.Cancelled = a.Cancelled || b.Cancelled && a.Start.Equal(b.Start)
+	best.Cancelled = a.Cancelled || !settled && b.Cancelled && a.Start.Equal(b.Start)
 	if best.Location == "" {
 		best.Location = b.Location
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
@@ -32,15 +33,21 @@ func (c *Catalog) markDuplicates() {
 		ranks[it] = it.Nearness()
 	}
 	slices.SortStableFunc(suspects, func(a, b *Item) int {
-		return cmp.Or(ranks[b]-ranks[a], cmp.Compare(a.Order(), b.Order()), strings.Compare(a.Source.Address, b.Source.Address))
+		if ranks[a] != ranks[b] {
+			return ranks[b] - ranks[a]
+		}
+		// A feed can backdate its posts, but not its subscription.
+		return cmp.Or(a.Source.State.FirstSuccess.Compare(b.Source.State.FirstSuccess),
+			cmp.Compare(a.Order(), b.Order()), strings.Compare(a.Source.Address, b.Source.Address))
 	})
 	shown := map[uint64]*Item{}
 	for _, it := range suspects {
 		hashes := twins(it)
 		for _, hash := range hashes {
-			if first := shown[hash]; first != nil && first.Source != it.Source && it.Original == nil {
+			if first := shown[hash]; first != nil && it.Original == nil && repeats(it, first, ranks[it]) {
 				it.Original = first
-				first.Hidden = first.Hidden || it.Hidden
+				// Hiding an imitation must not take the real post with it.
+				first.Hidden = first.Hidden || it.Hidden && ranks[it] == ranks[first]
 			}
 		}
 		for _, hash := range hashes {
@@ -49,6 +56,20 @@ func (c *Catalog) markDuplicates() {
 			}
 		}
 	}
+}
+
+// repeats reports whether an item of some nearness is a copy of its twin.
+func repeats(it, twin *Item, nearness int) bool {
+	a, b := &it.Likeness, &twin.Likeness
+	switch {
+	case it.Source == twin.Source:
+		return false
+	case a.Link == b.Link:
+		// An id that is the link says no more than the link. A copy keeps the date, and a link blog has its own.
+		return a.ID != a.Link || a.Title == b.Title || it.Place().Sub(twin.Place()).Abs() < time.Minute
+	}
+	// Anybody can borrow an id and a title, so a post on its own site gives way only to the one that its id names.
+	return nearness < claimsSite || twin.Source.Authoritative || a.ID == b.Link || address.Site(it.Link()) == address.Site(twin.Link())
 }
 
 // suspects marks the hidden items, and returns the few posts that share a hash with another.
@@ -87,6 +108,13 @@ func (c *Catalog) suspects() []*Item {
 	return suspects
 }
 
+// The degrees of Nearness that are compared with.
+const (
+	claimsSite = 2 // the feed says that the item's site is its own
+	// OwnSite is the least at which the config bears that out.
+	OwnSite = 3
+)
+
 // Nearness says how surely the item comes from its own site: more is surer. What the operator
 // wrote counts for more than what a feed says of itself.
 func (it *Item) Nearness() int {
@@ -103,9 +131,9 @@ func (it *Item) Nearness() int {
 	case site == address.Site(s.Address):
 		return 4
 	case site == address.Site(s.Link) && s.Link != s.State.Feed.Link():
-		return 3
+		return OwnSite
 	case site == address.Site(s.Link):
-		return 2
+		return claimsSite
 	case strings.HasSuffix(site, "."+address.Site(s.Link)), strings.HasSuffix(address.Site(s.Address), "."+site):
 		return 1
 	}
