@@ -121,6 +121,9 @@ type shape struct {
 	clock         clock
 	allDay        bool
 	days, seconds int64 // the length: calendar days, then exact time
+	// onClock, if it is set, is the length as the clock shows it, and counts instead: a night
+	// from 22:00 to 06:00 ends at 06:00, also when the clocks change in it.
+	onClock int64
 	// override supplies the text, unless it is nil.
 	override *atomstore.Override
 }
@@ -140,6 +143,9 @@ func (s *series) shapeOf(start, end atomstore.EventTime, d atomstore.Duration) s
 		sh.seconds = instantOf(sh.clock, to) - instantOf(sh.clock, from)
 	default:
 		sh.seconds = instantOf(s.clockOf(end, sh.clock), to) - instantOf(sh.clock, from)
+		if end.Zone == start.Zone || end.Zone == "" {
+			sh.onClock = max(to-from, 0)
+		}
 	}
 	sh.days, sh.seconds = max(sh.days, 0), max(sh.seconds, 0)
 	if sh.allDay {
@@ -152,6 +158,13 @@ func (sh shape) length() int64 { return sh.days*day + sh.seconds }
 
 // endOf returns the end of an occurrence, given its start as a wall time and an instant.
 func (sh shape) endOf(wall, start int64) int64 {
+	if sh.onClock > 0 {
+		// A start in an hour that is skipped or repeated may lie after the end that the clock shows.
+		if end := instantOf(sh.clock, wall+sh.onClock); end > start {
+			return end
+		}
+		return start + sh.onClock
+	}
 	if sh.days > 0 {
 		start = instantOf(sh.clock, wall+sh.days*day)
 	}

@@ -52,7 +52,7 @@ func (s series) entry(lead *event, base string) (*atomstore.Entry, error) {
 	seen := map[atomstore.EventTime]bool{}
 	for _, v := range s.overrides {
 		instance := r.single(v, "RECURRENCE-ID", "")
-		if seen[instance] {
+		if seen[instance] || s.leftOver(v, instance, e.Event) {
 			continue
 		}
 		seen[instance] = true
@@ -64,6 +64,9 @@ func (s series) entry(lead *event, base string) (*atomstore.Entry, error) {
 			e.Updated = v.modified
 		}
 		e.Event.Overrides = append(e.Event.Overrides, r.override(v, instance, e.Event, texts, base))
+	}
+	if s.master != nil {
+		keepLocalHour(e.Event, s.master)
 	}
 	slices.SortFunc(e.Event.Exceptions, compareTimes)
 	e.Event.Exceptions = slices.Compact(e.Event.Exceptions)
