@@ -16,19 +16,22 @@ func (a *app) checkCommand() *cobra.Command {
 reports every problem with its file and line. It exits with 2 if there is an
 error, and with 0 if there are only warnings.`,
 		RunE: func(_ *cobra.Command, args []string) error {
-			return a.withPlanet(args, func(p *planet.Planet) error {
-				errs, warnings := p.Check()
-				for _, warning := range warnings {
-					a.say("warning: " + warning.String())
-				}
-				if len(errs) > 0 {
-					return usageError{errors.Join(errs...)}
-				}
-				if a.terminal {
-					a.done("%s, no errors, %s", count(len(p.Config.Sources), "source", "sources"), count(len(warnings), "warning", "warnings"))
-				}
-				return nil
-			})
+			p, err := planet.Open(a.options(args))
+			if err != nil {
+				return planet.Diagnose(a.options(args), err)
+			}
+			defer p.Close()
+			errs, warnings := p.Check()
+			for _, warning := range warnings {
+				a.say("warning: " + warning.String())
+			}
+			if len(errs) > 0 {
+				return usageError{errors.Join(errs...)}
+			}
+			if a.terminal {
+				a.done("%s, no errors, %s", count(len(p.Config.Sources), "source", "sources"), count(len(warnings), "warning", "warnings"))
+			}
+			return nil
 		},
 	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -21,15 +22,18 @@ func (a *app) initCommand() *cobra.Command {
 		Long: `Init writes a starter config, and prints the line for your crontab. On a terminal
 it asks for the planet's name and address. It never overwrites a file.`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) error {
 			file := append(a.options(args).Configs, "config.ini")[0]
 			if _, err := os.Lstat(file); err == nil {
 				return fmt.Errorf("%s already exists, and is left as it is", file)
 			}
 			if a.terminal && term.IsTerminal(int(os.Stdin.Fd())) {
 				answers := bufio.NewScanner(os.Stdin)
-				name = ask(answers, name, "Name of the planet [My Planet]: ")
-				link = ask(answers, link, "Its public address, if you know it yet: ")
+				name = ask(cmd.Context(), answers, name, "Name of the planet [My Planet]: ")
+				link = ask(cmd.Context(), answers, link, "Its public address, if you know it yet: ")
+			}
+			if err := cmd.Context().Err(); err != nil {
+				return err
 			}
 			if err := config.Create(file, cmp.Or(name, "My Planet"), link); err != nil {
 				return err
@@ -38,13 +42,13 @@ it asks for the planet's name and address. It never overwrites a file.`,
 			if err == nil && !a.quiet {
 				fmt.Printf(`Wrote %s. Add a blog or a calendar, and build the site:
 
-    vesper add https://blog.example.org/
-    vesper
+    %[2]s add https://blog.example.org/
+    %[2]s
 
 To keep it current, put this line in your crontab (crontab -e):
 
-    %s
-`, file, line)
+    %[3]s
+`, file, a.invocation(file), line)
 			}
 			return err
 		},
@@ -54,14 +58,33 @@ To keep it current, put this line in your crontab (crontab -e):
 	return cmd
 }
 
-// ask returns the answer to a question, unless a flag has given it.
-func ask(answers *bufio.Scanner, given, question string) string {
-	if given != "" {
+// ask returns the answer to a question, unless a flag has given it or the user interrupts.
+func ask(ctx context.Context, answers *bufio.Scanner, given, question string) string {
+	if given != "" || ctx.Err() != nil {
 		return given
 	}
 	fmt.Fprint(os.Stderr, question)
-	answers.Scan()
-	return strings.TrimSpace(answers.Text())
+	answered := make(chan bool, 1)
+	go func() { answered <- answers.Scan() }()
+	select {
+	case <-answered:
+		return strings.TrimSpace(answers.Text())
+	case <-ctx.Done():
+		fmt.Fprintln(os.Stderr)
+		return ""
+	}
+}
+
+// invocation returns how to call vesper on a config from where the user is.
+func (a *app) invocation(file string) string {
+	words := "vesper"
+	if a.dir != "" {
+		words += " -C " + cronWord(a.dir)
+	}
+	if file != "config.ini" {
+		words += " -c " + cronWord(file)
+	}
+	return words
 }
 
 func cronLine(file string) (string, error) {

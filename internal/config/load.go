@@ -36,7 +36,8 @@ func newLoader(lay *layout) *loader {
 }
 
 // Load reads config files, the later overriding the earlier; with none, it reads
-// config.ini. Its error is a [Problems].
+// config.ini. Its error is a [Problems]. If the files could be read, that comes with what
+// could be made of them, which is fit only for finding more faults.
 func Load(paths ...string) (*Config, error) {
 	if len(paths) == 0 {
 		paths = []string{defaultFile}
@@ -66,7 +67,7 @@ func Load(paths ...string) (*Config, error) {
 	c.Sources = l.sources()
 
 	if len(l.errors) > 0 {
-		return nil, l.errors.sorted(c.Files)
+		return c, l.errors.sorted(c.Files)
 	}
 	c.Warnings = l.warnings.sorted(c.Files)
 	return c, nil

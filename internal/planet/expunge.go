@@ -60,7 +60,8 @@ func (p *Planet) PlanExpunge() ([]Expunged, error) {
 	return append(plan, removed...), err
 }
 
-// surplus returns the entries that are neither among a source's newest nor still listed by it.
+// surplus returns the entries that are neither among a source's newest, nor still listed by it,
+// nor events that are yet to come.
 func (p *Planet) surplus(s config.Source, key atomstore.SourceKey, ledger *state.Ledger) ([]atomstore.Row, error) {
 	rows, err := p.Store.Index(key)
 	listed := make(map[atomstore.EntryKey]bool, len(ledger.Listed))
@@ -68,7 +69,8 @@ func (p *Planet) surplus(s config.Source, key atomstore.SourceKey, ledger *state
 		listed[listing.StoredAs(key)] = true
 	}
 	rows = rows[min(len(rows), s.CacheKeepEntries):]
-	return slices.DeleteFunc(rows, func(r atomstore.Row) bool { return listed[r.Key] }), err
+	now := p.options.Now()
+	return slices.DeleteFunc(rows, func(r atomstore.Row) bool { return listed[r.Key] || r.MayOccur(now, now.AddDate(100, 0, 0)) }), err
 }
 
 func (p *Planet) removedSources(states *state.Sources, kept map[atomstore.SourceKey]bool) ([]Expunged, error) {

@@ -20,11 +20,20 @@ func (p *Planet) Hide(ctx context.Context, name string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	name = strings.TrimSpace(name)
-	if len(c.Find(name)) == 0 {
-		name = cmp.Or(idOfPage(c, name), name)
-	}
+	name = postNamed(c, name)
 	return len(c.Find(name)), config.Hide(p.options.Configs[0], name)
+}
+
+// postNamed returns the address or id of the stored post that the operator means, who may leave
+// out the scheme or give the post's place on the planet. If there is none, it is the name as typed.
+func postNamed(c *catalog.Catalog, name string) string {
+	name = strings.TrimSpace(name)
+	for _, spelling := range []string{name, withScheme(name)} {
+		if len(c.Find(spelling)) > 0 {
+			return spelling
+		}
+	}
+	return cmp.Or(idOfPage(c, name), name)
 }
 
 // idOfPage returns the id of the entry whose page or anchor on the planet an address names, or "".
@@ -51,8 +60,7 @@ func (p *Planet) Unhide(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	name = strings.TrimSpace(name)
-	name = cmp.Or(idOfPage(c, name), name)
+	name = postNamed(c, name)
 	items, names, found := c.Find(name), catalog.Names(name), false
 	for _, hidden := range p.Config.Planet.Hide {
 		if names(hidden, hidden) || len(items) > 0 && slices.Contains(c.Find(hidden), items[0]) {

@@ -89,7 +89,6 @@ func duplicateOf(s *catalog.Source, seen map[string]*catalog.Source) *catalog.So
 const DeadLinksNamed = 3
 
 func deadLinks(links []string) string {
-
 	switch {
 	case len(links) == 0:
 		return ""

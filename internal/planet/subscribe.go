@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net/url"
 	"os"
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -55,7 +57,27 @@ func (p *Planet) Try(ctx context.Context, given string) (*Trial, error) {
 	for _, it := range tried.Items {
 		t.Entries = append(t.Entries, *it.Row)
 	}
+	if twin := sameFeed(known, tried); twin != nil {
+		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
+	}
 	return t, refuseDuplicate(known, t.Shown)
+}
+
+// sameFeed returns the source that has a feed's title, site and newest posts, whatever its address.
+func sameFeed(c *catalog.Catalog, feed *catalog.Source) *catalog.Source {
+	newest := feed.Items[:min(len(feed.Items), 10)]
+	for _, s := range c.Sources {
+		lacks := func(it catalog.Item) bool {
+			return !slices.ContainsFunc(s.Items, func(has catalog.Item) bool {
+				return has.Likeness.Link == it.Likeness.Link && has.Likeness.Title == it.Likeness.Title && (has.Key == it.Key || it.Link() != "")
+			})
+		}
+		a, b := &s.State.Feed, &feed.State.Feed
+		if len(newest) > 0 && a.Title.HTML == b.Title.HTML && a.Link() == b.Link() && !slices.ContainsFunc(newest, lacks) {
+			return s
+		}
+	}
+	return nil
 }
 
 func (p *Planet) readAlone(ctx context.Context, source config.Source) (_ *catalog.Source, err error) {
@@ -89,7 +111,11 @@ func (p *Planet) readAlone(ctx context.Context, source config.Source) (_ *catalo
 // withScheme takes what is neither a URL nor a file for the name of a site.
 func withScheme(given string) string {
 	host, _, _ := strings.Cut(given, "/")
-	if _, err := os.Stat(given); err == nil || !strings.Contains(strings.Trim(host, "."), ".") || strings.Contains(given, "://") || strings.HasPrefix(given, "xmpp:") {
+	scheme, _, _ := strings.Cut(given, ":")
+	_, err := os.Stat(given)
+	switch {
+	case err == nil, slices.Contains([]string{".xml", ".rss", ".atom", ".rdf", ".json", ".ics"}, path.Ext(host)),
+		!strings.Contains(strings.Trim(host, "."), "."), strings.Contains(given, "://"), scheme == "xmpp", scheme == "file":
 		return given
 	}
 	return "https://" + given
@@ -146,7 +172,7 @@ func (p *Planet) Remove(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s := findSource(c, name, true)
+	s := cmp.Or(findSource(c, name, true), findSource(c, withScheme(name), true))
 	if s == nil {
 		return "", fmt.Errorf("%s is %w", config.PublicAddress(name), config.ErrNotFound)
 	}

@@ -20,6 +20,7 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	name = postNamed(c, name)
 	var answers []string
 	if items := c.Find(name); len(items) > 0 {
 		site, err := p.Site(ctx)
@@ -97,6 +98,7 @@ func (p *Planet) whyUnstored(c *catalog.Catalog, name string) (answers []string,
 			}
 		}
 	}
+	slices.Sort(answers)
 	return answers, nil
 }
 
