@@ -73,23 +73,27 @@ func repeats(it, twin *Item, nearness int) bool {
 }
 
 // suspects marks the hidden items, and returns the few posts that share a hash with another.
-// A bit per hash finds them several times faster than a map of all would.
+// A Bloom filter finds them, and a few more, several times faster than a map of all would.
 func (c *Catalog) suspects() []*Item {
 	total := 0
 	for _, s := range c.Sources {
 		total += len(s.Items)
 	}
 	type slot struct{ once, twice uint64 }
-	slots := make([]slot, 1<<bits.Len(uint(total)))
-	mask := uint64(len(slots) - 1)
+	slots := make([]slot, 1<<bits.Len(uint(total/2)))
+	find := func(hash uint64) (*slot, uint64) {
+		return &slots[hash&uint64(len(slots)-1)], 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
+	}
 	for _, s := range c.Sources {
 		for i := range s.Items {
 			it := &s.Items[i]
 			it.Hidden = c.hide.has(it.Row)
 			for _, hash := range twins(it) {
-				slot, bit := &slots[hash&mask], uint64(1)<<(hash>>58)
-				slot.twice |= slot.once & bit
-				slot.once |= bit
+				slot, marks := find(hash)
+				if slot.once&marks == marks {
+					slot.twice |= marks
+				}
+				slot.once |= marks
 			}
 		}
 	}
@@ -98,7 +102,7 @@ func (c *Catalog) suspects() []*Item {
 		for i := range s.Items {
 			it := &s.Items[i]
 			for _, hash := range twins(it) {
-				if hash != 0 && slots[hash&mask].twice>>(hash>>58)&1 != 0 && !it.Marks.Has(atomstore.CalendarOnly) {
+				if slot, marks := find(hash); hash != 0 && slot.twice&marks == marks && !it.Marks.Has(atomstore.CalendarOnly) {
 					suspects = append(suspects, it)
 					break
 				}
