@@ -28,6 +28,8 @@ func (p *poll) readRegistry(ctx context.Context) error {
 		URL:     p.source.url(),
 		From:    p.source.List,
 		Feed:    p.source.feedOptions(""),
+		Timeout: p.source.Timeout,
+		MaxSize: p.source.MaxSize,
 		Force:   p.force,
 		Refetch: stale,
 		Workers: p.options.HostConnections,

@@ -67,7 +67,10 @@ func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*at
 }
 
 func (h *harvest) get(ctx context.Context, address string, v fetch.Validators) download {
-	return h.client.get(ctx, fetch.Request{URL: address, From: h.listing.from, Accept: accept, Validators: v})
+	return h.client.get(ctx, fetch.Request{
+		URL: address, From: h.listing.from, Accept: accept, Validators: v,
+		Timeout: h.options.Timeout, MaxSize: h.options.MaxSize,
+	})
 }
 
 func (h *harvest) run(ctx context.Context) error {

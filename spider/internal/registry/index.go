@@ -42,7 +42,10 @@ func readIndex(ctx context.Context, c *fetch.Client, o Options, last Memo) (list
 			return listing{links: links, from: o.URL, folder: fetch.FileURL(path) + "/"}, err
 		}
 	}
-	request := fetch.Request{URL: o.URL, From: o.From, Accept: "text/html, application/xhtml+xml, */*;q=0.1"}
+	request := fetch.Request{
+		URL: o.URL, From: o.From, Accept: "text/html, application/xhtml+xml, */*;q=0.1",
+		Timeout: o.Timeout, MaxSize: o.MaxSize,
+	}
 	if !o.Refetch {
 		request.Validators = last.Index.Validators
 	}

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/feed"
@@ -21,6 +22,9 @@ import (
 type Options struct {
 	// URL and From are as in fetch.Request. URL may name a folder.
 	URL, From string
+	// Timeout and MaxSize apply to the index and to each document, as in fetch.Request.
+	Timeout time.Duration
+	MaxSize int64
 	// Feed applies to Atom documents. Its URL is ignored.
 	Feed feed.Options
 	// Force accepts an index that lists no record.
