@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/charset"
 	"github.com/vesper-planet/vesper/internal/feed"
 	"github.com/vesper-planet/vesper/internal/fetch"
@@ -23,6 +24,7 @@ type route struct {
 	location   string // empty for the configured address
 	moved      bool
 	discovered bool
+	referrer   string // the page on which it was discovered
 }
 
 // readDocument reads a source that is one document: a feed, a calendar or a page.
@@ -37,10 +39,10 @@ func (p *poll) readDocument(ctx context.Context) error {
 // configured address may know where it went.
 func (p *poll) byKnownRoute(read func(route) error) error {
 	s := &p.state
-	if s.Location == "" || p.force {
+	if s.Location == "" || s.Masked || p.force {
 		return read(route{})
 	}
-	err := read(route{s.Location, s.Moved, s.Discovered})
+	err := read(route{s.Location, s.Moved, s.Discovered, s.Referrer})
 	status, _ := errors.AsType[*fetch.StatusError](err)
 	lost := status != nil && (status.Code == http.StatusNotFound || status.Code == http.StatusGone) ||
 		err != nil && status == nil && s.Failures >= patience
@@ -59,14 +61,16 @@ func (p *poll) get(ctx context.Context, r route) (*fetch.Response, error) {
 		Timeout: p.source.Timeout,
 		MaxSize: p.source.MaxSize,
 	}
-	if r.location != "" {
-		request.URL, request.From = r.location, request.URL
-		if p.source.List != "" {
-			request.From = p.source.List
-		}
+	switch {
+	case r.discovered && r.referrer != "":
+		request.URL, request.From = r.location, request.Referrer(&fetch.Response{URL: r.referrer})
+	case r.location != "":
+		request.URL, request.From = r.location, cmp.Or(request.From, request.URL)
 	}
-	if r.location == p.state.Location && !p.stale() {
-		request.Validators = p.state.Validators
+	s := &p.state
+	usual := p.mask.address(r.location) == s.Location || s.Masked && r.discovered == s.Discovered
+	if usual && !p.stale() {
+		request.Validators = s.Validators
 	}
 	return p.http.Get(ctx, request)
 }
@@ -77,7 +81,11 @@ func (p *poll) accept(r route, response *fetch.Response) {
 		r.location, r.moved = response.Moved, r.moved || !r.discovered
 	}
 	s := &p.state
-	s.Location, s.Moved, s.Discovered = r.location, r.moved, r.discovered
+	s.Location, s.Moved, s.Discovered = p.mask.address(r.location), r.moved, r.discovered
+	s.Masked = s.Location != r.location
+	if s.Kind != state.List {
+		s.Referrer = p.mask.address(r.referrer)
+	}
 	s.Validators = response.Validators
 	p.wait(response.Fresh)
 }
@@ -103,13 +111,14 @@ func (p *poll) readBody(ctx context.Context, r route, response *fetch.Response) 
 	p.reading <- struct{}{}
 	defer func() { <-p.reading }()
 
-	text := charset.Document(calendar.Mend(response.Body), response.ContentType)
+	text := p.mask.text(charset.Document(calendar.Mend(response.Body), response.ContentType))
+	base := p.mask.address(response.URL)
 	kind, b, err := state.Feed, batch.Batch{}, error(nil)
 	if calendar.Is(text) {
 		kind = state.Calendar
-		b, err = calendar.Parse(text, response.URL)
+		b, err = calendar.Parse(text, base)
 	} else {
-		b, err = p.parseFeed(text, response.URL)
+		b, err = p.parseFeed(text, base)
 	}
 	if err != nil {
 		return err
@@ -119,11 +128,17 @@ func (p *poll) readBody(ctx context.Context, r route, response *fetch.Response) 
 	if p.state.Kind = kind; b.CutOff { // the server's validators stand for the whole document
 		p.state.Validators = fetch.Validators{}
 	}
-	links := slices.Concat(response.Links, b.Feed.Links) // WebSub: headers come before the body
-	if p.state.Hub, p.state.Topic = linkTo(links, "hub"), ""; p.state.Hub != "" {
-		p.state.Topic = cmp.Or(linkTo(links, "self"), response.URL)
-	}
+	p.noteHub(slices.Concat(response.Links, b.Feed.Links), base) // WebSub: headers come before the body
 	return p.ingest(ctx, b, whole)
+}
+
+// noteHub records the WebSub hub that a document names, unless subscribing would take a secret.
+func (p *poll) noteHub(links []atomstore.Link, base string) {
+	hub, topic := p.mask.address(linkTo(links, "hub")), p.mask.address(cmp.Or(linkTo(links, "self"), base))
+	if hub == "" || address.HasStandIn(hub) || address.HasStandIn(topic) {
+		hub, topic = "", ""
+	}
+	p.state.Hub, p.state.Topic = hub, topic
 }
 
 func (p *poll) parseFeed(text, url string) (batch.Batch, error) {
@@ -159,7 +174,7 @@ func (s *Spider) Push(ctx context.Context, w *atomstore.Writer, source Source, b
 		return Report{}, err
 	}
 	p := r.newPoll(&source, false)
-	b, err := p.parseFeed(charset.Document(body, contentType), cmp.Or(p.state.Topic, source.Address))
+	b, err := p.parseFeed(p.mask.text(charset.Document(body, contentType)), cmp.Or(p.state.Topic, source.Address))
 	if err != nil {
 		return Report{}, fmt.Errorf("%s: %w", source.Address, err)
 	}

@@ -115,7 +115,7 @@ func (p *poll) fail(err error) {
 	if s.Error == "" {
 		s.FailingSince = p.clock.now
 	}
-	s.Error, s.Gone = clean.Line(err.Error()), errors.Is(err, errGone)
+	s.Error, s.Gone = clean.Line(p.mask.text(err.Error())), errors.Is(err, errGone)
 	s.Failures++
 	p.report.Failed++
 	if status, ok := errors.AsType[*fetch.StatusError](err); ok {
@@ -170,7 +170,7 @@ func (p *poll) noteProblems(problems []string) {
 		problems = append(problems[:maxProblems], fmt.Sprintf("and %d more", more))
 	}
 	for i := range problems {
-		problems[i] = clean.Line(problems[i])
+		problems[i] = clean.Line(p.mask.text(problems[i]))
 	}
 	p.state.Problems = problems
 }

@@ -55,6 +55,7 @@ type ingest struct {
 // An item is an entry on its way.
 type item struct {
 	*atomstore.Entry
+	givenID  string             // the source's id, before any repeats were told apart
 	listedAs atomstore.EntryKey // the key of the source's id
 	key      atomstore.EntryKey // the key in the store
 	digest   string
@@ -177,7 +178,8 @@ func (in *ingest) finish(b batch.Batch) error {
 	if err := in.open(); err != nil {
 		return err
 	}
-	if in.extent == part || b.CutOff || in.exact() && !b.Snapshot {
+	// A feed that lists nothing is more often broken for a while than emptied.
+	if in.extent == part || b.CutOff || !b.Snapshot && (in.exact() || len(in.listed) == 0) {
 		in.keepListings(maps.Keys(in.ledger.Listed))
 	}
 	in.keepListings(keysOf(b.Kept))

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/fetch"
 	"github.com/vesper-planet/vesper/internal/readinglist"
 	"github.com/vesper-planet/vesper/internal/state"
@@ -50,8 +50,8 @@ func (p *poll) keepMembers(members []readinglist.Member) {
 	_, local := fetch.FilePath(p.source.url(), "")
 	p.ledger.Members = nil
 	for _, m := range members {
-		public, url := p.mask.address(m.Address), config.FetchAddress(m.Address, local)
-		if !local && url != config.FetchAddress(m.Address, true) {
+		public, url := p.mask.address(m.Address), address.ToFetch(m.Address, local)
+		if !local && url != address.ToFetch(m.Address, true) {
 			problems = append(problems, fmt.Sprintf("%s: a password in a remote list is not used: give this source a section in the config", public))
 		}
 		if url != p.mask.address(url) {
@@ -59,7 +59,7 @@ func (p *poll) keepMembers(members []readinglist.Member) {
 			p.state.Validators = fetch.Validators{}
 			p.wait(0)
 		}
-		options := config.PublicOptions(m.Options)
+		options := address.PublicOptions(m.Options)
 		for key, value := range options {
 			options[key] = p.mask.text(value)
 		}
@@ -70,7 +70,7 @@ func (p *poll) keepMembers(members []readinglist.Member) {
 
 // asListed completes a source with what its reading list said, and the store does not hold.
 func (r *run) asListed(source Source) *Source {
-	if url, ok := r.secrets.Load(source.Address); ok && source.url() == config.FetchAddress(source.Address, false) {
+	if url, ok := r.secrets.Load(source.Address); ok && source.url() == address.ToFetch(source.Address, false) {
 		source.URL, _ = url.(string)
 	}
 	// A list that redirects is as public as the place where it was found.

@@ -25,6 +25,10 @@ func (p *poll) mayBePage(r route) bool {
 // readPage reads what an HTML page stands for: its pubsub node, its events or its feed.
 func (p *poll) readPage(ctx context.Context, r route, response *fetch.Response) error {
 	pg := readHTML(response)
+	if base := p.mask.address(response.URL); base != response.URL || p.mask.replacer != nil {
+		// The links are followed as they are, but the events are stored.
+		pg.Events = page.Read(p.mask.text(charset.HTML(response.Body, response.ContentType)), base).Events
+	}
 	switch {
 	case pg.XMPP != "" && p.options.XMPP != nil:
 		p.accept(r, response)
@@ -42,12 +46,12 @@ func (p *poll) readPage(ctx context.Context, r route, response *fetch.Response) 
 	links := slices.Concat(pg.Feeds, pg.Calendars)
 	err := feed.ErrHTML
 	for i, link := range links[:min(len(links), maxDiscovered)] {
-		linkErr := p.readAt(ctx, route{location: link, discovered: true})
+		linkErr := p.readAt(ctx, route{location: link, discovered: true, referrer: response.URL})
 		if linkErr == nil || p.change != nil {
 			return linkErr
 		}
 		if i == 0 {
-			err = fmt.Errorf("the page's feed %s: %w", link, linkErr)
+			err = fmt.Errorf("the page's feed %s: %w", p.mask.address(link), linkErr)
 		}
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/state"
 )
 
@@ -19,6 +20,7 @@ type poll struct {
 	key      atomstore.SourceKey
 	settings string
 	force    bool
+	mask     mask
 
 	state  state.Source      // as it will be saved
 	ledger *state.Ledger     // nil until needed
@@ -34,12 +36,14 @@ type storeError struct{ error }
 func (e storeError) Unwrap() error { return e.error }
 
 func (r *run) newPoll(source *Source, force bool) *poll {
+	source = r.asListed(*source)
 	return &poll{
 		run:      r,
 		source:   source,
 		key:      atomstore.KeyOfSource(source.Address),
 		settings: source.settings(&r.options),
 		force:    force,
+		mask:     newMask(source.url()),
 		state:    r.sources.Of(source.Address),
 	}
 }
@@ -47,6 +51,8 @@ func (r *run) newPoll(source *Source, force bool) *poll {
 // read gets the source's batch, in the way that its kind calls for, and ingests it.
 func (p *poll) read(ctx context.Context) error {
 	switch {
+	case address.HasStandIn(p.source.url()):
+		return partialError{errSecretUnknown}
 	case p.source.Kind == "registry":
 		return p.readRegistry(ctx)
 	case p.source.Kind != "":

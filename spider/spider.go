@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"log/slog"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/fetch"
@@ -42,6 +43,8 @@ type Spider struct {
 	http    *fetch.Client
 	// reading limits the documents being taken apart at once, and so the memory that they hold.
 	reading chan struct{}
+	// secrets maps the address of a reading list's member to its URL, if that holds a secret.
+	secrets sync.Map
 }
 
 // New returns a spider, which the caller closes.

@@ -65,10 +65,10 @@ func setContentType(l *loader, s *Source, v value) {
 	}
 }
 
-var ignorableParts = []string{"author", "id", "updated", "published", "xml:lang"}
+var ignorableParts = []string{"author", "id", "updated", "published", "xml:lang", "title", "summary", "content", "rights", "category"}
 
 // partSynonyms are the other names under which Venus's parser knew those parts.
-var partSynonyms = map[string]string{"guid": "id", "modified": "updated", "issued": "published", "pubdate": "published", "lang": "xml:lang"}
+var partSynonyms = map[string]string{"guid": "id", "modified": "updated", "issued": "published", "pubdate": "published", "lang": "xml:lang", "language": "xml:lang", "tags": "category"}
 
 // feedParts only warns of an unknown part, as Venus took any word here.
 func feedParts(l *loader, v value) ([]string, error) {

@@ -1,106 +1,23 @@
 package config
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"os"
-	"regexp"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/charset"
 )
 
-// secretWords mark a key, or a parameter of an address, as secret.
-var secretWords = []string{"passw", "passphrase", "token", "secret", "credential", "apikey", "api_key", "api-key", "access_key", "private_key"}
-
-func isSecret(key string) bool {
-	for _, word := range secretWords {
-		if strings.Contains(key, word) {
-			return true
-		}
-	}
-	return key == "pass" || key == "pwd" || strings.HasSuffix(key, "_pass")
-}
-
-// PublicAddress returns an address as it may be shown and stored: without its
-// user part, and with a stand-in for a token in its query. It is the
+// PublicAddress returns an address as it may be shown and stored. It is the
 // [Source.Address] of a section with that name.
-func PublicAddress(address string) string {
-	return withoutTokens(withoutUser(address))
-}
+func PublicAddress(section string) string { return address.Public(section) }
 
-func withoutUser(address string) string {
-	if !strings.Contains(address, "@") {
-		return address
-	}
-	before, _, after := cutUser(address)
-	return before + after
-}
-
-// cutUser splits an address around its user part and the "@". It does without
-// url.Parse, which refuses the passwords that people paste in unescaped.
-func cutUser(address string) (before, user, after string) {
-	scheme, rest, ok := strings.Cut(address, "://")
-	if !ok || strings.ContainsAny(scheme, "/?#") {
-		return address, "", ""
-	}
-	end := authorityEnd(rest, 0)
-	if authority := rest[:end]; !strings.Contains(authority, "@") && hasBadPort(authority) {
-		// The "port" is the start of a password that holds "/", "?" or "#".
-		if at := strings.IndexByte(rest, '@'); at >= 0 {
-			end = authorityEnd(rest, at)
-		}
-	}
-	at := strings.LastIndexByte(rest[:end], '@')
-	if at < 0 {
-		return address, "", ""
-	}
-	return scheme + "://", rest[:at], rest[at+1:]
-}
-
-func authorityEnd(rest string, from int) int {
-	if i := strings.IndexAny(rest[from:], "/?#"); i >= 0 {
-		return from + i
-	}
-	return len(rest)
-}
-
-func hasBadPort(authority string) bool {
-	_, port, _ := strings.Cut(authority, ":")
-	return !strings.HasPrefix(authority, "[") && strings.Trim(port, "0123456789") != ""
-}
-
-const standIn = "hidden-"
-
-// withoutTokens puts three bytes of a hash in a token's place: enough to keep
-// apart feeds that differ in nothing else, too few to confirm a guess.
-func withoutTokens(address string) string {
-	base, rest, ok := strings.Cut(address, "?")
-	if !ok || !strings.Contains(base, "://") {
-		return address
-	}
-	query, _, _ := strings.Cut(rest, "#")
-	params := strings.Split(query, "&")
-	for i, param := range params {
-		key, token, _ := strings.Cut(param, "=")
-		if token != "" && isSecret(strings.ToLower(key)) && !strings.HasPrefix(token, standIn) {
-			sum := sha256.Sum256([]byte(token))
-			params[i] = key + "=" + standIn + hex.EncodeToString(sum[:3])
-		}
-	}
-	return base + "?" + strings.Join(params, "&") + rest[len(query):]
-}
-
-var addressInText = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+.-]*://[^\s"]+`)
-
-// withoutSecrets cleans every address in a text.
-func withoutSecrets(text string) string {
-	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?") {
-		return text
-	}
-	return addressInText.ReplaceAllStringFunc(text, PublicAddress)
-}
+func isSecret(key string) bool          { return address.IsSecret(key) }
+func schemeOf(s string) string          { return address.Scheme(s) }
+func toFetch(s string) string           { return address.ToFetch(s, true) }
+func withoutSecrets(text string) string { return address.PublicText(text) }
+func withoutUser(s string) string       { return address.WithoutUser(s) }
 
 // expose puts a value among the options that templates see, unless it is secret.
 func expose(into map[string]string, v value) {

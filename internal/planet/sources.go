@@ -1,6 +1,7 @@
 package planet
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -40,8 +41,16 @@ func (p *Planet) Sources() ([]config.Source, error) {
 			switch {
 			case err != nil:
 				p.filters.warn(config.Problem{Pos: list.Pos, Message: err.Error()})
-			case depth[member.Address] == 0 && (!member.Kind.IsList() || depth[list.Address] < maxListDepth):
+			case depth[member.Address] != 0:
+			case member.Kind.IsList() && depth[list.Address] >= maxListDepth:
+				p.filters.warn(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
+					"%s lists %s: past the limit of %d lists within each other", list.Address, member.Address, maxListDepth)})
+			default:
 				depth[member.Address], sources = depth[list.Address]+1, append(sources, member)
+				for _, option := range member.Refused {
+					p.filters.warn(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
+						"%s: a remote list may not set %.40q, so that is ignored", list.Address, option)})
+				}
 			}
 		}
 	}

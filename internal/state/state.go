@@ -54,6 +54,11 @@ type Source struct {
 	Location   string `json:"location,omitempty"`
 	Moved      bool   `json:"moved,omitempty"`
 	Discovered bool   `json:"discovered,omitempty"`
+	// Masked says that a secret was taken out of Location, which can then be shown but not fetched.
+	Masked bool `json:"masked,omitempty"`
+	// Referrer is where the page that named Location was found, or the reading list itself.
+	// If that is a public address, what it names must be too.
+	Referrer string `json:"referrer,omitempty"`
 	// Node is the xmpp: address that the source is subscribed to.
 	Node string `json:"node,omitempty"`
 	// Hub and Topic are what the feed names for WebSub.

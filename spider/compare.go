@@ -1,0 +1,104 @@
+package spider
+
+import (
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/sanitize"
+)
+
+// A verdict is how one trait of two entries compares.
+type verdict int
+
+const (
+	unknown verdict = iota // one of them lacks it
+	agrees
+	differs
+)
+
+func verdictOn(a, b string) verdict {
+	switch {
+	case a == "" || b == "":
+		return unknown
+	case a == b:
+		return agrees
+	}
+	return differs
+}
+
+// A comparison holds an entry from a feed against a stored one.
+type comparison struct {
+	link, title, date, text verdict
+	// longText says that the texts agree, and are too long to do so by chance.
+	longText bool
+}
+
+func compare(e, old *atomstore.Entry) comparison {
+	link, oldLink := ownLink(e), ownLink(old)
+	if link == "" && oldLink == "" {
+		link, oldLink = enclosureOf(e), enclosureOf(old)
+	}
+	text, oldText := textOf(e), textOf(old)
+	c := comparison{
+		link:     verdictOn(link, oldLink),
+		title:    verdictOn(strings.ToLower(sanitize.Text(e.Title.HTML)), strings.ToLower(sanitize.Text(old.Title.HTML))),
+		text:     verdictOn(text, oldText),
+		longText: resemble(text, oldText),
+	}
+	if c.longText {
+		c.text = agrees
+	}
+	switch date := dateOf(e); {
+	case sameSecond(date, old.Place), sameSecond(date, old.Published):
+		c.date = agrees
+	case !date.IsZero() && !old.Marks.Has(atomstore.Imported): // Venus makes up dates, and misreads zones
+		c.date = differs
+	}
+	// A blog that has moved to another domain keeps its paths.
+	if c.link == differs && (c.title == agrees || c.longText) && pathOf(link) != "" && pathOf(link) == pathOf(oldLink) {
+		c.link = agrees
+	}
+	return c
+}
+
+func enclosureOf(e *atomstore.Entry) string {
+	for _, l := range e.Links {
+		if l.Rel == "enclosure" {
+			file, _, _ := strings.Cut(l.Href, "?") // hosts of podcasts sign each download anew
+			return canonical(file)
+		}
+	}
+	return ""
+}
+
+// pathOf returns what follows the host in a canonical address.
+func pathOf(link string) string {
+	_, path, _ := strings.Cut(strings.TrimPrefix(link, "//"), "/")
+	return path
+}
+
+func textOf(e *atomstore.Entry) string { return sanitize.Text(e.Body().HTML) }
+
+// minWords is the length of the shortest text that two posts are unlikely to have in common.
+const minWords = 10
+
+// resemble reports whether two texts are long, and three in four of the longer one's words are in the other.
+func resemble(a, b string) bool {
+	left, words := map[string]int{}, [2]int{}
+	for word := range strings.FieldsSeq(a) {
+		left[word]++
+		words[0]++
+	}
+	shared := 0
+	for word := range strings.FieldsSeq(b) {
+		if words[1]++; left[word] > 0 {
+			left[word]--
+			shared++
+		}
+	}
+	longer := max(words[0], words[1])
+	return longer >= minWords && 4*shared >= 3*longer
+}
+
+func sameSecond(a, b time.Time) bool { return !a.IsZero() && a.Unix() == b.Unix() }

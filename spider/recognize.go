@@ -1,0 +1,144 @@
+package spider
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/sanitize"
+)
+
+// maxCandidates bounds the work for a feed whose posts all have the same title, link or date.
+const maxCandidates = 8
+
+// A clue is one trait of a post, by which to look it up in the index. A post that lacks the
+// trait has the zero clue.
+type clue struct {
+	id, link, title uint64
+	second          int64
+}
+
+type clues struct{ id, link, title, date clue }
+
+func cluesOf(like atomstore.Likeness, date time.Time) clues {
+	c := clues{id: clue{id: like.ID}, link: clue{link: like.Link}, title: clue{title: like.Title}}
+	if !date.IsZero() {
+		c.date.second = date.Unix()
+	}
+	return c
+}
+
+func (c clues) all() [4]clue { return [...]clue{c.id, c.link, c.date, c.title} }
+
+func likenessOf(it *item) atomstore.Likeness {
+	return atomstore.LikenessOf(it.ID, sanitize.URL(it.Link(), ""), it.Headline())
+}
+
+// A lineup is the stored posts that a feed no longer lists under the ids they had.
+type lineup struct {
+	rows    map[clue][]*atomstore.Row // newest first
+	claimed map[atomstore.EntryKey]bool
+	// stored and fresh count the posts that have each clue, in the store and among the new ids.
+	stored, fresh map[clue]int
+}
+
+// isRare reports whether a clue singles out one new entry, and no more than one stored post.
+func (l *lineup) isRare(c clue) bool { return l.stored[c] <= 1 && l.fresh[c] <= 1 }
+
+// candidates returns the first few unclaimed posts with a clue.
+func (l *lineup) candidates(c clue) []*atomstore.Row {
+	rows := l.rows[c]
+	for len(rows) > 0 && l.claimed[rows[0].Key] {
+		rows = rows[1:]
+		l.rows[c] = rows
+	}
+	return rows[:min(len(rows), maxCandidates)]
+}
+
+// recognize finds the stored posts that have come back under a new id.
+func (in *ingest) recognize(items []*item) {
+	fresh := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return in.stored[it.key] != nil })
+	if len(fresh) == 0 || len(in.stored) == 0 {
+		return
+	}
+	l := &lineup{map[clue][]*atomstore.Row{}, map[atomstore.EntryKey]bool{}, map[clue]int{}, map[clue]int{}}
+	for _, it := range items {
+		l.claimed[it.key] = true
+	}
+	for _, row := range slices.SortedFunc(maps.Values(in.stored), atomstore.NewestFirst) {
+		for _, c := range cluesOf(row.Likeness, row.Place()).all() {
+			if l.stored[c]++; c != (clue{}) && !l.claimed[row.Key] {
+				l.rows[c] = append(l.rows[c], row)
+			}
+		}
+	}
+	theirs := make([]clues, len(fresh))
+	for i, it := range fresh {
+		theirs[i] = cluesOf(likenessOf(it), dateOf(it.Entry))
+		for _, c := range theirs[i].all() {
+			l.fresh[c]++
+		}
+	}
+	// Exact copies go first, so that a new post cannot take the place of one that is still listed.
+	for _, matches := range []func(*item, clues, *atomstore.Entry) bool{isCopyOf, l.isVersionOf} {
+		for i, it := range fresh {
+			if in.stored[it.key] == nil {
+				in.claim(l, it, theirs[i], matches)
+			}
+		}
+	}
+}
+
+// claim gives an entry the key of the first candidate that matches it.
+func (in *ingest) claim(l *lineup, it *item, its clues, matches func(*item, clues, *atomstore.Entry) bool) {
+	for _, c := range its.all() {
+		for _, row := range l.candidates(c) {
+			if l.claimed[row.Key] {
+				continue
+			}
+			if old, err := in.store.Read(in.key, row.Key); err == nil && matches(it, its, old) {
+				it.key, it.old, l.claimed[row.Key] = row.Key, old, true
+				return
+			}
+		}
+	}
+}
+
+// isCopyOf reports whether nothing but the id sets an entry apart from a stored post.
+func isCopyOf(it *item, _ clues, old *atomstore.Entry) bool {
+	if canonical(it.ID) == canonical(old.ID) { // only the scheme, "www.", a slash or tracking differs
+		return true
+	}
+	c := compare(it.Entry, old)
+	return c.link != differs && c.title != differs && c.date != differs && textOf(it.Entry) == textOf(old) &&
+		(c.link == agrees || c.title == agrees || c.text == agrees)
+}
+
+// isVersionOf weighs the evidence that an entry with a new id is a stored post, edited. A wrong
+// yes overwrites a post, and a wrong no shows one twice, so it takes two things in common, and
+// what the feed's other posts have too counts for little.
+func (l *lineup) isVersionOf(it *item, its clues, old *atomstore.Entry) bool {
+	c := compare(it.Entry, old)
+	link := c.link == agrees && (l.isRare(its.link) || it.Link() == "")
+	title := c.title == agrees && l.isRare(its.title)
+	// A date without a time is shared by all of that day's posts, listed or not.
+	date := c.date == agrees && l.isRare(its.date) && its.date.second%(24*60*60) != 0
+	text := c.text == agrees
+	repeatedID := it.ID != it.givenID && (old.ID == it.givenID || strings.HasPrefix(old.ID, it.givenID+";"))
+	switch {
+	case old.Marks.Has(atomstore.Imported) && c.title == agrees && c.link != differs && (link || title || c.date == agrees):
+		return true // Venus made other ids, and its filters another text
+	case link:
+		return c.date == agrees || text || title && c.date == unknown || repeatedID && ownLink(it.Entry) != canonical(it.givenID)
+	case c.link == differs:
+		return title && text && c.date != differs || date && (c.longText || c.title == agrees && text)
+	case c.date == agrees:
+		return title && (date || text) || c.longText || text && c.link == agrees ||
+			date && (text || c.title == agrees || repeatedID)
+	default:
+		return title && (text || c.date == unknown && c.text == unknown) ||
+			c.longText && (c.date == unknown && c.title == unknown || textOf(it.Entry) == textOf(old) && c.title != differs && l.isRare(its.title))
+	}
+}
