@@ -19,6 +19,9 @@ func (l *loader) planet(firstFile string) Planet {
 			if s == &doc.defaults && (doc.planet.has(v.Key) || v.refers && options[v.Key].planet == nil) {
 				continue // such a reference may make sense only in a source
 			}
+			if options[v.Key].ignored != "" {
+				continue // log_format refers to Python's names, not to options
+			}
 			v = l.interpolate(doc, &doc.planet, v)
 			options[v.Key].planet.apply(l, &p, v)
 			expose(p.Options, v)

@@ -2,8 +2,10 @@ package site
 
 import (
 	"cmp"
+	"html"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -81,11 +83,20 @@ func (r *rendering) runTemplate(t *venus.Template, items []*catalog.Item) ([]byt
 	case t.Output == "foafroll.xml":
 		return feeds.FOAF(o.Name, r.URL(""), r.sources), nil
 	case t.Output == "rss10.xml":
-		return feeds.RSS1(r.feed(r.path, items)), nil
+		return feeds.RSS1(credited(r.feed(r.path, items))), nil
 	case t.Output == "rss20.xml":
-		return feeds.RSS(r.feed(r.path, items)), nil
+		return feeds.RSS(credited(r.feed(r.path, items))), nil
 	}
 	return feeds.Atom(r.feed(r.path, items)), nil
+}
+
+// credited puts the source's name before each title, as Venus's RSS feeds did. Some readers take
+// a post with another title for a new one.
+func credited(f *feeds.Feed) *feeds.Feed {
+	for _, e := range f.Entries {
+		e.Title.HTML = strings.TrimSuffix(html.EscapeString(e.Source.Name)+": "+e.Title.HTML, ": ")
+	}
+	return f
 }
 
 func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {

@@ -71,10 +71,28 @@ func (d *document) entry(p Post) error {
 		return err
 	}
 	// The entry ends with a source that says nothing. The full one takes its place.
-	d.Buf = append(d.Buf, text[:strings.LastIndex(text, "<source")]...)
+	d.Buf = append(d.Buf, keepEndTags(text[:strings.LastIndex(text, "<source")])...)
 	d.source("source", p.From)
 	d.Buf = append(d.Buf, "</entry>\n"...)
 	return nil
+}
+
+var (
+	emptyElement = regexp.MustCompile(`<([a-z][a-z0-9]*)((?: [^\s=<>]+="[^"]*")*)(?:/>|></[a-z0-9]+>)`)
+	// mayBeEmpty are HTML's void elements, and Atom's own.
+	mayBeEmpty = strings.Fields("area br col hr img source track wbr category link name title")
+)
+
+// keepEndTags puts a comment in each empty element. A stylesheet that writes XML would otherwise
+// make <iframe/> of it, which a browser reads as a start tag that swallows the rest of the page.
+func keepEndTags(xml string) string {
+	return emptyElement.ReplaceAllStringFunc(xml, func(element string) string {
+		m := emptyElement.FindStringSubmatch(element)
+		if slices.Contains(mayBeEmpty, m[1]) {
+			return element
+		}
+		return "<" + m[1] + m[2] + "><!----></" + m[1] + ">"
+	})
 }
 
 func (d *document) source(element string, s *catalog.Source) {
