@@ -29,8 +29,17 @@ func twins(it *Item) [3]uint64 {
 func (c *Catalog) markDuplicates() {
 	suspects := c.suspects()
 	ranks := make(map[*Item]int, len(suspects))
+	homes := map[uint64]string{} // the site of each link that its own site lists
 	for _, it := range suspects {
-		ranks[it] = it.Nearness()
+		if ranks[it] = it.Nearness(); ranks[it] >= OwnSite {
+			homes[it.Likeness.Link] = address.Site(it.Link())
+		}
+	}
+	for _, it := range suspects {
+		// A repost has a link of its own, but its id names the place where it first stood.
+		if home := homes[it.Likeness.ID]; home != "" && home != address.Site(it.Link()) && !it.Source.Authoritative {
+			ranks[it] = min(ranks[it], claimsSite)
+		}
 	}
 	slices.SortStableFunc(suspects, func(a, b *Item) int {
 		if ranks[a] != ranks[b] {
@@ -68,7 +77,8 @@ func repeats(it, twin *Item, nearness int) bool {
 		// An id that is the link says no more than the link. A copy keeps the date, and a link blog has its own.
 		return a.ID != a.Link || a.Title == b.Title || it.Place().Sub(twin.Place()).Abs() < time.Minute
 	}
-	// Anybody can borrow an id and a title, so a post on its own site gives way only to the one that its id names.
+	// Anybody can borrow an id and a title, so a post on its own site gives way only to the one
+	// that its id names.
 	return nearness < claimsSite || twin.Source.Authoritative || a.ID == b.Link || address.Site(it.Link()) == address.Site(twin.Link())
 }
 
