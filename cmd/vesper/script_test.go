@@ -47,7 +47,11 @@ var scriptCommands = map[string]func(*testscript.TestScript, bool, []string){
 	"exits":    exits,
 	"files":    countFiles,
 	"remember": rememberFiles,
+	"unescape": unescapeFile,
+	"anchors":  checkAnchors,
+	"login":    setLogin,
 	"same":     sameFiles,
+	"absent":   absent,
 }
 
 // expandFiles is "expand FILE...": it puts the script's variables into files, where they say ${NAME}.
@@ -100,6 +104,21 @@ func sameFiles(ts *testscript.TestScript, negated bool, paths []string) {
 		if (before == now) == negated {
 			ts.Fatalf("%s, before and now:\n%s\n%s", path, before, now)
 		}
+	}
+}
+
+// absent is "absent PATTERN PATH...": no file at or below the paths matches.
+func absent(ts *testscript.TestScript, _ bool, args []string) {
+	pattern := regexp.MustCompile(args[0])
+	for _, path := range args[1:] {
+		ts.Check(filepath.Walk(ts.MkAbs(path), func(file string, info os.FileInfo, err error) error {
+			if err == nil && !info.IsDir() {
+				if match := pattern.FindString(ts.ReadFile(file)); match != "" {
+					return fmt.Errorf("%s has %q", file, match)
+				}
+			}
+			return err
+		}))
 	}
 }
 

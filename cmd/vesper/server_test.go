@@ -15,8 +15,9 @@ import (
 )
 
 // serveFolder is "serve DIR [NAME]": it serves a folder on loopback until the script ends, with
-// ETags, and sets the variable NAME (URL by default) to its address. ${NAME} in a file stands for
-// that address too. FILE.headers may hold the header lines for FILE, and a line "Status: 410".
+// ETags, and sets the variable NAME (URL by default) to its address, and NAME_HOST to its host.
+// ${NAME} in a file stands for that address too.
+// FILE.headers may hold the header lines for FILE, and a line "Status: 410".
 // Each request adds a line to DIR.log: the status, the path, and the request's headers.
 func serveFolder(ts *testscript.TestScript, _ bool, args []string) {
 	dir, name := ts.MkAbs(args[0]), append(args, "URL")[1]
@@ -59,4 +60,5 @@ func serveFolder(ts *testscript.TestScript, _ bool, args []string) {
 	}))
 	ts.Defer(server.Close)
 	ts.Setenv(name, server.URL)
+	ts.Setenv(name+"_HOST", server.Listener.Addr().String())
 }
