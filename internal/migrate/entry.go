@@ -39,6 +39,7 @@ func (j *job) importFile(name string, rank time.Duration) error {
 	if source != nil {
 		e.Place = place(e, j.Now, rank)
 		e.Source.Address = source.Address
+		e.Source.Feed = withoutSecrets(e.Source.Feed)
 		err = clean.Entry(e, j.EmbedHosts)
 		e.Source.Name = cmp.Or(source.Name, clean.Line(sanitize.Text(e.Source.Title.HTML)))
 	}

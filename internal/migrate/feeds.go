@@ -99,11 +99,20 @@ func readFeeds(dir string, sources []config.Source) (*feeds, error) {
 			f.file = name
 			fs.add(f, from)
 			if f.source != nil {
-				fs.described[f.source] = clean.Feed(venusxml.ReadFeed(root))
+				fs.described[f.source] = clean.Feed(withoutSecrets(venusxml.ReadFeed(root)))
 			}
 		}
 	}
 	return fs, nil
+}
+
+// withoutSecrets cleans the addresses of a feed, to which Venus adds the one in its config.
+func withoutSecrets(f atomstore.Feed) atomstore.Feed {
+	f.ID = address.Public(f.ID)
+	for i := range f.Links {
+		f.Links[i].Href = address.Public(f.Links[i].Href)
+	}
+	return f
 }
 
 func (fs *feeds) add(f *feed, o origin) {

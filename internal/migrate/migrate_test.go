@@ -104,6 +104,21 @@ func TestEntriesFindTheirSource(t *testing.T) {
 	}
 }
 
+func TestKeyInAnAddressIsNotStored(t *testing.T) {
+	const url = "https://jo:hunter2@a.example/feed?token=hunter2hunter2"
+	dir, source := t.TempDir(), config.Source{Address: config.PublicAddress(url), URL: url}
+	write(t, dir, "post", entry("post", "<id>"+url+"</id><title>A</title>"+self(url)))
+	if ids, _, err := pending(t, dir, source); err != nil || ids[source.Address] != "post" {
+		t.Fatalf("got %q, %v", ids, err)
+	}
+	entries, _ := filepath.Glob(filepath.Join(dir, "entries", "*", "*"))
+	for _, file := range append(entries, filepath.Join(dir, "state", state.SourcesFile)) {
+		if data, err := os.ReadFile(file); err != nil || strings.Contains(string(data), "hunter2") {
+			t.Errorf("%s: %v\n%s", file, err, data)
+		}
+	}
+}
+
 func TestInterruptedImportGoesOn(t *testing.T) {
 	source := config.Source{Address: "https://a.example/feed"}
 	for failAt, done := int64(1), false; !done; failAt++ {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -43,7 +44,11 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 	if c.Hides(name, name) {
 		return []string{"it is hidden: the config's hide list names it"}, nil
 	}
-	return whyUnseen(c, name), nil
+	blacklist, err := state.Read[state.Blacklist](p.Store, state.BlacklistFile)
+	if blacklist.Names(name) {
+		return []string{"it is hidden: it was on the blacklist of Venus's cache"}, nil
+	}
+	return whyUnseen(c, name), state.Tolerate(err)
 }
 
 func describe(s *catalog.Source) string { return fmt.Sprintf("%s (%s)", s.Name, s.Address) }
@@ -55,6 +60,8 @@ func verdictOn(c *catalog.Catalog, it *catalog.Item, pages []string) string {
 		return "is hidden: the config's hide list names it"
 	case it.Original != nil:
 		return fmt.Sprintf("is a duplicate of %q from %s, which is %s", it.Original.Headline(), describe(it.Original.Source), where)
+	case len(pages) == 0 && !it.Marks.Has(atomstore.CalendarOnly):
+		return "is stored, but no template reaches it: see items_per_page, days_per_page, new_feed_items and items_per_feed"
 	case len(pages) == 0:
 		return "is stored, but does not happen within calendar_days_back and calendar_days_ahead"
 	case it.Marks.Has(atomstore.Backlog):
@@ -72,6 +79,11 @@ func (p *Planet) whyUnstored(c *catalog.Catalog, name string) (answers []string,
 		ledger, err := state.ReadLedger(p.Store, s.Key)
 		if state.Tolerate(err) != nil {
 			return nil, err
+		}
+		for _, problem := range s.State.Problems {
+			if strings.Contains(problem, strconv.Quote(name)) {
+				answers = append(answers, fmt.Sprintf("%s lists it, but it could not be used: %s", describe(s), problem))
+			}
 		}
 		var held []state.Held
 		for _, listing := range ledger.Listed {

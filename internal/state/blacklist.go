@@ -36,6 +36,17 @@ func (b Blacklist) Matcher() func(id, link, title string) bool {
 	}
 }
 
+// Names reports whether the list has a post with the given id or link.
+func (b Blacklist) Names(name string) bool {
+	for _, stone := range b {
+		if stone.Link != "" && address.Canonical(stone.Link) == address.Canonical(name) {
+			return true
+		}
+	}
+	_, found := b[VenusFile(name)]
+	return found
+}
+
 var (
 	venusScheme     = regexp.MustCompile(`^\w+:/*(\w+:|www\.)?`)
 	venusSeparators = regexp.MustCompile(`[?/:|]+`)

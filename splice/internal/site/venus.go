@@ -104,7 +104,7 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 	in := &venus.Input{
 		Name: o.Name, Link: o.Link, OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail, Hub: o.Hub,
 		Zone: o.Zone, Locales: o.Locales,
-		Path: r.path, Folder: r.URL(""), Sources: r.sources, Now: r.Now,
+		Path: r.path, Folder: r.URL(""), Sources: r.sources, Now: r.Now, Publish: publicMessage,
 	}
 	ids := map[string]bool{}
 	for _, it := range items {

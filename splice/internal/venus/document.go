@@ -26,13 +26,14 @@ var xmlName = regexp.MustCompile(`^[a-z_][a-z0-9_.-]*$`)
 // A document is the Atom feed that a stylesheet gets.
 type document struct {
 	xmlwrite.Writer
+	in     *Input
 	format func(time.Time) string
 }
 
 // Document returns the Atom feed that a stylesheet gets. It is dated by its newest post and not
 // by the clock, so that a planet with nothing new keeps its bytes.
 func (t *Template) Document(in *Input) ([]byte, error) {
-	d := &document{xmlwrite.Writer{Buf: []byte(xmlwrite.Header)}, in.formatter(t.DateFormat)}
+	d := &document{xmlwrite.Writer{Buf: []byte(xmlwrite.Header)}, in, in.formatter(t.DateFormat)}
 	d.Start("feed", "xmlns", xmlns.Atom, "xmlns:planet", xmlns.Planet)
 	d.Element("title", in.Name)
 	updated := time.Unix(0, 0)
@@ -112,7 +113,7 @@ func (d *document) source(element string, s *catalog.Source) {
 	if !s.LastPost.IsZero() {
 		d.date(s.LastPost)
 	}
-	options := map[string]string{"css-id": cssID(s.Name), "message": message(s)}
+	options := map[string]string{"css-id": cssID(s.Name), "message": d.in.Publish(message(s), s)}
 	maps.Copy(options, s.Options)
 	if options["name"] = s.Name; options["link"] != "" {
 		options["link"] = s.Link // sanitized

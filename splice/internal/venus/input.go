@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
@@ -28,6 +29,8 @@ type Input struct {
 	Posts   []Post
 	// Now is called only by a template that shows the time of the build.
 	Now func() time.Time
+	// Publish takes out of a source's message what is for the operator alone.
+	Publish func(message string, source *catalog.Source) string
 }
 
 // A Post is an entry, with its place, and the subscription that it came from.
@@ -70,7 +73,10 @@ func SourceDigest(s *catalog.Source) digest.Sum {
 }
 
 func sourceID(s *catalog.Source) string {
-	return cmp.Or(s.State.Feed.ID, s.State.Feed.Link(), feeds.Address(s), "urn:vesper:"+string(s.Key))
+	if id := cmp.Or(s.State.Feed.ID, s.State.Feed.Link(), feeds.Address(s)); id != "" && !address.IsPrivate(id) {
+		return id
+	}
+	return "urn:vesper:" + string(s.Key)
 }
 
 var inactivity = regexp.MustCompile(`no activity in \d+ days`)
@@ -103,7 +109,8 @@ func (l *Layout) Check() []error {
 		_, err := t.Execute(&Input{
 			Name: p.Name, Link: p.Link, Zone: time.UTC, Path: t.Output,
 			Sources: []*catalog.Source{source}, Posts: []Post{{entry, source}},
-			Now: func() time.Time { return date },
+			Now:     func() time.Time { return date },
+			Publish: func(message string, _ *catalog.Source) string { return message },
 		})
 		if err != nil {
 			faults = append(faults, err)

@@ -87,7 +87,7 @@ func (t *Template) Vars(in *Input) htmltmpl.Vars {
 	channels := make([]htmltmpl.Vars, len(in.Sources))
 	bySource := make(map[*catalog.Source]htmltmpl.Vars, len(in.Sources))
 	for i, s := range in.Sources {
-		channels[i] = t.channel(s, top.format)
+		channels[i] = t.channel(in, s, top.format)
 		bySource[s] = channels[i]
 	}
 	items := make([]htmltmpl.Vars, len(in.Posts))
@@ -109,7 +109,7 @@ func (t *Template) Vars(in *Input) htmltmpl.Vars {
 	return top.Vars
 }
 
-func (t *Template) channel(source *catalog.Source, format func(time.Time) string) htmltmpl.Vars {
+func (t *Template) channel(in *Input, source *catalog.Source, format func(time.Time) string) htmltmpl.Vars {
 	s, f := scope{make(htmltmpl.Vars, 24+len(source.Options)), format}, &source.State.Feed
 	s.text("id", sourceID(source))
 	s.text("url", feeds.Address(source))
@@ -120,7 +120,7 @@ func (t *Template) channel(source *catalog.Source, format func(time.Time) string
 	s.text("icon", f.Icon)
 	s.text("logo", f.Logo)
 	s.text("language", cmp.Or(f.Lang, f.Title.Lang))
-	s.text("message", message(source))
+	s.text("message", in.Publish(message(source), source))
 	s.text("css-id", cssID(source.Name))
 	s.date("last_updated", source.LastPost)
 	s.date("updated", source.LastPost)
