@@ -71,6 +71,9 @@ func Parse(doc string, o Options) (*Document, error) {
 	}
 	var d *Document
 	root, _, err := xmltree.Recover(doc)
+	if errors.Is(err, xmltree.ErrTooMany) {
+		return nil, err
+	}
 	if err != nil {
 		err = ErrNotFeed
 	} else {

@@ -54,6 +54,9 @@ func (r *reader) read(root *xmltree.Node) (*Document, error) {
 			r.addEntry(d, f)
 		}
 	}
+	if root.CutOff && root.TooDeep && len(d.Entries) == 0 { // the nesting swallowed the rest
+		return nil, xmltree.ErrTooDeep
+	}
 	if d.CutOff = root.CutOff; d.CutOff {
 		d.Problems = append(d.Problems, xmltree.ErrCutOff.Error())
 	}

@@ -21,6 +21,11 @@ var (
 
 func (p *parser) top() *Node { return p.open[len(p.open)-1].node }
 
+func (p *parser) newNode() *Node {
+	p.room--
+	return &p.nodes.take(1)[0]
+}
+
 func (p *parser) start(tag string, empty bool) {
 	if len(p.open) == 0 && p.root != nil {
 		p.failAt("element %q after the root element", tag)
@@ -39,7 +44,7 @@ func (p *parser) start(tag string, empty bool) {
 		return
 	}
 	p.flushText()
-	n := &p.nodes.take(1)[0]
+	n := p.newNode()
 	if p.root == nil {
 		p.root = n
 	} else {
@@ -114,14 +119,15 @@ func (p *parser) pop() {
 
 func (p *parser) discardLast() {
 	last := len(p.children) - 1
-	destroy(p.children[last])
+	p.destroy(p.children[last])
 	p.children = p.children[:last]
 }
 
 // destroy clears a tree's pointers. They would keep each slab alive for as long as the next.
-func destroy(n *Node) {
+func (p *parser) destroy(n *Node) {
+	p.room++
 	for _, c := range n.Children {
-		destroy(c)
+		p.destroy(c)
 	}
 	clear(n.Children)
 	*n = Node{}
@@ -136,7 +142,7 @@ func (p *parser) flushText() {
 		return
 	}
 	p.run, p.buf = "", p.buf[:0]
-	n := &p.nodes.take(1)[0]
+	n := p.newNode()
 	n.Data, n.Parent = data, p.top()
 	p.children = append(p.children, n)
 }

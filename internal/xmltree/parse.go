@@ -10,9 +10,17 @@ import (
 // MaxDepth is how deeply elements may nest.
 const MaxDepth = 512
 
+// A node takes 150 bytes of memory and as few as three of a document, so a small document could
+// fill a small machine. Real ones have 30 bytes or more to a node.
+const (
+	freeNodes    = 1_000_000
+	bytesPerNode = 20
+)
+
 // Faults that callers may want to tell apart.
 var (
 	ErrTooDeep = fmt.Errorf("elements are nested more than %d deep", MaxDepth)
+	ErrTooMany = errors.New("more elements than the limit for a document of its size")
 	ErrCutOff  = errors.New("document is cut off")
 	ErrNoRoot  = errors.New("no XML element found")
 )
@@ -31,18 +39,22 @@ func Consume(doc string, take func(*Node) bool) (*Node, error) {
 }
 
 // Recover returns what can be saved of a document, and the first fault that it mended.
-// It fails only if there is no element at all. What was lost shows in the CutOff and
+// It fails only if there is no element, or far too many. What was lost shows in the CutOff and
 // TooDeep marks of the elements concerned, which always include the root.
 func Recover(doc string) (root *Node, damage, err error) {
 	// The repairs are guesses, so a well-formed document must never meet them.
 	root, damage = Parse(doc)
-	if damage == nil {
-		return root, nil, nil
+	if damage == nil || errors.Is(damage, ErrTooMany) {
+		return root, nil, damage
 	}
-	if root = parse(doc, true, nil).root; root == nil {
+	switch p := parse(doc, true, nil); {
+	case p.room < 0:
+		return nil, nil, ErrTooMany
+	case p.root == nil:
 		return nil, nil, ErrNoRoot
+	default:
+		return p.root, damage, nil
 	}
-	return root, damage, nil
 }
 
 type parser struct {
@@ -51,6 +63,7 @@ type parser struct {
 	lenient bool
 	damage  error
 	take    func(*Node) bool
+	room    int // for more nodes
 
 	root     *Node
 	open     []openElement
@@ -75,7 +88,12 @@ type parser struct {
 func parse(doc string, lenient bool, take func(*Node) bool) *parser {
 	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient, take: take, found: map[string]int{}}
 	p.cleanCharacters()
+	p.room = max(freeNodes, len(doc)/bytesPerNode)
 	for p.pos < len(p.doc) && (lenient || p.damage == nil) {
+		if p.room < 0 {
+			p.damage = ErrTooMany
+			return p
+		}
 		if p.doc[p.pos] == '<' {
 			p.markup()
 		} else {
