@@ -22,6 +22,8 @@ type clock struct {
 const (
 	// After this many runs in a row that are behind, it was the earlier clock that was wrong.
 	doubtedRuns = 3
+	// Readings this close count as one run: reading lists and pushes each read the clock anew.
+	sameRun = 5 * time.Minute
 	// A clock that has lost its battery starts at 1970, 1980 or 2000, and stays wrong for many runs.
 	lastResetYear = 2000
 	// While the clock is doubted, dates up to this long after the last good run are believed.
@@ -31,10 +33,13 @@ const (
 // newClock reads the clock, and notes the reading in s.
 func newClock(now time.Time, s *state.Sources) clock {
 	now = now.UTC().Truncate(time.Second)
-	if now.Before(s.Clock) && (s.Behind < doubtedRuns || now.Year() <= lastResetYear) {
-		s.Behind++
+	again := now.Sub(s.BehindAt).Abs() < sameRun
+	if now.Before(s.Clock) && (again || s.Behind < doubtedRuns || now.Year() <= lastResetYear) {
+		if !again {
+			s.Behind, s.BehindAt = s.Behind+1, now
+		}
 		return clock{now: now, moment: s.Clock, horizon: s.Clock.Add(doubtedSlack)}
 	}
-	s.Clock, s.Behind = now, 0
+	s.Clock, s.Behind, s.BehindAt = now, 0, time.Time{}
 	return clock{now: now, moment: now, horizon: now}
 }

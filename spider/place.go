@@ -91,7 +91,7 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 // wasKeptInFuture reports whether a post has its place from a future_dates = keep that is no
 // longer set. Only a change of options is believed: a wrong clock puts every post in the future.
 func (in *ingest) wasKeptInFuture(row *atomstore.Row) bool {
-	return in.source.FutureDates != "keep" && in.state.Settings != in.settings &&
+	return in.source.FutureDates != "keep" && in.state.Settings != in.settings && !in.state.LastSuccess.IsZero() &&
 		row.Place().After(in.clock.horizon) && row.Place().After(in.state.LastSuccess.Add(time.Second))
 }
 

@@ -43,8 +43,8 @@ func (p *Planet) PlanExpunge() ([]Expunged, error) {
 		}
 		// Without a list's members, its sources would pass for removed ones.
 		complete = complete && (!s.Kind.IsList() || len(x.ledger.Members) > 0)
-		// Until a source has been read, nobody knows what it still lists.
-		if err == nil && (x.ledger.Listed != nil || !states.Of(s.Address).LastSuccess.IsZero()) {
+		// Until a source has been read, or if its ledger is lost, nobody knows what it still lists.
+		if err == nil && (x.ledger.Listed != nil || !states.Of(s.Address).LastSuccess.IsZero() && p.hasLedger(x.key)) {
 			if x.rows, err = p.surplus(s, x.key, x.ledger); err != nil {
 				return nil, err
 			}
@@ -58,6 +58,11 @@ func (p *Planet) PlanExpunge() ([]Expunged, error) {
 	}
 	removed, err := p.removedSources(states, kept)
 	return append(plan, removed...), err
+}
+
+func (p *Planet) hasLedger(key atomstore.SourceKey) bool {
+	data, err := p.Store.State(state.LedgerFile(key))
+	return err == nil && data != nil
 }
 
 // surplus returns the entries that are neither among a source's newest, nor still listed by it,
@@ -102,6 +107,15 @@ func (p *Planet) removedSources(states *state.Sources, kept map[atomstore.Source
 }
 
 func (p *Planet) expunge(w *atomstore.Writer) ([]Expunged, error) {
+	keys, err := w.Sources()
+	if err != nil {
+		return nil, err
+	}
+	for _, key := range keys { // only the writer notices an index that is out of date
+		if _, err := w.Index(key); err != nil {
+			return nil, err
+		}
+	}
 	plan, err := p.PlanExpunge()
 	if err != nil || len(plan) == 0 {
 		return nil, err

@@ -22,9 +22,10 @@ const SourcesFile = "sources.json"
 // Sources is the content of SourcesFile.
 type Sources struct {
 	// Clock is the latest time at which a run started, and Behind counts the runs since
-	// whose own clock was earlier.
-	Clock  time.Time `json:"clock,omitzero"`
-	Behind int       `json:"behind,omitempty"`
+	// whose own clock was earlier. BehindAt is what the last of those clocks showed.
+	Clock    time.Time `json:"clock,omitzero"`
+	Behind   int       `json:"behind,omitempty"`
+	BehindAt time.Time `json:"behind_at,omitzero"`
 
 	ByAddress map[string]*Source `json:"sources"`
 }
