@@ -150,6 +150,8 @@ func (files tree) without(prefixes ...string) tree {
 	return rest
 }
 
+func (files tree) equal(other tree) bool { return maps.Equal(files, other) }
+
 // diff names the paths that differ and shows the first difference, or returns "".
 func (files tree) diff(want tree) string {
 	var lines []string
@@ -159,7 +161,7 @@ func (files tree) diff(want tree) string {
 			lines = append(lines, "missing: "+name)
 		} else if got != want[name] {
 			if lines = append(lines, "differs: "+name); detail == "" {
-				detail = fmt.Sprintf("\n%s (-want +got):\n%.3000s", name, cmp.Diff(want[name], got))
+				detail = fmt.Sprintf("\n%s (-want +got):\n%.1500s", name, cmp.Diff(want[name], got))
 			}
 		}
 	}
