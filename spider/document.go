@@ -72,7 +72,14 @@ func (p *poll) get(ctx context.Context, r route) (*fetch.Response, error) {
 	if usual && !p.stale() {
 		request.Validators = s.Validators
 	}
-	return p.http.Get(ctx, request)
+	if p.pass.Get == nil {
+		return p.http.Get(ctx, request)
+	}
+	response, err := p.pass.Get(p.source.Address, request)
+	if errors.Is(err, context.Canceled) {
+		p.fatal = err
+	}
+	return response, err
 }
 
 // accept remembers a response that was of use: its validators, its lifetime and where it was.

@@ -70,6 +70,9 @@ func (p *poll) isNode() bool { return strings.HasPrefix(p.source.url(), "xmpp:")
 func (p *poll) do(ctx context.Context, read func(context.Context) error) {
 	before := p.state
 	err := p.guard(ctx, read, before)
+	if p.fatal != nil {
+		return
+	}
 	if err == nil || p.change != nil {
 		if saveErr := p.save(); saveErr != nil {
 			err = storeError{saveErr}

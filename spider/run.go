@@ -24,6 +24,7 @@ func (s *Spider) Run(ctx context.Context, w *atomstore.Writer, sources []Source,
 	if err != nil {
 		return Report{}, err
 	}
+	r.pass = pass
 	var polls []*poll
 	for i := range sources {
 		source := &sources[i]
@@ -34,11 +35,13 @@ func (s *Spider) Run(ctx context.Context, w *atomstore.Writer, sources []Source,
 		switch {
 		case p.due() && (!pass.OnlyNew || p.state.LastSuccess.IsZero()):
 			polls = append(polls, p)
+			continue
 		case p.state.Error != "":
 			r.report.Failed++
 		default:
 			r.report.Waiting++
 		}
+		r.done(p)
 	}
 	if err := r.pollAll(ctx, polls, pass.Progress); err != nil {
 		return r.report, err
@@ -55,6 +58,7 @@ type run struct {
 	store   *atomstore.Writer
 	sources *state.Sources
 	clock   clock
+	pass    Pass
 	// blacklisted knows the posts that were hidden in an imported Venus cache. It may be nil.
 	blacklisted func(id, link, title string) bool
 
@@ -117,7 +121,14 @@ func (r *run) record(p *poll) error {
 	after := p.state
 	r.sources.ByAddress[p.source.Address], r.dirty = &after, true
 	r.report.Add(p.report)
+	r.done(p)
 	return nil
+}
+
+func (r *run) done(p *poll) {
+	if r.pass.Done != nil {
+		r.pass.Done(p.source.Address)
+	}
 }
 
 // commit saves entries together with the state that says they were fetched.

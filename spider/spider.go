@@ -81,6 +81,14 @@ type Pass struct {
 	Force bool
 	// Progress, if set, is called after each source, from one goroutine.
 	Progress func(done, total int)
+
+	// Done, if set, is called for each source that was polled or was not due, from one goroutine.
+	// A run that is stopped early leaves some out.
+	Done func(address string)
+	// Get, if set, fetches the documents of feeds, calendars, pages and lists. It lets the vesper
+	// server wait for a slow host without the lock: if it returns context.Canceled, the source is
+	// left as it was, for a later run.
+	Get func(address string, r fetch.Request) (*fetch.Response, error)
 }
 
 // A Report says what a run did.

@@ -9,12 +9,26 @@ import (
 // File renders the file at a path, such as "index.html". If the site has none there, the error
 // is fs.ErrNotExist.
 func (s *Site) File(path string) ([]byte, error) {
+	data, _, err := s.Render(path)
+	return data, err
+}
+
+// Render is File for a cache. The function that it returns says cheaply whether a later
+// site has the same bytes at that path. It does not keep s in memory.
+func (s *Site) Render(path string) (data []byte, sameIn func(*Site) bool, err error) {
 	route := s.routes.Route(path)
 	if route == nil {
-		return nil, fs.ErrNotExist
+		return nil, nil, fs.ErrNotExist
 	}
-	data, _, err := s.routes.Render(route)
-	return data, err
+	data, facts, err := s.routes.Render(route)
+	if err != nil {
+		return nil, nil, err
+	}
+	digest := s.routes.Digest(route, facts)
+	return data, func(later *Site) bool {
+		route := later.routes.Route(path)
+		return route != nil && later.routes.Digest(route, facts) == digest
+	}, nil
 }
 
 // NotFound renders the theme's page for a path that has no file.
