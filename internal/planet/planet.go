@@ -39,6 +39,8 @@ type Planet struct {
 	xmpp    *xmpp.Client // nil without an account
 	// warnings are those that only show once the config is put to use.
 	warnings []config.Problem
+	// serving says that this is a server's planet, which never waits for the lock.
+	serving bool
 }
 
 // Open reads the config, the theme and the store's version. It writes nothing and connects to

@@ -40,7 +40,7 @@ type Report struct {
 
 // Run takes the lock, and does the steps.
 func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error) {
-	w, err := p.Store.Lock()
+	w, err := p.lock(ctx)
 	if err != nil {
 		return report, err
 	}
@@ -125,6 +125,9 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 		return err
 	}
 	warnings["splice"] = report.Splice.Warnings
+	if err := p.notePings(w, report.Splice); err != nil {
+		return err
+	}
 	if steps.Publish {
 		warnings["publish"] = p.publish(ctx, w, report.Splice)
 		report.Failed = report.Failed || len(warnings["publish"]) > 0
@@ -138,6 +141,9 @@ func (p *Planet) publish(ctx context.Context, w *atomstore.Writer, built splice.
 		if err := p.splicer.Announce(ctx, w, built.Site, p.xmpp); err != nil {
 			warnings = append(warnings, "publishing over XMPP: "+err.Error())
 		}
+	}
+	if err := p.ping(ctx, w); err != nil {
+		warnings = append(warnings, err.Error())
 	}
 	return warnings
 }

@@ -1,0 +1,258 @@
+package planet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/disk"
+	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/version"
+	"github.com/vesper-planet/vesper/internal/websub"
+	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/spider"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// A Live is a planet in a server. It takes pushes, and hands its XMPP connection on to the next
+// reading of the config. Its methods that write fail at once with atomstore.ErrLocked.
+type Live struct {
+	*Planet
+	// HTTP is for the requests that are made without the lock.
+	HTTP *fetch.Client
+
+	account xmpp.Account
+	mark    *flock.Flock
+}
+
+// OpenLive is Open for a server. Last, unless nil, is the reading that this one may replace.
+func OpenLive(o Options, last *Live) (*Live, error) {
+	p, err := Open(o)
+	if err != nil {
+		return nil, err
+	}
+	p.serving = true
+	c := &p.Config.Planet
+	l := &Live{Planet: p, HTTP: p.newHTTP(), mark: flock.New(p.servingFile(), flock.SetPermissions(0o666))}
+	if p.xmpp != nil {
+		password, _ := c.XMPPPassword() // Open has just read it
+		l.account = xmpp.Account{JID: c.XMPPJID, Password: password, Server: c.XMPPServer, CAFile: c.XMPPCAFile}
+		if last != nil && last.xmpp != nil && last.account == l.account {
+			p.Close()
+			p.xmpp = last.xmpp
+			p.spider = spider.New(p.spiderOptions())
+		}
+	}
+	if err = disk.MakeDirs(filepath.Dir(p.servingFile())); err == nil {
+		err = l.mark.RLock()
+	}
+	if err != nil {
+		l.Close(last)
+		return nil, err
+	}
+	return l, nil
+}
+
+// Close ends the connections that none of the kept readings shares. Those may be nil.
+func (l *Live) Close(kept ...*Live) {
+	l.spider.Close()
+	l.HTTP.Close()
+	_ = l.mark.Close() // nothing was written to it
+	if l.xmpp != nil && !slices.ContainsFunc(kept, func(k *Live) bool { return k != nil && k.xmpp == l.xmpp }) {
+		l.xmpp.Close()
+	}
+}
+
+// XMPP returns the connection, or nil without an account.
+func (l *Live) XMPP() *xmpp.Client { return l.xmpp }
+
+func (p *Planet) newHTTP() *fetch.Client {
+	c := &p.Config.Planet
+	return fetch.New(fetch.Options{
+		UserAgent:   version.UserAgent(c.Name, c.Link),
+		Connections: c.SpiderThreads, HostConnections: c.HostConnections,
+		Timeout: c.FeedTimeout, Now: p.options.Now,
+	})
+}
+
+// servingFile has a shared lock on it for as long as a server runs on the store.
+func (p *Planet) servingFile() string {
+	return filepath.Join(p.Config.Planet.CacheDirectory, "state", "serving")
+}
+
+// serverPatience is how long a command waits for a server to let go of the lock.
+const serverPatience = 30 * time.Second
+
+// lock takes the store's lock. A server takes it often and briefly, so while one runs it is worth waiting.
+func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
+	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
+		w, err := p.Store.Lock()
+		if !errors.Is(err, atomstore.ErrLocked) || p.serving || time.Since(start) > serverPatience || !p.isServed() {
+			return w, err
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (p *Planet) isServed() bool {
+	if _, err := os.Stat(p.servingFile()); err != nil {
+		return false
+	}
+	probe := flock.New(p.servingFile())
+	defer probe.Close()
+	free, err := probe.TryLock()
+	return err == nil && !free
+}
+
+func (l *Live) locked(f func(*atomstore.Writer) error) error {
+	w, err := l.Store.Lock()
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(w), w.Close())
+}
+
+// ContentFiles returns the files and folders, other than the inputs, that change when the site does.
+func (l *Live) ContentFiles() (files, trees []string) {
+	for _, s := range l.Config.Sources {
+		if s.Kind == config.KindAtomStore {
+			trees = append(trees, s.Path)
+		}
+	}
+	dir := l.Config.Planet.CacheDirectory
+	return []string{filepath.Join(dir, "index"), filepath.Join(dir, "state", state.SourcesFile)}, trees
+}
+
+// A Target is a source as a schedule sees it.
+type Target struct {
+	Address, Host string
+	// Settings changes when the source should be read again at once.
+	Settings string
+	// Pubsub and Registry mark the sources that are fetched while the lock is held.
+	Pubsub, Registry bool
+	// Offer is what the source names for WebSub. Its Hub is empty if that is nothing.
+	Offer websub.Offer
+}
+
+// Targets returns the sources to poll.
+func (l *Live) Targets() ([]Target, error) {
+	sources, err := l.Sources()
+	if err != nil {
+		return nil, err
+	}
+	states, err := state.ReadSources(l.Store)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	var targets []Target
+	for _, s := range l.spiderSources(sources) {
+		known, filters := states.Of(s.Address), s.Filters
+		s.Filters = nil
+		settings := fmt.Sprint(s, l.Config.Planet.EmbedHosts)
+		for _, f := range filters {
+			settings += f.Fingerprint()
+		}
+		t := Target{
+			Address: s.Address, Host: fetch.Host(s.URL), Settings: atomstore.KeyOfEntry(settings).String(),
+			Pubsub:   strings.HasPrefix(s.URL, "xmpp:") || known.Kind == state.Pubsub,
+			Registry: s.Kind == string(config.KindRegistry),
+		}
+		if known.Kind == state.Feed && !known.Gone && address.IsWeb(s.URL) && address.IsWeb(known.Hub) {
+			t.Offer = websub.Offer{
+				Source: s.Address, Hub: known.Hub, Topic: known.Topic,
+				From: cmp.Or(s.List, known.Location, s.Address), MaxSize: s.MaxSize,
+			}
+		}
+		targets = append(targets, t)
+	}
+	return targets, nil
+}
+
+// Push stores what WebSub hubs have sent, in order. It returns the sources whose content was of no
+// use, and should be polled.
+func (l *Live) Push(ctx context.Context, pushes []websub.Push) (news, unread []string, err error) {
+	sources, err := l.Sources()
+	if err != nil {
+		return nil, nil, err
+	}
+	err = l.locked(func(w *atomstore.Writer) error {
+		for _, push := range pushes {
+			i := slices.IndexFunc(sources, func(s config.Source) bool { return s.Address == push.Source })
+			if i < 0 {
+				continue
+			}
+			report, err := l.spider.Push(ctx, w, l.spiderSource(sources[i]), push.Body, push.ContentType)
+			if news = append(news, report.News...); err != nil {
+				l.options.Logger.Debug("polling in place of a push", "error", err)
+				unread = append(unread, push.Source)
+			}
+		}
+		return nil
+	})
+	return news, unread, err
+}
+
+// Notify stores what pubsub services have sent.
+func (l *Live) Notify(ctx context.Context, events []xmpp.Event) (news []string, err error) {
+	sources, err := l.Sources()
+	if err != nil {
+		return nil, err
+	}
+	err = l.locked(func(w *atomstore.Writer) error {
+		report, err := l.spider.Notify(ctx, w, l.spiderSources(sources), events...)
+		news = report.News
+		return err
+	})
+	return news, err
+}
+
+// Announce publishes a built site over XMPP, if the planet does so.
+func (l *Live) Announce(ctx context.Context, built *splice.Site) error {
+	if l.xmpp == nil {
+		return nil
+	}
+	return l.locked(func(w *atomstore.Writer) error { return l.splicer.Announce(ctx, w, built, l.xmpp) })
+}
+
+// A Post is an entry of the river, as far as it is needed to hide it.
+type Post struct {
+	// Name is what Hide and Why take.
+	Name, Title, Link, Source string
+	Date                      time.Time
+}
+
+// Latest returns the first n posts of the river.
+func (l *Live) Latest(ctx context.Context, n int) ([]Post, error) {
+	c, err := l.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var posts []Post
+	for it := range c.River() {
+		if len(posts) == n {
+			break
+		}
+		name := it.Link()
+		if len(c.Find(name)) != 1 { // some feeds give all their posts one link, or none
+			if e := c.Read(it); e != nil && (name == "" || len(c.Find(e.ID)) == 1) {
+				name = e.ID
+			}
+		}
+		posts = append(posts, Post{Name: name, Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, Date: it.Place()})
+	}
+	return posts, nil
+}

@@ -1,0 +1,100 @@
+package planet
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/websub"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// pingsFile, in the state, holds the Pings that are owed.
+const pingsFile = "pings.json"
+
+// Pings are the feeds that have changed since the hub last heard of them, by public address.
+// Each has a count of its changes, so that one made during a ping is not taken for told.
+type Pings map[string]int
+
+// owedPings is as good as empty if it cannot be read: subscribers still poll.
+func (p *Planet) owedPings() Pings {
+	if owed, _ := state.Read[Pings](p.Store, pingsFile); *owed != nil {
+		return *owed
+	}
+	return Pings{}
+}
+
+// notePings records the feeds that a build has changed.
+func (p *Planet) notePings(w *atomstore.Writer, built splice.Report) error {
+	c := &p.Config.Planet
+	if c.PubSubHubbubHub == "" {
+		return nil
+	}
+	last, owed := p.owedPings(), Pings{}
+	for _, path := range c.PubSubHubbubFeeds {
+		topic := built.Site.URL(path)
+		changes := last[topic]
+		if slices.Contains(built.Written, path) {
+			changes++
+		}
+		if topic != "" && changes > 0 {
+			owed[topic] = changes
+		}
+	}
+	if maps.Equal(last, owed) {
+		return nil
+	}
+	return state.Save(w, pingsFile, &owed)
+}
+
+// sendPings tells the hub what it is owed, and returns what it has taken. It needs no lock.
+func (p *Planet) sendPings(ctx context.Context, client *fetch.Client) (sent Pings, err error) {
+	hub := p.Config.Planet.PubSubHubbubHub
+	if hub == "" {
+		return nil, nil
+	}
+	owed := p.owedPings()
+	sent = Pings{}
+	for _, topic := range slices.Sorted(maps.Keys(owed)) {
+		failure := websub.Ping(ctx, client, hub, topic)
+		if failure == nil {
+			sent[topic] = owed[topic]
+			continue
+		}
+		err = fmt.Errorf("pinging the WebSub hub %s: %w", fetch.Host(hub), failure)
+		if _, answered := errors.AsType[*fetch.StatusError](failure); !answered {
+			break // one time-out is enough
+		}
+	}
+	return sent, err
+}
+
+func (p *Planet) clearPings(w *atomstore.Writer, sent Pings) error {
+	if len(sent) == 0 {
+		return nil
+	}
+	owed := p.owedPings()
+	maps.DeleteFunc(owed, func(topic string, changes int) bool { return sent[topic] == changes })
+	return state.Save(w, pingsFile, &owed)
+}
+
+// ping tells the hub what it is owed. What it does not take is left for the next run.
+func (p *Planet) ping(ctx context.Context, w *atomstore.Writer) error {
+	client := p.newHTTP()
+	defer client.Close()
+	sent, err := p.sendPings(ctx, client)
+	return errors.Join(err, p.clearPings(w, sent))
+}
+
+// SendPings tells the hub which feeds have changed, without the lock. The result is for ClearPings.
+func (l *Live) SendPings(ctx context.Context) (Pings, error) { return l.sendPings(ctx, l.HTTP) }
+
+// ClearPings records that the hub has been told.
+func (l *Live) ClearPings(sent Pings) error {
+	return l.locked(func(w *atomstore.Writer) error { return l.clearPings(w, sent) })
+}

@@ -1,0 +1,137 @@
+package serve
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"net/http"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/sync/singleflight"
+
+	"github.com/vesper-planet/vesper/splice"
+)
+
+const (
+	// maxCached bounds the bytes of the rendered files that are kept.
+	maxCached = 48 << 20
+	// minCompressed is the size below which a file fits one packet anyway.
+	minCompressed = 1024
+)
+
+// A file is one rendering of a route.
+type file struct {
+	data        []byte
+	etag        string
+	contentType string
+	policy      string
+	gzipped     func() []byte // nil if not worth it
+	sameIn      func(*splice.Site) bool
+}
+
+func newFile(path string, data []byte) *file {
+	f := &file{data: bytes.Clone(data), etag: strconv.FormatUint(xxh3.Hash(data), 36), contentType: contentType(path, data)}
+	f.policy = policyFor(f.contentType, data)
+	if len(data) >= minCompressed && compressible(f.contentType) {
+		f.gzipped = sync.OnceValue(func() []byte { return compress(f.data) })
+	}
+	return f
+}
+
+// cost allows for the compressed copy and the bookkeeping.
+func (f *file) cost() int { return len(f.data)*4/3 + 1024 }
+
+var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+
+func compress(data []byte) []byte {
+	var b bytes.Buffer
+	z := compressors.Get().(*gzip.Writer) //nolint:forcetypeassert // The pool holds nothing else.
+	defer compressors.Put(z)
+	z.Reset(&b)
+	_, _ = z.Write(data) // a buffer takes all
+	_ = z.Close()
+	return b.Bytes()
+}
+
+// acceptsGzip reads an Accept-Encoding header.
+func acceptsGzip(r *http.Request) (accepted bool) {
+	for coding := range strings.SplitSeq(strings.ToLower(r.Header.Get("Accept-Encoding")), ",") {
+		name, parameter, _ := strings.Cut(coding, ";")
+		weight, weighed := strings.CutPrefix(strings.TrimSpace(parameter), "q=")
+		wanted := !weighed || strings.Trim(weight, "0.") != ""
+		switch strings.TrimSpace(name) {
+		case "gzip", "x-gzip":
+			return wanted
+		case "*":
+			accepted = wanted
+		}
+	}
+	return accepted
+}
+
+// A cache keeps rendered files for as long as the site would render them the same.
+type cache struct {
+	flights singleflight.Group
+	// turns leaves the loop and the readers of cached pages some of the machine during a crawl.
+	turns chan struct{}
+
+	mu    sync.RWMutex
+	files map[string]*file
+	size  int
+}
+
+func newCache() *cache {
+	return &cache{files: map[string]*file{}, turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+// get returns a site's file. If there is none, the error is that of splice.Site.File.
+func (c *cache) get(site *splice.Site, path string) (*file, error) {
+	c.mu.RLock()
+	f := c.files[path]
+	c.mu.RUnlock()
+	if f != nil && f.sameIn(site) {
+		return f, nil
+	}
+	made, err, _ := c.flights.Do(fmt.Sprintf("%p %s", site, path), func() (any, error) {
+		c.turns <- struct{}{}
+		defer func() { <-c.turns }()
+		data, sameIn, err := site.Render(path)
+		if err != nil {
+			return nil, err
+		}
+		f := newFile(path, data)
+		f.sameIn = sameIn
+		c.put(path, f)
+		return f, nil
+	})
+	f, _ = made.(*file)
+	return f, err
+}
+
+// put makes room by dropping files at random, which spares every hit the upkeep of an order.
+func (c *cache) put(path string, f *file) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.remove(path)
+	if f.cost() > maxCached {
+		return
+	}
+	for other := range c.files {
+		if c.size+f.cost() <= maxCached {
+			break
+		}
+		c.remove(other)
+	}
+	c.files[path], c.size = f, c.size+f.cost()
+}
+
+func (c *cache) remove(path string) {
+	if f := c.files[path]; f != nil {
+		c.size -= f.cost()
+		delete(c.files, path)
+	}
+}

@@ -1,0 +1,122 @@
+package serve
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// pages answers requests from the site's routes. No request names a file on disk.
+type pages struct {
+	tracker *tracker
+	cache   *cache
+	warn    func(string)
+
+	mu     sync.Mutex
+	warned time.Time
+}
+
+// serve answers with the first of the names that the site has.
+func (p *pages) serve(w http.ResponseWriter, r *http.Request, v *view, names []string) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "method not allowed", http.StatusMethodNotAllowed)
+		return
+	}
+	answer := func(site *splice.Site, err error) error {
+		if err != nil {
+			return err
+		}
+		return p.answer(w, r, site, names)
+	}
+	err := answer(v.site())
+	if err == nil || p.tracker.fallBack(v.planet, err, func(proven *planet.Live) error { return answer(proven.Site(r.Context())) }) {
+		return
+	}
+	p.complain(err)
+	http.Error(w, "the page cannot be made: the server's log says why", http.StatusInternalServerError)
+}
+
+// complain keeps readers from filling the log.
+func (p *pages) complain(err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if time.Since(p.warned) > time.Minute {
+		p.warned = time.Now()
+		p.warn(err.Error())
+	}
+}
+
+// answer writes nothing if it fails.
+func (p *pages) answer(w http.ResponseWriter, r *http.Request, site *splice.Site, names []string) error {
+	for _, name := range slices.DeleteFunc(slices.Clone(names), isDotFile) {
+		if name == "" || strings.HasSuffix(name, "/") {
+			name += "index.html"
+		}
+		f, err := p.cache.get(site, name)
+		if err == nil {
+			send(w, r, f, http.StatusOK)
+			return nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if _, err := p.cache.get(site, name+"/index.html"); err == nil {
+			redirectToFolder(w, r)
+			return nil
+		}
+	}
+	data, err := site.NotFound(names[0])
+	if err == nil {
+		f := newFile("404.html", data)
+		f.gzipped = nil // it is made anew for each request
+		send(w, r, f, http.StatusNotFound)
+	}
+	return err
+}
+
+// isDotFile picks out what a theme ships for another web server, such as .htaccess.
+func isDotFile(name string) bool { return name != "" && strings.HasPrefix(path.Base(name), ".") }
+
+// redirectToFolder adds the slash that relative links need. The address is relative too, and so
+// is right behind any proxy.
+func redirectToFolder(w http.ResponseWriter, r *http.Request) {
+	to := url.URL{Path: "./" + path.Base(r.URL.Path) + "/", RawQuery: r.URL.RawQuery}
+	w.Header().Set("Location", to.String())
+	w.WriteHeader(http.StatusMovedPermanently)
+}
+
+func send(w http.ResponseWriter, r *http.Request, f *file, status int) {
+	h, data, etag := w.Header(), f.data, f.etag
+	h.Set("Content-Type", f.contentType)
+	h.Set("Content-Security-Policy", f.policy)
+	h.Set("Cache-Control", "no-cache")
+	if f.gzipped != nil {
+		h.Set("Vary", "Accept-Encoding")
+		if acceptsGzip(r) {
+			h.Set("Content-Encoding", "gzip")
+			data, etag = f.gzipped(), etag+"-gzip"
+		}
+	}
+	if status == http.StatusOK {
+		h.Set("ETag", `"`+etag+`"`)
+		if r.Header["If-None-Match"] != nil || r.Header["If-Match"] != nil || r.Header["Range"] != nil {
+			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(data))
+			return
+		}
+	}
+	h.Set("Content-Length", strconv.Itoa(len(data)))
+	w.WriteHeader(status)
+	_, _ = w.Write(data) // a reader who has left needs no answer
+}
