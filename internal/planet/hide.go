@@ -71,7 +71,7 @@ func (p *Planet) Unhide(ctx context.Context, name string) error {
 		}
 	}
 	if !found {
-		return fmt.Errorf("%s is not on the hide list", name)
+		return fmt.Errorf("%s is not on the hide list", config.PublicAddress(name))
 	}
 	return nil
 }
