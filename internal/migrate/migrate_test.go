@@ -55,10 +55,11 @@ func pending(t testing.TB, dir string, sources ...config.Source) (map[string]str
 	report, err := Pending(t.Context(), w, Options{Dir: dir, Sources: sources, Now: now})
 	ids := map[string]string{}
 	for _, s := range sources {
-		for e := range store.Entries(atomstore.KeyOfSource(s.Address)) {
-			if e != nil {
-				ids[s.Address] = strings.TrimSpace(ids[s.Address] + " " + e.ID)
+		for e, err := range store.Entries(atomstore.KeyOfSource(s.Address)) {
+			if err != nil {
+				return nil, report, err
 			}
+			ids[s.Address] = strings.TrimSpace(ids[s.Address] + " " + e.ID)
 		}
 	}
 	return ids, report, err

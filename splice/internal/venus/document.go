@@ -16,7 +16,9 @@ import (
 	"github.com/vesper-planet/vesper/internal/version"
 	"github.com/vesper-planet/vesper/internal/xhtml"
 	"github.com/vesper-planet/vesper/internal/xmlns"
+	"github.com/vesper-planet/vesper/internal/xmltree"
 	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 )
 
@@ -68,6 +70,12 @@ func (d *document) entry(p Post) error {
 		Published: p.Published, Updated: p.Place.Truncate(time.Second),
 	}
 	text, err := venusxml.Entry(&e, d.format)
+	if err != nil || tooDeep(text) { // it keeps its words, and the planet its page
+		for _, t := range []*atomstore.Text{&e.Title, &e.Summary, &e.Content, &e.Excerpt, &e.Rights} {
+			t.HTML = html.EscapeString(sanitize.Text(t.HTML))
+		}
+		text, err = venusxml.Entry(&e, d.format)
+	}
 	if err != nil {
 		return err
 	}
@@ -76,6 +84,24 @@ func (d *document) entry(p Post) error {
 	d.source("source", p.From)
 	d.Buf = append(d.Buf, "</entry>\n"...)
 	return nil
+}
+
+// maxDepth leaves room below 256, past which xsltproc refuses the whole document.
+const maxDepth = 240
+
+func tooDeep(xml string) bool {
+	if strings.Count(xml, "</") < maxDepth {
+		return false
+	}
+	root, err := xmltree.Parse(xml)
+	return err != nil || depthOf(root) > maxDepth
+}
+
+func depthOf(n *xmltree.Node) (depth int) {
+	for child := range n.Elements() {
+		depth = max(depth, depthOf(child))
+	}
+	return depth + 1
 }
 
 var (
@@ -147,10 +173,10 @@ func (d *document) author(p atomstore.Person) {
 // text writes markup as XHTML, and the rest as bare text.
 func (d *document) text(name, fragment string) {
 	if strings.Contains(fragment, "<") {
-		if div, err := xhtml.FromHTML(fragment); err == nil {
+		if div, err := xhtml.FromHTML(fragment); err == nil && !tooDeep(div) {
 			d.Markup(name, div, "type", "xhtml")
 			return
 		}
 	}
-	d.Optional(name, html.UnescapeString(fragment))
+	d.Optional(name, sanitize.Text(fragment))
 }

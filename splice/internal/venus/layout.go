@@ -148,6 +148,7 @@ func (l *Layout) Files() []string {
 	_ = filepath.WalkDir(l.ThemeDir+string(filepath.Separator), func(file string, d fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
+			return fs.SkipDir
 		case d.IsDir() && d.Name() == ".git":
 			return fs.SkipDir
 		case !d.IsDir() && !strings.HasPrefix(d.Name(), "."):

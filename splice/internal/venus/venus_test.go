@@ -1,0 +1,59 @@
+package venus
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/testenv"
+)
+
+func load(t *testing.T, c config.Template, source string) *Template {
+	t.Helper()
+	c.Path, c.Output = filepath.Join(t.TempDir(), c.Name), strings.TrimSuffix(c.Name, filepath.Ext(c.Name))
+	if err := os.WriteFile(c.Path, []byte(source), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return Load(&config.Config{Templates: []config.Template{c}}).Templates[0]
+}
+
+func TestDeepPostDoesNotCostThePage(t *testing.T) {
+	testenv.Need(t, "xsltproc")
+	template := load(t, config.Template{Name: "index.html.xslt"},
+		`<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform"><template match="/"><copy-of select="."/></template></stylesheet>`)
+	for depth, keepsMarkup := range map[int]bool{200: true, 300: false, 512: false} {
+		// Slashes and brackets in text and attributes must not pass for the ends of elements.
+		text := atomstore.Text{HTML: strings.Repeat(`<q title="/&gt;">/&gt;`, depth) + "word" + strings.Repeat("</q>", depth)}
+		source := new(catalog.Source)
+		source.State.Feed.Subtitle = text
+		page, err := template.Execute(&Input{
+			Zone: time.UTC, Sources: []*catalog.Source{source}, Posts: []Post{{&atomstore.Entry{ID: "a", Content: text}, source}},
+			Publish: func(message string, _ *catalog.Source) string { return message },
+		})
+		if err != nil || strings.Count(string(page), "word") != 3 || strings.Contains(string(page), "</q>") != keepsMarkup {
+			t.Errorf("depth %d: %v\n%.300s", depth, err, page)
+		}
+	}
+}
+
+func TestEncoding(t *testing.T) {
+	const text, xml = "é☃", `<?xml version="1.0"?>`
+	for _, c := range []struct{ name, encoding, page, want string }{
+		{"a.html.tmpl", "utf-8", text, text},
+		{"a.html.tmpl", "html", text, "&#233;&#9731;"},
+		{"a.html.tmpl", "iso-8859-1", text, "\xe9&#9731;"},
+		{"a.xml.tmpl", "iso-8859-1", xml + "<a>" + text + "</a>", xml + "<a>" + text + "</a>"},
+		{"a.xml.tmpl", "xml", xml + "<a>" + text + "</a>", xml + "<a>&#233;&#9731;</a>"},
+		{"a.xml.tmpl", "xml", xml + "<a><![CDATA[é]]></a>", xml + "<a><![CDATA[é]]></a>"},
+	} {
+		template := load(t, config.Template{Name: c.name, Encoding: c.encoding}, c.page)
+		if got, err := template.Finish([]byte(c.page), template.Output); err != nil || string(got) != c.want {
+			t.Errorf("%s in %s: got %q, %v, want %q", c.name, c.encoding, got, err, c.want)
+		}
+	}
+}
