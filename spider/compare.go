@@ -52,6 +52,7 @@ func compare(e, old *atomstore.Entry) comparison {
 	switch date := dateOf(e); {
 	case sameSecond(date, old.Place), sameSecond(date, old.Published):
 		c.date = agrees
+	case old.Published.IsZero() && !e.Published.IsZero(): // it lay in the future, and was not stored
 	case !date.IsZero() && !old.Marks.Has(atomstore.Imported): // Venus makes up dates, and misreads zones
 		c.date = differs
 	}

@@ -33,7 +33,7 @@ func keysOf(ids []string) iter.Seq[atomstore.EntryKey] {
 // delete removes what the source has withdrawn, and what is absent from a snapshot.
 func (in *ingest) delete(b batch.Batch) error {
 	for listedAs := range keysOf(b.Deleted) {
-		key := in.ledger.Listed[listedAs].StoredAs(listedAs)
+		key := in.storedAs(listedAs)
 		delete(in.listed, listedAs)
 		// A cache may yet serve an old copy of a feed. The other kinds have the last word.
 		if row := in.stored[key]; row != nil && !in.exact() {

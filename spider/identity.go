@@ -49,6 +49,9 @@ func (in *ingest) storedAs(listedAs atomstore.EntryKey) atomstore.EntryKey {
 	return listedAs
 }
 
+// madeID starts the ids that are a hash of the entry.
+const madeID = "urn:vesper:"
+
 // makeID returns an id for an entry that has none: its link, as in Venus, or else a hash.
 func (in *ingest) makeID(e *atomstore.Entry) string {
 	if ownLink(e) != "" {
@@ -58,7 +61,7 @@ func (in *ingest) makeID(e *atomstore.Entry) string {
 	if len(e.Links) > 0 {
 		what += e.Links[len(e.Links)-1].Href
 	}
-	return fmt.Sprintf("urn:vesper:%s:%016x", in.key, xxh3.HashString(fmt.Sprint(what, dateOf(e).Unix())))
+	return fmt.Sprintf("%s%s:%016x", madeID, in.key, xxh3.HashString(fmt.Sprint(what, dateOf(e).Unix())))
 }
 
 // ownLink returns an entry's link in a form for comparing. It is empty for a link to the front

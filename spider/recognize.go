@@ -14,7 +14,7 @@ import (
 const maxCandidates = 8
 
 // A clue is one trait of a post, by which to look it up in the index. A post that lacks the
-// trait has the zero clue.
+// trait has the zero clue, which leads to all posts.
 type clue struct {
 	id, link, title uint64
 	second          int64
@@ -30,7 +30,10 @@ func cluesOf(like atomstore.Likeness, date time.Time) clues {
 	return c
 }
 
-func (c clues) all() [4]clue { return [...]clue{c.id, c.link, c.date, c.title} }
+// all returns the clues that a post has, best first, and then the zero clue.
+func (c clues) all() []clue {
+	return append(slices.DeleteFunc([]clue{c.id, c.link, c.date, c.title}, func(c clue) bool { return c == clue{} }), clue{})
+}
 
 func likenessOf(it *item) atomstore.Likeness {
 	return atomstore.LikenessOf(it.ID, sanitize.URL(it.Link(), ""), it.Headline())
@@ -40,12 +43,15 @@ func likenessOf(it *item) atomstore.Likeness {
 type lineup struct {
 	rows    map[clue][]*atomstore.Row // newest first
 	claimed map[atomstore.EntryKey]bool
+	read    map[atomstore.EntryKey]*atomstore.Entry
 	// stored and fresh count the posts that have each clue, in the store and among the new ids.
 	stored, fresh map[clue]int
+	// steady says that some posts have kept their ids, so that a new id is a sign of a new post.
+	steady bool
 }
 
 // isRare reports whether a clue singles out one new entry, and no more than one stored post.
-func (l *lineup) isRare(c clue) bool { return l.stored[c] <= 1 && l.fresh[c] <= 1 }
+func (l *lineup) isRare(c clue) bool { return c != clue{} && l.stored[c] <= 1 && l.fresh[c] <= 1 }
 
 // candidates returns the first few unclaimed posts with a clue.
 func (l *lineup) candidates(c clue) []*atomstore.Row {
@@ -63,13 +69,16 @@ func (in *ingest) recognize(items []*item) {
 	if len(fresh) == 0 || len(in.stored) == 0 {
 		return
 	}
-	l := &lineup{map[clue][]*atomstore.Row{}, map[atomstore.EntryKey]bool{}, map[clue]int{}, map[clue]int{}}
+	l := &lineup{
+		rows: map[clue][]*atomstore.Row{}, claimed: map[atomstore.EntryKey]bool{}, read: map[atomstore.EntryKey]*atomstore.Entry{},
+		stored: map[clue]int{}, fresh: map[clue]int{}, steady: len(fresh) < len(items),
+	}
 	for _, it := range items {
 		l.claimed[it.key] = true
 	}
 	for _, row := range slices.SortedFunc(maps.Values(in.stored), atomstore.NewestFirst) {
 		for _, c := range cluesOf(row.Likeness, row.Place()).all() {
-			if l.stored[c]++; c != (clue{}) && !l.claimed[row.Key] {
+			if l.stored[c]++; !l.claimed[row.Key] {
 				l.rows[c] = append(l.rows[c], row)
 			}
 		}
@@ -94,11 +103,16 @@ func (in *ingest) recognize(items []*item) {
 // claim gives an entry the key of the first candidate that matches it.
 func (in *ingest) claim(l *lineup, it *item, its clues, matches func(*item, clues, *atomstore.Entry) bool) {
 	for _, c := range its.all() {
+		if c == (clue{}) && l.steady && its.link != (clue{}) {
+			return // the usual new post, for which no file need be read
+		}
 		for _, row := range l.candidates(c) {
-			if l.claimed[row.Key] {
-				continue
+			old, known := l.read[row.Key]
+			if !known {
+				old, _ = in.store.Read(in.key, row.Key) // a damaged file matches nothing
+				l.read[row.Key] = old
 			}
-			if old, err := in.store.Read(in.key, row.Key); err == nil && matches(it, its, old) {
+			if old != nil && !l.claimed[row.Key] && matches(it, its, old) {
 				it.key, it.old, l.claimed[row.Key] = row.Key, old, true
 				return
 			}
@@ -134,11 +148,13 @@ func (l *lineup) isVersionOf(it *item, its clues, old *atomstore.Entry) bool {
 		return c.date == agrees || text || title && c.date == unknown || repeatedID && ownLink(it.Entry) != canonical(it.givenID)
 	case c.link == differs:
 		return title && text && c.date != differs || date && (c.longText || c.title == agrees && text)
+	case l.steady && it.ID == it.givenID && !strings.HasPrefix(it.ID, madeID):
+		return false
 	case c.date == agrees:
 		return title && (date || text) || c.longText || text && c.link == agrees ||
 			date && (text || c.title == agrees || repeatedID)
 	default:
 		return title && (text || c.date == unknown && c.text == unknown) ||
-			c.longText && (c.date == unknown && c.title == unknown || textOf(it.Entry) == textOf(old) && c.title != differs && l.isRare(its.title))
+			c.longText && c.title != differs && (c.date == unknown || textOf(it.Entry) == textOf(old))
 	}
 }

@@ -2,6 +2,7 @@ package planet
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -37,7 +38,7 @@ func (p *Planet) Sources() ([]config.Source, error) {
 			return nil, err
 		}
 		for _, m := range ledger.Members {
-			member, err := p.Config.Member(list, m.Address, m.Options, list.Path != "")
+			member, err := p.member(list, m)
 			switch {
 			case err != nil:
 				p.filters.warn(config.Problem{Pos: list.Pos, Message: err.Error()})
@@ -55,6 +56,29 @@ func (p *Planet) Sources() ([]config.Source, error) {
 		}
 	}
 	return sources, nil
+}
+
+// selecting are the options without which a source would publish what it should not.
+var selecting = []string{"filter", "exclude", "filters", "categories", "exclude_categories", "content_type"}
+
+// member makes a source of a line in a list. A bad value, such as a spreadsheet's "n/a", costs only its option.
+func (p *Planet) member(list config.Source, m state.Member) (config.Source, error) {
+	with := func(options map[string]string) (config.Source, error) {
+		return p.Config.Member(list, m.Address, options, list.Path != "")
+	}
+	source, fault := with(m.Options)
+	if fault == nil {
+		return source, nil
+	}
+	maps.DeleteFunc(m.Options, func(key, value string) bool {
+		_, err := with(map[string]string{key: value})
+		return err != nil && !slices.Contains(selecting, key)
+	})
+	source, err := with(m.Options)
+	if err == nil {
+		p.filters.warn(config.Problem{Pos: list.Pos, Message: fault.Error() + ", so that is ignored"})
+	}
+	return source, err
 }
 
 func (p *Planet) spiderSources(sources []config.Source) []spider.Source {

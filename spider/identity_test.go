@@ -1,0 +1,184 @@
+package spider
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"html"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"pgregory.net/rapid"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/fetch"
+)
+
+type post struct{ id, link, title, date, text string }
+
+// rss returns a feed of https://blog.example/, without its end.
+func rss(posts ...post) string {
+	doc := `<rss version="2.0" xmlns:atom="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0">` +
+		"<channel><title>Blog</title><link>https://blog.example/</link>"
+	for _, p := range posts {
+		published, updated, _ := strings.Cut(p.date, ">")
+		doc += "<item>"
+		for _, field := range [][2]string{
+			{"guid", p.id}, {"link", p.link}, {"title", p.title}, {"pubDate", published}, {"atom:updated", updated}, {"description", p.text},
+		} {
+			if field[1] != "" {
+				doc += fmt.Sprintf(`<%s isPermaLink="false">%s</%[1]s>`, field[0], html.EscapeString(field[1]))
+			}
+		}
+		doc += "</item>"
+	}
+	return doc
+}
+
+const rssEnd = "</channel></rss>"
+
+// read runs the planet on a document, and moves on a day.
+func (p *testPlanet) read(t failer, source Source, doc string) Report {
+	t.Helper()
+	file := filepath.Join(p.dir, "feed.xml")
+	must(0, os.WriteFile(file, []byte(doc), 0o666))(t)
+	source.URL = fetch.FileURL(file)
+	report := p.run(t, Pass{}, source)
+	p.now = p.now.AddDate(0, 0, 1)
+	return report
+}
+
+// river describes a source's entries as the fixtures do.
+func (p *testPlanet) river(t failer, address string) (lines []string) {
+	for _, e := range p.entries(t, address) {
+		line := e.Headline() + " @ " + strings.TrimPrefix(e.Place.Format(time.DateOnly), "2025-")
+		if e.Marks.Has(atomstore.Backlog) {
+			line += " backlog"
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func TestHistories(t *testing.T) {
+	for _, history := range must(txtar.ParseFile("testdata/histories.txtar"))(t).Files {
+		t.Run(history.Name, func(t *testing.T) {
+			t.Parallel()
+			p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+			var posts []post
+			var extra, end string
+			text := strings.ReplaceAll(string(history.Data), "LONG", "and then twelve more words that no other post is likely to have")
+			for line := range strings.Lines(text) {
+				switch verb, rest, _ := strings.Cut(strings.TrimSpace(line), " "); verb {
+				case "":
+				case "future_dates":
+					source.FutureDates = rest
+				case "ignore_in_feed":
+					source.IgnoreInFeed = strings.Fields(rest)
+				case "new_feed_items":
+					must(fmt.Sscan(rest, &source.NewFeedItems))(t)
+				case "deleted":
+					extra += fmt.Sprintf(`<at:deleted-entry ref=%q when="2025-06-14T23:00:00Z"/>`, rest)
+				case "cut":
+					end = "<item><guid>half</guid><title>Hal"
+				case "=>":
+					p.read(t, source, rss(posts...)+extra+cmp.Or(end, rssEnd))
+					if got := strings.Join(p.river(t, source.Address), ", "); got != rest {
+						t.Fatalf("before %s:\n got %s\nwant %s", p.now.Format(time.DateOnly), got, rest)
+					}
+					posts, extra, end = nil, "", ""
+				default:
+					posts = append(posts, parsePost(line))
+				}
+			}
+		})
+	}
+}
+
+func parsePost(line string) post {
+	f := strings.Split(line, "|")
+	for i := range f {
+		f[i] = strings.TrimSpace(f[i])
+	}
+	if strings.HasPrefix(f[1], "/") {
+		f[1] = "https://blog.example" + f[1]
+	}
+	dates := strings.Split(f[3], ">")
+	for i, date := range dates {
+		if len(date) == len("06-14") {
+			dates[i] = "2025-" + date + "T09:00:00Z"
+		}
+	}
+	return post{f[0], f[1], f[2], strings.Join(dates, ">"), f[4]}
+}
+
+// TestEveryPostOnceAndInOrder follows a blog with one vice in each field, as posts come, are
+// edited and scroll out.
+func TestEveryPostOnceAndInOrder(t *testing.T) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "40", "rapid.nofailfile": "true", "rapid.shrinktime": "3s"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			must(0, f.Value.Set(value))(t)
+		}
+	}
+	// In a pattern, N is the post's number and R the run's.
+	ids := []string{"", "id-N", "same", "random-N-R", "https://hostR.example/N"}
+	links := []string{"", "https://blog.example/N", "https://blog.example/", "https://blog.example/all", "https://blog.example/N?utm_source=R", "https://hostR.example/N"}
+	titles := []string{"", "Title N", "Same title"}
+	dates := []string{"", "2025-05-1NT09:00:00Z", "2025-05-01", "2025-06-1RT09:00:00Z", "2031-01-1NT09:00:00Z"}
+	rapid.Check(t, func(rt *rapid.T) {
+		pick := func(label string, from []string) string { return rapid.SampledFrom(from).Draw(rt, label) }
+		pattern := post{pick("id", ids), pick("link", links), pick("title", titles), pick("date", dates), "postN aN bN cN dN eN fN gN hN iN jN kN"}
+		// A restamped edit of a post that only its text sets apart is as likely a new post.
+		editable := !strings.Contains(pattern.date, "R") || pattern.id == "id-N" ||
+			strings.Contains(pattern.title, "N") || strings.Contains(pattern.link, "/N")
+		window := rapid.IntRange(2, 4).Draw(rt, "window")
+		p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+		edits, places := map[int]string{}, map[int]time.Time{}
+		count := 2
+		for run := range 3 {
+			var posts []post
+			for n := count - 1; n >= max(count-window, 0); n-- {
+				if rapid.IntRange(0, 3).Draw(rt, "edit") == 3 && editable {
+					edits[n] = fmt.Sprint(" edit", run)
+				}
+				fill := strings.NewReplacer("N", fmt.Sprint(n), "R", fmt.Sprint(run)).Replace
+				posts = append(posts, post{fill(pattern.id), fill(pattern.link), fill(pattern.title), fill(pattern.date), fill(pattern.text) + edits[n]})
+			}
+			p.read(rt, source, rss(posts...)+rssEnd)
+			entries := p.entries(rt, source.Address)
+			if len(entries) != count {
+				rt.Fatalf("run %d: %d posts, but stored are %q", run, count, p.river(rt, source.Address))
+			}
+			slices.Reverse(entries)
+			for n, e := range entries {
+				if want := strings.ReplaceAll(pattern.text, "N", fmt.Sprint(n)) + edits[n]; textOf(e) != want {
+					rt.Fatalf("run %d: post %d reads %q, want %q", run, n, textOf(e), want)
+				}
+				if place, known := places[n]; known && e.Place.After(place) {
+					rt.Fatalf("run %d: post %d went from %v to %v", run, n, place, e.Place)
+				}
+				places[n] = e.Place
+			}
+			count += rapid.IntRange(0, 2).Draw(rt, "new posts")
+		}
+	})
+}
+
+func TestManyPostsWithRandomIDsAndOneTitle(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	for run := range 2 {
+		var posts []post
+		for n := range 5 * maxCandidates {
+			posts = append(posts, post{id: fmt.Sprint(run, "-", n), title: "Note", text: fmt.Sprint("Text ", n)})
+		}
+		if report := p.read(t, source, rss(posts...)+rssEnd); run == 1 && report.Added+report.Edited > 0 {
+			t.Errorf("the same posts again: %+v", report)
+		}
+	}
+}
