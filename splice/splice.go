@@ -48,7 +48,9 @@ type Options struct {
 	Hide       []string
 
 	PublishRegistry string
-	Hub             string
+	// Hub is named in the feeds whose paths are in HubFeeds.
+	Hub      string
+	HubFeeds []string
 	// ID is the URI by which the planet is known in what it publishes over XMPP.
 	ID                                  string
 	XMPPPublishService, XMPPPublishNode string
@@ -150,6 +152,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		Zone: o.Timezone, Locales: o.Locales, EmbedHosts: o.EmbedHosts,
 		PublishRegistry: o.PublishRegistry,
 		Hub:             o.Hub,
+		HubFeeds:        o.HubFeeds,
 		Announce:        s.announceOptions(),
 		Venus:           s.venus,
 	}, now)}, nil

@@ -143,7 +143,7 @@ func init() {
 		"admin_password_file": {planet: set(inputFile, func(p *Planet) *string { return &p.AdminPasswordFile })},
 		"websub_callback":     {planet: set(webAddress, func(p *Planet) *string { return &p.WebSubCallback })},
 		"pubsubhubbub_hub":    {planet: set(webAddress, func(p *Planet) *string { return &p.PubSubHubbubHub })},
-		"pubsubhubbub_feeds": {fallback: "atom.xml rss10.xml rss20.xml",
+		"pubsubhubbub_feeds": {fallback: "atom.xml rss10.xml rss20.xml feed.json",
 			planet: set(list, func(p *Planet) *[]string { return &p.PubSubHubbubFeeds })},
 
 		// XMPP.

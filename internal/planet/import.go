@@ -17,7 +17,7 @@ import (
 
 // ImportCache takes the lock, and imports the Venus cache in dir.
 func (p *Planet) ImportCache(ctx context.Context, dir string) (_ migrate.Report, err error) {
-	w, err := p.Store.Lock()
+	w, err := p.lock(ctx)
 	if err != nil {
 		return migrate.Report{}, err
 	}

@@ -135,6 +135,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		EmbedHosts: c.EmbedHosts, Hide: c.Hide,
 		PublishRegistry:    c.PublishRegistry,
 		Hub:                c.PubSubHubbubHub,
+		HubFeeds:           c.PubSubHubbubFeeds,
 		ID:                 p.id(),
 		XMPPPublishService: c.XMPPPublishService, XMPPPublishNode: c.XMPPPublishNode,
 		Now: p.options.Now,

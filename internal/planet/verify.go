@@ -1,6 +1,7 @@
 package planet
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,7 +14,7 @@ import (
 // Verify checks every entry, the state and the index, and returns the damage. With repair it
 // also sets damaged files aside, rebuilds the index, and has the next run fetch what was lost.
 func (p *Planet) Verify(repair bool) (faults []error, err error) {
-	w, err := p.Store.Lock() // a run in progress would look like damage
+	w, err := p.lock(context.Background()) // a run in progress would look like damage
 	if err != nil {
 		return nil, err
 	}

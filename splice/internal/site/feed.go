@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/catalog"
@@ -29,7 +30,10 @@ func (s *Site) addFeeds() {
 // feed returns the feed at a path.
 func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 	o := &s.options
-	f := &feeds.Feed{Link: s.URL(""), Self: s.URL(path), Title: o.Name, Subtitle: o.Description, Owner: o.OwnerName, Hub: o.Hub}
+	f := &feeds.Feed{Link: s.URL(""), Self: s.URL(path), Title: o.Name, Subtitle: o.Description, Owner: o.OwnerName}
+	if slices.Contains(o.HubFeeds, path) { // a reader who trusts a hub that is never pinged gets no news
+		f.Hub = o.Hub
+	}
 	f.ID = cmp.Or(f.Self, fmt.Sprintf("urn:vesper:planet:%s:%s", atomstore.KeyOfEntry(o.Name), path))
 	if o.Locales != nil {
 		f.Lang = s.planet.Lang

@@ -40,6 +40,7 @@ type Options struct {
 
 	PublishRegistry string
 	Hub             string
+	HubFeeds        []string
 	Announce        announce.Options `json:"-"`
 	Venus           *venus.Layout    `json:"-"`
 }
