@@ -19,6 +19,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/admin"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/websub"
@@ -49,6 +50,7 @@ type Server struct {
 	tracker *tracker
 	loop    *loop
 	pages   *pages
+	admin   *admin.Page
 }
 
 // New reads the config and the theme, which must be sound. It connects to nobody.
@@ -62,6 +64,7 @@ func New(o Options) (*Server, error) {
 		return nil, config.Problems{{Message: err.Error()}}
 	}
 	s := &Server{options: o, tracker: t, loop: newLoop(o, t), pages: &pages{tracker: t, cache: newCache(), warn: o.Warn}}
+	s.admin = admin.New(s.loop)
 	return s, nil
 }
 
@@ -116,11 +119,33 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	names := namesOf(r.URL.Path, c.Link)
-	if folder := folderOf(c.Link); r.URL.Path+"/" == folder {
+	for _, name := range names {
+		if folder, _, _ := strings.Cut(name, "/"); folder == "admin" && s.administer(w, r, c, name) {
+			return
+		}
+	}
+	if r.URL.Path+"/" == folderOf(c.Link) {
 		redirectToFolder(w, r)
 		return
 	}
 	s.pages.serve(w, r, v, names)
+}
+
+// administer answers a request for the admin page, if the planet has one.
+func (s *Server) administer(w http.ResponseWriter, r *http.Request, c *config.Planet, name string) bool {
+	password, err := c.AdminPassword()
+	if err != nil {
+		s.pages.complain(err)
+	}
+	if err != nil || password == "" {
+		return false
+	}
+	if below, ok := strings.CutPrefix(name, "admin/"); ok {
+		s.admin.Serve(w, r, below, password)
+	} else {
+		redirectToFolder(w, r)
+	}
+	return true
 }
 
 func (s *Server) health(w http.ResponseWriter) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -114,16 +115,28 @@ func (t *tracker) load() error {
 		t.retry = time.Now().Add(retryBroken)
 		return err
 	}
-	t.retry, t.inputs.trees, t.inputs.skipped = time.Time{}, p.InputFiles(), written(p)
-	if file := p.Config.Planet.XMPPPasswordFile; file != "" {
-		t.inputs.trees = append(t.inputs.trees, file)
-	}
+	t.retry, t.inputs.trees, t.inputs.skipped = time.Time{}, inputsOf(p), written(p)
 	if errs, _ := p.Check(); len(errs) > 0 {
 		t.retired = append(t.retired, p)
 		return config.Problems{{Pos: p.Config.Theme.Pos, Message: errors.Join(errs...).Error()}}
 	}
 	t.use(p)
 	return nil
+}
+
+// inputsOf returns what a planet is read from. The theme's folder is watched whole, for new files.
+func inputsOf(p *planet.Live) []string {
+	paths := p.InputFiles()
+	if dir := p.Config.Theme.Dir; dir != "" {
+		paths = append(slices.DeleteFunc(paths, func(path string) bool {
+			rel, err := filepath.Rel(dir, path)
+			return err == nil && filepath.IsLocal(rel)
+		}), dir)
+	}
+	if file := p.Config.Planet.XMPPPasswordFile; file != "" {
+		paths = append(paths, file)
+	}
+	return paths
 }
 
 // written returns the folders that a planet writes to.
