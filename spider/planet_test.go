@@ -2,9 +2,7 @@ package spider
 
 import (
 	"context"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"testing"
 	"time"
 
@@ -37,7 +35,7 @@ type testPlanet struct {
 
 func newTestPlanet(t *testing.T) *testPlanet {
 	t.Helper()
-	p := &testPlanet{dir: t.TempDir(), now: time.Date(2025, 6, 15, 12, 0, 0, 0, time.UTC)}
+	p := &testPlanet{dir: memoryDir(t), now: time.Date(2025, 6, 15, 12, 0, 0, 0, time.UTC)}
 	p.store = must(atomstore.Open(p.dir))(t)
 	p.restart(t)
 	return p
@@ -70,14 +68,12 @@ func (p *testPlanet) state(t failer, address string) state.Source {
 	return must(state.ReadSources(p.store))(t).Of(address)
 }
 
-// everything returns the content of every file in the store.
-func (p *testPlanet) everything(t *testing.T) (all string) {
-	t.Helper()
-	err := filepath.WalkDir(p.dir, func(path string, d fs.DirEntry, err error) error {
-		if err == nil && !d.IsDir() {
-			all += path + "\n" + string(must(os.ReadFile(path))(t))
-		}
-		return err
-	})
-	return must(all, err)(t)
+// memoryDir returns a temporary folder, in memory where there is one: every commit waits for the disk.
+func memoryDir(t *testing.T) string {
+	dir, err := os.MkdirTemp("/dev/shm", "vesper") //nolint:usetesting // t.TempDir cannot be told where.
+	if err != nil {
+		return t.TempDir()
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	return dir
 }

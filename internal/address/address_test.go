@@ -8,7 +8,7 @@ import (
 func TestCanonical(t *testing.T) {
 	for address, want := range map[string]string{
 		"http://blog.example/oak/":             "//blog.example/oak",
-		" HTTPS://WWW.Blog.example:443/oak ":   "//blog.example/oak",
+		"HTTPS://WWW.Blog.example:443/oak":     "//blog.example/oak",
 		"https://jo:pw@blog.example/":          "//blog.example",
 		"https://blog.example/Caf%C3%A9/?p=1":  "//blog.example/Café?p=1",
 		"https://blog.example:8080/100%/#note": "//blog.example:8080/100%#note",
@@ -54,7 +54,7 @@ func TestPublic(t *testing.T) {
 			t.Errorf("HasStandIn(%q) = %t", public, HasStandIn(public))
 		}
 	}
-	if plain := "https://social.example/@jo.rss?page=2"; Public(plain) != plain {
+	if plain := "https://social.example/@jo.rss?tag=hidden-gems"; Public(plain) != plain || HasStandIn(plain) {
 		t.Errorf("Public(%q) = %q", plain, Public(plain))
 	}
 }

@@ -96,7 +96,9 @@ func hasBadPort(authority string) bool {
 const standIn = "hidden-"
 
 // HasStandIn reports whether a token has been taken out of an address.
-func HasStandIn(address string) bool { return strings.Contains(address, "="+standIn) }
+func HasStandIn(address string) bool { return standInParameter.MatchString(address) }
+
+var standInParameter = regexp.MustCompile("=" + standIn + `[0-9a-f]{6}\b`)
 
 // withoutTokens puts three bytes of a hash in a token's place: enough to keep
 // apart feeds that differ in nothing else, too few to confirm a guess.

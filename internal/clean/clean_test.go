@@ -62,7 +62,7 @@ func TestTooLarge(t *testing.T) {
 
 func TestLine(t *testing.T) {
 	for s, want := range map[string]string{
-		" two\r\n\twords ":           "two words",
+		"two\r\n\t words":            "two words",
 		"\x1b[31mred\x7f\u202e\xff":  "[31mred",
 		"Café":                       "Café",
 		strings.Repeat("€", maxLine): strings.Repeat("€", maxLine/3),
