@@ -127,6 +127,15 @@ var stories = []struct {
 		p.publish("a:2", "")
 		p.holds(p.node("b"), "no node")
 	}},
+	{"node of a former account", func(p *planet) {
+		p.publish("a", "")
+		for range maxFailures {
+			if p.try(p.reader, "", "") == nil {
+				p.Fatal("a stranger deleted the node, or gave up early")
+			}
+		}
+		must(p, p.try(p.reader, "", ""))
+	}},
 	{"lost memo, and lost node", func(p *planet) {
 		p.publish("a", "")
 		p.memo = Memo{}

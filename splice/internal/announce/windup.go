@@ -15,7 +15,7 @@ const (
 	noticeID = "vesper-notice"
 	// closed stands in a memo for a notice that names no new node.
 	closed = "closed"
-	// maxFailures ends the tries at a former service, which may well be gone for good.
+	// maxFailures ends the tries at a former service or account, which may well be gone for good.
 	// From an hourly cron job it is two days.
 	maxFailures = 48
 )
@@ -61,12 +61,18 @@ func (p *publisher) windUp(ctx context.Context, address string, resources map[st
 		return
 	case p.ok(ctx, n, err):
 		m.Failures = 0
-	case !p.stopped && n.Service != NodeOf(p.options, "").Service:
+	case !p.stopped && (n.Service != NodeOf(p.options, "").Service || isForbidden(err)):
 		m.Failures++
 	}
 	if p.nodes[address] = m; m.Failures >= maxFailures {
 		delete(p.nodes, address)
 	}
+}
+
+// isForbidden is how a service answers when the node belongs to the planet's former account.
+func isForbidden(err error) bool {
+	refusal, ok := errors.AsType[*xmpp.Refusal](err)
+	return ok && refusal.Condition == "forbidden"
 }
 
 // notice returns the entry that tells the subscribers of n where to go: to the new node,
