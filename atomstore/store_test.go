@@ -1,0 +1,183 @@
+package atomstore_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+var blog = atomstore.KeyOfSource("https://blog.example.org/feed.xml")
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// post returns an entry of a day in June, or for day 0 an undated one.
+func post(id string, day int) *atomstore.Entry {
+	e := &atomstore.Entry{ID: id, Title: atomstore.Text{HTML: id}}
+	if day > 0 {
+		e.Place = time.Date(2025, 6, day, 0, 0, 0, 0, time.UTC)
+	}
+	return e
+}
+
+func newStore(t *testing.T) (*atomstore.Store, *atomstore.Writer, string) {
+	dir := filepath.Join(t.TempDir(), "cache")
+	store, err := atomstore.Open(dir)
+	must(t, err)
+	w, err := store.Lock()
+	must(t, err)
+	t.Cleanup(func() { must(t, w.Close()) })
+	return store, w, dir
+}
+
+func stage(t *testing.T, w *atomstore.Writer, entries ...*atomstore.Entry) *atomstore.Change {
+	t.Helper()
+	change := w.Change(blog)
+	for _, e := range entries {
+		_, err := change.Put(e)
+		must(t, err)
+	}
+	return change
+}
+
+func entriesOf(t *testing.T, store *atomstore.Store, source atomstore.SourceKey) (entries []*atomstore.Entry) {
+	t.Helper()
+	for e, err := range store.Entries(source) {
+		must(t, err)
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+func wantIDs(t *testing.T, store *atomstore.Store, want ...string) {
+	t.Helper()
+	var got []string
+	for _, e := range entriesOf(t, store, blog) {
+		got = append(got, e.ID)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("the entries are %q, want %q", got, want)
+	}
+}
+
+func TestChangesShowWhenCommitted(t *testing.T) {
+	store, w, _ := newStore(t)
+	change := stage(t, w, post("undated", 0), post("old", 1), post("new", 2))
+	wantIDs(t, store)
+	must(t, w.Commit(change))
+	wantIDs(t, store, "new", "old", "undated")
+
+	change = w.Change(blog)
+	if changed, err := change.Put(post("new", 2)); changed || err != nil {
+		t.Errorf("putting the same entry gives %v, %v", changed, err)
+	}
+	for id, want := range map[string]bool{"old": true, "unknown": false} {
+		if found, err := change.Delete(atomstore.KeyOfEntry(id)); found != want || err != nil {
+			t.Errorf("deleting %s gives %v, %v", id, found, err)
+		}
+	}
+	must(t, w.Commit(change))
+	wantIDs(t, store, "new", "undated")
+
+	change = w.Change(blog)
+	change.Drop()
+	must(t, w.Commit(change))
+	if sources, err := store.Sources(); len(sources) > 0 || err != nil {
+		t.Errorf("after Drop the sources are %v, %v", sources, err)
+	}
+}
+
+func TestOneWriterAtATime(t *testing.T) {
+	store, w, _ := newStore(t)
+	change := stage(t, w, post("kept", 1))
+	if _, err := store.Lock(); !errors.Is(err, atomstore.ErrLocked) {
+		t.Fatalf("a second Lock gives %v", err)
+	}
+	must(t, w.Commit(change)) // the refused writer has left the stage alone
+	stage(t, w, post("never committed", 2))
+	must(t, w.Close())
+	next, err := store.Lock()
+	must(t, err)
+	must(t, next.Close())
+	wantIDs(t, store, "kept")
+}
+
+func TestUnknownFormatIsRefusedUntouched(t *testing.T) {
+	for version, want := range map[string]string{"2\n": "upgrade vesper", "": "not a format version", "0": "not a format version"} {
+		dir := t.TempDir()
+		early, err := atomstore.Open(dir)
+		must(t, err)
+		must(t, os.MkdirAll(filepath.Join(dir, "state", "stage"), 0o777))
+		must(t, os.WriteFile(filepath.Join(dir, "state", "format"), []byte(version), 0o666))
+		_, openErr := atomstore.Open(dir)
+		_, lockErr := early.Lock() // another version has been there since Open
+		for _, err := range []error{openErr, lockErr} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("format %q gives %v, want %q", version, err, want)
+			}
+		}
+		top, err := os.ReadDir(dir)
+		must(t, err)
+		if _, err := os.Stat(filepath.Join(dir, "state", "stage")); err != nil || len(top) != 1 {
+			t.Errorf("format %q: the store now holds %v, and of the stage: %v", version, top, err)
+		}
+	}
+}
+
+func TestStaleIndex(t *testing.T) {
+	store, w, dir := newStore(t)
+	index := filepath.Join(dir, "index", string(blog))
+	must(t, w.Commit(stage(t, w, post("edited", 2))))
+	stale, err := os.ReadFile(index)
+	must(t, err)
+	must(t, w.Commit(stage(t, w, post("edited", 1), post("new", 3))))
+	must(t, os.WriteFile(index, stale, 0o666))
+
+	faults, err := store.Verify(blog)
+	if must(t, err); len(faults) != 1 || !strings.Contains(faults[0].Error(), "the index does not match") {
+		t.Errorf("the faults are %v, want the index blamed and no entry", faults)
+	}
+	_, err = w.Index(blog)
+	must(t, err)
+	wantIDs(t, store, "new", "edited")
+}
+
+func TestReadersNeverSeeHalfAFile(t *testing.T) {
+	store, w, _ := newStore(t)
+	e := post("long", 1)
+	version := func(letter string) *atomstore.Change {
+		e.Content.HTML = strings.Repeat(letter, 100_000)
+		return stage(t, w, e)
+	}
+	must(t, w.Commit(version("a")))
+	stop, result := make(chan bool), make(chan error, 1)
+	go func() {
+		for {
+			_, err := store.Read(blog, atomstore.KeyOfEntry("long"))
+			select {
+			case <-stop:
+			default:
+				if err == nil {
+					continue
+				}
+			}
+			result <- err
+			return
+		}
+	}()
+	for _, letter := range []string{"b", "c", "d", "e"} {
+		must(t, w.Commit(version(letter)))
+	}
+	close(stop)
+	must(t, <-result)
+}
