@@ -165,11 +165,11 @@ func followThePage(t *testing.T, w world) {
 	check(t, os.Remove(site.path("output/page.html")))
 	publish(first, "pageless")
 	sub.runShows("pageless")
-	contains(t, w.subscriptions(t, "page", xmpptest.Service), "id/1")
+	contains(t, w.subscriptions(t, "page"), "id/1")
 
 	publish(name("id/2"), "two")
 	sub.runShows("two")
-	if list := w.subscriptions(t, "page", xmpptest.Service); strings.Contains(list, "id/1") || !strings.Contains(list, "id/2") {
+	if list := w.subscriptions(t, "page"); strings.Contains(list, "id/1") || !strings.Contains(list, "id/2") {
 		t.Errorf("subscribed to %s", list)
 	}
 }
@@ -249,10 +249,10 @@ func unsubscribe(t *testing.T, w world) {
 	name := parseNode(t, node).Name
 	sub.sources = sections(node)
 	sub.runShows("a")
-	contains(t, w.subscriptions(t, "leaver", xmpptest.Service), name)
+	contains(t, w.subscriptions(t, "leaver"), name)
 	sub.sources = ""
 	sub.runShows("")
-	if list := w.subscriptions(t, "leaver", xmpptest.Service); strings.Contains(list, name) {
+	if list := w.subscriptions(t, "leaver"); strings.Contains(list, name) {
 		t.Errorf("still subscribed: %s", list)
 	}
 

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/vesper-planet/vesper/internal/xmpptest"
 )
 
 // patience allows for a machine that is busy with other tests. The benchmarks measure speed.
@@ -81,7 +79,7 @@ func live(t *testing.T, w world) {
 	pub.options = moved
 	edit("moved")
 	edit("moved-again")
-	if list := w.subscriptions(t, "live", xmpptest.Service); strings.Contains(list, parseNode(t, node).Name) {
+	if list := w.subscriptions(t, "live"); strings.Contains(list, parseNode(t, node).Name) {
 		t.Errorf("still subscribed to the old node: %s", list)
 	}
 

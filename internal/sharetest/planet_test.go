@@ -195,8 +195,8 @@ func (p *planet) keepsSecret() {
 }
 
 // subscriptions returns the service's list of an account's subscriptions.
-func (w world) subscriptions(t testing.TB, account, service string) string {
-	return w.Send(t, account, `<iq type="get" id="s" to="`+service+`"><pubsub xmlns="http://jabber.org/protocol/pubsub"><subscriptions/></pubsub></iq>`)
+func (w world) subscriptions(t testing.TB, account string) string {
+	return w.Send(t, account, `<iq type="get" id="s" to="`+xmpptest.Service+`"><pubsub xmlns="http://jabber.org/protocol/pubsub"><subscriptions/></pubsub></iq>`)
 }
 
 func parseNode(t testing.TB, address string) xmpp.Node {
