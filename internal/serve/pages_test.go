@@ -1,0 +1,180 @@
+package serve
+
+import (
+	"compress/gzip"
+	"container/list"
+	"io"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/planet"
+)
+
+func TestServedPagesEqualStaticOnes(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.write("inbox/own.atom", entryOf("Our own"))
+	r.write("meetings.ics", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Meeting\nDTSTART:20200101T100000Z\nRRULE:FREQ=WEEKLY\nEND:VEVENT\nEND:VCALENDAR\n")
+	r.configure("link = https://planet.example/dusk/", "publish_registry = all", newBlog(t, feedOf("", "First post")).section(),
+		"[meetings.ics]", "[inbox]", "content_type = atomstore", "authoritative = true")
+	r.run(planet.Steps{Spider: true, Splice: true})
+	r.start()
+
+	types := map[string]bool{}
+	r.must(fs.WalkDir(os.DirFS(r.path("output")), ".", func(name string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() || strings.HasPrefix(name, ".") {
+			return err
+		}
+		for _, path := range []string{"/" + name, "/dusk/" + strings.TrimSuffix(name, "index.html")} {
+			got := r.get(path)
+			if got.status != 200 || got.body != r.read("output/"+name) {
+				t.Errorf("%s: status %d, or not the static bytes", path, got.status)
+			}
+			kind, _, _ := strings.Cut(got.header.Get("Content-Type"), ";")
+			if types[kind] = true; strings.Contains(kind, "xml") != strings.Contains(got.header.Get("Content-Security-Policy"), "sandbox") && kind != "text/x-opml" {
+				t.Errorf("%s: policy %q", path, got.header.Get("Content-Security-Policy"))
+			}
+		}
+		return nil
+	}))
+	for kind := range strings.FieldsSeq("text/html text/css text/javascript text/calendar text/x-opml image/svg+xml " +
+		"application/atom+xml application/rss+xml application/feed+json application/xml") {
+		if !types[kind] {
+			t.Errorf("nothing was served as %s", kind)
+		}
+	}
+
+	r.write("output/stray.txt", "not a route")
+	for _, path := range []string{"/stray.txt", "/../config.ini", "/%2e%2e/config.ini", "/cache/state/sources.json", "/assets/", "/admin/"} {
+		if got := r.get(path); got.status != 404 || !strings.Contains(got.body, "v-lost") {
+			t.Errorf("%s: status %d, or not the theme's page", path, got.status)
+		}
+	}
+	for path, want := range map[string]string{"/dusk": "./dusk/", "/dusk/sources": "./sources/"} {
+		if got := r.get(path); got.status != 301 || got.header.Get("Location") != want {
+			t.Errorf("%s: %d to %q", path, got.status, got.header.Get("Location"))
+		}
+	}
+
+	plain, packed := r.get("/", "Accept-Encoding", "gzip;q=0, *"), r.get("/", "Accept-Encoding", "br, gzip;q=0.5")
+	z, err := gzip.NewReader(strings.NewReader(packed.body))
+	r.must(err)
+	if unpacked, _ := io.ReadAll(z); string(unpacked) != plain.body || plain.header.Get("ETag") == packed.header.Get("ETag") {
+		t.Error("the compressed page differs, or shares the plain one's ETag")
+	}
+	if got := r.get("/", "If-None-Match", "W/"+plain.header.Get("ETag")); got.status != 304 {
+		t.Errorf("with its ETag: %d", got.status)
+	}
+	if got := r.send("HEAD", r.url, ""); got.body != "" || got.header.Get("Content-Length") != plain.header.Get("Content-Length") {
+		t.Errorf("HEAD: %+v", got)
+	}
+	if got := r.send("POST", r.url, ""); got.status != 405 {
+		t.Errorf("POST: %d", got.status)
+	}
+}
+
+func TestChangesShowOnTheNextLoad(t *testing.T) {
+	t.Parallel()
+	r, b := newRig(t), newBlog(t, feedOf("", "First post"))
+	r.write("inbox/a.atom", entryOf("Old file"))
+	r.write("theme/assets/custom.css", "")
+	settings := []string{"output_theme = " + r.path("theme"), b.section(), "[inbox]", "content_type = atomstore"}
+	r.configure(settings...)
+	r.start()
+	r.untilBuilt("First post")
+
+	r.write("inbox/deep/b.atom", entryOf("Dropped file"))
+	r.shows("Dropped file", true)
+	b.set(feedOf("", "Second post"))
+	r.run(planet.Steps{Spider: true})
+	r.shows("Second post", true)
+	r.configure(append([]string{"hide = " + linkOf("Second post")}, settings...)...)
+	r.shows("Second post", false)
+	for _, text := range []string{"footer one", "footer two"} {
+		r.write("theme/parts/footer.html", text)
+		r.shows(text, true)
+	}
+	r.untilBuilt("footer two")
+	r.until("the theme is proven", func() bool {
+		r.server.tracker.mu.Lock()
+		defer r.server.tracker.mu.Unlock()
+		return r.server.tracker.proven == r.server.tracker.current
+	})
+
+	for file, broken := range map[string]string{"footer.html": "{{if", "header.html": `{{if eq .Planet.Name "Planet Dusk"}}{{index .Path 99}}{{end}}`} {
+		r.write("theme/parts/"+file, broken)
+		r.shows("footer two", true)
+		r.shows("footer two", true)
+		if r.warned(file) != 1 {
+			t.Errorf("%s was reported %d times", file, r.warned(file))
+		}
+		r.write("theme/parts/"+file, "footer two")
+	}
+	r.configure("items_per_page = many")
+	r.write("inbox/c.atom", entryOf("While broken"))
+	r.shows("While broken", true)
+	r.untilBuilt("While broken")
+	if n := r.warned("items_per_page"); n != 1 {
+		t.Errorf("the broken config was reported %d times", n)
+	}
+	r.configure(append(settings, newBlog(t, feedOf("", "New source")).section())...)
+	r.untilBuilt("New source")
+}
+
+func TestPolicyIsThePagesOwn(t *testing.T) {
+	const meta = `<meta http-equiv="content-security-policy" content="script-src &#39;self&#39;;">`
+	for page, want := range map[string]string{
+		"<!doctype html><title>T</title>" + meta: "script-src 'self'; " + framePolicy,
+		"<script>own()</script>" + meta:          framePolicy,
+		"<!--" + meta + "--><p onclick='own()'>": framePolicy,
+	} {
+		if got := policyFor("text/html", []byte(page)); got != want {
+			t.Errorf("%s: got %q", page, got)
+		}
+	}
+}
+
+func TestWatchSeesTwoWritesInOneTick(t *testing.T) {
+	r := newRig(t)
+	w, tick := watch{trees: []string{r.dir}}, time.Now().Add(time.Second).Truncate(time.Second)
+	stamps := map[uint64]bool{}
+	for _, text := range []string{"one", "two", "two"} {
+		r.write("file", text)
+		r.must(os.Chtimes(r.path("file"), tick, tick))
+		stamps[uint64(w.stamp())] = true
+	}
+	if len(stamps) != 2 {
+		t.Errorf("%d stamps for two contents", len(stamps))
+	}
+}
+
+func TestCacheIsBounded(t *testing.T) {
+	c, f := newCache(), &file{data: make([]byte, 4<<20)}
+	for i := range 100 {
+		c.put(strings.Repeat("x", i%50), f)
+	}
+	if c.size > maxCached || c.size != len(c.files)*f.cost() || len(c.files) < 2 {
+		t.Errorf("%d files, counted as %d bytes", len(c.files), c.size)
+	}
+}
+
+func TestStalestConnectionMakesRoom(t *testing.T) {
+	c := &connections{limit: 2, places: map[net.Conn]*list.Element{}}
+	busy, _ := net.Pipe()
+	stale, _ := net.Pipe()
+	fresh, _ := net.Pipe()
+	c.track(busy, http.StateNew)
+	c.track(stale, http.StateNew)
+	c.track(busy, http.StateActive)
+	c.track(fresh, http.StateNew)
+	for conn, open := range map[net.Conn]bool{busy: true, stale: false, fresh: true} {
+		if err := conn.SetDeadline(time.Time{}); (err == nil) != open {
+			t.Errorf("should be open: %v, but %v", open, err)
+		}
+	}
+}
