@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 )
 
 // damagedDir, in the state, is where Repair sets files aside.
@@ -59,15 +60,17 @@ func (s *Store) audit(source SourceKey) (rows []Row, damaged []*damageError, err
 	if err != nil || sumOf(rows) == sumOf(indexed) || s.intact(source, rows) {
 		return rows, damaged, err
 	}
-	revisions := make(map[EntryKey]uint64, len(indexed))
+	stored := make(map[EntryKey]Row, len(indexed))
 	for _, r := range indexed {
-		revisions[r.Key] = r.Revision
+		stored[r.Key] = r
 	}
-	for _, r := range rows {
-		if revision, ok := revisions[r.Key]; ok && revision != r.Revision {
+	for i, r := range rows {
+		if was, ok := stored[r.Key]; ok && was.Revision != r.Revision {
 			damaged = append(damaged, &damageError{s.path(source.file(r.Key)), errAltered})
+			rows[i].place, rows[i].Marks = was.place, was.Marks // fetching it again would not restore these
 		}
 	}
+	slices.SortFunc(rows, compareRows)
 	return rows, damaged, nil
 }
 
