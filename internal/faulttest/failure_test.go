@@ -17,7 +17,7 @@ func (s *scenario) runWith(t tester, fault func(n int, op disk.Op) error) error 
 	s.before.restore(t)
 	var mu sync.Mutex
 	n := 0
-	defer disk.Intercept(unflushed)
+	defer func() { disk.Intercept(unflushed) }()
 	disk.Intercept(func(op disk.Op, step func() error) error {
 		mu.Lock()
 		defer mu.Unlock()

@@ -149,7 +149,7 @@ func record(t tester, from tree, forget func(disk.Op) bool, work func()) (wrecks
 	from.restore(t)
 	model = newModel(from)
 	var mu sync.Mutex
-	defer disk.Intercept(unflushed)
+	defer func() { disk.Intercept(unflushed) }()
 	disk.Intercept(func(op disk.Op, step func() error) error {
 		mu.Lock()
 		defer mu.Unlock()

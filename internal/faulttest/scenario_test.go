@@ -72,7 +72,8 @@ func laterRun(t *testing.T) *scenario {
 	var titles []string
 	for name, data := range s.after {
 		if _, rest, ok := strings.Cut(data, `<title type="text">`); ok && strings.HasPrefix(name, "cache/entries/") {
-			titles = append(titles, rest[:strings.Index(rest, "<")])
+			title, _, _ := strings.Cut(rest, "<")
+			titles = append(titles, title)
 		}
 	}
 	want := []string{"Meeting 12.0", "Meeting 9.0", "Post 1.0", "Post 11.0", "Post 13.0", "Post 2.1", "Post 5.0"}
@@ -131,7 +132,7 @@ func sample(t testing.TB, n, few int) []int {
 	copy(seed[:], t.Name())
 	numbers := rand.New(rand.NewChaCha8(seed)).Perm(n)
 	if !*thorough {
-		numbers = numbers[:min(n, few)]
+		numbers = numbers[:min(n, scaled(few))]
 	}
 	slices.Sort(numbers)
 	return numbers
