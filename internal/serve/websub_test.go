@@ -109,6 +109,8 @@ func TestWebSubExchange(t *testing.T) {
 	}
 	push(r, sub, feedOf("", "Pushed post"))
 	r.untilBuilt("Pushed post")
+	push(r, sub, strings.ReplaceAll(feedOf("", "First post"), "First", "Twin")) // of the same date and much the same text
+	r.untilBuilt("Twin post")
 	r.shows("First post", true)
 	r.shows("Refused", false)
 	push(r, sub, strings.Replace(feedOf("", "Pushed post"), "and so on", "was edited", 1))
