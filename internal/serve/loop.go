@@ -235,9 +235,9 @@ func (l *loop) poll(ctx context.Context, lane *lane) bool {
 	}
 	if !errors.Is(err, context.Canceled) {
 		l.tidy = false
-		// What waits for no document is over: the store failed, or the source has left a list.
+		// A poll is also over if the store failed, or if its source has left a list.
 		for address := range ready {
-			if s.tasks[address].awaited == nil {
+			if err != nil || s.tasks[address].awaited == nil {
 				done = append(done, address)
 			}
 		}

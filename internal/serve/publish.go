@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/splice"
 )
@@ -78,7 +79,7 @@ func (l *loop) build(ctx context.Context) {
 	err := run(v.planet)
 	if err == nil {
 		l.tracker.prove(v.planet)
-	} else if l.tracker.fallBack(v.planet, err, run) {
+	} else if !errors.Is(err, atomstore.ErrLocked) && l.tracker.fallBack(v.planet, err, run) {
 		l.wake.raise()
 		return
 	}

@@ -89,7 +89,7 @@ func firstGap(n int, interval time.Duration) time.Duration {
 
 // tick marks the sources whose time has come, and returns when the next one's does.
 func (s *schedule) tick(now time.Time) (next time.Time) {
-	next = now.Add(s.interval)
+	next = now.Add(time.Hour)
 	for _, t := range s.order {
 		if late := now.Sub(t.next); late >= 0 {
 			t.wanted, t.next = true, t.next.Add(late.Truncate(s.interval)+s.interval)
