@@ -47,11 +47,13 @@ func remoteAddress(typed string) (string, error) {
 		typed = "https://" + typed
 	}
 	u, err := url.Parse(typed)
-	if err != nil || strings.ContainsFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) ||
-		!(slices.Contains(webSchemes, u.Scheme) && u.Hostname() != "" || u.Scheme == "xmpp" && u.Opaque != "") {
+	if err != nil || strings.ContainsFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }) {
 		return "", errNotRemote
 	}
-	return u.Scheme + typed[len(u.Scheme):], nil
+	if slices.Contains(webSchemes, u.Scheme) && u.Hostname() != "" || u.Scheme == "xmpp" && u.Opaque != "" {
+		return u.Scheme + typed[len(u.Scheme):], nil
+	}
+	return "", errNotRemote
 }
 
 // isNear reports whether a request comes straight from the server's own network, whose hosts the

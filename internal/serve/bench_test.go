@@ -72,13 +72,13 @@ func (l *load) add(r *rig, url string) {
 		all.Go(func() {
 			for i := range own {
 				sent := time.Now()
-				request, _ := http.NewRequestWithContext(r.Context(), "GET", url, nil)
+				request, _ := http.NewRequestWithContext(r.Context(), http.MethodGet, url, nil)
 				response, err := r.client.Do(request)
 				if err == nil {
 					_, err = io.Copy(io.Discard, response.Body)
 					response.Body.Close()
 				}
-				if own[i] = time.Since(sent); err != nil || response.StatusCode != 200 {
+				if own[i] = time.Since(sent); err != nil || response.StatusCode != http.StatusOK {
 					r.Error(url, response, err)
 				}
 			}

@@ -27,7 +27,7 @@ func TestSlowServersHoldUpNothing(t *testing.T) {
 		b.answer(func(w http.ResponseWriter, r *http.Request) {
 			select {
 			case <-release:
-				io.WriteString(w, then)
+				_, _ = io.WriteString(w, then)
 			case <-r.Context().Done():
 			}
 		})

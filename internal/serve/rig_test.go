@@ -194,7 +194,7 @@ func newBlog(t testing.TB, feed string) *blog {
 }
 
 func (b *blog) set(feed string) {
-	b.answer(func(w http.ResponseWriter, _ *http.Request) { io.WriteString(w, feed) })
+	b.answer(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, feed) })
 }
 
 func (b *blog) answer(h http.HandlerFunc) { b.feed.Store(&h) }
