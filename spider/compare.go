@@ -1,8 +1,12 @@
 package spider
 
 import (
+	"path"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -31,7 +35,8 @@ func verdictOn(a, b string) verdict {
 type comparison struct {
 	link, title, date, text verdict
 	// longText says that the texts agree, and are too long to do so by chance.
-	longText bool
+	// sameText says that they are equal word for word, if only in being empty.
+	longText, sameText bool
 }
 
 func compare(e, old *atomstore.Entry) comparison {
@@ -45,6 +50,7 @@ func compare(e, old *atomstore.Entry) comparison {
 		title:    verdictOn(strings.ToLower(sanitize.Text(e.Title.HTML)), strings.ToLower(sanitize.Text(old.Title.HTML))),
 		text:     verdictOn(text, oldText),
 		longText: resemble(text, oldText),
+		sameText: text == oldText,
 	}
 	if c.longText {
 		c.text = agrees
@@ -57,7 +63,7 @@ func compare(e, old *atomstore.Entry) comparison {
 		c.date = differs
 	}
 	// A blog that has moved to another domain keeps its paths.
-	if c.link == differs && (c.title == agrees || c.longText) && pathOf(link) != "" && pathOf(link) == pathOf(oldLink) {
+	if c.link == differs && (c.title == agrees || c.title == unknown && c.longText) && pathOf(link) != "" && pathOf(link) == pathOf(oldLink) {
 		c.link = agrees
 	}
 	return c
@@ -75,16 +81,30 @@ func enclosureOf(e *atomstore.Entry) string {
 
 // pathOf returns what follows the host in a canonical address.
 func pathOf(link string) string {
-	_, path, _ := strings.Cut(strings.TrimPrefix(link, "//"), "/")
-	return path
+	_, rest, _ := strings.Cut(strings.TrimPrefix(link, "//"), "/")
+	return rest
 }
 
-func textOf(e *atomstore.Entry) string { return sanitize.Text(e.Body().HTML) }
+var pictureAddress = regexp.MustCompile(`(?i)<img\s(?:[^>]*\s)?src=["']?([^\s"'>?]+)`)
+
+// textOf returns an entry's words. Where there are none, as in a photo blog, the file name of its
+// first picture stands in: sanitizing changes the rest of the address.
+func textOf(e *atomstore.Entry) string {
+	body := e.Body().HTML
+	if text := sanitize.Text(body); text != "" {
+		return text
+	}
+	if m := pictureAddress.FindStringSubmatch(body); m != nil {
+		return path.Base(m[1])
+	}
+	return ""
+}
 
 // minWords is the length of the shortest text that two posts are unlikely to have in common.
 const minWords = 10
 
-// resemble reports whether two texts are long, and three in four of the longer one's words are in the other.
+// resemble reports whether two texts are long, three in four of the longer one's words are in the
+// other, and no number has changed.
 func resemble(a, b string) bool {
 	left, words := map[string]int{}, [2]int{}
 	for word := range strings.FieldsSeq(a) {
@@ -99,7 +119,15 @@ func resemble(a, b string) bool {
 		}
 	}
 	longer := max(words[0], words[1])
-	return longer >= minWords && 4*shared >= 3*longer
+	return longer >= minWords && 4*shared >= 3*longer && !renumbered(a, b)
+}
+
+// renumbered reports whether two texts both have numbers, and not the same ones. That is all that
+// sets apart the release notes, reports and episodes that are cast from one mould.
+func renumbered(a, b string) bool {
+	noDigit := func(r rune) bool { return !unicode.IsDigit(r) }
+	as, bs := strings.FieldsFunc(a, noDigit), strings.FieldsFunc(b, noDigit)
+	return len(as) > 0 && len(bs) > 0 && !slices.Equal(as, bs)
 }
 
 func sameSecond(a, b time.Time) bool { return !a.IsZero() && a.Unix() == b.Unix() }

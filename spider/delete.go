@@ -30,7 +30,22 @@ func keysOf(ids []string) iter.Seq[atomstore.EntryKey] {
 	}
 }
 
-// delete removes what the source has withdrawn, and what is absent from a snapshot.
+// withdraw removes the posts that are drafts again, unless the batch has a published version too.
+// They get no tombstone, since they may return with the dates that they had.
+func (in *ingest) withdraw(drafts []string) error {
+	for listedAs := range keysOf(drafts) {
+		if _, published := in.listed[listedAs]; published {
+			continue
+		}
+		if err := in.remove(in.storedAs(listedAs)); err != nil {
+			return err
+		}
+		delete(in.ledger.Listed, listedAs)
+	}
+	return nil
+}
+
+// delete removes what the source has deleted, and what is absent from a snapshot.
 func (in *ingest) delete(b batch.Batch) error {
 	for listedAs := range keysOf(b.Deleted) {
 		key := in.storedAs(listedAs)

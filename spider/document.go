@@ -159,7 +159,8 @@ func (p *poll) parseFeed(text, url string) (batch.Batch, error) {
 	return batch.Batch{
 		Feed:     doc.Feed,
 		Entries:  doc.Entries,
-		Deleted:  append(doc.Deleted, doc.Drafts...),
+		Deleted:  doc.Deleted,
+		Drafts:   doc.Drafts,
 		Problems: doc.Problems,
 		CutOff:   doc.CutOff,
 	}, nil

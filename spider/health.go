@@ -80,22 +80,24 @@ func (p *poll) judge(before state.Source, err error) {
 	} else {
 		p.fail(err)
 	}
-	news := func(line string) { p.report.News = append(p.report.News, p.source.Address+": "+line) }
 	if s.Error != "" && (before.Error == "" || s.Gone && !before.Gone) {
-		news(s.Error)
+		p.news(s.Error)
 	}
 	if s.Was != nil && s.Was != before.Was {
-		news(s.Was.Notice())
+		p.news(s.Was.Notice())
 	}
 	// A feed that is always a little broken would otherwise write to its operator on every change.
 	if len(before.Problems) == 0 {
 		for _, problem := range s.Problems {
-			news(problem)
+			p.news(problem)
 		}
 	}
 	p.options.Logger.Debug("read", "source", p.source.Address,
 		"added", p.report.Added, "edited", p.report.Edited, "deleted", p.report.Deleted, "error", s.Error)
 }
+
+// news tells the operator of a change for the worse.
+func (p *poll) news(line string) { p.report.News = append(p.report.News, p.source.Address+": "+line) }
 
 func (p *poll) succeed() {
 	s := &p.state

@@ -17,6 +17,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/state"
 )
 
 type post struct{ id, link, title, date, text string }
@@ -84,6 +85,8 @@ func TestHistories(t *testing.T) {
 					must(fmt.Sscan(rest, &source.NewFeedItems))(t)
 				case "deleted":
 					extra += fmt.Sprintf(`<at:deleted-entry ref=%q when="2025-06-14T23:00:00Z"/>`, rest)
+				case "draft":
+					extra += fmt.Sprintf(`<item><guid>%s</guid><control xmlns="http://www.w3.org/2007/app"><draft>yes</draft></control></item>`, rest)
 				case "cut":
 					end = "<item><guid>half</guid><title>Hal"
 				case "=>":
@@ -133,9 +136,9 @@ func TestEveryPostOnceAndInOrder(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		pick := func(label string, from []string) string { return rapid.SampledFrom(from).Draw(rt, label) }
 		pattern := post{pick("id", ids), pick("link", links), pick("title", titles), pick("date", dates), "postN aN bN cN dN eN fN gN hN iN jN kN"}
-		// A restamped edit of a post that only its text sets apart is as likely a new post.
-		editable := !strings.Contains(pattern.date, "R") || pattern.id == "id-N" ||
-			strings.Contains(pattern.title, "N") || strings.Contains(pattern.link, "/N")
+		// An edit of a post that only its text sets apart is as likely a new post.
+		editable := pattern.id == "id-N" || strings.Contains(pattern.title, "N") ||
+			strings.Contains(pattern.link, "/N") || strings.HasPrefix(pattern.date, "2025-05-1N")
 		window := rapid.IntRange(2, 4).Draw(rt, "window")
 		p, source := newTestPlanet(t), Source{Address: "feed.xml"}
 		edits, places := map[int]string{}, map[int]time.Time{}
@@ -144,7 +147,7 @@ func TestEveryPostOnceAndInOrder(t *testing.T) {
 			var posts []post
 			for n := count - 1; n >= max(count-window, 0); n-- {
 				if rapid.IntRange(0, 3).Draw(rt, "edit") == 3 && editable {
-					edits[n] = fmt.Sprint(" edit", run)
+					edits[n] = " edit" + strings.Repeat("s", run)
 				}
 				fill := strings.NewReplacer("N", fmt.Sprint(n), "R", fmt.Sprint(run)).Replace
 				posts = append(posts, post{fill(pattern.id), fill(pattern.link), fill(pattern.title), fill(pattern.date), fill(pattern.text) + edits[n]})
@@ -180,5 +183,59 @@ func TestManyPostsWithRandomIDsAndOneTitle(t *testing.T) {
 		if report := p.read(t, source, rss(posts...)+rssEnd); run == 1 && report.Added+report.Edited > 0 {
 			t.Errorf("the same posts again: %+v", report)
 		}
+	}
+}
+
+// TestPostsFromOneMouldStayApart slides a window over posts that differ in little but their id.
+func TestPostsFromOneMouldStayApart(t *testing.T) {
+	const notes = "This release mends some faults and brings the usual updates to all translations"
+	moulds := map[string]post{
+		"one date and text":  {"id-N", "https://blog.example/N", "Post N", "2025-06-10T09:00:00Z", "Body text."},
+		"one long text":      {"id-N", "https://blog.example/N", "Post N", "2025-06-10T09:00:00Z", notes},
+		"no links":           {"id-N", "", "Post N", "2025-06-10T09:00:00Z", notes},
+		"no ids or links":    {"", "", "Post N", "2025-06-10T09:00:00Z", notes},
+		"one link":           {"id-N", "https://blog.example/latest", "Post N", "2025-06-10T09:00:00Z", "Body text."},
+		"dates only":         {"id-N", "https://blog.example/latest", "Today", "2025-06-10", "Item N"},
+		"one path":           {"id-N", "https://hostN.example/news", "Post N", "", notes},
+		"release notes":      {"id-N", "https://blog.example/N", "Release", "2025-06-10T09:00:00Z", "Version 1.N. " + notes},
+		"bare release notes": {"", "", "Release", "", "Version 1.N. " + notes},
+		"daily report":       {"id-N", "https://blog.example/today", "Report", "2025-06-1NT09:00:00Z", "N builds. " + notes},
+		"quote of the day":   {"id-N", "https://blog.example/today", "Quote", "", "Saying N"},
+		"photos":             {"id-N", "", "Photo", "2025-06-10", `<img alt="" src="/N.jpg">`},
+	}
+	for name, mould := range moulds {
+		for _, window := range []int{1, 3} {
+			t.Run(fmt.Sprint(name, "/", window), func(t *testing.T) {
+				t.Parallel()
+				p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+				p.now = p.now.AddDate(0, 1, 0)
+				for _, first := range []int{0, 1, 1 + window} {
+					var posts []post
+					for n := first; n < first+window; n++ {
+						fill := strings.NewReplacer("N", fmt.Sprint(n)).Replace
+						posts = append(posts, post{fill(mould.id), fill(mould.link), fill(mould.title), fill(mould.date), fill(mould.text)})
+					}
+					p.read(t, source, rss(posts...)+rssEnd)
+					if got := p.river(t, source.Address); len(got) != first+window {
+						t.Fatalf("%d posts, but stored are %q", first+window, got)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestDamagedLedgerIsReportedOnce(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	p.read(t, source, rss(post{id: "1", title: "Oak"})+rssEnd)
+	ledger := filepath.Join(p.dir, "state", state.LedgerFile(atomstore.KeyOfSource(source.Address)))
+	must(0, os.WriteFile(ledger, []byte("{"), 0o666))(t)
+	news := p.read(t, source, rss(post{id: "2", title: "Ash"})+rssEnd).News
+	if len(news) != 1 || !strings.Contains(news[0], "is damaged") || !strings.Contains(news[0], "may return") {
+		t.Errorf("news %q", news)
+	}
+	if news := p.read(t, source, rss(post{id: "3", title: "Elm"})+rssEnd).News; len(news) > 0 {
+		t.Errorf("said again: %q", news)
 	}
 }

@@ -178,6 +178,9 @@ func (in *ingest) finish(b batch.Batch) error {
 	if err := in.open(); err != nil {
 		return err
 	}
+	if err := in.withdraw(b.Drafts); err != nil {
+		return storeError{err}
+	}
 	// A feed that lists nothing is more often broken for a while than emptied.
 	if in.extent == part || b.CutOff || !b.Snapshot && (in.exact() || len(in.listed) == 0) {
 		in.keepListings(maps.Keys(in.ledger.Listed))

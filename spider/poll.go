@@ -26,6 +26,8 @@ type poll struct {
 	ledger *state.Ledger     // nil until needed
 	change *atomstore.Change // nil until needed
 	report Report
+	// ledgerDamage is why the ledger was started anew. It is news once the old one is replaced.
+	ledgerDamage error
 	// fatal is set if nothing may be recorded: the store failed, or the run was stopped.
 	fatal error
 }
@@ -110,7 +112,7 @@ func (p *poll) openLedger() error {
 	if state.Tolerate(err) != nil {
 		return storeError{err}
 	}
-	p.ledger = ledger
+	p.ledger, p.ledgerDamage = ledger, err
 	return nil
 }
 
@@ -130,6 +132,9 @@ func (p *poll) save() error {
 	if err := state.Update(p.store.Store, p.change, state.LedgerFile(p.key), p.ledger); err != nil {
 		return err
 	}
-	p.ledger = nil
+	if p.ledgerDamage != nil {
+		p.news(p.ledgerDamage.Error() + ": posts that were deleted or expunged may return")
+	}
+	p.ledger, p.ledgerDamage = nil, nil
 	return p.change.Seal()
 }

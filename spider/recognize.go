@@ -48,6 +48,9 @@ type lineup struct {
 	stored, fresh map[clue]int
 	// steady says that some posts have kept their ids, so that a new id is a sign of a new post.
 	steady bool
+	// items is all that the feed lists, and texts counts their texts. It is nil until needed.
+	items []*item
+	texts map[string]int
 }
 
 // isRare reports whether a clue singles out one new entry, and no more than one stored post.
@@ -71,7 +74,7 @@ func (in *ingest) recognize(items []*item) {
 	}
 	l := &lineup{
 		rows: map[clue][]*atomstore.Row{}, claimed: map[atomstore.EntryKey]bool{}, read: map[atomstore.EntryKey]*atomstore.Entry{},
-		stored: map[clue]int{}, fresh: map[clue]int{}, steady: len(fresh) < len(items),
+		stored: map[clue]int{}, fresh: map[clue]int{}, steady: len(fresh) < len(items), items: items,
 	}
 	for _, it := range items {
 		l.claimed[it.key] = true
@@ -129,35 +132,54 @@ func isCopyOf(it *item, _ clues, old *atomstore.Entry) bool {
 		return true
 	}
 	c := compare(it.Entry, old)
-	return c.link != differs && c.title != differs && c.date != differs && textOf(it.Entry) == textOf(old) &&
+	return c.link != differs && c.title != differs && c.date != differs && c.sameText &&
 		(c.link == agrees || c.title == agrees || c.text == agrees)
 }
 
-// isVersionOf weighs the evidence that an entry with a new id is a stored post, edited. A wrong
-// yes overwrites a post, and a wrong no shows one twice, so it takes two things in common, and
-// what the feed's other posts have too counts for little.
+// isVersionOf reports whether an entry with a new id is a stored post, edited. A wrong yes
+// overwrites a post and a wrong no only shows one twice, so doubt means no.
+//
+// The two must agree in two of link, title, date and text, and one of those must be a link, title
+// or time of day that no other post has. If the link or the date has changed, the title and the
+// text must have stayed. If the title has changed, its numbers must have stayed, and the link
+// too unless the feed has no ids of use.
 func (l *lineup) isVersionOf(it *item, its clues, old *atomstore.Entry) bool {
 	c := compare(it.Entry, old)
 	link := c.link == agrees && (l.isRare(its.link) || it.Link() == "")
 	title := c.title == agrees && l.isRare(its.title)
 	// A date without a time is shared by all of that day's posts, listed or not.
-	date := c.date == agrees && l.isRare(its.date) && its.date.second%(24*60*60) != 0
+	moment := c.date == agrees && l.isRare(its.date) && its.date.second%(24*60*60) != 0
 	text := c.text == agrees
+	ownID := it.ID == it.givenID && !strings.HasPrefix(it.ID, madeID)
 	repeatedID := it.ID != it.givenID && (old.ID == it.givenID || strings.HasPrefix(old.ID, it.givenID+";"))
 	switch {
 	case old.Marks.Has(atomstore.Imported) && c.title == agrees && c.link != differs && (link || title || c.date == agrees):
 		return true // Venus made other ids, and its filters another text
-	case link:
-		return c.date == agrees || text || title && c.date == unknown || repeatedID && ownLink(it.Entry) != canonical(it.givenID)
+	case link && repeatedID && ownLink(it.Entry) != canonical(it.givenID):
+		return true // the feed's id is not new: only the suffix that told it apart is
 	case c.link == differs:
-		return title && text && c.date != differs || date && (c.longText || c.title == agrees && text)
-	case l.steady && it.ID == it.givenID && !strings.HasPrefix(it.ID, madeID):
+		return c.title == agrees && text && (moment || title && c.date != differs && c.sameText)
+	case ownID && !link && (l.steady || c.title == differs):
 		return false
-	case c.date == agrees:
-		return title && (date || text) || c.longText || text && c.link == agrees ||
-			date && (text || c.title == agrees || repeatedID)
+	case c.title == differs:
+		return c.date != differs && !renumbered(it.Headline(), old.Headline()) &&
+			(link && moment || text && (link || c.date == agrees) && l.hasRareText(it))
+	case c.date == differs:
+		return text && (link || title) || c.sameText && c.longText && l.hasRareText(it)
 	default:
-		return title && (text || c.date == unknown && c.text == unknown) ||
-			c.longText && c.title != differs && (c.date == unknown || textOf(it.Entry) == textOf(old))
+		// A feed that lists one post at a time may give each the same link and title.
+		return text && (link || title || moment) || link && title && len(l.items) > 1 ||
+			moment && (link || c.title == agrees || repeatedID)
 	}
+}
+
+// hasRareText reports whether no other entry of the feed has the same text.
+func (l *lineup) hasRareText(it *item) bool {
+	if l.texts == nil {
+		l.texts = map[string]int{}
+		for _, other := range l.items {
+			l.texts[textOf(other.Entry)]++
+		}
+	}
+	return l.texts[textOf(it.Entry)] == 1
 }

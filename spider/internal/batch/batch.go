@@ -9,8 +9,10 @@ type Batch struct {
 	Feed atomstore.Feed
 	// Entries are in the source's order, which is taken to be newest first.
 	Entries []*atomstore.Entry
-	// Deleted holds the IDs of entries that the source has withdrawn.
+	// Deleted holds the IDs of entries that the source has deleted.
 	Deleted []string
+	// Drafts are the IDs of entries that are not, or no longer, published.
+	Drafts []string
 
 	// Snapshot says that the whole source was read: a stored entry that is neither in
 	// Entries nor in Kept no longer exists.
