@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -22,8 +23,17 @@ type Report struct {
 }
 
 // Build brings the output folder up to date. It needs the store's lock, which also keeps two
-// builds apart. With force it renders every file, and still writes only those that differ.
-func (s *Splicer) Build(ctx context.Context, w *atomstore.Writer, sources []Source, force bool) (Report, error) {
+// builds apart.
+func (s *Splicer) Build(ctx context.Context, w *atomstore.Writer, sources []Source) (Report, error) {
+	return s.build(ctx, w, sources, false)
+}
+
+// Rebuild is Build, but renders every file. It still writes only those that differ.
+func (s *Splicer) Rebuild(ctx context.Context, w *atomstore.Writer, sources []Source) (Report, error) {
+	return s.build(ctx, w, sources, true)
+}
+
+func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Source, force bool) (Report, error) {
 	var warnings []string
 	for attempt := 0; ; attempt++ {
 		site, err := s.load(ctx, w.Store, w, sources)
@@ -57,6 +67,10 @@ func (s *Splicer) Build(ctx context.Context, w *atomstore.Writer, sources []Sour
 					warnings = append(warnings, source.Address+": "+problem)
 				}
 			}
+		}
+		for _, path := range update.Spared {
+			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
+				" is left as it is, since Vesper did not write it: delete it to get the default theme's")
 		}
 		slices.Sort(warnings)
 		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil

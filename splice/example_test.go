@@ -42,11 +42,11 @@ func Example() {
 	splicer, err := splice.New(splice.Options{Name: "Planet Wood", OutputDir: filepath.Join(dir, "output")})
 	check(err)
 	sources := []splice.Source{{Address: address, Name: "Workbench notes"}}
-	report, err := splicer.Build(context.Background(), w, sources, false)
+	report, err := splicer.Build(context.Background(), w, sources)
 	check(err)
 	fmt.Println(report.Site.PagesOf(address, atomstore.KeyOfEntry("oak"))[:2])
 
-	report, err = splicer.Build(context.Background(), w, sources, false)
+	report, err = splicer.Build(context.Background(), w, sources)
 	check(err)
 	fmt.Println(len(report.Written), "files written the second time")
 	// Output:

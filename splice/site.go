@@ -4,31 +4,44 @@ import (
 	"io/fs"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 
-// File renders the file at a path, such as "index.html". If the site has none there, the error
-// is fs.ErrNotExist.
-func (s *Site) File(path string) ([]byte, error) {
-	data, _, err := s.Render(path)
-	return data, err
+// A Site is a planet at one moment. Its files are rendered when they are asked for.
+// It is safe for concurrent use.
+type Site struct {
+	catalog *catalog.Catalog
+	routes  *site.Site
 }
 
-// Render is File for a cache. The function that it returns says cheaply whether a later
-// site has the same bytes at that path. It does not keep s in memory.
-func (s *Site) Render(path string) (data []byte, sameIn func(*Site) bool, err error) {
+// A File is one rendering of a site's file. It does not keep the site in memory.
+type File struct {
+	Data []byte
+
+	path   string
+	facts  site.Facts
+	digest uint64
+}
+
+// Render renders the file at a path, such as "index.html". If the site has none there, the error
+// is fs.ErrNotExist.
+func (s *Site) Render(path string) (*File, error) {
 	route := s.routes.Route(path)
 	if route == nil {
-		return nil, nil, fs.ErrNotExist
+		return nil, fs.ErrNotExist
 	}
 	data, facts, err := s.routes.Render(route)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	digest := s.routes.Digest(route, facts)
-	return data, func(later *Site) bool {
-		route := later.routes.Route(path)
-		return route != nil && later.routes.Digest(route, facts) == digest
-	}, nil
+	return &File{Data: data, path: path, facts: facts, digest: s.routes.Digest(route, facts)}, nil
+}
+
+// SameIn reports, without rendering, whether another site has the same bytes at the file's path.
+func (f *File) SameIn(other *Site) bool {
+	route := other.routes.Route(f.path)
+	return route != nil && other.routes.Digest(route, f.facts) == f.digest
 }
 
 // NotFound renders the theme's page for a path that has no file.

@@ -33,6 +33,7 @@ type Options struct {
 	// OutputDir is "output" by default.
 	OutputDir string
 	// Theme names a built-in theme. ThemeDir is a folder whose files override that theme's.
+	// Its other files are published, so it must hold neither OutputDir nor the store.
 	Theme, ThemeDir string
 
 	// ItemsPerPage is 60 by default.
@@ -55,7 +56,8 @@ type Options struct {
 	ID                                  string
 	XMPPPublishService, XMPPPublishNode string
 
-	// Venus is for the vesper command: a config whose template_files and bill_of_materials to follow.
+	// Venus is a config whose template_files and bill_of_materials to follow. Only the vesper
+	// command can set it, and its type is no part of this package's promise.
 	Venus *config.Config
 
 	// Now is the clock, time.Now by default.
@@ -100,8 +102,14 @@ func New(o Options) (*Splicer, error) {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	layout := venus.Load(cmp.Or(o.Venus, new(config.Config)))
-	o.ThemeDir = cmp.Or(o.ThemeDir, layout.ThemeDir)
+	c := cmp.Or(o.Venus, &config.Config{Planet: config.Planet{OutputDir: o.OutputDir}})
+	layout := venus.Load(c)
+	if o.ThemeDir = cmp.Or(o.ThemeDir, layout.ThemeDir); o.ThemeDir != "" {
+		if err := c.CheckPublished(o.ThemeDir); err != nil {
+			return nil, err
+		}
+		layout.ThemeDir = o.ThemeDir
+	}
 	t, err := theme.Load(theme.Options{Name: o.Theme, Dir: o.ThemeDir, Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat})
 	if err != nil {
 		return nil, err
@@ -112,12 +120,18 @@ func New(o Options) (*Splicer, error) {
 // Check tries every template on a sample page, and returns all that is wrong with them.
 func (s *Splicer) Check() []error { return append(s.theme.Check(), s.venus.Check()...) }
 
-// A Site is a planet at one moment. Its files are rendered when they are asked for.
-// It is safe for concurrent use.
-type Site struct {
-	catalog *catalog.Catalog
-	routes  *site.Site
+// Warnings returns the faults that cost a part of the site, such as a template that is not on disk.
+func (s *Splicer) Warnings() []string {
+	var warnings []string
+	for _, problem := range s.venus.Warnings {
+		warnings = append(warnings, problem.String())
+	}
+	return warnings
 }
+
+// Inputs lists the files that the templates and the theme were read from. A change to any
+// calls for a new Splicer.
+func (s *Splicer) Inputs() []string { return s.venus.Files() }
 
 // Load returns the site that Build would write. It takes no lock, and writes nothing.
 func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []Source) (*Site, error) {

@@ -30,6 +30,7 @@ type Config struct {
 	Warnings  []Problem
 	Files     []string // every file read: those given to Load, then the theme's
 
+	given  []string // the files given to Load
 	layout *layout
 }
 

@@ -43,7 +43,7 @@ func Load(paths ...string) (*Config, error) {
 		paths = []string{defaultFile}
 	}
 	l := newLoader(&layout{inputDirs: inputDirs(paths)})
-	c := &Config{Files: slices.Clone(paths), layout: l.layout}
+	c := &Config{Files: slices.Clone(paths), given: slices.Clone(paths), layout: l.layout}
 	files := l.readAll(paths)
 	if len(files) < len(paths) {
 		return nil, l.errors

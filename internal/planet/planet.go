@@ -73,6 +73,9 @@ func Open(o Options) (*Planet, error) {
 		return nil, err
 	}
 	p.connect()
+	for _, warning := range p.splicer.Warnings() {
+		p.warnings = append(p.warnings, config.Problem{Message: warning})
+	}
 	p.spider = spider.New(p.spiderOptions())
 	return p, nil
 }
@@ -181,5 +184,5 @@ func (p *Planet) Check() (errs []error, warnings []config.Problem) {
 }
 
 func (p *Planet) allWarnings() []config.Problem {
-	return slices.Concat(p.Config.Warnings, p.warnings, p.splicer.Venus().Warnings, p.filters.warnings())
+	return slices.Concat(p.Config.Warnings, p.warnings, p.filters.warnings())
 }

@@ -121,7 +121,11 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 			return err
 		}
 	}
-	if report.Splice, err = p.splicer.Build(ctx, w, p.spliceSources(sources), steps.Pass.Force); err != nil {
+	build := p.splicer.Build
+	if steps.Pass.Force {
+		build = p.splicer.Rebuild
+	}
+	if report.Splice, err = build(ctx, w, p.spliceSources(sources)); err != nil {
 		return err
 	}
 	warnings["splice"] = report.Splice.Warnings

@@ -10,7 +10,7 @@ import (
 // InputFiles lists the files that the planet was read from, sorted: configs, the theme's files,
 // templates and their includes, materials and filters. A change to any calls for a new Planet.
 func (p *Planet) InputFiles() []string {
-	files := slices.Concat(p.Config.Files, p.splicer.Venus().Files())
+	files := slices.Concat(p.Config.Files, p.splicer.Inputs())
 	for _, s := range p.Config.Sources {
 		for _, f := range s.Filters {
 			if f.Path != "" {
@@ -23,7 +23,7 @@ func (p *Planet) InputFiles() []string {
 }
 
 // ConvertTheme writes the planet's Venus templates to a folder, as a native theme.
-func (p *Planet) ConvertTheme(dir string) error { return p.splicer.Venus().Convert(dir) }
+func (p *Planet) ConvertTheme(dir string) error { return p.splicer.ConvertTheme(dir) }
 
 // writeDebug writes the document that stylesheets get to the working folder, as Venus did.
 func (p *Planet) writeDebug(ctx context.Context) error {

@@ -30,11 +30,11 @@ type file struct {
 	contentType string
 	policy      string
 	gzipped     func() []byte // nil if not worth it
-	sameIn      func(*splice.Site) bool
+	rendered    *splice.File  // nil for the 404 page
 }
 
 func newFile(path string, data []byte) *file {
-	f := &file{data: bytes.Clone(data), etag: strconv.FormatUint(xxh3.Hash(data), 36), contentType: contentType(path, data)}
+	f := &file{data: data, etag: strconv.FormatUint(xxh3.Hash(data), 36), contentType: contentType(path, data)}
 	f.policy = policyFor(f.contentType, data)
 	if len(data) >= minCompressed && compressible(f.contentType) {
 		f.gzipped = sync.OnceValue(func() []byte { return compress(f.data) })
@@ -88,23 +88,24 @@ func newCache() *cache {
 	return &cache{files: map[string]*file{}, turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
-// get returns a site's file. If there is none, the error is that of splice.Site.File.
+// get returns a site's file. If there is none, the error is that of splice.Site.Render.
 func (c *cache) get(site *splice.Site, path string) (*file, error) {
 	c.mu.RLock()
 	f := c.files[path]
 	c.mu.RUnlock()
-	if f != nil && f.sameIn(site) {
+	if f != nil && f.rendered.SameIn(site) {
 		return f, nil
 	}
 	made, err, _ := c.flights.Do(fmt.Sprintf("%p %s", site, path), func() (any, error) {
 		c.turns <- struct{}{}
 		defer func() { <-c.turns }()
-		data, sameIn, err := site.Render(path)
+		rendered, err := site.Render(path)
 		if err != nil {
 			return nil, err
 		}
-		f := newFile(path, data)
-		f.sameIn = sameIn
+		rendered.Data = bytes.Clone(rendered.Data) // without the spare room, which cost does not count
+		f := newFile(path, rendered.Data)
+		f.rendered = rendered
 		c.put(path, f)
 		return f, nil
 	})

@@ -29,6 +29,8 @@ const stageDir = ".vesper-stage"
 type Update struct {
 	// Written and Removed are sorted paths.
 	Written, Removed []string
+	// Spared are the paths of the extra routes that gave way to someone else's files.
+	Spared []string
 
 	dir    string
 	store  *atomstore.Writer
@@ -93,6 +95,10 @@ func (u *Update) refresh(s *site.Site, route *site.Route, force bool) error {
 		}
 		next = record{digest: s.Digest(route, facts), facts: facts, size: int64(len(data))}
 		if written = size != next.size || !holds(file, data); written {
+			ours := known && (last.size == size || size == 0 || last == inFlight)
+			if route.Extra && size >= 0 && !ours && u.spare(route.Path) {
+				return nil
+			}
 			if err := u.change.Put(route.Path, data); err != nil {
 				return err
 			}
@@ -105,6 +111,17 @@ func (u *Update) refresh(s *site.Site, route *site.Route, force bool) error {
 		u.Written = append(u.Written, route.Path)
 	}
 	return nil
+}
+
+// spare leaves a file to its owner, and reports that, unless it shows that Vesper wrote it.
+func (u *Update) spare(name string) bool {
+	if old, err := os.ReadFile(filepath.Join(u.dir, name)); err == nil && site.Signed(old) {
+		return false
+	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.Spared = append(u.Spared, name)
+	return true
 }
 
 func holds(file string, data []byte) bool {

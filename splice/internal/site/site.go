@@ -69,7 +69,10 @@ type Site struct {
 
 // A Route is one file of the site.
 type Route struct {
-	Path   string
+	Path string
+	// Extra marks a file that nobody asked for. It never replaces one that Vesper did not write.
+	Extra bool
+
 	digest digest.Sum
 	render func(*rendering) ([]byte, error)
 	// items are the entries that a page shows.
@@ -94,6 +97,7 @@ func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
 	if !s.themed() {
 		return s
 	}
+	asked := len(s.Routes)
 	s.addRiver()
 	s.addFeeds()
 	s.addArchives()
@@ -104,6 +108,7 @@ func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
 	s.addStatus()
 	s.addCalendar()
 	s.addThemeFiles()
+	s.markExtras(s.Routes[asked:])
 	return s
 }
 

@@ -51,6 +51,6 @@ func build(ctx context.Context, feed string) error {
 	if err != nil {
 		return err
 	}
-	_, err = splicer.Build(ctx, w, []splice.Source{{Address: feed}}, false)
+	_, err = splicer.Build(ctx, w, []splice.Source{{Address: feed}})
 	return err
 }
