@@ -125,8 +125,14 @@ func (p *parser) clock() (time.Duration, bool) {
 	case p.meridiem == am && hour == 12:
 		hour = 0
 	}
-	if hour > 24 || p.minute > 59 || p.second > 60 || (hour == 24 && p.minute+p.second > 0) {
+	// Japan writes the small hours as 24 to 29, and faulty arithmetic gives a minute or second too many.
+	if hour > 29 || p.minute > 61 || p.second > 61 {
 		return 0, false
 	}
-	return time.Duration(hour*3600+p.minute*60+min(p.second, 59)) * time.Second, true
+	second := p.second
+	if second == 60 { // a leap second
+		second--
+	}
+	p.rolled = p.rolled || p.minute > 59 || second > 59
+	return time.Duration(hour*3600+p.minute*60+second) * time.Second, true
 }

@@ -12,6 +12,7 @@ import (
 
 // Parse returns the instant that s names, in UTC and whole seconds. A date with no zone is
 // in UTC, unless it is in Korean. The placeholder 0001-01-01 gives the zero time and true.
+// What overflows is carried over, as in feedparser: 31 June is 1 July.
 func Parse(s string) (time.Time, bool) {
 	r, ok := read(s)
 	if !ok {
@@ -21,11 +22,12 @@ func Parse(s string) (time.Time, bool) {
 }
 
 // EventTime reads the start or end of an event: a whole day, a floating time if s names no
-// zone, or else a time in UTC. A year or a month alone is not an event's time.
+// zone, or else a time in UTC. A year or a month alone is not an event's time, nor is 31 June:
+// a guess would send people there on the wrong day.
 func EventTime(s string) (atomstore.EventTime, bool) {
 	r, ok := read(s)
 	switch {
-	case !ok || !r.hasDay || r.wall.Year() == 1:
+	case !ok || !r.hasDay || r.rolled || r.wall.Year() == 1:
 		return atomstore.EventTime{}, false
 	case !r.hasClock:
 		return atomstore.EventTime{Wall: r.wall, Date: true}, true
@@ -44,6 +46,7 @@ type reading struct {
 	wall             time.Time
 	zone             zone
 	hasDay, hasClock bool
+	rolled           bool
 }
 
 type zone struct {

@@ -78,6 +78,7 @@ func TestEventTime(t *testing.T) {
 		"2025-06-14T11:00+02:00": {Wall: nine, Zone: "UTC"},
 		"20250614T090000Z":       {Wall: nine, Zone: "UTC"},
 		"2025-06":                {},
+		"2025-06-31":             {},
 		"soon":                   {},
 	} {
 		if got, ok := EventTime(in); got != want || ok == want.IsZero() {

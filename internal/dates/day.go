@@ -17,19 +17,19 @@ func (p *parser) day() (t time.Time, exact, ok bool) {
 		if a.width > 2 || a.value > 31 {
 			a, b = b, a
 		}
-		t, ok = date(b.year(), p.month, a.value)
+		t, ok = p.date(b.year(), p.month, a.value)
 		return t, true, ok
 	case p.count == 2 && a.width == 4 && b.width == 3:
-		t, ok = ordinalDay(a.value, b.value)
+		t, ok = p.ordinalDay(a.value, b.value)
 		return t, true, ok
 	case p.count == 2 && a.width == 4 && b.width <= 2:
-		t, ok = date(a.value, b.value, 1)
+		t, ok = p.date(a.value, b.value, 1)
 	case p.count == 2 && a.width <= 2 && b.width == 4 && p.separator != 0:
-		t, ok = date(b.value, a.value, 1)
+		t, ok = p.date(b.value, a.value, 1)
 	case p.count == 1 && a.width == 4 && a.value >= 1000:
-		t, ok = date(a.value, max(p.month, 1), 1)
+		t, ok = p.date(a.value, max(p.month, 1), 1)
 	case p.count == 1 && p.month == 0 && (p.unknown == 0 || p.hasClock):
-		t, ok = a.compactDay()
+		t, ok = p.compactDay(a)
 		return t, true, ok
 	}
 	return t, false, ok
@@ -40,7 +40,7 @@ func (p *parser) day() (t time.Time, exact, ok bool) {
 func (p *parser) numericDay() (time.Time, bool) {
 	a, b, c := p.numbers[0], p.numbers[1], p.numbers[2]
 	if a.width > 2 || p.yearFirst || a.value > 31 || (c.width == 2 && p.separator == '-' && c.value <= 31) {
-		return date(a.year(), b.value, c.value)
+		return p.date(a.year(), b.value, c.value)
 	}
 	if c.width == 1 {
 		return time.Time{}, false // a version number
@@ -48,8 +48,8 @@ func (p *parser) numericDay() (time.Time, bool) {
 	if p.separator == '/' {
 		a, b = b, a
 	}
-	usual, usualOK := date(c.year(), b.value, a.value)
-	other, otherOK := date(c.year(), a.value, b.value)
+	usual, usualOK := p.date(c.year(), b.value, a.value)
+	other, otherOK := p.date(c.year(), a.value, b.value)
 	fits := func(t time.Time) bool { return int(t.Weekday())+1 == p.weekday }
 	if !usualOK || (otherOK && fits(other) && !fits(usual)) {
 		return other, otherOK
@@ -68,17 +68,17 @@ func (p *parser) weekDay() (time.Time, bool) {
 	if week < 1 || week > 53 || day < 1 || day > 7 {
 		return time.Time{}, false
 	}
-	fourth, ok := date(year, 1, 4) // always in the first week
+	fourth, ok := p.date(year, 1, 4) // always in the first week
 	return fourth.AddDate(0, 0, (week-1)*7+day-1-(int(fourth.Weekday())+6)%7), ok
 }
 
 // compactDay reads ISO 8601's forms with no hyphens: 20031231, 031231, 2003365 and 03365.
-func (n numeral) compactDay() (time.Time, bool) {
+func (p *parser) compactDay(n numeral) (time.Time, bool) {
 	switch n.width {
 	case 6, 8:
-		return date(numeral{n.value / 10000, n.width - 4}.year(), n.value/100%100, n.value%100)
+		return p.date(numeral{n.value / 10000, n.width - 4}.year(), n.value/100%100, n.value%100)
 	case 5, 7:
-		return ordinalDay(numeral{n.value / 1000, n.width - 3}.year(), n.value%1000)
+		return p.ordinalDay(numeral{n.value / 1000, n.width - 3}.year(), n.value%1000)
 	}
 	return time.Time{}, false
 }
@@ -94,16 +94,18 @@ func (n numeral) year() int {
 	return n.value + 1900
 }
 
-func date(year, month, day int) (time.Time, bool) {
+// date rolls a day that the month lacks, such as 31 June, over into the next month.
+func (p *parser) date(year, month, day int) (time.Time, bool) {
 	if year < 1 || year > 9999 || month < 1 || month > 12 || day < 1 || day > 31 {
 		return time.Time{}, false
 	}
 	t := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
-	return t, day <= 28 || t.Day() == day
+	p.rolled = p.rolled || day > 28 && t.Day() != day
+	return t, true
 }
 
-func ordinalDay(year, day int) (time.Time, bool) {
-	first, ok := date(year, 1, 1)
+func (p *parser) ordinalDay(year, day int) (time.Time, bool) {
+	first, ok := p.date(year, 1, 1)
 	t := first.AddDate(0, 0, day-1)
 	return t, ok && t.Year() == year
 }

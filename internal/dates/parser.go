@@ -26,6 +26,7 @@ type parser struct {
 
 	named, numeric zone
 	korean         bool
+	rolled         bool // a part was out of range, and was carried over
 }
 
 type numeral struct{ value, width int }
@@ -243,7 +244,7 @@ func (p *parser) finish() (reading, bool) {
 	if !ok || !valid || (!hasDay && (p.hasClock || p.unknown > 0 || p.weekday != 0)) {
 		return reading{}, false
 	}
-	r := reading{wall: day.Add(clock), zone: p.named, hasDay: hasDay, hasClock: p.hasClock}
+	r := reading{wall: day.Add(clock), zone: p.named, hasDay: hasDay, hasClock: p.hasClock, rolled: p.rolled}
 	if p.numeric.known {
 		r.zone = p.numeric
 	}

@@ -41,15 +41,20 @@ const (
 	body shape = true  // a post, whose line breaks matter
 )
 
-// text returns the best text with a role. Of twins, as Movim and Libervia send, the richer wins.
+// text returns the best text with a role. The override is the value of a *_type option.
 func (fs fields) text(r role, sh shape, override string) atomstore.Text {
+	return fs.best(r, sh, kindOf(override))
+}
+
+// best goes by rank. Of twins, as Movim and Libervia send, the richer wins.
+func (fs fields) best(r role, sh shape, override kind) atomstore.Text {
 	var best atomstore.Text
 	var chosen field
 	for f := range fs.all(r) {
 		if best.HTML != "" && (f.rank > chosen.rank || f.kind() <= chosen.kind()) {
 			continue
 		}
-		if t := f.text(sh, kindOf(override)); t.HTML != "" {
+		if t := f.text(sh, override); t.HTML != "" {
 			best, chosen = t, f
 		}
 	}
@@ -73,7 +78,25 @@ func (f field) kind() kind {
 	return kindUnknown
 }
 
+// alternatives returns the versions that Atom 0.3's multipart/alternative content holds, if f is that.
+func (f field) alternatives() (versions fields) {
+	if !strings.EqualFold(attr(f.Node, "type"), "multipart/alternative") {
+		return nil
+	}
+	for c := range f.Elements() {
+		if c.Name == f.Name {
+			version := f
+			version.Node, version.scope = c, f.scope.enter(c)
+			versions = append(versions, version)
+		}
+	}
+	return versions
+}
+
 func (f field) text(sh shape, override kind) atomstore.Text {
+	if versions := f.alternatives(); versions != nil {
+		return versions.best(f.role, sh, override)
+	}
 	k := f.kind()
 	if override != kindUnknown {
 		k = override
