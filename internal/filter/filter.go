@@ -77,7 +77,7 @@ func resolve(s Spec, timeout time.Duration) (source []byte, run step, err error)
 	if missing {
 		return nil, nil, fmt.Errorf("%w: put it beside the config, or its folder in filter_directories", ErrMissing)
 	}
-	return source, outside(program.Program{Path: s.Path, Args: s.Args, Timeout: timeout}), err
+	return source, outside(program.Program{Path: s.Path, Args: s.Args, Timeout: timeout, TimeoutOption: "filter_timeout"}), err
 }
 
 // Name returns the name that the config uses.

@@ -34,6 +34,8 @@ type Program struct {
 	Path    string
 	Args    []Arg
 	Timeout time.Duration // zero means 30 seconds
+	// TimeoutOption names the option that sets Timeout, if one does, for the message.
+	TimeoutOption string
 }
 
 // An Arg is passed as "--key value", or to a stylesheet as a string parameter.
@@ -59,7 +61,11 @@ func (p Program) run(ctx context.Context, input []byte) ([]byte, error) {
 	if timeout <= 0 {
 		timeout = defaultTimeout
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("stopped at the time limit of %s", timeout))
+	late := fmt.Errorf("stopped at the time limit of %s", timeout)
+	if p.TimeoutOption != "" {
+		late = fmt.Errorf("%w (%s)", late, p.TimeoutOption)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)

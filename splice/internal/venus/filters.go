@@ -51,7 +51,7 @@ func (t *Template) Finish(page []byte, path string) ([]byte, error) {
 		if f.Tee != "" && !isTarget {
 			continue
 		}
-		p := program.Program{Path: f.Path, Timeout: t.layout.config.Planet.FilterTimeout}
+		p := program.Program{Path: f.Path, Timeout: t.layout.config.Planet.FilterTimeout, TimeoutOption: "filter_timeout"}
 		for _, arg := range f.Args {
 			p.Args = append(p.Args, program.Arg(arg))
 		}
