@@ -36,8 +36,9 @@ type answer struct {
 	body   []byte
 }
 
+// isRedirect leaves out 304 to 306: the Location of a 305 is a proxy, not the document.
 func (a answer) isRedirect() bool {
-	return a.header.Get("Location") != "" && a.status >= 300 && a.status <= 308 && a.status != http.StatusNotModified
+	return a.header.Get("Location") != "" && (a.status >= 300 && a.status <= 303 || a.status == 307 || a.status == 308)
 }
 
 func (a answer) isPermanent() bool {

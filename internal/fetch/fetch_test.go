@@ -110,10 +110,14 @@ func TestHeaders(t *testing.T) {
 	for control, want := range map[string]time.Duration{
 		"public, Max-Age=600": 500 * time.Second, "max-age=99999999999999": time.Hour, "max-age=50": 0,
 		"max-age=600, no-cache": 0, "no-store, max-age=600": 0, "s-maxage=600": 0, "max-age=-1": 0,
+		"max-age=0, max-age=600": 0,
 	} {
 		if got := with(url.Values{"Cache-Control": {control}, "Age": {"100"}}).Fresh; got != want {
 			t.Errorf("%s: fresh for %v, want %v", control, got, want)
 		}
+	}
+	if got := with(url.Values{"Cache-Control": {"max-age=600"}, "Age": {"100, 7"}}).Fresh; got != 500*time.Second {
+		t.Errorf("with two ages: fresh for %v", got)
 	}
 	if got := with(url.Values{"Last-Modified": {now.Add(time.Minute).Format(http.TimeFormat)}}); got.Validators.LastModified != "" {
 		t.Error("kept a date in the future")
@@ -285,5 +289,18 @@ func TestHost(t *testing.T) {
 		if got := Host(address); got != want {
 			t.Errorf("Host(%q) = %q, want %q", address, got, want)
 		}
+	}
+}
+
+func TestUseProxyIsNoRedirect(t *testing.T) {
+	s := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/feed" {
+			http.Redirect(w, r, "/proxy", http.StatusUseProxy)
+		}
+	}))
+	defer s.Close()
+	_, err := newClient(t, Options{}).Get(t.Context(), Request{URL: s.URL + "/feed"})
+	if status, ok := errors.AsType[*StatusError](err); !ok || status.Code != http.StatusUseProxy {
+		t.Errorf("got %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,19 +27,25 @@ func refresh(v Validators, h http.Header, now time.Time) Validators {
 	return v
 }
 
+// freshness returns what is left of a response's max-age. Where a proxy has added a second
+// max-age or Age, the shorter life and the first age count (RFC 9111, 4.2.1 and 5.1).
 func freshness(h http.Header) time.Duration {
-	var maxAge time.Duration
+	var maxAges []time.Duration
 	for _, line := range h.Values("Cache-Control") {
 		for directive := range strings.SplitSeq(strings.ToLower(line), ",") {
 			switch name, value, _ := strings.Cut(strings.TrimSpace(directive), "="); {
 			case name == "no-store", name == "no-cache" && value == "":
 				return 0
 			case name == "max-age":
-				maxAge = seconds(strings.Trim(value, `"`))
+				maxAges = append(maxAges, seconds(strings.Trim(value, `"`)))
 			}
 		}
 	}
-	return min(max(maxAge-seconds(h.Get("Age")), 0), maxFresh)
+	if maxAges == nil {
+		return 0
+	}
+	age, _, _ := strings.Cut(h.Get("Age"), ",")
+	return min(max(slices.Min(maxAges)-seconds(strings.TrimSpace(age)), 0), maxFresh)
 }
 
 // seconds reads a count of seconds. It gives 0 for nonsense, and 136 years at most.

@@ -1,17 +1,10 @@
 package fetch
 
-import (
-	"context"
-	"slices"
-	"strings"
-)
+import "strings"
 
-// IsPrivate reports whether a web address names a host that a public document may not lead to.
-func (c *Client) IsPrivate(ctx context.Context, address string) bool {
-	u, err := parseAddress(address)
-	if err != nil || strings.HasPrefix(address, "xmpp:") {
-		return false // no request will be made to it
-	}
-	addresses := c.network.addresses(ctx, u)
-	return slices.ContainsFunc(addresses, c.network.isPrivate) || len(addresses) == 0 && isLocalName(hostname(u))
-}
+// Stranger is a Request's From for an address that comes from outside, and from no document.
+// It names no host, so it can never lead to a private address.
+const Stranger = "about:stranger"
+
+// RefusedAsPrivate reports whether a failure, kept as text, is that of a private address.
+func RefusedAsPrivate(message string) bool { return strings.Contains(message, errPrivate.Error()) }
