@@ -129,8 +129,8 @@ func (s *Splicer) Warnings() []string {
 	return warnings
 }
 
-// Inputs lists the files that the templates and the theme were read from. A change to any
-// calls for a new Splicer.
+// Inputs lists the files that the templates and the theme were read from, or looked for in.
+// A change to any calls for a new Splicer.
 func (s *Splicer) Inputs() []string { return s.venus.Files() }
 
 // Load returns the site that Build would write. It takes no lock, and writes nothing.

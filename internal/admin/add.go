@@ -15,6 +15,7 @@ import (
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/clean"
+	"github.com/vesper-planet/vesper/internal/fetch"
 	"github.com/vesper-planet/vesper/internal/planet"
 )
 
@@ -34,7 +35,7 @@ type preview struct {
 
 var (
 	errNotRemote = errors.New("only http, https, webcal and xmpp addresses can be added here")
-	errPrivate   = errors.New("that address is on the server's own network: add it there, with vesper add")
+	errPrivate   = errors.New("that address leads to the server's own network: add it there, with vesper add")
 
 	webSchemes = []string{"http", "https", "webcal", "webcals"}
 	// siteName is an address as people type it, without its scheme.
@@ -75,11 +76,14 @@ func (p *Page) try(v *visit) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(v.r.Context(), tryWithin)
 	defer cancel()
-	if !isNear(v.r) && v.planet.HTTP.IsPrivate(ctx, address) {
-		return "", errPrivate
+	try := v.planet.TryPublic
+	if isNear(v.r) {
+		try = v.planet.Try
 	}
-	trial, err := v.planet.Try(ctx, address)
-	if err != nil {
+	trial, err := try(ctx, address)
+	if err != nil && fetch.RefusedAsPrivate(err.Error()) {
+		return "", errPrivate
+	} else if err != nil {
 		return "", err
 	}
 	if _, err := remoteAddress(trial.Address); err != nil {

@@ -2,10 +2,46 @@ package planet
 
 import (
 	"errors"
+	"slices"
+	"sync"
 
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/splice"
 )
+
+// A problemList gathers problems, each once. It is safe for concurrent use.
+type problemList struct {
+	mu   sync.Mutex
+	list config.Problems
+}
+
+func (l *problemList) add(p config.Problem) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if !slices.Contains(l.list, p) {
+		l.list = append(l.list, p)
+	}
+}
+
+func (l *problemList) all() config.Problems {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.list)
+}
+
+// Check returns all that is wrong with the config and the theme, without going online.
+func (p *Planet) Check() (errs []error, warnings []config.Problem) {
+	return p.splicer.Check(), p.allWarnings()
+}
+
+func (p *Planet) allWarnings() []config.Problem {
+	return slices.Concat(p.Config.Warnings, p.warnings.all(), p.filters.warnings.all())
+}
+
+// IsConfigError reports whether err is the fault of a config.
+func IsConfigError(err error) bool {
+	_, ok := errors.AsType[config.Problems](err)
+	return ok
+}
 
 // Diagnose returns all that is wrong with a planet that Open refuses with err, where Open stops
 // at the first of the config, the filters and the theme that has a fault.
@@ -17,18 +53,10 @@ func Diagnose(o Options, err error) error {
 	if c == nil {
 		return err
 	}
-	p := &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout)}
-	errs := []error{configErr}
-	for _, source := range c.Sources {
-		p.filters.of(source)
-	}
-	if problems := p.filters.problems(); len(problems) > 0 {
-		errs = append(errs, problems)
-	}
-	if splicer, err := splice.New(p.spliceOptions()); err != nil {
-		errs = append(errs, config.Problems{{Pos: c.Theme.Pos, Message: err.Error()}})
-	} else {
-		errs = append(errs, splicer.Check()...)
+	p := newPlanet(c, o)
+	errs := []error{configErr, p.readFilters(), p.readTheme()}
+	if p.splicer != nil {
+		errs = append(errs, p.splicer.Check()...)
 	}
 	if all := errors.Join(errs...); IsConfigError(all) {
 		return all

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -17,12 +16,11 @@ import (
 
 // A filterSet makes each of a planet's filter programs once, however many sources use it.
 type filterSet struct {
-	timeout time.Duration
+	timeout        time.Duration
+	errs, warnings problemList
 
 	mu       sync.Mutex
 	programs map[string]*filter.Filter // nil for one that is skipped
-	errs     config.Problems
-	warns    []config.Problem
 }
 
 func newFilterSet(timeout time.Duration) *filterSet {
@@ -54,9 +52,9 @@ func (fs *filterSet) program(f config.Filter) *filter.Filter {
 	made, err := filter.New(filter.Spec{Name: f.Name, Path: f.Path, Args: programArgs(f)}, fs.timeout)
 	switch {
 	case errors.Is(err, filter.ErrMissing), errors.Is(err, filter.ErrUnsupported):
-		fs.warns = append(fs.warns, config.Problem{Pos: f.Pos, Message: err.Error() + ", so it is skipped"})
+		fs.warnings.add(config.Problem{Pos: f.Pos, Message: err.Error() + ", so it is skipped"})
 	case err != nil:
-		fs.errs = append(fs.errs, config.Problem{Pos: f.Pos, Message: err.Error()})
+		fs.errs.add(config.Problem{Pos: f.Pos, Message: err.Error()})
 	}
 	fs.programs[key] = made
 	return made
@@ -68,26 +66,6 @@ func programArgs(f config.Filter) []program.Arg {
 		args[i] = program.Arg(arg)
 	}
 	return args
-}
-
-func (fs *filterSet) warn(p config.Problem) {
-	fs.mu.Lock()
-	defer fs.mu.Unlock()
-	if !slices.Contains(fs.warns, p) {
-		fs.warns = append(fs.warns, p)
-	}
-}
-
-func (fs *filterSet) problems() config.Problems {
-	fs.mu.Lock()
-	defer fs.mu.Unlock()
-	return slices.Clone(fs.errs)
-}
-
-func (fs *filterSet) warnings() []config.Problem {
-	fs.mu.Lock()
-	defer fs.mu.Unlock()
-	return slices.Clone(fs.warns)
 }
 
 // chain returns one function that applies the filters in turn.

@@ -3,13 +3,10 @@ package planet
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -33,8 +30,7 @@ type Live struct {
 	// HTTP is for the requests that are made without the lock.
 	HTTP *fetch.Client
 
-	account xmpp.Account
-	mark    *flock.Flock
+	mark *flock.Flock
 }
 
 // OpenLive is Open for a server. Last, unless nil, is the reading that this one may replace.
@@ -44,16 +40,11 @@ func OpenLive(o Options, last *Live) (*Live, error) {
 		return nil, err
 	}
 	p.serving = true
-	c := &p.Config.Planet
 	l := &Live{Planet: p, HTTP: p.newHTTP(), mark: flock.New(p.servingFile(), flock.SetPermissions(0o666))}
-	if p.xmpp != nil {
-		password, _ := c.XMPPPassword() // Open has just read it
-		l.account = xmpp.Account{JID: c.XMPPJID, Password: password, Server: c.XMPPServer, CAFile: c.XMPPCAFile}
-		if last != nil && last.xmpp != nil && last.account == l.account {
-			p.Close()
-			p.xmpp = last.xmpp
-			p.spider = spider.New(p.spiderOptions())
-		}
+	if p.xmpp != nil && last != nil && last.account == p.account {
+		p.Close()
+		p.xmpp = last.xmpp
+		p.spider = spider.New(p.spiderOptions())
 	}
 	if err = disk.MakeDirs(filepath.Dir(p.servingFile())); err == nil {
 		err = l.mark.RLock()
@@ -85,45 +76,6 @@ func (p *Planet) newHTTP() *fetch.Client {
 		Connections: c.SpiderThreads, HostConnections: c.HostConnections,
 		Timeout: c.FeedTimeout, Now: p.options.Now,
 	})
-}
-
-// servingFile has a shared lock on it for as long as a server runs on the store.
-func (p *Planet) servingFile() string {
-	return filepath.Join(p.Config.Planet.CacheDirectory, "state", "serving")
-}
-
-// serverPatience is how long a command waits for a server to let go of the lock.
-const serverPatience = 30 * time.Second
-
-// lock takes the store's lock. A server takes it often and briefly, so while one runs it is worth waiting.
-func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
-	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
-		w, err := p.Store.Lock()
-		if !errors.Is(err, atomstore.ErrLocked) || p.serving || time.Since(start) > serverPatience || !p.isServed() {
-			return w, err
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-	}
-}
-
-func (p *Planet) isServed() bool {
-	if _, err := os.Stat(p.servingFile()); err != nil {
-		return false
-	}
-	probe := flock.New(p.servingFile())
-	defer probe.Close()
-	free, err := probe.TryLock()
-	return err == nil && !free
-}
-
-func (l *Live) locked(f func(*atomstore.Writer) error) error {
-	w, err := l.Store.Lock()
-	if err != nil {
-		return err
-	}
-	return errors.Join(f(w), w.Close())
 }
 
 // ContentFiles returns the files and folders, other than the inputs, that change when the site does.
@@ -226,33 +178,4 @@ func (l *Live) Announce(ctx context.Context, built *splice.Site) error {
 		return nil
 	}
 	return l.locked(func(w *atomstore.Writer) error { return l.splicer.Announce(ctx, w, built, l.xmpp) })
-}
-
-// A Post is an entry of the river, as far as it is needed to hide it.
-type Post struct {
-	// Name is what Hide and Why take.
-	Name, Title, Link, Source string
-	Date                      time.Time
-}
-
-// Latest returns the first n posts of the river.
-func (l *Live) Latest(ctx context.Context, n int) ([]Post, error) {
-	c, err := l.catalog(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var posts []Post
-	for it := range c.River() {
-		if len(posts) == n {
-			break
-		}
-		name := it.Link()
-		if len(c.Find(name)) != 1 { // some feeds give all their posts one link, or none
-			if e := c.Read(it); e != nil && (name == "" || len(c.Find(e.ID)) == 1) {
-				name = e.ID
-			}
-		}
-		posts = append(posts, Post{Name: name, Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, Date: it.Place()})
-	}
-	return posts, nil
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -36,9 +35,10 @@ type Planet struct {
 	spider  *spider.Spider
 	splicer *splice.Splicer
 	filters *filterSet
+	account xmpp.Account
 	xmpp    *xmpp.Client // nil without an account
 	// warnings are those that only show once the config is put to use.
-	warnings []config.Problem
+	warnings problemList
 	// serving says that this is a server's planet, which never waits for the lock.
 	serving bool
 }
@@ -59,25 +59,43 @@ func Open(o Options) (*Planet, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout)}
-	for _, source := range c.Sources {
-		p.filters.of(source)
+	p := newPlanet(c, o)
+	if err := p.readFilters(); err != nil {
+		return nil, err
 	}
-	if problems := p.filters.problems(); len(problems) > 0 {
-		return nil, problems
-	}
-	if p.splicer, err = splice.New(p.spliceOptions()); err != nil {
-		return nil, config.Problems{{Pos: c.Theme.Pos, Message: err.Error()}}
+	if err := p.readTheme(); err != nil {
+		return nil, err
 	}
 	if p.Store, err = atomstore.Open(c.Planet.CacheDirectory); err != nil {
 		return nil, err
 	}
 	p.connect()
-	for _, warning := range p.splicer.Warnings() {
-		p.warnings = append(p.warnings, config.Problem{Message: warning})
-	}
 	p.spider = spider.New(p.spiderOptions())
 	return p, nil
+}
+
+func newPlanet(c *config.Config, o Options) *Planet {
+	return &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout)}
+}
+
+func (p *Planet) readFilters() error {
+	for _, source := range p.Config.Sources {
+		p.filters.of(source)
+	}
+	if problems := p.filters.errs.all(); len(problems) > 0 {
+		return problems
+	}
+	return nil
+}
+
+func (p *Planet) readTheme() (err error) {
+	if p.splicer, err = splice.New(p.spliceOptions()); err != nil {
+		return config.Problems{{Pos: p.Config.Theme.Pos, Message: err.Error()}}
+	}
+	for _, warning := range p.splicer.Warnings() {
+		p.warnings.add(config.Problem{Message: warning})
+	}
+	return nil
 }
 
 // Close ends the planet's connections.
@@ -96,10 +114,11 @@ func (p *Planet) connect() {
 	}
 	password, err := c.XMPPPassword()
 	if err != nil {
-		p.warnings = append(p.warnings, config.Problem{Message: err.Error()})
+		p.warnings.add(config.Problem{Message: err.Error()})
 		return
 	}
-	p.xmpp = xmpp.NewClient(xmpp.Account{JID: c.XMPPJID, Password: password, Server: c.XMPPServer, CAFile: c.XMPPCAFile}, p.options.Logger)
+	p.account = xmpp.Account{JID: c.XMPPJID, Password: password, Server: c.XMPPServer, CAFile: c.XMPPCAFile}
+	p.xmpp = xmpp.NewClient(p.account, p.options.Logger)
 }
 
 // id returns the URI by which the planet is known over XMPP, or "" if it is not there.
@@ -176,13 +195,4 @@ func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
 		o.Sources = append(o.Sources, catalog.Settings(source))
 	}
 	return catalog.Load(ctx, p.Store, p.Store, o)
-}
-
-// Check returns all that is wrong with the config and the theme, without going online.
-func (p *Planet) Check() (errs []error, warnings []config.Problem) {
-	return p.splicer.Check(), p.allWarnings()
-}
-
-func (p *Planet) allWarnings() []config.Problem {
-	return slices.Concat(p.Config.Warnings, p.warnings, p.filters.warnings())
 }

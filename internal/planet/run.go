@@ -3,12 +3,9 @@ package planet
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/state"
 	"github.com/vesper-planet/vesper/spider"
 	"github.com/vesper-planet/vesper/splice"
 )
@@ -150,44 +147,4 @@ func (p *Planet) publish(ctx context.Context, w *atomstore.Writer, built splice.
 		warnings = append(warnings, err.Error())
 	}
 	return warnings
-}
-
-// noticesFile, in the state, holds the warnings that the operator has been given.
-const noticesFile = "notices.json"
-
-// notices are warnings, by the step that gave them.
-type notices map[string][]string
-
-// report adds the warnings to a report, as news if they are new, so that cron mails each once.
-func (n notices) report(w *atomstore.Writer, report *Report) error {
-	given, err := state.Read[notices](w.Store, noticesFile)
-	if state.Tolerate(err) != nil {
-		return err
-	}
-	if *given == nil {
-		*given = notices{}
-	}
-	changed := err != nil
-	for _, step := range slices.Sorted(maps.Keys(n)) {
-		for _, warning := range n[step] {
-			report.Warnings = append(report.Warnings, warning)
-			if !slices.Contains((*given)[step], warning) {
-				report.News = append(report.News, warning)
-			}
-		}
-		changed = changed || !slices.Equal((*given)[step], n[step])
-		if (*given)[step] = n[step]; len(n[step]) == 0 {
-			delete(*given, step)
-		}
-	}
-	if !changed {
-		return nil
-	}
-	return state.Save(w, noticesFile, given)
-}
-
-// IsConfigError reports whether err is the fault of a config.
-func IsConfigError(err error) bool {
-	_, ok := errors.AsType[config.Problems](err)
-	return ok
 }

@@ -41,15 +41,15 @@ func (p *Planet) Sources() ([]config.Source, error) {
 			member, err := p.member(list, m)
 			switch {
 			case err != nil:
-				p.filters.warn(config.Problem{Pos: list.Pos, Message: err.Error()})
+				p.warnings.add(config.Problem{Pos: list.Pos, Message: err.Error()})
 			case depth[member.Address] != 0:
 			case member.Kind.IsList() && depth[list.Address] >= maxListDepth:
-				p.filters.warn(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
+				p.warnings.add(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
 					"%s lists %s: past the limit of %d lists within each other", list.Address, member.Address, maxListDepth)})
 			default:
 				depth[member.Address], sources = depth[list.Address]+1, append(sources, member)
 				for _, option := range member.Refused {
-					p.filters.warn(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
+					p.warnings.add(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
 						"%s: a remote list may not set %.40q, so that is ignored", list.Address, option)})
 				}
 			}
@@ -76,7 +76,7 @@ func (p *Planet) member(list config.Source, m state.Member) (config.Source, erro
 	})
 	source, err := with(m.Options)
 	if err == nil {
-		p.filters.warn(config.Problem{Pos: list.Pos, Message: fault.Error() + ", so that is ignored"})
+		p.warnings.add(config.Problem{Pos: list.Pos, Message: fault.Error() + ", so that is ignored"})
 	}
 	return source, err
 }

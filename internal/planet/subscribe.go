@@ -15,6 +15,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/fetch"
 	"github.com/vesper-planet/vesper/internal/state"
 	"github.com/vesper-planet/vesper/spider"
 )
@@ -32,7 +33,15 @@ type Trial struct {
 
 // Try reads an address as a run would, into a store of its own. It fails with
 // config.ErrDuplicate if the planet has that source already, under any address.
-func (p *Planet) Try(ctx context.Context, given string) (*Trial, error) {
+func (p *Planet) Try(ctx context.Context, given string) (*Trial, error) { return p.try(ctx, given, "") }
+
+// TryPublic is Try, but connects to no private address.
+func (p *Planet) TryPublic(ctx context.Context, given string) (*Trial, error) {
+	return p.try(ctx, given, fetch.Stranger)
+}
+
+// try takes from as fetch.Request does.
+func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
 	given = withScheme(strings.TrimSpace(given))
 	known, err := p.catalog(ctx)
 	if err != nil {
@@ -45,6 +54,7 @@ func (p *Planet) Try(ctx context.Context, given string) (*Trial, error) {
 	if err := refuseDuplicate(known, source.Address); err != nil {
 		return nil, err
 	}
+	source.List, source.Remote = from, from != ""
 	tried, err := p.readAlone(ctx, source)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Address, err)

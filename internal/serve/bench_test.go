@@ -106,37 +106,38 @@ func TestResourcesStayFlat(t *testing.T) {
 	for i := range 50 {
 		sections += fmt.Sprintf("[%s/%d]\n", b.URL, i)
 	}
-	// The least of many samples is what stays once the work in hand is over.
-	use := func(polls int64) (least [3]int) {
-		least = [3]int{1 << 30, 1 << 30, 1 << 30}
+	// A round ends at rest, with the config read anew, the site built and no poll under way.
+	round := func(polls int64) {
 		end := b.polls.Load() + polls
-		r.configure("poll_interval = 100ms", fmt.Sprint("description = ", end), sections)
-		r.until("the polls", func() bool {
-			r.shows("Planet Dusk", true)
+		r.configure("poll_interval = 10ms", sections)
+		r.until("the polls", func() bool { return b.polls.Load() >= end })
+		rest := fmt.Sprint("Resting at ", end)
+		r.configure("description = "+rest, sections)
+		r.untilBuilt(rest)
+		r.shows(rest, true)
+		r.must(r.server.loop.Refresh(t.Context(), ""))
+	}
+	use := func() (now [3]int) {
+		r.inLoop(func(*loop) {
 			runtime.GC()
+			runtime.GC() // pools keep what they hold for one more
 			var m runtime.MemStats
 			runtime.ReadMemStats(&m)
 			open, _ := os.ReadDir("/dev/fd")
-			for i, n := range []int{int(m.HeapAlloc >> 10), runtime.NumGoroutine(), len(open)} {
-				least[i] = min(least[i], n)
-			}
-			time.Sleep(40 * time.Millisecond)
-			return b.polls.Load() >= end
+			now = [3]int{int(m.HeapAlloc >> 10), runtime.NumGoroutine(), len(open)}
 		})
-		return least
+		return now
 	}
 	r.configure(sections)
 	r.start()
-	r.untilBuilt("First post")
-	use(100)
-	before := use(150)
-	use(425)
-	use(425)
-	after := use(150)
-	t.Logf("KiB of heap, goroutines and open files: %v, and 1,000 polls later %v", before, after)
-	for i, slack := range []int{1024, 20, 12} {
-		if after[i] > before[i]+slack {
-			t.Errorf("%d grew to %d", before[i], after[i])
-		}
-	}
+	round(50)
+	before := use()
+	round(450)
+	round(450)
+	var after [3]int
+	defer func() { t.Logf("KiB of heap, goroutines and open files: %v, and 1,000 polls later %v", before, after) }()
+	r.until("all is given back", func() bool {
+		after = use()
+		return after[0] <= before[0]+1024 && after[1] <= before[1]+20 && after[2] <= before[2]+12
+	})
 }

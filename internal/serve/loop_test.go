@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -126,10 +127,27 @@ func TestPushWaitsForAManualRun(t *testing.T) {
 	var w *atomstore.Writer
 	r.until("the lock is free", func() bool { w, err = store.Lock(); return err == nil })
 	push(r, sub, feedOf("", "Pushed post"))
-	time.Sleep(2 * lockRetry)
+	r.inLoop(func(*loop) {})
+	r.inLoop(func(*loop) {}) // by now the loop has tried the push
 	r.shows("Pushed post", false)
 	r.must(w.Close())
 	r.untilBuilt("Pushed post")
+
+	// It waits even when it is told to stop.
+	r.until("the lock is free", func() bool { w, err = store.Lock(); return err == nil })
+	push(r, sub, feedOf("", "Last words"))
+	var stopping sync.WaitGroup
+	stopping.Go(r.stop)
+	r.until("the server stops listening", func() bool { return r.get("/healthz").status == 0 })
+	for range 3 { // more steps than the loop takes before it winds up
+		beat := r.server.loop.beat.Load()
+		r.until("another try", func() bool { return r.server.loop.beat.Load() != beat })
+	}
+	r.must(w.Close())
+	stopping.Wait()
+	if !strings.Contains(r.read("output/index.html"), "Last words") {
+		t.Error("an accepted push is not in the site")
+	}
 }
 
 func TestFullInboxTurnsToPolling(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/splice"
 )
@@ -38,7 +39,7 @@ func (p *pages) serve(w http.ResponseWriter, r *http.Request, v *view, names []s
 		if err != nil {
 			return err
 		}
-		return p.answer(w, r, site, names)
+		return p.answer(w, r, &v.planet.Config.Planet, site, names)
 	}
 	err := answer(v.site())
 	if err == nil || p.tracker.fallBack(v.planet, err, func(proven *planet.Live) error { return answer(proven.Site(r.Context())) }) {
@@ -59,13 +60,16 @@ func (p *pages) complain(err error) {
 }
 
 // answer writes nothing if it fails.
-func (p *pages) answer(w http.ResponseWriter, r *http.Request, site *splice.Site, names []string) error {
+func (p *pages) answer(w http.ResponseWriter, r *http.Request, c *config.Planet, site *splice.Site, names []string) error {
 	for _, name := range slices.DeleteFunc(slices.Clone(names), isDotFile) {
 		if name == "" || strings.HasSuffix(name, "/") {
 			name += "index.html"
 		}
 		f, err := p.cache.get(site, name)
 		if err == nil {
+			if c.PubSubHubbubHub != "" && slices.Contains(c.PubSubHubbubFeeds, name) {
+				nameHub(w.Header(), c.PubSubHubbubHub, site.URL(name))
+			}
 			send(w, r, f, http.StatusOK)
 			return nil
 		}
@@ -84,6 +88,15 @@ func (p *pages) answer(w http.ResponseWriter, r *http.Request, site *splice.Site
 		send(w, r, f, http.StatusNotFound)
 	}
 	return err
+}
+
+// nameHub adds the headers that WebSub has subscribers look at first (section 4). They also serve
+// a feed whose template names no hub.
+func nameHub(h http.Header, hub, topic string) {
+	if topic != "" {
+		h.Add("Link", "<"+hub+`>; rel="hub"`)
+		h.Add("Link", "<"+topic+`>; rel="self"`)
+	}
 }
 
 // isDotFile picks out what a theme ships for another web server, such as .htaccess.

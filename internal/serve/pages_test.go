@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
 )
 
@@ -124,6 +125,69 @@ func TestChangesShowOnTheNextLoad(t *testing.T) {
 	}
 	r.configure(append(settings, newBlog(t, feedOf("", "New source")).section())...)
 	r.untilBuilt("New source")
+}
+
+func TestVenusTemplatesAreServed(t *testing.T) {
+	t.Parallel()
+	const items = `<TMPL_LOOP Items><h2><TMPL_VAR title></h2></TMPL_LOOP>`
+	for _, inTheme := range []bool{false, true} {
+		r, folder := newRig(t), ""
+		settings := []string{"template_files = index.html.tmpl rss20.xml.tmpl", "bill_of_materials = old.css"}
+		if inTheme {
+			folder, settings = "look/", append(settings, "output_theme = look")
+		}
+		r.write(folder+"index.html.tmpl", `<TMPL_INCLUDE head.tmpl>`+items)
+		r.write(folder+"inc/head.tmpl", "head one")
+		r.write(folder+"old.css", "p {}")
+		r.configure(append(settings, newBlog(t, feedOf("", "First post")).section())...)
+		r.start()
+		r.untilBuilt("First post")
+
+		r.write(folder+"inc/head.tmpl", "head two")
+		r.shows("head two", true)
+		r.write(folder+"index.html.tmpl", `<TMPL_INCLUDE later.tmpl>`+items)
+		r.shows("head two", true)
+		r.write(folder+"inc/later.tmpl", "head three")
+		r.untilBuilt("head three")
+		r.must(os.Remove(r.path(folder + "index.html.tmpl"))) // as some editors do to save it
+		r.shows("head three", false)
+		r.write(folder+"old.css", "b {}")
+		r.get("/")
+		r.write(folder+"index.html.tmpl", "edited"+items)
+		r.shows("edited", true)
+		r.untilBuilt("edited")
+		for _, name := range []string{"index.html", "rss20.xml", "old.css"} {
+			r.until(name+" is served as it is built", func() bool { return r.get("/"+name).body == r.read("output/"+name) })
+		}
+		for _, name := range []string{"index.html.tmpl", "config.ini", "assets/style.css"} {
+			if got := r.get("/" + name); got.status != 404 {
+				t.Errorf("%s: %d", name, got.status)
+			}
+		}
+		if n := r.warned("later.tmpl"); n != 1 {
+			t.Errorf("the missing include was reported %d times", n)
+		}
+	}
+}
+
+func TestWaitingRequestsShareOneCheck(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.write("inbox/a.atom", entryOf("Old file"))
+	r.configure("[inbox]", "content_type = atomstore")
+	tracker, err := newTracker(Options{Planet: r.options(), Loaded: func(*config.Config) {}})
+	r.must(err)
+	defer tracker.close()
+	old, arrival := tracker.now(), tracker.checks.Load()
+	r.write("inbox/b.atom", entryOf("New file"))
+	for range 100 {
+		if tracker.since(arrival) == old {
+			t.Fatal("a request got a view from before it came")
+		}
+	}
+	if n := tracker.checks.Load() - arrival; n != 1 {
+		t.Errorf("%d checks for requests that came together", n)
+	}
 }
 
 func TestPolicyIsThePagesOwn(t *testing.T) {

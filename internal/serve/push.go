@@ -24,7 +24,11 @@ func (l *loop) storePushes(ctx context.Context) bool {
 			return false
 		}
 		l.tell(news)
-		unread = failed
+		if unread = failed; err != nil {
+			for _, push := range pushes {
+				unread = append(unread, push.Source)
+			}
+		}
 	}
 	for _, push := range pushes {
 		if t := l.schedule.tasks[push.Source]; t != nil {

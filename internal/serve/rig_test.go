@@ -29,6 +29,7 @@ type rig struct {
 	dir, url string
 	listener net.Listener
 	server   *Server
+	stop     func() // ends the server, and waits for that
 	client   *http.Client
 
 	mu       sync.Mutex
@@ -103,11 +104,20 @@ func (r *rig) startWith(o planet.Options) {
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
 	go func() { ended <- r.server.Run(ctx, r.listener) }()
-	r.Cleanup(func() {
+	r.stop = sync.OnceFunc(func() {
 		r.client.CloseIdleConnections()
 		stop()
-		r.must(<-ended)
+		if err := <-ended; err != nil {
+			r.Error(err)
+		}
 	})
+	r.Cleanup(r.stop)
+}
+
+// inLoop runs f between two of the loop's steps.
+func (r *rig) inLoop(f func(*loop)) {
+	r.Helper()
+	r.must(r.server.loop.do(r.Context(), func(context.Context) { f(r.server.loop) }))
 }
 
 // run is a run from cron.

@@ -59,8 +59,10 @@ func newTracker(o Options) (*tracker, error) {
 }
 
 // now returns a view that is no older than the call. Callers that arrive during one check share the next.
-func (t *tracker) now() *view {
-	begun := t.checks.Load()
+func (t *tracker) now() *view { return t.since(t.checks.Load()) }
+
+// since returns the view of a check that began after so many had.
+func (t *tracker) since(begun uint64) *view {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.checks.Load() == begun {
@@ -117,7 +119,7 @@ func (t *tracker) load() error {
 	}
 	t.retry, t.inputs.trees, t.inputs.skipped = time.Time{}, inputsOf(p), written(p)
 	if errs, _ := p.Check(); len(errs) > 0 {
-		t.retired = append(t.retired, p)
+		t.retired, t.retry = append(t.retired, p), time.Now().Add(retryBroken)
 		return config.Problems{{Pos: p.Config.Theme.Pos, Message: errors.Join(errs...).Error()}}
 	}
 	t.use(p)

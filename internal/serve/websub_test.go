@@ -143,6 +143,10 @@ func TestFailingHubIsAWarning(t *testing.T) {
 	r.start()
 	r.untilBuilt("First post")
 	r.until("two warnings", func() bool { return r.warned("polling goes on") == 1 && r.warned("pinging") == 1 })
+	links := r.get("/atom.xml").header.Values("Link")
+	if !slices.Equal(links, []string{"<" + h.URL + `>; rel="hub"`, `<https://planet.example/atom.xml>; rel="self"`}) || r.get("/").header["Link"] != nil {
+		t.Errorf("the feed's links are %q, or the front page has some", links)
+	}
 	h.down.Store(0)
 	h.await(r, "publish", 3)
 	sub := h.await(r, "subscribe", 1)
@@ -176,5 +180,10 @@ func TestRunPingsTheHub(t *testing.T) {
 		if strings.Contains(r.read("output/"+file), h.URL) != want {
 			t.Errorf("%s should name the hub: %v", file, want)
 		}
+	}
+	r.configure("pubsubhubbub_hub = "+h.URL, b.section())
+	r.run(planet.Steps{Splice: true})
+	if strings.Contains(r.read("output/atom.xml"), h.URL) {
+		t.Error("a feed with no address of its own names the hub")
 	}
 }

@@ -129,11 +129,12 @@ var (
 // keep is the life of one subscription.
 func (s *Subscriber) keep(sub *subscription) {
 	defer s.leave(sub)
-	retry := firstRetry
+	retry, toldDenial := firstRetry, false
 	err := s.ask(sub, subscribe)
 	for wait := verifyWithin; ; {
 		if err != nil && s.ctx.Err() == nil {
-			if retry == firstRetry {
+			if retry == firstRetry || errors.Is(err, errDenied) && !toldDenial {
+				toldDenial = errors.Is(err, errDenied)
 				s.warn(fmt.Sprintf("%s: the WebSub hub %s: %v; polling goes on", sub.source, fetch.Host(sub.hub), err))
 			}
 			wait, retry = retry, min(2*retry, lastRetry)

@@ -31,7 +31,8 @@ func (s *Site) addFeeds() {
 func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 	o := &s.options
 	f := &feeds.Feed{Link: s.URL(""), Self: s.URL(path), Title: o.Name, Subtitle: o.Description, Owner: o.OwnerName}
-	if slices.Contains(o.HubFeeds, path) { // a reader who trusts a hub that is never pinged gets no news
+	// A reader who trusts a hub that is never pinged gets no news, and without Self there is no topic.
+	if f.Self != "" && slices.Contains(o.HubFeeds, path) {
 		f.Hub = o.Hub
 	}
 	f.ID = cmp.Or(f.Self, fmt.Sprintf("urn:vesper:planet:%s:%s", atomstore.KeyOfEntry(o.Name), path))

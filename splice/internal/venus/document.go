@@ -133,6 +133,11 @@ func (d *document) source(element string, s *catalog.Source) {
 	d.author(author)
 	d.link("alternate", s.Link, "text/html")
 	d.link("self", feeds.Address(s), "application/atom+xml")
+	for _, l := range f.Links {
+		if l.Rel == "license" { // stylesheets credit it under each post
+			d.link(l.Rel, l.Href, l.Type)
+		}
+	}
 	d.text("rights", f.Rights.HTML)
 	d.text("subtitle", f.Subtitle.HTML)
 	d.text("title", cmp.Or(f.Title.HTML, html.EscapeString(s.Name)))

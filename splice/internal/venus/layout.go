@@ -137,7 +137,18 @@ func (l *Layout) warn(pos config.Pos, hint, format string, args ...any) {
 	}
 }
 
-// Files lists what the site is made from, other than configs and entries.
+// expect adds to Files the places where a missing file may turn up. Some editors remove a file to save it.
+func (l *Layout) expect(name string) {
+	if filepath.IsAbs(name) {
+		l.files = append(l.files, name)
+		return
+	}
+	for _, dir := range l.config.Materials.Dirs {
+		l.files = append(l.files, filepath.Join(dir, name))
+	}
+}
+
+// Files lists what the site is or would be made from, other than configs and entries.
 func (l *Layout) Files() []string {
 	files := slices.Clone(l.files)
 	if l.ThemeDir == "" {

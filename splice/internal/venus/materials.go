@@ -102,6 +102,7 @@ func (l *Layout) checkMaterials() {
 		if file := locate(name, c.Materials.Dirs); file != "" {
 			l.files = append(l.files, file)
 		} else if locate(name, []string{c.Planet.OutputDir}) == "" {
+			l.expect(name)
 			l.warn(pos, "put the file beside the config or in the theme", "bill_of_materials: %s is not on disk, so it is not copied", name)
 		}
 	}

@@ -73,6 +73,9 @@ func (l *Layout) add(c config.Template) {
 	if t.kind == themePage {
 		t.Path = locate(t.Output, []string{l.ThemeDir})
 	}
+	if t.Path == "" {
+		l.expect(t.Name)
+	}
 	switch {
 	case t.kind == unknown:
 		l.warn(t.Pos, "a template's name ends in .tmpl or .xslt", "template %s is skipped: its kind is unknown", t.Name)

@@ -41,6 +41,22 @@ func TestDeepPostDoesNotCostThePage(t *testing.T) {
 	}
 }
 
+func TestStylesheetSeesTheFeedsLicence(t *testing.T) {
+	testenv.Need(t, "xsltproc")
+	template := load(t, config.Template{Name: "licence.txt.xslt"},
+		`<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform" xmlns:a="http://www.w3.org/2005/Atom"><output method="text"/>
+		<template match="/"><for-each select="//a:source/a:link"><value-of select="concat(@rel, ' ', @href)"/></for-each></template></stylesheet>`)
+	source := new(catalog.Source)
+	source.State.Feed.Links = []atomstore.Link{{Rel: "hub", Href: "https://hub.example/"}, {Rel: "license", Href: "https://terms.example/by"}}
+	page, err := template.Execute(&Input{
+		Zone: time.UTC, Posts: []Post{{&atomstore.Entry{ID: "a"}, source}},
+		Publish: func(message string, _ *catalog.Source) string { return message },
+	})
+	if want := "license https://terms.example/by"; err != nil || string(page) != want {
+		t.Errorf("got %q, %v, want %q", page, err, want)
+	}
+}
+
 func TestEncoding(t *testing.T) {
 	const text, xml = "é☃", `<?xml version="1.0"?>`
 	for _, c := range []struct{ name, encoding, page, want string }{

@@ -1,0 +1,52 @@
+package planet
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+// servingFile has a shared lock on it for as long as a server runs on the store.
+func (p *Planet) servingFile() string {
+	return filepath.Join(p.Config.Planet.CacheDirectory, "state", "serving")
+}
+
+// serverPatience is how long a command waits for a server to let go of the lock.
+const serverPatience = 30 * time.Second
+
+// lock takes the store's lock. A server takes it often and briefly, so while one runs it is worth waiting.
+func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
+	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
+		w, err := p.Store.Lock()
+		if !errors.Is(err, atomstore.ErrLocked) || p.serving || time.Since(start) > serverPatience || !p.isServed() {
+			return w, err
+		}
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (p *Planet) isServed() bool {
+	if _, err := os.Stat(p.servingFile()); err != nil {
+		return false
+	}
+	probe := flock.New(p.servingFile())
+	defer probe.Close()
+	free, err := probe.TryLock()
+	return err == nil && !free
+}
+
+func (l *Live) locked(f func(*atomstore.Writer) error) error {
+	w, err := l.Store.Lock()
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(w), w.Close())
+}
