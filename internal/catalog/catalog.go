@@ -58,6 +58,7 @@ type Item struct {
 	// Original is the copy that is shown, if this one is a duplicate.
 	Original *Item
 	Hidden   bool
+	isPost   bool
 	// Rank is the item's index in Catalog.Posts, if it is there.
 	Rank int32
 }
@@ -97,14 +98,17 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	slices.SortFunc(c.Sources, func(a, b *Source) int {
 		return cmp.Or(strings.Compare(a.sortName, b.sortName), strings.Compare(a.Address, b.Address))
 	})
-	c.markDuplicates()
-	c.collect()
+	// On a large planet these two take most of the time, and neither needs the other.
+	var wg sync.WaitGroup
+	wg.Go(c.markDuplicates)
+	all := merge(c.Sources)
+	wg.Wait()
+	c.collect(all)
 	return c, nil
 }
 
-// collect fills the lists of what is shown.
-func (c *Catalog) collect() {
-	runs := make([][]*Item, len(c.Sources))
+// collect fills the lists of what is shown, given all items, newest first.
+func (c *Catalog) collect(all []*Item) {
 	for i, s := range c.Sources {
 		s.Rank, s.Posts = i, make([]*Item, 0, len(s.Items))
 		for j := range s.Items {
@@ -118,13 +122,18 @@ func (c *Catalog) collect() {
 			if it.IsEvent {
 				s.Events = append(s.Events, it)
 			}
-			if it.Original == nil && !it.Marks.Has(atomstore.CalendarOnly) {
+			if it.isPost = it.Original == nil && !it.Marks.Has(atomstore.CalendarOnly); it.isPost {
 				s.Posts = append(s.Posts, it)
 			}
 		}
-		runs[i], c.Events = s.Posts, append(c.Events, s.Events...)
+		c.Events = append(c.Events, s.Events...)
 	}
-	c.Posts = merge(runs)
+	c.Posts = all[:0]
+	for _, it := range all {
+		if it.isPost {
+			it.Rank, c.Posts = int32(len(c.Posts)), append(c.Posts, it)
+		}
+	}
 }
 
 // Read returns an item's entry. If its file is damaged or gone the result is nil, and the source

@@ -64,21 +64,21 @@ func (c *Catalog) Ranked(ranks []int32) []*Item {
 	return items
 }
 
-// merge merges runs that are each newest first, and ranks their items. Of posts with the same place, the earlier run's comes first.
-func merge(runs [][]*Item) []*Item {
+// merge returns the items of all sources, newest first. Of those with the same place, the earlier source's comes first.
+func merge(sources []*Source) []*Item {
 	// The order is copied beside each pointer, since following one costs more than all the rest.
 	type keyed struct {
 		order int64
 		item  *Item
 	}
 	total := 0
-	for _, run := range runs {
-		total += len(run)
+	for _, s := range sources {
+		total += len(s.Items)
 	}
 	from, to, ends := make([]keyed, 0, total), make([]keyed, total), []int(nil)
-	for _, run := range runs {
-		for _, it := range run {
-			from = append(from, keyed{it.Order(), it})
+	for _, s := range sources {
+		for i := range s.Items {
+			from = append(from, keyed{s.Items[i].Order(), &s.Items[i]})
 		}
 		ends = append(ends, len(from))
 	}
@@ -101,7 +101,7 @@ func merge(runs [][]*Item) []*Item {
 	}
 	items := make([]*Item, total)
 	for i := range items {
-		items[i], from[i].item.Rank = from[i].item, int32(i)
+		items[i] = from[i].item
 	}
 	return items
 }

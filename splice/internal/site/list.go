@@ -57,7 +57,7 @@ func (s *Site) addList(l list) {
 	}
 	for i, items := range pieces {
 		newer, older := path(i-1), path(i+1)
-		sum := s.sum(items).Add(uint64(l.digest)).Text(newer, older)
+		sum := l.digest.Text(newer, older)
 		s.addPage(path(i), "list.html", l.kind, sum, func(r *rendering, p *view.Page) {
 			p.Lines, p.Newer, p.Older = r.lines(items), r.link(newer), r.link(older)
 			l.fill(r, p)

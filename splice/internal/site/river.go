@@ -77,7 +77,7 @@ func (s *Site) addPostPages() {
 				continue
 			}
 			items := []*catalog.Item{it}
-			s.addPage(pagePath(it), "post.html", "post", s.sum(items), func(r *rendering, p *view.Page) {
+			s.addPage(pagePath(it), "post.html", "post", 0, func(r *rendering, p *view.Page) {
 				p.Title = it.Headline()
 				p.Post = r.post(it, cmp.Or(r.catalog.Read(it), &unreadable))
 			}).items = items

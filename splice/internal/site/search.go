@@ -23,7 +23,7 @@ func (s *Site) addSearch() {
 	paths := make([]string, len(pieces))
 	for i, items := range pieces {
 		paths[i] = fmt.Sprintf("search/%d.js", len(pieces)-i)
-		s.add(paths[i], s.sum(items), func(*rendering) ([]byte, error) { return s.searchScript(items) })
+		s.add(paths[i], 0, func(*rendering) ([]byte, error) { return s.searchScript(items) }).items = items
 	}
 	s.addPage("search.html", "search.html", "search", digest.Sum(len(paths)), func(_ *rendering, p *view.Page) { p.Scripts = paths })
 }

@@ -75,7 +75,7 @@ type Route struct {
 
 	digest digest.Sum
 	render func(*rendering) ([]byte, error)
-	// items are the entries that a page shows.
+	// items are the entries that the file shows. Digest adds them to digest, on whichever core asks.
 	items []*catalog.Item
 	// month is the start and end of a calendar page.
 	month [2]time.Time
@@ -150,7 +150,7 @@ func (s *Site) Render(route *Route) ([]byte, Facts, error) {
 // Digest sums up all that a route's content depends on, given the facts that it used when it
 // was last rendered. While the digest is the same, so is the content.
 func (s *Site) Digest(route *Route, used Facts) uint64 {
-	sum := s.digest.Add(uint64(route.digest))
+	sum := s.digest.Add(uint64(route.digest)).Add(uint64(s.sum(route.items)))
 	for fact, digest := range s.facts {
 		if used&(1<<fact) != 0 {
 			sum = sum.Add(uint64(digest()))
@@ -177,7 +177,7 @@ func (s *Site) NotFound(path string) ([]byte, error) {
 func (s *Site) PagesOf(it *catalog.Item) []string {
 	var paths []string
 	for _, r := range s.Routes {
-		if slices.Contains(r.items, it) || s.showsIn(r, it) {
+		if !strings.HasSuffix(r.Path, ".js") && slices.Contains(r.items, it) || s.showsIn(r, it) {
 			paths = append(paths, r.Path)
 		}
 	}
