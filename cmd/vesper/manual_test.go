@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -39,15 +40,30 @@ func TestManPages(t *testing.T) {
 	dir, root := cmp.Or(*manDir, t.TempDir()), newApp().root()
 	root.DisableAutoGenTag = true
 	root.Long = strings.Replace(root.Long, exitHelp, "```\n"+exitHelp+"\n```", 1)
-	if err := doc.GenManTree(root, &doc.GenManHeader{Source: "Vesper", Manual: "Vesper manual"}, dir); err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range root.Commands() {
-		if _, err := os.Stat(filepath.Join(dir, "vesper-"+c.Name()+".1")); err != nil && c.IsAvailableCommand() {
-			t.Error(err)
+	for _, c := range documented(root) {
+		var roff strings.Builder
+		if err := doc.GenMan(c, &doc.GenManHeader{Source: "Vesper", Manual: "Vesper manual"}, &roff); err != nil {
+			t.Fatal(err)
+		}
+		page := cobraFlag.ReplaceAllString(roff.String(), ".TP\n$1\n")
+		if strings.Contains(page, "\n\t") {
+			t.Errorf("%s: a flag is not set as a list item:\n%s", c.Name(), page)
+		}
+		eachFlag(c.Flags(), func(name, _ string) {
+			if flag, value, ok := strings.Cut(name[strings.Index(name, "--"):], " "); ok {
+				page = strings.Replace(page, flag+"\\fP\n", flag+`\fP \fI`+value+"\\fP\n", 1)
+			}
+		})
+		name := strings.ReplaceAll(c.CommandPath(), " ", "-") + ".1"
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(page), 0o666); err != nil {
+			t.Fatal(err)
 		}
 	}
 }
+
+// cobraFlag matches a flag as cobra sets it: a paragraph that runs on into its meaning, after a
+// default such as [=false].
+var cobraFlag = regexp.MustCompile(`(?m)^(?:\.PP\n)?(\\fB-.*\\fP)\[?=.*\n\t`)
 
 func documented(root *cobra.Command) []*cobra.Command {
 	return append([]*cobra.Command{root}, root.Commands()...)
