@@ -99,6 +99,8 @@ func FromTree(root *xmltree.Node, o Options) (*Document, error) {
 	case "rss", "rdf", "channel":
 	case "html":
 		return nil, ErrHTML
+	case "opml":
+		return nil, fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
 	default:
 		return nil, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, root.Name)
 	}
