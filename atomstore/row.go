@@ -5,13 +5,9 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
-
-	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // A Row is what the index knows of an entry: enough to select, order and list it without
@@ -41,27 +37,6 @@ const (
 )
 
 const undated = math.MinInt64
-
-// A Likeness holds hashes by which to recognize one post in two entries. Each is zero if the
-// entry has nothing to hash. They are not stable between versions.
-type Likeness struct {
-	ID, Link, Title uint64
-}
-
-// LikenessOf returns the likeness of an entry with the given id, link and plain title.
-// An id counts only if it is a URI: others, such as "1", say nothing outside their feed.
-func LikenessOf(id, link, title string) Likeness {
-	hash := func(s string) uint64 {
-		if s == "" {
-			return 0
-		}
-		return xxh3.HashString(s)
-	}
-	if !address.IsURI(id) {
-		id = ""
-	}
-	return Likeness{hash(address.Canonical(id)), hash(address.Canonical(link)), hash(strings.ToLower(title))}
-}
 
 // NewRow returns the row of an entry whose file holds data.
 func NewRow(e *Entry, data []byte) Row {
@@ -93,42 +68,6 @@ func NewRow(e *Entry, data []byte) Row {
 	}
 	r.text = string(text)
 	return r
-}
-
-// Headline returns the title as plain text or, for an untitled entry, its first words.
-func (e *Entry) Headline() string {
-	if title := sanitize.Text(e.Title.HTML); title != "" {
-		return shorten(title, 300)
-	}
-	return shorten(sanitize.Text(e.Body().HTML), 80)
-}
-
-// Byline returns the names of the authors, less any that is an e-mail address.
-func (e *Entry) Byline() string {
-	var names []string
-	for _, p := range e.Authors {
-		if p.Name != "" && !address.HasEmail(p.Name) {
-			names = append(names, p.Name)
-		}
-	}
-	return shorten(strings.Join(names, ", "), 200)
-}
-
-// Name returns the label, or else the term.
-func (c Category) Name() string { return cmp.Or(c.Label, c.Term) }
-
-// shorten cuts s to at most limit characters, at a space if there is one nearby.
-func shorten(s string, limit int) string {
-	count := 0
-	for i := range s {
-		if count++; count > limit {
-			if space := strings.LastIndexByte(s[:i], ' '); space > i*2/3 {
-				i = space
-			}
-			return s[:i] + "…"
-		}
-	}
-	return s
 }
 
 // Place returns the entry's Place.

@@ -5,6 +5,10 @@
 // takes effect as a whole and survives a power cut. The lock is the kernel's, so a store on a
 // network file system must be written from one machine only.
 //
+// To read, [Store.Sources] and [Store.Entries] are enough; to write, [Writer.Change], [Change.Put],
+// [Change.Delete] and [Writer.Commit]. The index ([Row], [Likeness] and what makes or returns them),
+// the state files, and verifying and repairing are for the vesper command, and may change in any version.
+//
 // The format is described in docs/store.md. A store opens in every later version.
 package atomstore
 

@@ -7,7 +7,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/clean"
 	"github.com/vesper-planet/vesper/internal/state"
-	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 
@@ -94,36 +93,4 @@ func (in *ingest) remove(key atomstore.EntryKey) error {
 		in.count(key, nil)
 	}
 	return err
-}
-
-// buried reports whether an entry was deleted or expunged, and has no right to return.
-func (in *ingest) buried(it *item) bool {
-	if in.blacklisted != nil && in.stored[it.key] == nil && in.blacklisted(it.ID, sanitize.URL(it.Link(), ""), it.Headline()) {
-		return true
-	}
-	if len(in.ledger.Tombstones) == 0 || in.stored[it.key] != nil {
-		return false
-	}
-	stone, ok := in.ledger.Tombstones[it.listedAs]
-	if !ok {
-		return in.wasExpunged(it)
-	}
-	if stone.Expunged || !it.Updated.After(stone.Updated) && !it.Published.After(stone.Updated) {
-		return true
-	}
-	delete(in.ledger.Tombstones, it.listedAs)
-	return false
-}
-
-// wasExpunged recognizes an expunged entry that has a new id.
-func (in *ingest) wasExpunged(it *item) bool {
-	if in.expunged == nil {
-		in.expunged = map[atomstore.Likeness]bool{}
-		for _, stone := range in.ledger.Tombstones {
-			if stone.Expunged && stone.Link != "" {
-				in.expunged[atomstore.LikenessOf("", stone.Link, stone.Title)] = true
-			}
-		}
-	}
-	return in.expunged[atomstore.LikenessOf("", sanitize.URL(it.Link(), ""), it.Headline())]
 }

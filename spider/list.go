@@ -19,15 +19,7 @@ func (p *poll) readList(ctx context.Context) error {
 	if len(p.ledger.Members) == 0 { // the copy is lost, whatever the validators say
 		p.state.Validators = fetch.Validators{}
 	}
-	return p.byKnownRoute(func(r route) error {
-		response, err := p.get(ctx, r)
-		if err != nil {
-			return err
-		}
-		if response.NotModified {
-			p.accept(r, response)
-			return nil
-		}
+	return p.byKnownRoute(ctx, func(_ context.Context, r route, response *fetch.Response) error {
 		members, err := readinglist.Parse(p.source.Kind, response.Body, response.ContentType, response.URL)
 		if err != nil {
 			return err

@@ -46,7 +46,7 @@ func (p *poll) readPage(ctx context.Context, r route, response *fetch.Response) 
 	links := slices.Concat(pg.Feeds, pg.Calendars)
 	err := feed.ErrHTML
 	for i, link := range links[:min(len(links), maxDiscovered)] {
-		linkErr := p.readAt(ctx, route{location: link, discovered: true, referrer: response.URL})
+		linkErr := p.readAt(ctx, route{location: link, discovered: true, referrer: response.URL}, p.readResponse)
 		if linkErr == nil || p.change != nil {
 			return linkErr
 		}

@@ -1,7 +1,9 @@
 package spider
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"runtime/debug"
@@ -10,6 +12,8 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/spider/internal/pubsub"
+	"github.com/vesper-planet/vesper/spider/internal/registry"
 )
 
 // A poll is one reading of one source. It runs in a goroutine of its own, and touches nothing
@@ -122,6 +126,16 @@ func (p *poll) edit() error {
 		p.change = p.store.Change(p.key)
 	}
 	return p.openLedger()
+}
+
+// setMemo keeps a reader's memo for the next run. The ledger must be open.
+func setMemo[M pubsub.Memo | registry.Memo](p *poll, memo M) error {
+	data, err := json.Marshal(memo)
+	if err != nil || bytes.Equal(data, p.ledger.Memo) {
+		return err
+	}
+	p.ledger.Memo = data
+	return p.edit()
 }
 
 // save stages the ledger and the index, if the source was edited.

@@ -50,7 +50,7 @@ func (p *poll) readRegistry(ctx context.Context) error {
 	if result.Changed || stale || p.change != nil || p.state.Error != "" {
 		err = in.finish(result.Batch)
 		result.Memo.Reread(func(id string) bool { return in.failed[clean.Line(id)] })
-		if memoErr := p.setMemo(json.Marshal(result.Memo)); memoErr != nil {
+		if memoErr := setMemo(p, result.Memo); memoErr != nil {
 			return memoErr
 		}
 	}
@@ -58,16 +58,4 @@ func (p *poll) readRegistry(ctx context.Context) error {
 		return partialError{result.Failure}
 	}
 	return err
-}
-
-// setMemo keeps a reader's memo for the next run.
-func (p *poll) setMemo(memo []byte, err error) error {
-	if err != nil {
-		return err
-	}
-	if err := p.edit(); err != nil {
-		return err
-	}
-	p.ledger.Memo = memo
-	return nil
 }

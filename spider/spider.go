@@ -3,6 +3,9 @@
 // Start with [New] and [Spider.Run]. Whatever its kind, and whether polled or pushed, a source
 // yields a batch of entries that takes one path: identify, filter, sanitize, commit. A source
 // that fails costs only itself, and keeps what is stored of it.
+//
+// [Options.XMPP], [Options.ID], [Pass.Get] and [Spider.Notify] are for the vesper command. Most
+// take types that other programs cannot name, and they may change in any version.
 package spider
 
 import (
