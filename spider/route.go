@@ -44,6 +44,12 @@ func (p *poll) readAt(ctx context.Context, r route, read reader) error {
 	if err != nil {
 		return err
 	}
+	// The date of the old address says nothing of the document at a new one (RFC 9110, 15.4).
+	if v := &p.state.Validators; response.NotModified && v.ETag == "" && v.LastModified != "" &&
+		response.Moved != "" && p.mask.address(response.Moved) != p.state.Location {
+		v.LastModified = ""
+		return p.readAt(ctx, r, read)
+	}
 	if response.NotModified {
 		p.accept(r, response)
 		return nil
