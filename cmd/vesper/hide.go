@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/planet"
 )
 
@@ -36,9 +36,9 @@ site without it. It stays off whatever its feed does.`,
 				return err
 			}
 			if undo {
-				a.done("no longer hidden: %s", config.PublicAddress(name))
+				a.done("no longer hidden: %s", address.Public(name))
 			} else {
-				a.done("hidden: %s", config.PublicAddress(name))
+				a.done("hidden: %s", address.Public(name))
 			}
 			return a.withPlanet(nil, func(p *planet.Planet) error { return a.rebuild(ctx, p) })
 		},

@@ -138,7 +138,7 @@ func (l *loader) sectionFor(doc *document, block ini.Section) *section {
 	case isDefaults(block.Name):
 		return &doc.defaults
 	}
-	address := PublicAddress(block.Name)
+	address := publicAddress(block.Name)
 	s := doc.byName[address]
 	if s == nil {
 		s = &section{name: block.Name, address: address, pos: block.Pos}

@@ -111,7 +111,7 @@ func Unhide(files []string, address string) error {
 		return found
 	})
 	if err == nil && !found {
-		return fmt.Errorf("hiding %s is %w", PublicAddress(address), ErrNotFound)
+		return fmt.Errorf("hiding %s is %w", publicAddress(address), ErrNotFound)
 	}
 	return err
 }

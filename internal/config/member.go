@@ -29,7 +29,7 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 		address = withoutUser(address)
 	}
 	s := list
-	s.Address, s.List, s.Remote, s.Refused = PublicAddress(address), list.Address, !trusted, nil
+	s.Address, s.List, s.Remote, s.Refused = publicAddress(address), list.Address, !trusted, nil
 	if err := checkMemberAddress(address, trusted); err != nil {
 		return Source{}, fmt.Errorf("%s lists %q: %w", list.Address, s.Address, err)
 	}
@@ -70,7 +70,7 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 // NewSource returns a source at an address that the operator gave, to be tried.
 func (c *Config) NewSource(address string) (Source, error) {
 	if err := checkMemberAddress(address, true); err != nil {
-		return Source{}, fmt.Errorf("%q: %w", PublicAddress(address), err)
+		return Source{}, fmt.Errorf("%q: %w", publicAddress(address), err)
 	}
 	return c.Member(Source{FeedTimeout: c.Planet.FeedTimeout, MaxFeedSize: c.Planet.MaxFeedSize}, address, nil, true)
 }

@@ -9,9 +9,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/charset"
 )
 
-// PublicAddress returns an address as it may be shown and stored. It is the
-// [Source.Address] of a section with that name.
-func PublicAddress(section string) string { return address.Public(section) }
+// publicAddress returns the [Source.Address] of a section with that name.
+func publicAddress(section string) string { return address.Public(section) }
 
 func isSecret(key string) bool          { return address.IsSecret(key) }
 func schemeOf(s string) string          { return address.Scheme(s) }

@@ -44,8 +44,8 @@ func TestPastedPasswords(t *testing.T) {
 		got, _ := u.User.Password()
 		equal(t, []string{s.Address, u.Host, got}, []string{"https://h:8443/@feed", "h:8443", want})
 	}
-	for _, address := range []string{"https://h/@me.rss", "http://[::1]/@me", "xmpp:me@h?;node=n", "a/me@h.xml", PublicAddress("http://h/?token=1")} {
-		equal(t, PublicAddress(address), address)
+	for _, address := range []string{"https://h/@me.rss", "http://[::1]/@me", "xmpp:me@h?;node=n", "a/me@h.xml", publicAddress("http://h/?token=1")} {
+		equal(t, publicAddress(address), address)
 	}
 }
 

@@ -28,11 +28,11 @@ func AddSources(file string, subs []Subscription) (refused []error, err error) {
 	_, err = edit([]string{file}, func(f *ini.File, e *ini.Editor) bool {
 		addresses, slugs := map[string]bool{}, map[string]bool{}
 		for _, s := range f.Sections {
-			addresses[PublicAddress(f.Address(s))], slugs[s.Name] = true, true
+			addresses[publicAddress(f.Address(s))], slugs[s.Name] = true, true
 		}
 		added := false
 		for _, sub := range subs {
-			address := PublicAddress(sub.Address)
+			address := publicAddress(sub.Address)
 			lines, err := sub.lines(e, f.Pluto, slugs)
 			if err == nil && addresses[address] {
 				err = ErrDuplicate
@@ -135,12 +135,12 @@ func (sub Subscription) slug(taken map[string]bool) string {
 // RemoveSource takes a source's sections out of every file that has them, and
 // leaves the comment lines. It fails with [ErrNotFound] if there is none.
 func RemoveSource(files []string, address string) error {
-	address = PublicAddress(address)
+	address = publicAddress(address)
 	found, err := edit(files, func(f *ini.File, e *ini.Editor) bool {
 		found := false
 		for _, s := range f.Sections {
 			name := f.Address(s)
-			if name == "" || isPlanet(name) || isDefaults(name) || PublicAddress(name) != address {
+			if name == "" || isPlanet(name) || isDefaults(name) || publicAddress(name) != address {
 				continue
 			}
 			found = true

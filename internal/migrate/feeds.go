@@ -27,12 +27,12 @@ func originOf(n *xmltree.Node) origin {
 	// planet:id is the subscription's, where a feed passes on the posts of others.
 	o := origin{
 		id:       cmp.Or(text(xmlns.Planet, "id"), text(xmlns.Atom, "id")),
-		location: config.PublicAddress(text(xmlns.Planet, "http_location")),
+		location: address.Public(text(xmlns.Planet, "http_location")),
 		name:     text(xmlns.Planet, "name"),
 	}
 	for link := range n.All(xmlns.Atom, "link") {
 		if link.Attr("", "rel") == "self" && o.self == "" && text(xmlns.Planet, "id") == "" {
-			o.self = config.PublicAddress(clean.Line(link.Attr("", "href")))
+			o.self = address.Public(clean.Line(link.Attr("", "href")))
 		}
 	}
 	return o
@@ -158,7 +158,7 @@ type stray struct {
 }
 
 func (fs *feeds) stray(o origin) stray {
-	s := stray{label: cmp.Or(o.location, o.self, config.PublicAddress(o.id), "a feed that gives no address")}
+	s := stray{label: cmp.Or(o.location, o.self, address.Public(o.id), "a feed that gives no address")}
 	if o.name != "" {
 		s.label += fmt.Sprintf(" (%s)", o.name)
 	}
@@ -191,7 +191,7 @@ func SeedLists(w *atomstore.Writer, dir string, sources []config.Source) error {
 		var ledger state.Ledger
 		for _, m := range members {
 			// The copy also has the list's own section, and options that members inherit anyway.
-			if name := config.PublicAddress(m.Address); name != s.Address && address.IsWeb(name) {
+			if name := address.Public(m.Address); name != s.Address && address.IsWeb(name) {
 				ledger.Members = append(ledger.Members, state.Member{Address: name, Options: map[string]string{"name": strings.TrimSpace(m.Options["name"])}})
 			}
 		}

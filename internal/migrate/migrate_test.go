@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/disk"
 	"github.com/vesper-planet/vesper/internal/state"
@@ -107,7 +108,7 @@ func TestEntriesFindTheirSource(t *testing.T) {
 
 func TestKeyInAnAddressIsNotStored(t *testing.T) {
 	const url = "https://jo:hunter2@a.example/feed?token=hunter2hunter2"
-	dir, source := t.TempDir(), config.Source{Address: config.PublicAddress(url), URL: url}
+	dir, source := t.TempDir(), config.Source{Address: address.Public(url), URL: url}
 	write(t, dir, "post", entry("post", "<id>"+url+"</id><title>A</title>"+self(url)))
 	if ids, _, err := pending(t, dir, source); err != nil || ids[source.Address] != "post" {
 		t.Fatalf("got %q, %v", ids, err)

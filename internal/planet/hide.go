@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/config"
 )
@@ -71,7 +72,7 @@ func (p *Planet) Unhide(ctx context.Context, name string) error {
 		}
 	}
 	if !found {
-		return fmt.Errorf("%s is not on the hide list", config.PublicAddress(name))
+		return fmt.Errorf("%s is not on the hide list", address.Public(name))
 	}
 	return nil
 }

@@ -72,7 +72,7 @@ func (p *Planet) ImportList(file string) (added, known int, refused []error, err
 	}
 	var subs []config.Subscription
 	for _, m := range members {
-		switch shown := config.PublicAddress(m.Address); {
+		switch shown := address.Public(m.Address); {
 		case have[address.Canonical(shown)]:
 			known++
 		case !address.IsWeb(shown): // in the config, a stranger's path would be read as the operator's own

@@ -63,7 +63,7 @@ func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
 	if location := tried.State.Location; location != "" && t.Kind != state.Pubsub && source.Path == "" {
 		t.Address = withUserOf(location, source.URL)
 	}
-	t.Shown = config.PublicAddress(t.Address)
+	t.Shown = address.Public(t.Address)
 	for _, it := range tried.Items {
 		t.Entries = append(t.Entries, *it.Row)
 	}
@@ -151,7 +151,7 @@ func refuseDuplicate(c *catalog.Catalog, name string) error {
 
 // findSource returns the source at an address or, with bySite, the only one of the site there.
 func findSource(c *catalog.Catalog, name string, bySite bool) *catalog.Source {
-	name = config.PublicAddress(name)
+	name = address.Public(name)
 	canonical := address.Canonical(name)
 	var found *catalog.Source
 	var ofSite []*catalog.Source
@@ -184,7 +184,7 @@ func (p *Planet) Remove(ctx context.Context, name string) (string, error) {
 	}
 	s := cmp.Or(findSource(c, name, true), findSource(c, withScheme(name), true))
 	if s == nil {
-		return "", fmt.Errorf("%s is %w", config.PublicAddress(name), config.ErrNotFound)
+		return "", fmt.Errorf("%s is %w", address.Public(name), config.ErrNotFound)
 	}
 	sources, err := p.Sources()
 	if err != nil {

@@ -24,7 +24,8 @@ const topic = "https://blog.example/feed?format=atom"
 // A hub verifies each request before it answers, and records those that pass.
 type hub struct {
 	*httptest.Server
-	lease, down atomic.Int64
+	lease atomic.Int64 // of the next subscription; those after it get an hour
+	down  atomic.Int64
 
 	mu       sync.Mutex
 	requests map[string][]url.Values // by mode
@@ -36,7 +37,7 @@ func newHub(t testing.TB) *hub {
 	reader := &rig{TB: t, client: &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}}
 	h.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		mode := r.PostFormValue("hub.mode")
-		if h.down.Load() != 0 || mode != "publish" && reader.send("GET", challenge(r.PostForm, mode, topic, h.lease.Load()), "").body != "riddle" {
+		if h.down.Load() != 0 || mode != "publish" && reader.send("GET", challenge(r.PostForm, mode, topic, h.lease.Swap(3600)), "").body != "riddle" {
 			w.WriteHeader(http.StatusInternalServerError)
 			return
 		}
@@ -88,7 +89,6 @@ func TestWebSubExchange(t *testing.T) {
 	r.configure(callback, "max_feed_size = 20000", b.section())
 	r.start()
 	sub := h.await(r, "subscribe", 1)
-	h.lease.Store(3600)
 	if renewal := h.await(r, "subscribe", 2); renewal.Encode() != sub.Encode() || sub.Get("hub.topic") != topic {
 		t.Errorf("subscribed with %v, renewed with %v", sub, renewal)
 	}
