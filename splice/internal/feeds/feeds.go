@@ -54,7 +54,7 @@ func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atoms
 	if e.Link() == "" && page != "" {
 		e.Links = append([]atomstore.Link{{Rel: "alternate", Href: page}}, e.Links...)
 	}
-	e.Links = publicLinks(e.Links)
+	e.Links, e.Categories = publicLinks(e.Links), publicCategories(e.Categories)
 	e.Authors, e.Contributors = publicPeople(e.Authors), publicPeople(e.Contributors)
 	e.Place, e.Marks, e.Origin, e.Record = time.Time{}, 0, "", ""
 
@@ -104,6 +104,17 @@ func publicLinks(links []atomstore.Link) []atomstore.Link {
 		}
 	}
 	return kept
+}
+
+// publicCategories drops the schemes that RFC 4287 forbids: in RSS, where they come from, any text will do.
+func publicCategories(categories []atomstore.Category) []atomstore.Category {
+	categories = slices.Clone(categories)
+	for i := range categories {
+		if c := &categories[i]; c.Scheme != "" && !address.IsURI(c.Scheme) {
+			c.Scheme = ""
+		}
+	}
+	return categories
 }
 
 func publicPeople(people []atomstore.Person) []atomstore.Person {

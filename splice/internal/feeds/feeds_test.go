@@ -52,6 +52,29 @@ func TestEveryFormatParsesWhateverAPostHolds(t *testing.T) {
 	}
 }
 
+func TestWhatAFormatForbidsIsMended(t *testing.T) {
+	source := sourceAt("feed.xml")
+	source.Name = "Jo"
+	stored := &atomstore.Entry{
+		ID:         "1",
+		Links:      []atomstore.Link{{Rel: "alternate", Href: "https://bücher.example/ü%20b?é"}},
+		Categories: []atomstore.Category{{Term: "a", Scheme: "my tags"}, {Term: "b", Scheme: "https://jo.example/tags"}},
+	}
+	f := &Feed{Entries: []*atomstore.Entry{Public(stored, source, "")}}
+	docs := string(Atom(f)) + string(RSS(f))
+	for _, want := range []string{
+		`<category term="a"/>`, `<category term="b" scheme="https://jo.example/tags"/>`,
+		"<title>Jo</title>\n<link>https://xn--bcher-kva.example/%C3%BC%20b?%C3%A9</link>",
+	} {
+		if !strings.Contains(docs, want) {
+			t.Errorf("no %s in\n%s", want, docs)
+		}
+	}
+	if stored.Categories[0].Scheme == "" {
+		t.Error("the stored entry was changed")
+	}
+}
+
 func TestAnIDIsPassedOnIfItIsAURIAndNoMailbox(t *testing.T) {
 	for id, want := range map[string]bool{
 		"https://social.example/@jo.b/1": true,
