@@ -50,7 +50,7 @@ func TestManPages(t *testing.T) {
 			t.Errorf("%s: a flag is not set as a list item:\n%s", c.Name(), page)
 		}
 		eachFlag(c.Flags(), func(name, _ string) {
-			if flag, value, ok := strings.Cut(name[strings.Index(name, "--"):], " "); ok {
+			if flag, value, ok := strings.Cut(name[max(strings.Index(name, "--"), 0):], " "); ok {
 				page = strings.Replace(page, flag+"\\fP\n", flag+`\fP \fI`+value+"\\fP\n", 1)
 			}
 		})
