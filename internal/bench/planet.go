@@ -75,9 +75,9 @@ func (b *bench) planet(name string, urls []string, options string) (*planet, err
 }
 
 // run times Vesper, and checks that it was sent so many documents and now has so many entries.
-func (p *planet) run(documents, entries int, args ...string) (result, error) {
+func (p *planet) run(documents, entries int) (result, error) {
 	p.web.sent.Store(0)
-	r, err := measure(p.dir, append([]string{p.vesper, "--strict", "--now", now.Format(time.RFC3339)}, args...)...)
+	r, err := measure(p.dir, p.vesper, "--strict", "--now", now.Format(time.RFC3339))
 	if err != nil {
 		return r, err
 	}
