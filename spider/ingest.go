@@ -12,6 +12,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/ical"
 	"github.com/vesper-planet/vesper/internal/state"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
@@ -151,8 +152,10 @@ func (in *ingest) add(ctx context.Context, entries []*atomstore.Entry) error {
 // unchanged reports whether the entry came just like this last time, so that there is nothing to do.
 func (in *ingest) unchanged(it *item) bool {
 	it.Source.Address, it.Source.Name = in.source.Address, in.source.Name
-	h := xxh3.HashSeed(atomstore.Marshal(it.Entry), xxh3.HashString(in.settings))
-	it.digest = strconv.FormatUint(h, 16)
+	rest := *it.Entry // the long texts are hashed as they are, which spares escaping them
+	rest.Summary.HTML, rest.Content.HTML, rest.Record = "-", "-", ""
+	sum := digest.Sum(xxh3.Hash(atomstore.Marshal(&rest))).Text(in.settings, it.Summary.HTML, it.Content.HTML, it.Record)
+	it.digest = strconv.FormatUint(uint64(sum), 16)
 	last := in.ledger.Listed[it.listedAs]
 	if in.force || in.touched(it.key) || last.Digest != it.digest || last.Held == nil && in.stored[it.key] == nil {
 		return false

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -36,9 +37,17 @@ type usageError struct{ error }
 
 var errStrict = errors.New("a source failed (--strict): see vesper status")
 
-// ballast is never touched, and so takes no memory. It has the collector wait until the heap
-// has grown by this much, where it would otherwise run every few megabytes of a small heap.
-var ballast = make([]byte, 16<<20)
+// ballast is never touched, and so takes no memory.
+var ballast []byte
+
+// tuneCollector has the heap grow by half of itself plus 16 MB between collections, where Go's default is
+// to double it. That spares a small planet most collections, and a large one much memory.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(50)
+		ballast = make([]byte, 32<<20)
+	}
+}
 
 func main() { os.Exit(run()) }
 
@@ -47,6 +56,7 @@ func run() int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
+	tuneCollector()
 	defer runtime.KeepAlive(ballast)
 
 	a := newApp()

@@ -89,21 +89,16 @@ func (c *Catalog) suspects() []*Item {
 	for _, s := range c.Sources {
 		total += len(s.Items)
 	}
-	type slot struct{ once, twice uint64 }
-	slots := make([]slot, 1<<bits.Len(uint(total/2)))
-	find := func(hash uint64) (*slot, uint64) {
-		return &slots[hash&uint64(len(slots)-1)], 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
-	}
+	once, twice := newBloom(total/2), newBloom(total/32) // the second stays in the processor's cache
 	for _, s := range c.Sources {
 		for i := range s.Items {
 			it := &s.Items[i]
 			it.Hidden = c.hide.has(it.Row)
 			for _, hash := range twins(it) {
-				slot, marks := find(hash)
-				if slot.once&marks == marks {
-					slot.twice |= marks
+				if once.has(hash) {
+					twice.add(hash)
 				}
-				slot.once |= marks
+				once.add(hash)
 			}
 		}
 	}
@@ -112,7 +107,7 @@ func (c *Catalog) suspects() []*Item {
 		for i := range s.Items {
 			it := &s.Items[i]
 			for _, hash := range twins(it) {
-				if slot, marks := find(hash); hash != 0 && slot.twice&marks == marks && !it.Marks.Has(atomstore.CalendarOnly) {
+				if twice.has(hash) && hash != 0 && !it.Marks.Has(atomstore.CalendarOnly) {
 					suspects = append(suspects, it)
 					break
 				}
@@ -121,6 +116,16 @@ func (c *Catalog) suspects() []*Item {
 	}
 	return suspects
 }
+
+// A bloom is a set of hashes that may also claim a few that were never added.
+type bloom []uint64
+
+func newBloom(words int) bloom { return make(bloom, 1<<bits.Len(uint(words))) }
+
+func marks(hash uint64) uint64 { return 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) }
+
+func (b bloom) add(hash uint64)      { b[hash&uint64(len(b)-1)] |= marks(hash) }
+func (b bloom) has(hash uint64) bool { return b[hash&uint64(len(b)-1)]&marks(hash) == marks(hash) }
 
 // The degrees of Nearness that are compared with.
 const (

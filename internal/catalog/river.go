@@ -66,19 +66,19 @@ func (c *Catalog) Ranked(ranks []int32) []*Item {
 
 // merge returns the items of all sources, newest first. Of those with the same place, the earlier source's comes first.
 func merge(sources []*Source) []*Item {
-	// The order is copied beside each pointer, since following one costs more than all the rest.
+	// Numbers are sorted, not pointers: following and moving those costs more than all the rest.
 	type keyed struct {
-		order int64
-		item  *Item
+		order        int64
+		source, item int32
 	}
 	total := 0
 	for _, s := range sources {
 		total += len(s.Items)
 	}
 	from, to, ends := make([]keyed, 0, total), make([]keyed, total), []int(nil)
-	for _, s := range sources {
+	for n, s := range sources {
 		for i := range s.Items {
-			from = append(from, keyed{s.Items[i].Order(), &s.Items[i]})
+			from = append(from, keyed{s.Items[i].Order(), int32(n), int32(i)})
 		}
 		ends = append(ends, len(from))
 	}
@@ -101,7 +101,7 @@ func merge(sources []*Source) []*Item {
 	}
 	items := make([]*Item, total)
 	for i := range items {
-		items[i] = from[i].item
+		items[i] = &sources[from[i].source].Items[from[i].item]
 	}
 	return items
 }

@@ -76,9 +76,26 @@ func tallyTags(sources []*catalog.Source) map[string]*tally {
 	return byKey
 }
 
+// tallyHalves is tallyTags on two cores.
+func tallyHalves(sources []*catalog.Source) map[string]*tally {
+	second := make(chan map[string]*tally)
+	go func() { second <- tallyTags(sources[len(sources)/2:]) }()
+	all := tallyTags(sources[:len(sources)/2])
+	for key, t := range <-second {
+		if first := all[key]; first != nil {
+			t.ranks = append(t.ranks, first.ranks...)
+			if first.oldest > t.oldest {
+				t.name = first.name
+			}
+		}
+		all[key] = t
+	}
+	return all
+}
+
 func commonTags(c *catalog.Catalog) tagSet {
 	var common []*tally
-	for _, t := range tallyTags(c.Sources) {
+	for _, t := range tallyHalves(c.Sources) {
 		if len(t.ranks) >= minTagPosts && isTag(t.key) {
 			common = append(common, t)
 		}
