@@ -7,7 +7,7 @@
 //
 // To read, [Store.Sources] and [Store.Entries] are enough; to write, [Writer.Change], [Change.Put],
 // [Change.Delete] and [Writer.Commit]. The index ([Row], [Likeness] and what makes or returns them),
-// the state files, and verifying and repairing are for the vesper command, and may change in any version.
+// the state files, and verifying and repairing are what spider and splice share. Few other programs need them.
 //
 // The format is described in docs/store.md. A store opens in every later version.
 package atomstore

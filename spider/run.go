@@ -3,6 +3,7 @@ package spider
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -78,10 +79,13 @@ func (s *Spider) begin(w *atomstore.Writer) (*run, error) {
 		r.dirty = true
 	}
 	blacklist, err := state.Read[state.Blacklist](w.Store, state.BlacklistFile)
+	if err != nil { // going on would publish posts that were taken down
+		return nil, fmt.Errorf("%w\nhint: run vesper verify --repair, then import the Venus cache again", err)
+	}
 	if len(*blacklist) > 0 {
 		r.blacklisted = blacklist.Matcher()
 	}
-	return r, state.Tolerate(err)
+	return r, nil
 }
 
 // pollAll polls concurrently, and records each outcome as it comes.

@@ -4,8 +4,8 @@
 // yields a batch of entries that takes one path: identify, filter, sanitize, commit. A source
 // that fails costs only itself, and keeps what is stored of it.
 //
-// [Options.XMPP], [Options.ID], [Pass.Get] and [Spider.Notify] are for the vesper command. Most
-// take types that other programs cannot name, and they may change in any version.
+// [Options.XMPP], [Options.ID], [Pass.Get] and [Spider.Notify] serve the vesper command's live
+// mode and its XMPP connection. Other programs leave them alone.
 package spider
 
 import (

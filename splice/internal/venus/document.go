@@ -1,6 +1,7 @@
 package venus
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"html"
@@ -59,7 +60,9 @@ func (t *Template) Document(in *Input) ([]byte, error) {
 		}
 	}
 	d.End()
-	return d.Buf, nil
+	// Venus's RSS stylesheet prints titles into CDATA unescaped. A word joiner, which does not
+	// show, keeps a post from ending that section and going on with markup of its own.
+	return bytes.ReplaceAll(d.Buf, []byte("]]&gt;"), []byte("]]\u2060&gt;")), nil
 }
 
 func (d *document) entry(p Post) error {

@@ -41,6 +41,21 @@ func TestDeepPostDoesNotCostThePage(t *testing.T) {
 	}
 }
 
+func TestTitleCannotEndAStylesheetsCDATA(t *testing.T) {
+	testenv.Need(t, "xsltproc")
+	template := load(t, config.Template{Name: "rss.xml.xslt"},
+		`<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform" xmlns:a="http://www.w3.org/2005/Atom"><template match="/">
+		<value-of disable-output-escaping="yes" select="concat('&lt;t>&lt;![CDATA[', //a:entry/a:title, ']]&gt;&lt;/t>')"/></template></stylesheet>`)
+	title := atomstore.Text{HTML: "]]&gt;&lt;script/&gt;&lt;![CDATA["}
+	page, err := template.Execute(&Input{
+		Zone: time.UTC, Posts: []Post{{&atomstore.Entry{ID: "a", Title: title}, new(catalog.Source)}},
+		Publish: func(message string, _ *catalog.Source) string { return message },
+	})
+	if err != nil || !strings.Contains(string(page), "script") || strings.Count(string(page), "]]>") != 1 {
+		t.Errorf("got %q, %v, want one CDATA section around the title", page, err)
+	}
+}
+
 func TestStylesheetSeesTheFeedsLicence(t *testing.T) {
 	testenv.Need(t, "xsltproc")
 	template := load(t, config.Template{Name: "licence.txt.xslt"},
