@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/testenv"
 )
 
 // capped returns a command that the kernel ends at 512 MiB of data or 10 s of CPU time.
@@ -67,6 +68,7 @@ func limits(t *testing.T, vesper string) {
 		"endless XML":  {document("<rss><channel><item><guid>2</guid>" + strings.Repeat("<a>", 5_000_000)), "", "512", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
+			testenv.Need(t, "sh") // for ulimit
 			w.setFault("/bad", c.serve)
 			tree{"config.ini": fmt.Sprintf("[Planet]\nname = Limits\n[%s/good.xml]\n[%[1]s/bad]\n%s\n", w.URL, c.options)}.restore(t)
 			cmd := capped(vesper, "spider")
