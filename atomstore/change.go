@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/disk"
+	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
 // A Change collects writes to one source, and to the state, until [Writer.Commit].

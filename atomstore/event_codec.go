@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmltree"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 )
 
 // markNames are the marks as they are written, in the order of their bits.

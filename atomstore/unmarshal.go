@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 // Unmarshal reads an entry document as Marshal writes it. Elements may be missing, and unknown

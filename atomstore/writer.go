@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/vesper-planet/vesper/internal/disk"
+	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
 // ErrLocked is returned by Lock while another Writer is open, in any process.

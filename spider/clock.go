@@ -3,7 +3,7 @@ package spider
 import (
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // A clock is the time as a run sees it.

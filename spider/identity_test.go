@@ -16,8 +16,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/fetch"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 type post struct{ id, link, title, date, text string }

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/fetch"
-	"github.com/vesper-planet/vesper/internal/readinglist"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/format/readinglist"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // readList keeps a copy of a reading list in its ledger. The caller of Run adds the members to

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/charset"
-	"github.com/vesper-planet/vesper/internal/feed"
-	"github.com/vesper-planet/vesper/internal/fetch"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/spider/internal/page"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // A failer is a *testing.T or a *rapid.T.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/charset"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 	"github.com/vesper-planet/vesper/spider/internal/pubsub"
 )

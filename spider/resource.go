@@ -7,8 +7,8 @@ import (
 	"html"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/fetch"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 	"github.com/vesper-planet/vesper/spider/internal/page"
 )

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/vesper-planet/vesper/internal/fetch"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // A route is a way to the source's document.

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // commitEvery bounds what a long run loses if it is killed. A commit waits for the disk, so

@@ -4,7 +4,7 @@ import (
 	"context"
 	"iter"
 
-	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // pubsubRequests is how many nodes are asked at once, over the one XMPP connection.

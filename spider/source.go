@@ -10,8 +10,8 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/clean"
-	"github.com/vesper-planet/vesper/internal/feed"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/format/feed"
 )
 
 // A Source is one subscription. Only Address is needed. The other fields are the options of

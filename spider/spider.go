@@ -15,9 +15,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/internal/version"
-	"github.com/vesper-planet/vesper/internal/xmpp"
 )
 
 // Options are the settings of a whole planet. The zero value works.

@@ -6,9 +6,9 @@ import (
 	"reflect"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
-	"github.com/vesper-planet/vesper/internal/state"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/output"
 )
 

@@ -4,7 +4,7 @@ import (
 	"io/fs"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 

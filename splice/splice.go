@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/foreign"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 	"github.com/vesper-planet/vesper/splice/internal/theme"

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/vesper-planet/vesper/internal/agenda"
-	"github.com/vesper-planet/vesper/internal/clean"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
 
 func (a *app) eventsCommand() *cobra.Command {

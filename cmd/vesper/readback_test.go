@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/vesper-planet/vesper/internal/testenv"
+	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
 func TestAnotherProgramReadsTheCalendarAsEventsPrintsIt(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/vesper-planet/vesper/internal/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 func init() {

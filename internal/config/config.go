@@ -13,7 +13,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // Pos is a file and a line in it.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 const starter = `# A Vesper planet. "vesper check" finds the mistakes in this file.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // document is several files merged: a section per name, a value per key.

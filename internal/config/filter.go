@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // needsPython gives, for the endings that only Venus could run, what to do instead.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // hiddenItems reads one line of hide. An id that holds a space, as Drupal's do,

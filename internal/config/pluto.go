@@ -3,7 +3,7 @@ package config
 import (
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // plutoNames gives the option that a Pluto key stands for.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/charset"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
 // publicAddress returns the [Source.Address] of a section with that name.

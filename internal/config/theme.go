@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 var (

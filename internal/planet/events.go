@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/agenda"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
 
 // An Event is one occurrence. Its JSON is promised to scripts.

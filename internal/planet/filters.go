@@ -9,8 +9,8 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/filter"
-	"github.com/vesper-planet/vesper/internal/program"
+	"github.com/vesper-planet/vesper/internal/entry/filter"
+	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/spider"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
 // Hide adds a post to the config's hide list, and returns how many stored entries that names.

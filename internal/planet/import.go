@@ -8,10 +8,10 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/clean"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/migrate"
-	"github.com/vesper-planet/vesper/internal/readinglist"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/format/readinglist"
+	"github.com/vesper-planet/vesper/internal/venus/migrate"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // noticesFile, in the state, holds the warnings that the operator has been given.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/catalog"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // Status is one source's health. Its JSON is promised to scripts.

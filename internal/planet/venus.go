@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/disk"
+	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
 // InputFiles lists the files that the planet was read from, sorted: configs, the theme's files,

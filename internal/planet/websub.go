@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/fetch"
-	"github.com/vesper-planet/vesper/internal/state"
-	"github.com/vesper-planet/vesper/internal/websub"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/websub"
 	"github.com/vesper-planet/vesper/splice"
 )
 

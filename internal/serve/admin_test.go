@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vesper-planet/vesper/internal/browsertest"
+	"github.com/vesper-planet/vesper/internal/test/browsertest"
 )
 
 func newAdminRig(t *testing.T, lines ...string) *rig {

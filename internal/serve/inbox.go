@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/vesper-planet/vesper/internal/websub"
+	"github.com/vesper-planet/vesper/internal/transport/websub"
 )
 
 // Past these limits a push is not kept. Its source is polled, which finds the same posts.

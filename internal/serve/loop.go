@@ -10,8 +10,8 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
-	"github.com/vesper-planet/vesper/internal/websub"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/websub"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
-	"github.com/vesper-planet/vesper/internal/testenv"
-	"github.com/vesper-planet/vesper/internal/websub"
+	"github.com/vesper-planet/vesper/internal/test/testenv"
+	"github.com/vesper-planet/vesper/internal/transport/websub"
 )
 
 func TestSlowServersHoldUpNothing(t *testing.T) {

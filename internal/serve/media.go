@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/vesper-planet/vesper/internal/clean"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
 )
 
 // typeByExtension comes before the system's table, which differs from one machine to the next.

@@ -3,7 +3,7 @@ package serve
 import (
 	"context"
 
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 const (

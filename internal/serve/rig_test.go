@@ -19,8 +19,8 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/disk"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
 // A rig is a planet's folder, and a server on it.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/fetch"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 const (

@@ -19,10 +19,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/admin"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
-	"github.com/vesper-planet/vesper/internal/websub"
+	"github.com/vesper-planet/vesper/internal/serve/admin"
+	"github.com/vesper-planet/vesper/internal/transport/websub"
 )
 
 // Options are what the command line adds to a config. All are needed, with the clock and the logger.

@@ -15,8 +15,8 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/charset"
-	"github.com/vesper-planet/vesper/internal/ical"
+	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/ical"
+	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 

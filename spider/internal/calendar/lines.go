@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/vesper-planet/vesper/internal/charset"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
 // A property is a content line. Its name is in upper case, and is empty if the line has none.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/ical"
+	"github.com/vesper-planet/vesper/internal/format/ical"
 )
 
 // An event is a VEVENT.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/ical"
+	"github.com/vesper-planet/vesper/internal/format/ical"
 )
 
 // zones resolves the TZIDs of one calendar.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/dates"
+	"github.com/vesper-planet/vesper/internal/format/dates"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/ical"
+	"github.com/vesper-planet/vesper/internal/format/ical"
 )
 
 const address = "https://user:secret@example.org/page"

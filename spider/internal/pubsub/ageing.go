@@ -3,7 +3,7 @@ package pubsub
 import (
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 // A node keeps only so many items, tells nobody how many, and drops the oldest to make room.

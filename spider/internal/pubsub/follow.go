@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 // maxMoves is the limit on redirects, as for HTTP.

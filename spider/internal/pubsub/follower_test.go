@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/xmpp"
-	"github.com/vesper-planet/vesper/internal/xmpptest"
+	"github.com/vesper-planet/vesper/internal/test/xmpptest"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/feed"
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmltree"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 // A payload is what an item says: a post, a tombstone or a notice. A draft says nothing.

@@ -8,8 +8,8 @@ package pubsub
 import (
 	"context"
 
-	"github.com/vesper-planet/vesper/internal/feed"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/vesper-planet/vesper/internal/xmpp"
-	"github.com/vesper-planet/vesper/internal/xmpptest"
+	"github.com/vesper-planet/vesper/internal/test/xmpptest"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 // A story is told with a node that does not exist yet, and a follower that has not started.

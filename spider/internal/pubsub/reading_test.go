@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 // activeSpaces holds the namespaces whose elements a browser or an XML tool acts on.

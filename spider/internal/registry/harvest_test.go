@@ -21,7 +21,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // resource writes a record whose title is its name and version. A negative version is a deletion.

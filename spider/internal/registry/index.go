@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/vesper-planet/vesper/internal/charset"
-	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 const maxLinks = 200_000

@@ -8,7 +8,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/vesper-planet/vesper/internal/fetch"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/dates"
-	"github.com/vesper-planet/vesper/internal/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/dates"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 // isResource reports whether n is a VOResource record. Some lack the namespace or the capital.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 const maxRecords = 50_000

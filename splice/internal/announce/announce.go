@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 // An Item is an entry to be published.

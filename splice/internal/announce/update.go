@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 // settings are what both Prosody and ejabberd accept, and need in order to report every change.

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 	"github.com/vesper-planet/vesper/internal/version"
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
 )
 
 // Atom returns the feed as Atom 1.0.

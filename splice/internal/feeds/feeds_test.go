@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
 const awkward = "a < b & \"c\" ]]> \x00\x0b\uffff\xff z"

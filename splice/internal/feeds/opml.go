@@ -1,9 +1,9 @@
 package feeds
 
 import (
-	"github.com/vesper-planet/vesper/internal/catalog"
-	"github.com/vesper-planet/vesper/internal/state"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // OPML lists the sources that a feed reader can subscribe to.

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/net/idna"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 	"github.com/vesper-planet/vesper/internal/version"
-	"github.com/vesper-planet/vesper/internal/xmlns"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 

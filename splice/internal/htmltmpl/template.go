@@ -16,7 +16,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/charset"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
 // ErrXML is what Native returns for an XML template, which html/template cannot write.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/xhtml"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/format/xhtml"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 )
 
 // An xmlWriter interprets a template, following the XML in the branches that it really takes.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
 )
 
 type xmlPlace uint8

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/disk"
+	"github.com/vesper-planet/vesper/internal/store/disk"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 

@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/agenda"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )

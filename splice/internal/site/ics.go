@@ -9,11 +9,11 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"github.com/vesper-planet/vesper/internal/agenda"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/ical"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/format/ical"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 

@@ -15,9 +15,9 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/catalog"
-	"github.com/vesper-planet/vesper/internal/filter"
-	"github.com/vesper-planet/vesper/internal/xmpp"
+	"github.com/vesper-planet/vesper/internal/entry/filter"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
 var (

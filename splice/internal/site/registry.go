@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
 // ErrUnreadable is the error for an entry that the index names, and that cannot be read.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/vesper-planet/vesper/internal/agenda"
-	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 

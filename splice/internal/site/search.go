@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 

@@ -14,8 +14,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/version"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"

@@ -10,9 +10,9 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/state"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )

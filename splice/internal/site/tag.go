@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )

@@ -9,7 +9,7 @@ import (
 	texttemplate "text/template"
 	"text/template/parse"
 
-	"github.com/vesper-planet/vesper/internal/charset"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
 // A definition is a named template. Its tree remembers the file that it came from, for messages.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
 )
 

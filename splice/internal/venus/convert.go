@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/ini"
+	"github.com/vesper-planet/vesper/internal/format/ini"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/themes"
 )
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/program"
+	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 )
 

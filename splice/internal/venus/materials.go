@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/catalog"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
 const faceMark = "#{face}"

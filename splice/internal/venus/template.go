@@ -16,7 +16,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/program"
+	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 )
 

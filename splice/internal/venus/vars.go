@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"

@@ -1,0 +1,101 @@
+// Package filter changes or drops entries on their way into the store.
+//
+// Start with New. A filter is an outside program, or one of Venus's bundled filters, which are
+// built in. Filters see entries that have not been sanitized, and their results are not either.
+package filter
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/program"
+)
+
+// The filters that New cannot make, though nothing is wrong with the rest of the planet.
+var (
+	ErrMissing     = errors.New("not found")
+	ErrUnsupported = errors.New("cannot run")
+)
+
+// unsupported names, by ending, the kinds of filter that ran inside Venus itself.
+var unsupported = map[string]string{
+	".plugin": "a Venus plugin", ".genshi": "a Genshi template", ".dj": "a Django template", ".tmpl": "an htmltmpl template",
+}
+
+// A Spec is a filter as the config names it.
+type Spec struct {
+	Name string
+	Path string // "" if the file is not on disk
+	Args []program.Arg
+}
+
+// A Filter is safe for concurrent use.
+type Filter struct {
+	name        string
+	fingerprint string
+	run         step
+}
+
+// A step is given a copy of the entry, whose fields it may replace. It returns nil to drop it.
+type step func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+
+// New returns the filter that s names. An outside program may take timeout for each entry.
+func New(s Spec, timeout time.Duration) (*Filter, error) {
+	source, run, err := resolve(s, timeout)
+	if err != nil {
+		return nil, fmt.Errorf("filter %s: %w", s.Name, err)
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.Name, s.Args, source))
+	return &Filter{name: s.Name, fingerprint: hex.EncodeToString(sum[:]), run: run}, nil
+}
+
+// resolve returns what to run, and the content of its file unless it is built in.
+func resolve(s Spec, timeout time.Duration) (source []byte, run step, err error) {
+	base := strings.ToLower(path.Base(strings.ReplaceAll(s.Name, `\`, "/")))
+	if kind, ok := unsupported[path.Ext(base)]; ok {
+		return nil, nil, fmt.Errorf("%w %s: rewrite it as a program or XSLT stylesheet that reads and prints one Atom entry",
+			ErrUnsupported, kind)
+	}
+	source, err = nil, fs.ErrNotExist
+	if s.Path != "" {
+		source, err = os.ReadFile(s.Path)
+	}
+	missing := errors.Is(err, fs.ErrNotExist)
+	if b, ok := builtins[base]; ok && (missing || b.replaces(source)) {
+		run, err = b.make(s.Args)
+		return nil, run, err
+	}
+	if missing {
+		return nil, nil, fmt.Errorf("%w: put it beside the config, or its folder in filter_directories", ErrMissing)
+	}
+	return source, outside(program.Program{Path: s.Path, Args: s.Args, Timeout: timeout, TimeoutOption: "filter_timeout"}), err
+}
+
+// Name returns the name that the config uses.
+func (f *Filter) Name() string { return f.name }
+
+// Fingerprint changes with the arguments, and with the content that the file had when New read it.
+func (f *Filter) Fingerprint() string { return f.fingerprint }
+
+// Apply returns the filtered entry, or nil if the filter drops it. An error means that the filter
+// is broken, and says nothing about the entry.
+//
+// Apply does not modify e, but the result may share its slices and event. The result keeps what
+// identifies and places e, whatever the filter does.
+func (f *Filter) Apply(ctx context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
+	clone := *e
+	result, err := f.run(ctx, &clone)
+	if err != nil {
+		return nil, fmt.Errorf("filter %s: %w", f.name, err)
+	}
+	return result, nil
+}

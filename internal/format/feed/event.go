@@ -1,0 +1,76 @@
+package feed
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/dates"
+	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
+)
+
+// event reads the RSS event module, xCal and GData. A publication date is never a start.
+func (fs fields) event() *atomstore.Event {
+	when := fs.first(roleWhen).Node
+	start, ok := dates.EventTime(cmp.Or(fs.value(roleStart), attr(when, "startTime")))
+	if !ok {
+		return nil
+	}
+	status := strings.ToLower(cmp.Or(fs.value(roleStatus), attr(fs.first(roleStatus).Node, "value")))
+	return &atomstore.Event{
+		Start:     start,
+		End:       fs.eventEnd(start),
+		Location:  plain(cmp.Or(attr(fs.first(roleLocation).Node, "valueString"), fs.value(roleLocation))),
+		Cancelled: strings.HasSuffix(status, "cancelled") || strings.HasSuffix(status, "canceled"),
+	}
+}
+
+// eventEnd returns an exclusive end of the same kind as start, or zero.
+func (fs fields) eventEnd(start atomstore.EventTime) atomstore.EventTime {
+	end, exclusive := dates.EventTime(cmp.Or(fs.value(roleEnd), attr(fs.first(roleWhen).Node, "endTime")))
+	if !exclusive {
+		var ok bool
+		if end, ok = dates.EventTime(fs.value(roleLastDay)); !ok {
+			return atomstore.EventTime{}
+		}
+	}
+	switch {
+	case end.Date && !exclusive:
+		end.Wall = end.Wall.AddDate(0, 0, 1)
+	case start.Date && !end.Date:
+		end.Wall = end.Wall.Add(day - time.Second).Truncate(day)
+	}
+	if end.Date != start.Date {
+		end.Date, end.Zone = start.Date, start.Zone
+	}
+	if end.Zone == start.Zone && !end.Wall.After(start.Wall) {
+		return atomstore.EventTime{}
+	}
+	return end
+}
+
+const day = 24 * time.Hour
+
+// addOwnExtension takes the event and the route from an entry that another Vesper has
+// written. The rest of that namespace is the other planet's bookkeeping, and is not believed.
+func addOwnExtension(e *atomstore.Entry, n *xmltree.Node) {
+	var own []*xmltree.Node
+	for c := range n.Elements() {
+		if c.Space == xmlns.Vesper && (c.Name == "event" || c.Name == "via") {
+			own = append(own, c)
+		}
+	}
+	if own == nil {
+		return
+	}
+	// An RSS item has the same extension, so it is read under an Atom entry of its own.
+	entry := &xmltree.Node{
+		Name: "entry", Parent: n, Children: own,
+		Attrs: []xmltree.Attr{{Space: xmltree.XMLNS, Name: "xmlns", Value: xmlns.Atom}},
+	}
+	if stored, err := atomstore.Unmarshal([]byte(entry.XML())); err == nil {
+		e.Event, e.Via = cmp.Or(stored.Event, e.Event), stored.Via
+	}
+}

@@ -1,0 +1,109 @@
+package feed
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
+)
+
+type jsonObject map[string]json.RawMessage
+
+// mendJSON repairs what feeds made from text templates get wrong: line breaks
+// within strings, and a comma after the last element.
+func mendJSON(doc string) []byte {
+	out := make([]byte, 0, len(doc))
+	inString := false
+	for i := 0; i < len(doc); i++ {
+		switch c := doc[i]; {
+		case inString && c == '\\' && i+1 < len(doc):
+			out = append(out, c, doc[i+1])
+			i++
+		case inString && c < ' ':
+			out = fmt.Appendf(out, `\u%04x`, c)
+		case !inString && (c == ']' || c == '}'):
+			out = append(bytes.TrimRight(out, ", \t\r\n"), c)
+		default:
+			inString = inString != (c == '"')
+			out = append(out, c)
+		}
+	}
+	return out
+}
+
+// splitJSON parts the items of a feed from its other members. It returns
+// whatever came before a fault, and the fault.
+func splitJSON(data []byte) (members jsonObject, items []json.RawMessage, err error) {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	members = jsonObject{}
+	_, err = dec.Token()
+	for err == nil && dec.More() {
+		var key json.Token
+		if key, err = dec.Token(); err != nil {
+			break
+		}
+		var value json.RawMessage
+		if key == "items" {
+			items, err = splitItems(dec)
+		} else if err = dec.Decode(&value); err == nil {
+			members[fmt.Sprint(key)] = value
+		}
+	}
+	if err == nil {
+		_, err = dec.Token()
+	}
+	switch {
+	case err == nil, errors.Is(err, errTooMany):
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		err = xmltree.ErrCutOff
+	default:
+		err = fmt.Errorf("the JSON is broken after %d entries: %w", len(items), err)
+	}
+	return members, items, err
+}
+
+func splitItems(dec *json.Decoder) (items []json.RawMessage, err error) {
+	start, err := dec.Token()
+	if err != nil || start == nil {
+		return nil, err
+	}
+	if start != json.Delim('[') {
+		return nil, errors.New(`"items" is not a list`)
+	}
+	for dec.More() {
+		if len(items) == maxEntries {
+			return nil, errTooMany
+		}
+		var item json.RawMessage
+		if err := dec.Decode(&item); err != nil {
+			return items, err
+		}
+		items = append(items, item)
+	}
+	_, err = dec.Token()
+	return items, err
+}
+
+// salvage parses an object without those of its members that are of the wrong type.
+func salvage[T any](members jsonObject, parse func([]byte) (*T, error)) *T {
+	try := func(object jsonObject) *T {
+		if data, err := json.Marshal(object); err == nil {
+			if value, err := parse(data); err == nil {
+				return value
+			}
+		}
+		return nil
+	}
+	if value := try(members); value != nil {
+		return value
+	}
+	maps.DeleteFunc(members, func(key string, value json.RawMessage) bool { return try(jsonObject{key: value}) == nil })
+	if value := try(members); value != nil {
+		return value
+	}
+	return new(T)
+}

@@ -1,0 +1,159 @@
+// Package catalog selects what a planet shows: the entries of its sources, in order, each post
+// once, less those that are hidden. It works from the index, and reads an entry only when asked.
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// Options say what to select from.
+type Options struct {
+	Sources []Settings
+	// Hide holds addresses and ids of posts.
+	Hide []string
+	Now  time.Time
+	// Folders reads the sources that are folders of Atom files.
+	Folders *foreign.Reader
+}
+
+// An Indexer is a store, or a Writer of one, which saves the indexes that it has to rebuild.
+type Indexer interface {
+	Index(atomstore.SourceKey) ([]atomstore.Row, error)
+}
+
+// A Catalog is a planet's entries at one moment. It is safe for concurrent use.
+type Catalog struct {
+	// Sources are sorted by name.
+	Sources []*Source
+	// Posts are newest first. They include backlog, and no event of a calendar.
+	Posts []*Item
+	// Events are the entries that have one, by source. One event may be among them twice.
+	Events []*Item
+
+	store *atomstore.Store
+	hide  hideList
+
+	mu         sync.Mutex
+	unreadable map[*Source]error
+}
+
+// An Item is an entry as the catalog knows it.
+type Item struct {
+	*atomstore.Row
+	Source *Source
+	// Original is the copy that is shown, if this one is a duplicate.
+	Original *Item
+	Hidden   bool
+	isPost   bool
+	// Rank is the item's index in Catalog.Posts, if it is there.
+	Rank int32
+}
+
+// Shown reports whether the item is neither hidden nor a duplicate.
+func (it *Item) Shown() bool { return !it.Hidden && it.Original == nil }
+
+// NameLength is the length of an item's Name.
+const NameLength = 16
+
+// Name names an item across the site, for good: in its page, its record's file and its pubsub node.
+func (it *Item) Name() string {
+	sum := sha256.Sum256([]byte(string(it.Source.Key) + "/" + it.Key.String()))
+	return hex.EncodeToString(sum[:NameLength/2])
+}
+
+// Load reads the state and the indexes.
+func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options) (*Catalog, error) {
+	states, err := state.ReadSources(store)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	c := &Catalog{store: store, hide: newHideList(o.Hide), Sources: make([]*Source, len(o.Sources))}
+	g, ctx := errgroup.WithContext(ctx)
+	workers := runtime.GOMAXPROCS(0)
+	for first := range workers {
+		g.Go(func() (err error) {
+			for i := first; i < len(o.Sources) && err == nil; i += workers {
+				c.Sources[i], err = loadSource(ctx, index, o.Sources[i], states, &o)
+			}
+			return err
+		})
+	}
+	if err := g.Wait(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(c.Sources, func(a, b *Source) int {
+		return cmp.Or(strings.Compare(a.sortName, b.sortName), strings.Compare(a.Address, b.Address))
+	})
+	// On a large planet these two take most of the time, and neither needs the other.
+	var wg sync.WaitGroup
+	wg.Go(c.markDuplicates)
+	all := merge(c.Sources)
+	wg.Wait()
+	c.collect(all)
+	return c, nil
+}
+
+// collect fills the lists of what is shown, given all items, newest first.
+func (c *Catalog) collect(all []*Item) {
+	for i, s := range c.Sources {
+		s.Rank, s.Posts = i, make([]*Item, 0, len(s.Items))
+		for j := range s.Items {
+			it := &s.Items[j]
+			if it.Original != nil && it.Original.Hidden {
+				it.Hidden = true
+			}
+			if it.Hidden {
+				continue
+			}
+			if it.IsEvent {
+				s.Events = append(s.Events, it)
+			}
+			if it.isPost = it.Original == nil && !it.Marks.Has(atomstore.CalendarOnly); it.isPost {
+				s.Posts = append(s.Posts, it)
+			}
+		}
+		c.Events = append(c.Events, s.Events...)
+	}
+	c.Posts = all[:0]
+	for _, it := range all {
+		if it.isPost {
+			it.Rank, c.Posts = int32(len(c.Posts)), append(c.Posts, it)
+		}
+	}
+}
+
+// Read returns an item's entry. If its file is damaged or gone the result is nil, and the source
+// is among the Unreadable.
+func (c *Catalog) Read(it *Item) *atomstore.Entry {
+	if it.Source.folder != nil {
+		return it.Source.folder.Entries[it.Key]
+	}
+	e, err := c.store.Read(it.Source.Key, it.Key)
+	if err != nil {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.unreadable == nil {
+			c.unreadable = map[*Source]error{}
+		}
+		c.unreadable[it.Source] = err
+	}
+	return e
+}
+
+// Unreadable returns the sources whose index has named an entry that could not be read.
+// It must not be called during a Read.
+func (c *Catalog) Unreadable() map[*Source]error { return c.unreadable }

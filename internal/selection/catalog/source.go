@@ -1,0 +1,106 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/sanitize"
+)
+
+// Settings are the options of one source. They have the fields of splice.Source, which describes them.
+type Settings struct {
+	Address           string
+	Name, Link, Face  string
+	IsList            bool
+	Folder            string
+	Filter            func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+	Authoritative     bool
+	Timezone          *time.Location
+	ItemsPerFeed      int
+	ActivityThreshold int
+	Options           map[string]string
+}
+
+// A Source is a subscription with its entries. Its Name and Link are the config's, or else its feed's.
+type Source struct {
+	Settings
+	// Rank is the source's index in Catalog.Sources.
+	Rank  int
+	Key   atomstore.SourceKey
+	State state.Source
+
+	Health  state.Health
+	Message string
+	// LastPost is zero if the source has no dated post.
+	LastPost time.Time
+	// Err is set if the source is a folder that cannot be read.
+	Err error
+
+	// Items are all its entries, newest first. Posts and Events are those that are shown.
+	Items         []Item
+	Posts, Events []*Item
+
+	sortName string
+	folder   *foreign.Folder
+}
+
+func loadSource(ctx context.Context, index Indexer, settings Settings, states *state.Sources, o *Options) (*Source, error) {
+	s := &Source{Settings: settings, Key: atomstore.KeyOfSource(settings.Address)}
+	var rows []atomstore.Row
+	if s.Folder != "" {
+		rows = s.readFolder(ctx, o)
+	} else {
+		var err error
+		if rows, err = index.Index(s.Key); err != nil {
+			return nil, err
+		}
+		s.State = states.Of(s.Address)
+	}
+	s.Items = make([]Item, len(rows))
+	for i := range rows {
+		s.Items[i] = Item{Row: &rows[i], Source: s}
+		if s.LastPost.IsZero() && !rows[i].Marks.Has(atomstore.CalendarOnly) {
+			s.LastPost = rows[i].Place()
+		}
+	}
+	// Google names a calendar after its owner's e-mail address.
+	s.Name = cmp.Or(s.Name, address.WithoutEmail(clean.Line(sanitize.Text(s.State.Feed.Title.HTML))), address.Site(s.Address), path.Base(s.Address))
+	s.Link = cmp.Or(sanitize.URL(s.Link, ""), s.State.Feed.Link())
+	s.sortName = Fold(s.Name)
+	s.Health, s.Message = s.State.Health(o.Now, s.LastPost, s.ActivityThreshold)
+	return s, ctx.Err()
+}
+
+// readFolder reads a source in place. It has no stored state, so it gets one for the moment.
+func (s *Source) readFolder(ctx context.Context, o *Options) []atomstore.Row {
+	s.folder, s.Err = o.Folders.Read(ctx, foreign.Source{
+		Address: s.Address, Name: s.Name, Link: s.Link, Path: s.Folder, Filter: s.Filter,
+	}, o.Now)
+	if s.Err != nil {
+		s.State.Error, s.State.FailingSince = s.Err.Error(), o.Now
+		return nil
+	}
+	s.State.LastSuccess, s.State.Problems, s.State.Held = o.Now, s.folder.Problems, s.folder.Held
+	return s.folder.Rows
+}
+
+// Fold returns text in lower case and without accents, for sorting and comparing names.
+func Fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) && r < 0x0370 { // other scripts' marks are part of the letter
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(text))
+}

@@ -1,0 +1,133 @@
+package faulttest
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"net/http"
+	"os/exec"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/test/testenv"
+)
+
+// TestBinary holds the tests of the real command, which share one build of it.
+func TestBinary(t *testing.T) {
+	vesper := testenv.Binary(t)
+	t.Run("killed", func(t *testing.T) {
+		eachScenario(t, func(t *testing.T, s *scenario) { kill(t, s, vesper) })
+	})
+	t.Run("two at once", func(t *testing.T) { twoAtOnce(t, laterRun(t), vesper) })
+	t.Run("limits", func(t *testing.T) { limits(t, vesper) })
+}
+
+func (s *scenario) command(vesper string) (*exec.Cmd, *bytes.Buffer) {
+	cmd := exec.Command(vesper, "--now", s.now.Format(time.RFC3339))
+	if s.steps.Expunge {
+		cmd.Args = append(cmd.Args, "--expunge")
+	}
+	stderr := new(bytes.Buffer)
+	cmd.Stderr = stderr
+	return cmd, stderr
+}
+
+// adopt takes the command's own undisturbed run as the outcome to expect. It may differ from that
+// of the test's program in the site's manifest alone, whose digests cover the program.
+func (s *scenario) adopt(t *testing.T, vesper string) {
+	s.before.restore(t)
+	cmd, _ := s.command(vesper)
+	check(t, cmd.Run())
+	after := readTree(t, ".")
+	if diff := after.without("cache/state/site-").diff(s.after.without("cache/state/site-")); diff != "" {
+		t.Fatal(diff)
+	}
+	s.after = after
+	s.before.restore(t)
+}
+
+// finish runs the command to its end, and checks the files.
+func (s *scenario) finish(t *testing.T, vesper, after string) time.Duration {
+	t.Helper()
+	cmd, stderr := s.command(vesper)
+	began := time.Now()
+	if err := cmd.Run(); err != nil || stderr.Len() > 0 {
+		t.Fatalf("after %s: %v\n%s", after, err, stderr)
+	}
+	took := time.Since(began)
+	if diff := readTree(t, ".").diff(s.after); diff != "" {
+		t.Fatalf("after %s:\n%s", after, diff)
+	}
+	return took
+}
+
+// kill ends runs at seeded fractions of the time that a run takes. A run that ends first does not count.
+func kill(t *testing.T, s *scenario, vesper string) {
+	want := 6
+	if *thorough {
+		want = 100
+	}
+	s.adopt(t, vesper)
+	length := s.finish(t, vesper, "nothing")
+	random, midway := rand.New(rand.NewPCG(1, 2)), 0
+	for killed := 0; killed < want; {
+		s.before.restore(t)
+		cmd, stderr := s.command(vesper)
+		check(t, cmd.Start())
+		moment := time.Duration(random.Float64() * float64(length))
+		time.Sleep(moment)
+		_ = cmd.Process.Kill() // it may have ended
+		if cmd.Wait() == nil {
+			length = length * 9 / 10
+			continue
+		}
+		if killed++; stderr.Len() > 0 {
+			t.Fatalf("the run failed by itself: %s", stderr)
+		}
+		files := readTree(t, ".")
+		if half := s.halfFile(files); half != "" {
+			t.Fatalf("after a kill at %v, %s", moment, half)
+		}
+		if !files.equal(s.before) && !files.equal(s.after) {
+			midway++
+		}
+		s.finish(t, vesper, "a kill at "+moment.String())
+	}
+	t.Logf("%d of %d kills left the files between before and after", midway, want)
+}
+
+// twoAtOnce starts a second run while the first waits for a server.
+func twoAtOnce(t *testing.T, s *scenario, vesper string) {
+	s.adopt(t, vesper)
+	asked, answer := make(chan bool, 2), make(chan bool)
+	s.web.setFault("/e.xml", func(w http.ResponseWriter, r *http.Request) {
+		s.web.setFault("/e.xml", nil)
+		asked <- true
+		<-answer
+		s.web.ServeHTTP(w, r)
+	})
+	first, firstErr := s.command(vesper)
+	check(t, first.Start())
+	ended := make(chan error)
+	go func() { ended <- first.Wait() }()
+	select {
+	case <-asked:
+	case err := <-ended:
+		t.Fatalf("the first run ended early: %v\n%s", err, firstErr)
+	}
+	for _, command := range []string{"--force", "splice", "expunge", "verify"} {
+		second := exec.Command(vesper, command)
+		out, _ := second.CombinedOutput()
+		if second.ProcessState.ExitCode() != 75 || !strings.Contains(string(out), "another run holds the lock") {
+			t.Errorf("vesper %s: %v, want status 75\n%s", command, second.ProcessState, out)
+		}
+	}
+	if out, err := exec.Command(vesper, "status").CombinedOutput(); err != nil {
+		t.Errorf("vesper status needs no lock, but: %v\n%s", err, out)
+	}
+	close(answer)
+	check(t, <-ended)
+	if diff := readTree(t, ".").diff(s.after); diff != "" {
+		t.Error(diff)
+	}
+}

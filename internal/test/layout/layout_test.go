@@ -1,0 +1,117 @@
+// Package layout tests the shape of the project: what may import what, what is exported,
+// and that the manual's links lead somewhere.
+package layout
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const (
+	root   = "../../.."
+	module = "github.com/vesper-planet/vesper/"
+)
+
+func goCommand(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command("go", args...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return string(out)
+}
+
+func within(pkg, tree string) bool { return pkg == tree || strings.HasPrefix(pkg, tree+"/") }
+
+func TestImportsRunOneWay(t *testing.T) {
+	// What each tree of packages may not reach, directly or through others.
+	forbidden := map[string][]string{
+		"sanitize":  {"atomstore", "internal", "spider", "splice", "themes"},
+		"themes":    {"atomstore", "internal", "spider", "splice"},
+		"atomstore": {"net/http", "html/template", "internal/config", "internal/store/state", "spider", "splice", "themes"},
+		"spider":    {"splice", "themes", "html/template", "internal/selection/catalog", "internal/config", "internal/planet"},
+		"splice":    {"spider", "internal/planet"},
+
+		"internal/config": {"net/http", "atomstore", "spider", "splice"},
+		"internal/planet": {"internal/serve", "internal/serve/admin"},
+	}
+	checked := map[string]bool{}
+	for line := range strings.Lines(goCommand(t, root, "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")) {
+		packages := strings.Fields(strings.ReplaceAll(line, " internal/", " std/internal/"))
+		for tree, banned := range forbidden {
+			pkg := strings.TrimPrefix(packages[0], module)
+			if !within(pkg, tree) {
+				continue
+			}
+			checked[tree] = true
+			for _, dep := range packages[1:] {
+				dep = strings.TrimPrefix(dep, module)
+				if slices.ContainsFunc(banned, func(b string) bool { return within(dep, b) }) {
+					t.Errorf("%s depends on %s", pkg, dep)
+				}
+			}
+		}
+	}
+	if len(checked) != len(forbidden) {
+		t.Errorf("only %v of the trees exist", checked)
+	}
+}
+
+// TestUseFromOutside builds testdata/outside as a module of its own, which can import nothing internal.
+func TestUseFromOutside(t *testing.T) {
+	project, err := filepath.Abs(root)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/outside")); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"go.mod", "go.sum"} {
+		data, err := os.ReadFile(filepath.Join(project, name))
+		if err == nil {
+			err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	vesper := strings.TrimSuffix(module, "/")
+	goCommand(t, dir, "mod", "edit", "-module", "example.org/outside", "-require", vesper+"@v0.0.0", "-replace", vesper+"="+project)
+	if got, want := goCommand(t, dir, "run", "."), "Hello, world\n"; got != want {
+		t.Errorf("the program printed %q, want %q", got, want)
+	}
+	if page, err := os.ReadFile(filepath.Join(dir, "output", "index.html")); !strings.Contains(string(page), "Hello, world") {
+		t.Errorf("the front page lacks the post (%v)", err)
+	}
+}
+
+func TestLinksInTheManual(t *testing.T) {
+	pages, _ := filepath.Glob(root + "/docs/*.md")
+	readme, err := os.ReadFile(root + "/README.md")
+	if err != nil || len(pages) == 0 {
+		t.Fatalf("no manual: %v", err)
+	}
+	link := regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	for _, page := range append(pages, root+"/README.md") {
+		if name := filepath.Base(page); name != "README.md" && !strings.Contains(string(readme), "(docs/"+name+")") {
+			t.Errorf("the README does not list %s", name)
+		}
+		text, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
