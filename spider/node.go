@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/store/state"
-	"github.com/vesper-planet/vesper/spider/internal/batch"
 	"github.com/vesper-planet/vesper/spider/internal/pubsub"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/sanitize"
-	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 
 const (

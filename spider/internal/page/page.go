@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/vesper-planet/vesper/spider/internal/batch"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 )
 
 // A Page is what an HTML document offers. Its addresses are absolute.

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/test/xmpptest"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
-	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 
 var serial atomic.Int32

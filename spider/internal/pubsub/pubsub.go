@@ -8,9 +8,9 @@ package pubsub
 import (
 	"context"
 
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
-	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 
 // Options say how to read payloads.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
-	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 
 const (

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
-	"github.com/vesper-planet/vesper/spider/internal/batch"
 )
 
 // Options say which registry to harvest, and how.
