@@ -1,31 +1,31 @@
 package ical
 
 import (
+	_ "embed"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 	_ "time/tzdata" // for hosts and containers that have no zone files
-
-	ics "github.com/arran4/golang-ical"
 )
 
 // maxZoneName is above the longest of Outlook's lists of cities.
 const maxZoneName = 200
 
-// moreZones holds the names that golang-ical's table of Windows zones lacks.
-var moreZones = map[string]string{
-	"Yukon Standard Time":       "America/Whitehorse",
-	"Volgograd Standard Time":   "Europe/Volgograd",
-	"Qyzylorda Standard Time":   "Asia/Qyzylorda",
-	"Ulaanbaatar Standard Time": "Asia/Ulaanbaatar",
-	"South Sudan Standard Time": "Africa/Juba",
+//go:embed windows-zones.txt
+var windowsZones string
 
-	"Coordinated Universal Time": "UTC",
-	"tzone://Microsoft/Utc":      "UTC",
-	"Z":                          "UTC",
-	"utc":                        "UTC",
-}
+// aliases returns the IANA name for each other name that programs give a zone.
+var aliases = sync.OnceValue(func() map[string]string {
+	names := map[string]string{"Coordinated Universal Time": "UTC", "tzone://Microsoft/Utc": "UTC", "Z": "UTC", "utc": "UTC"}
+	for line := range strings.Lines(windowsZones) {
+		if iana, windows, _ := strings.Cut(strings.TrimSpace(line), " "); iana != "#" {
+			names[windows] = iana
+		}
+	}
+	return names
+})
 
 var locations memo[*time.Location]
 
@@ -51,13 +51,10 @@ func location(name string) *time.Location {
 }
 
 func findLocation(name string) *time.Location {
-	if iana, ok := moreZones[name]; ok {
+	if iana, ok := aliases()[name]; ok {
 		name = iana
 	}
 	if loc := load(name); loc != nil {
-		return loc
-	}
-	if loc := ics.WindowsTimezoneToIANA(name); loc != nil {
 		return loc
 	}
 	parts := strings.Split(name, "/")

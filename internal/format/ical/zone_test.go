@@ -44,6 +44,17 @@ func TestZoneName(t *testing.T) {
 	}
 }
 
+func TestEveryAliasNamesAZone(t *testing.T) {
+	if len(aliases()) < 140 {
+		t.Errorf("only %d names", len(aliases()))
+	}
+	for name, want := range aliases() {
+		if got, _ := ZoneName(name); got != want {
+			t.Errorf("ZoneName(%q) = %q, want %q", name, got, want)
+		}
+	}
+}
+
 func TestZoneByDisplayName(t *testing.T) {
 	for name, want := range map[string]string{
 		"(UTC+01:00) Amsterdam, Berlin, Bern":    "Europe/Amsterdam",

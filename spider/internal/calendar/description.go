@@ -24,7 +24,7 @@ func Description(text string) string {
 	var b strings.Builder
 	if !strings.Contains(text, "<") || !markup.MatchString(text) {
 		b.Grow(len(text) + len(text)/4)
-		writePlain(&b, text)
+		writeLinkedText(&b, text)
 		return b.String()
 	}
 	var pending string // text whose last line break depends on the tag that follows
@@ -43,7 +43,7 @@ func Description(text string) string {
 		if afterBlock = blocks[name]; afterBlock {
 			pending = strings.TrimRight(pending, " \t\n")
 		}
-		writePlain(&b, pending)
+		writeLinkedText(&b, pending)
 		pending = ""
 		b.WriteString(raw)
 		if kind == html.EndTagToken && name == verbatim {
@@ -52,16 +52,16 @@ func Description(text string) string {
 			verbatim = name
 		}
 	}
-	writePlain(&b, pending)
+	writeLinkedText(&b, pending)
 	return b.String()
 }
 
-var plainEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "<br>\n", "\r", "")
+var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\n", "<br>\n", "\r", "")
 
-func writePlain(b *strings.Builder, text string) {
+func writeLinkedText(b *strings.Builder, text string) {
 	for {
 		before, address, after := cutAddress(text)
-		plainEscapes.WriteString(b, before) //nolint:errcheck // A Builder does not fail.
+		textEscapes.WriteString(b, before) //nolint:errcheck // A Builder does not fail.
 		if address == "" {
 			return
 		}

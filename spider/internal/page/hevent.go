@@ -84,15 +84,15 @@ func hEvent(n *html.Node) listing {
 	p := properties{}
 	p.gather(n)
 	l := listing{
-		name:      plainValue(cmp.Or(p.first("p-name", "p-summary"), n)),
-		location:  plainValue(p.first("p-location")),
-		organizer: plainValue(p.first("p-organizer", "p-author")),
+		name:      textValue(cmp.Or(p.first("p-name", "p-summary"), n)),
+		location:  textValue(p.first("p-location")),
+		organizer: textValue(p.first("p-organizer", "p-author")),
 		start:     timeValue(p.first("dt-start"), ""),
-		cancelled: containsAny(plainValue(p.first("p-status")), []string{"cancel"}),
+		cancelled: containsAny(textValue(p.first("p-status")), []string{"cancel"}),
 	}
 	l.end = timeValue(p.first("dt-end"), l.start)
 	if link := p.first("u-url"); link != nil {
-		l.url = cmp.Or(attr(link, "href"), plainValue(link))
+		l.url = cmp.Or(attr(link, "href"), textValue(link))
 	} else {
 		l.url = cmp.Or(attr(p.first("p-name"), "href"), attr(n, "href"))
 	}
@@ -100,14 +100,14 @@ func hEvent(n *html.Node) listing {
 		l.content = strings.TrimSpace(innerHTML(d))
 	}
 	for _, c := range p["p-category"] {
-		if term := plainValue(c); term != "" {
+		if term := textValue(c); term != "" {
 			l.categories = append(l.categories, term)
 		}
 	}
 	return l
 }
 
-func plainValue(n *html.Node) string {
+func textValue(n *html.Node) string {
 	if n == nil {
 		return ""
 	}
@@ -140,12 +140,12 @@ func timeValue(n *html.Node, start string) string {
 	p.gather(n)
 	var parts []string
 	for _, v := range p["value"] {
-		parts = append(parts, cmp.Or(attr(v, "datetime"), plainValue(v)))
+		parts = append(parts, cmp.Or(attr(v, "datetime"), textValue(v)))
 	}
 	if len(parts) > 1 && clockOnly.MatchString(parts[0]) && isoTime.MatchString(parts[1]) {
 		parts[0], parts[1] = parts[1], parts[0]
 	}
-	value := cmp.Or(strings.Join(parts, " "), attr(p.first("value-title"), "title"), attr(n, "datetime"), plainValue(n))
+	value := cmp.Or(strings.Join(parts, " "), attr(p.first("value-title"), "title"), attr(n, "datetime"), textValue(n))
 	if m := isoTime.FindStringSubmatch(start); m != nil && clockOnly.MatchString(value) {
 		if value = m[1] + " " + value; isoTime.FindStringSubmatch(strings.Join(strings.Fields(value), " "))[2] == "" {
 			value += m[2]

@@ -58,7 +58,7 @@ func (s *Site) icalItems(occurrences []*agenda.Occurrence, descriptions *sync.Ma
 		}
 		description, ok := descriptions.Load(o.Content.HTML)
 		if !ok {
-			description = plainLines(o.Content.HTML)
+			description = textWithLinks(o.Content.HTML)
 			descriptions.Store(o.Content.HTML, description)
 		}
 		item := ical.Item{
@@ -93,9 +93,9 @@ var (
 	link    = regexp.MustCompile(`<a [^>]*?href="(http[^"]*)"[^>]*>([^<]*)</a>`)
 )
 
-// plainLines returns sanitized HTML as text, with its line breaks, and the addresses of its links:
+// textWithLinks returns sanitized HTML as text, with its line breaks, and the addresses of its links:
 // a calendar entry that says "join here" is no use without them.
-func plainLines(html string) string {
+func textWithLinks(html string) string {
 	if !strings.Contains(html, "<") {
 		return sanitize.Text(html)
 	}
