@@ -129,15 +129,10 @@ func (s *Site) addPage(path, template, kind string, sum digest.Sum, fill func(*r
 func (r *rendering) page(template, kind string, fill func(*rendering, *view.Page)) ([]byte, error) {
 	page := &view.Page{Kind: kind, Path: r.path, Root: r.root, Planet: &r.planet, Site: r}
 	fill(r, page)
-	b := buffers.Get().(*bytes.Buffer)
-	defer buffers.Put(b)
-	b.Reset()
-	err := r.theme.Render(b, template, page)
-	return bytes.Clone(b.Bytes()), err
+	var b bytes.Buffer
+	err := r.theme.Render(&b, template, page)
+	return b.Bytes(), err
 }
-
-// buffers spares each page the growing of its own.
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Route returns the route of a path, or nil.
 func (s *Site) Route(path string) *Route { return s.byPath[path] }

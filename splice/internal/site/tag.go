@@ -113,13 +113,13 @@ func commonTags(c *catalog.Catalog) tagSet {
 // as with "c++" and "c#", a hash tells it from the others.
 func slug(key string) string {
 	words := strings.FieldsFunc(catalog.Fold(key), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
-	plain := strings.Join(words, "-")
-	device := len(plain) == 4 && (strings.HasPrefix(plain, "com") || strings.HasPrefix(plain, "lpt")) && plain[3] <= '9' ||
-		slices.Contains([]string{"con", "prn", "aux", "nul", "index"}, plain) // Windows, and web servers, reserve these
-	if strings.Join(words, " ") == key && len(plain) <= 60 && !device {
-		return plain
+	name := strings.Join(words, "-")
+	device := len(name) == 4 && (strings.HasPrefix(name, "com") || strings.HasPrefix(name, "lpt")) && name[3] <= '9' ||
+		slices.Contains([]string{"con", "prn", "aux", "nul", "index"}, name) // Windows, and web servers, reserve these
+	if strings.Join(words, " ") == key && len(name) <= 60 && !device {
+		return name
 	}
-	return fmt.Sprintf("%s_%.8s", cmp.Or(plain[:min(len(plain), 40)], "tag"), atomstore.KeyOfEntry(key))
+	return fmt.Sprintf("%s_%.8s", cmp.Or(name[:min(len(name), 40)], "tag"), atomstore.KeyOfEntry(key))
 }
 
 func (set *tagSet) pagesDigest() (sum digest.Sum) {

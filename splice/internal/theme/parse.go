@@ -1,7 +1,6 @@
 package theme
 
 import (
-	"bytes"
 	"html/template"
 	"regexp"
 	"slices"
@@ -18,19 +17,10 @@ type definition struct {
 	tree *parse.Tree
 }
 
-// source returns the text of a template.
-func (t *Theme) source(path string) string {
-	data := t.files[path].data
-	if standIn, ok := compiledParts[path]; ok && bytes.Equal(data, t.builtIn[path].data) {
-		return standIn
-	}
-	return charset.Text(data)
-}
-
 // parseFile returns the file's body under the name given, and then what it defines.
 func (t *Theme) parseFile(path, name string) ([]definition, error) {
 	f := t.files[path]
-	set, err := texttemplate.New(f.label).Funcs(t.funcs()).Funcs(t.compiledFuncs()).Parse(t.source(path))
+	set, err := texttemplate.New(f.label).Funcs(t.funcs()).Parse(charset.Text(f.data))
 	if err != nil {
 		return nil, explain(err)
 	}
@@ -67,7 +57,7 @@ func (t *Theme) parsePage(path string) (*template.Template, error) {
 		return nil, err
 	}
 	// With missingkey=zero, an option that is not set reads as "".
-	set := template.New("").Funcs(t.funcs()).Funcs(t.compiledFuncs()).Option("missingkey=zero")
+	set := template.New("").Funcs(t.funcs()).Option("missingkey=zero")
 	for _, d := range slices.Concat(parts, own) {
 		if _, err := set.AddParseTree(d.name, d.tree.Copy()); err != nil {
 			return nil, explain(err)

@@ -30,8 +30,6 @@ type Options struct {
 type Theme struct {
 	options Options
 	files   layer
-	// builtIn is the default theme as it comes.
-	builtIn layer
 	words   *words
 	// pages holds the templates by file name.
 	pages map[string]func() (*template.Template, error)
@@ -50,7 +48,7 @@ func Load(o Options) (*Theme, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Theme{options: o, files: layer{}, builtIn: layers[0], pages: map[string]func() (*template.Template, error){}}
+	t := &Theme{options: o, files: layer{}, pages: map[string]func() (*template.Template, error){}}
 	if t.words, err = readWords(layers, o); err != nil {
 		return nil, err
 	}
