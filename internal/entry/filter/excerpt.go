@@ -5,22 +5,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/rivo/uniseg"
-	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/excerpt"
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
 )
-
-// Excerpt returns the start of a sanitized fragment: at most width characters of its text, cut
-// where a line could break, then "…" and the end tags that are due. A fragment that is short
-// enough comes back as it is. Only the part that is kept is read.
-func Excerpt(fragment string, width int) string {
-	return cutter{room: width, ellipsis: "…"}.cut(fragment)
-}
 
 func newExcerpt(args arguments) (step, error) {
 	width, err := args.number("width", 500)
@@ -32,7 +21,7 @@ func newExcerpt(args arguments) (step, error) {
 		return nil, fmt.Errorf("target: %q is not planet:excerpt, atom:summary or atom:content", args.get("target"))
 	}
 	omit := strings.Fields(strings.ToLower(strings.ReplaceAll(args.get("omit"), ",", " ")))
-	c := cutter{room: width, ellipsis: " ...", omit: omit}
+	o := excerpt.Options{Width: width, Ellipsis: " ...", Omit: omit}
 	return func(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
 		text := e.Summary
 		if text.HTML == "" || target == "content" {
@@ -45,7 +34,7 @@ func newExcerpt(args arguments) (step, error) {
 		if err != nil {
 			return nil, err
 		}
-		text.HTML = c.cut(strings.TrimSuffix(div[strings.IndexByte(div, '>')+1:], "</div>"))
+		text.HTML = excerpt.Cut(strings.TrimSuffix(div[strings.IndexByte(div, '>')+1:], "</div>"), o)
 		switch target {
 		case "summary":
 			e.Summary = text
@@ -56,117 +45,4 @@ func newExcerpt(args arguments) (step, error) {
 		}
 		return e, nil
 	}, nil
-}
-
-var (
-	voids       = strings.Fields("area base br col embed hr img input link meta param source track wbr")
-	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-)
-
-// A cutter shortens balanced HTML.
-type cutter struct {
-	room     int // characters still to take; a run of white space is one
-	ellipsis string
-	omit     []string // elements that give way to their content
-
-	out  []byte
-	open []string
-	gap  bool // white space has followed the last word
-	// The cut falls after the last word, so that no empty paragraph or list item comes before it.
-	wordEnd  int
-	wordOpen []string
-}
-
-func (c cutter) cut(fragment string) string {
-	z := html.NewTokenizer(strings.NewReader(fragment))
-	for kind := z.Next(); kind != html.ErrorToken; kind = z.Next() {
-		raw := string(z.Raw())
-		if kind != html.TextToken {
-			c.tag(z, kind, raw)
-		} else if !c.text(raw, string(z.Text())) {
-			c.out, c.open = append(c.out[:c.wordEnd], c.ellipsis...), c.wordOpen
-			break
-		}
-	}
-	for _, name := range slices.Backward(c.open) {
-		c.out = append(c.out, "</"+name+">"...)
-	}
-	return string(c.out)
-}
-
-func (c *cutter) tag(z *html.Tokenizer, kind html.TokenType, raw string) {
-	tag, _ := z.TagName()
-	name := string(tag)
-	if kind == html.StartTagToken && slices.Contains(unseen, name) {
-		for kind != html.EndTagToken && kind != html.ErrorToken {
-			kind = z.Next()
-		}
-		return
-	}
-	z.NextIsNotRawText()
-	switch {
-	case slices.Contains(c.omit, name):
-		if name == "p" || name == "br" || name == "div" || name == "li" {
-			c.out, c.gap = append(c.out, ' '), true // or the words on either side would join
-		}
-		return
-	case kind == html.StartTagToken && !slices.Contains(voids, name):
-		c.open = append(c.open, name)
-	case kind == html.EndTagToken:
-		if len(c.open) == 0 || c.open[len(c.open)-1] != name {
-			return
-		}
-		c.open = c.open[:len(c.open)-1]
-	}
-	c.out = append(c.out, raw...)
-}
-
-// text takes as much of a run of text as there is room for, and reports whether that was all.
-func (c *cutter) text(raw, text string) bool {
-	end, whole := c.take(text)
-	if end > 0 {
-		c.wordOpen = append(c.wordOpen[:0], c.open...)
-	}
-	if !whole {
-		raw = textEscaper.Replace(text[:end])
-	}
-	if end > 0 {
-		c.wordEnd = len(c.out) + len(strings.TrimRightFunc(raw, unicode.IsSpace))
-	}
-	c.out = append(c.out, raw...)
-	return whole
-}
-
-// take returns the end of the last word of text that there is room for.
-func (c *cutter) take(text string) (end int, whole bool) {
-	for rest, state := text, -1; rest != ""; {
-		start := len(text) - len(rest)
-		var segment string
-		segment, rest, _, state = uniseg.FirstLineSegmentInString(rest, state)
-		if word := strings.TrimRightFunc(segment, unicode.IsSpace); word != "" {
-			first := end == 0 && c.wordEnd == 0
-			size := utf8.RuneCountInString(word)
-			if c.gap && !first {
-				size++
-			}
-			if size > c.room && first {
-				return start + clusters(word, c.room), false
-			} else if size > c.room {
-				return end, false
-			}
-			c.room, end = c.room-size, start+len(word)
-		}
-		c.gap = end != start+len(segment)
-	}
-	return end, true
-}
-
-// clusters returns the length of the first n characters of a word that has to be split, as in
-// Thai, which has no spaces. An accent stays with its letter.
-func clusters(word string, n int) int {
-	rest := word
-	for state := -1; n > 0 && rest != ""; n-- {
-		_, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-	}
-	return len(word) - len(rest)
 }

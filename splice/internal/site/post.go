@@ -15,7 +15,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/entry/filter"
+	"github.com/vesper-planet/vesper/internal/format/excerpt"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
@@ -117,7 +117,7 @@ func (x excerpter) Excerpt() template.HTML {
 	if x.entry.Excerpt.HTML != "" {
 		return template.HTML(x.entry.Excerpt.HTML)
 	}
-	return template.HTML(filter.Excerpt(cmp.Or(x.entry.Summary.HTML, x.entry.Content.HTML), excerptWidth))
+	return template.HTML(excerpt.Cut(cmp.Or(x.entry.Summary.HTML, x.entry.Content.HTML), excerpt.Options{Width: excerptWidth, Ellipsis: "…"}))
 }
 
 // kindsByEnding serves enclosures that state no type.
