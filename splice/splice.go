@@ -64,27 +64,20 @@ type Options struct {
 	Now func() time.Time
 }
 
-// A Source is a subscription whose entries are shown. Only Address is needed.
-type Source struct {
-	// Address is the one under which spider stored the entries.
-	Address string
-	// Name and Link default to what the feed says.
-	Name, Link, Face string
-	// IsList marks a reading list, which has no entries of its own.
-	IsList bool
-	// Folder, if set, is a folder of Atom entry files to read in place of the store.
-	Folder string
-	// Filter, if set, changes or drops the entries of a Folder before they are sanitized.
-	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
-
-	Authoritative bool
-	// Timezone is that of the source's floating times, the planet's by default.
-	Timezone          *time.Location
-	ItemsPerFeed      int
-	ActivityThreshold int
-	// Options are free values for templates.
-	Options map[string]string
-}
+// A Source is a subscription whose entries are shown. It is a struct, of which only Address is
+// needed:
+//
+//   - Address string is the one under which spider stored the entries.
+//   - IsList bool marks a reading list, which has no entries of its own.
+//   - Folder string, if set, is a folder of Atom entry files to read in place of the store.
+//   - Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error), if set, changes
+//     or drops the entries of a Folder before they are sanitized.
+//   - Timezone *time.Location is that of the source's floating times, the planet's by default.
+//   - Options map[string]string holds free values for templates.
+//
+// The other fields are the source's options of the same names in docs/config.md, such as Name,
+// Link, Face, Authoritative, ItemsPerFeed and ActivityThreshold.
+type Source catalog.Settings
 
 // A Splicer renders a planet with one set of options and one reading of its theme.
 // It is safe for concurrent use.

@@ -107,54 +107,6 @@ func (k Kind) IsList() bool {
 	return k == KindOPML || k == KindCSV || k == KindFOAF || k == KindConfig
 }
 
-// Source is one subscription, with all that it inherits filled in.
-type Source struct {
-	// Address is the section's name without credentials: the source's key, fit to
-	// be shown. A path stays as written, so that a planet can be moved.
-	Address string
-	// URL is what to fetch. It may hold credentials: never show or store it. A
-	// path has become an absolute file: URL; webcal: and unknown schemes are as written.
-	URL  string
-	Path string // the file or folder that a file: URL names, else ""
-	Pos  Pos
-
-	List    string   // the Address of the reading list that named it, else ""
-	Remote  bool     // a stranger's list chose its address and display options
-	Refused []string // the options that such a list was not allowed to set
-
-	Name          string
-	Link          string
-	Face          string
-	Kind          Kind
-	Authoritative bool
-	Timezone      string // a valid zone name for floating times; "" if unset
-
-	Filter            []*Pattern // all must match
-	Exclude           []*Pattern // none may match
-	Categories        []string
-	ExcludeCategories []string
-	Filters           []Filter
-
-	FutureDates  string   // "ignore_date", "ignore_entry" or "keep"
-	IgnoreInFeed []string // of "author", "id", "updated", "published" and "xml:lang"
-	TitleType    string   // like the next three: "", "text", "html" or "xhtml"
-	SummaryType  string
-	ContentType  string
-	NameType     string
-	XMLBase      string // "", "feed_alternate", "entry_alternate" or a URI
-
-	NewFeedItems      int // 0 for all
-	ItemsPerFeed      int // 0 for all
-	CacheKeepEntries  int
-	ActivityThreshold int // days; 0 for never
-	FeedTimeout       time.Duration
-	MaxFeedSize       int64
-
-	// Options has the keys of the section and of [DEFAULT], and the free keys of
-	// [Planet], for templates, less secrets.
-	Options map[string]string
-}
-
 // Filter is an external program, or one of Vesper's built-in filters.
 type Filter struct {
 	Name string // as written, without arguments

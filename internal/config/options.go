@@ -1,52 +1,56 @@
 package config
 
-// option says where one key may stand and what it does there. A key that is not
-// in the table is free: it only reaches the templates.
-type option struct {
-	fallback string // the default, as a user would write it
-	planet   setter[Planet]
-	source   setter[Source]
-	template setter[Template]
+import "time"
 
-	inherited bool   // sources take it from [Planet]
-	display   bool   // a remote reading list may set it
-	layout    bool   // an option of [Planet] that is read before the others, to find files
-	ignored   string // why it has no effect
+// Source is one subscription, with all that it inherits filled in.
+type Source struct {
+	// Address is the section's name without credentials: the source's key, fit to
+	// be shown. A path stays as written, so that a planet can be moved.
+	Address string
+	// URL is what to fetch. It may hold credentials: never show or store it. A
+	// path has become an absolute file: URL; webcal: and unknown schemes are as written.
+	URL  string
+	Path string // the file or folder that a file: URL names, else ""
+	Pos  Pos
+
+	List    string   // the Address of the reading list that named it, else ""
+	Remote  bool     // a stranger's list chose its address and display options
+	Refused []string // the options that such a list was not allowed to set
+
+	Name          string
+	Link          string
+	Face          string
+	Kind          Kind
+	Authoritative bool
+	Timezone      string // a valid zone name for floating times; "" if unset
+
+	Filter            []*Pattern // all must match
+	Exclude           []*Pattern // none may match
+	Categories        []string
+	ExcludeCategories []string
+	Filters           []Filter
+
+	FutureDates  string   // "ignore_date", "ignore_entry" or "keep"
+	IgnoreInFeed []string // of "author", "id", "updated", "published" and "xml:lang"
+	TitleType    string   // like the next three: "", "text", "html" or "xhtml"
+	SummaryType  string
+	ContentType  string
+	NameType     string
+	XMLBase      string // "", "feed_alternate", "entry_alternate" or a URI
+
+	NewFeedItems      int // 0 for all
+	ItemsPerFeed      int // 0 for all
+	CacheKeepEntries  int
+	ActivityThreshold int // days; 0 for never
+	FeedTimeout       time.Duration
+	MaxFeedSize       int64
+
+	// Options has the keys of the section and of [DEFAULT], and the free keys of
+	// [Planet], for templates, less secrets.
+	Options map[string]string
 }
 
-// A setter parses a value into its field.
-type setter[S any] func(*loader, *S, value)
-
-// A parser's error says what it expected. It may also report problems itself.
-type parser[T any] func(*loader, value) (T, error)
-
-func set[S, T any](parse parser[T], field func(*S) *T) setter[S] {
-	return func(l *loader, s *S, v value) {
-		parsed, err := parse(l, v)
-		switch {
-		case err == nil:
-			*field(s) = parsed
-		case v.borrowed:
-			l.fail(v.Pos, "", "%s: %v", v.Key, err)
-		default:
-			l.fail(v.Pos, continuationHint(v), "%s: %v, not %q", v.Key, err, firstLine(v))
-		}
-	}
-}
-
-// apply runs a setter. An empty value stands for the option's default.
-func (run setter[S]) apply(l *loader, s *S, v value) {
-	if run == nil {
-		return
-	}
-	if fallback := options[v.Key].fallback; v.text == "" && fallback != "" {
-		v = literal(v.Key, fallback, v.Pos)
-	}
-	run(l, s, v)
-}
-
-func (o option) forPlanet() bool { return o.planet != nil || o.inherited || o.layout }
-
+// options is the table of all options. It is where the fields above get their values.
 var options map[string]option
 
 // The setters refer to the table, so it cannot be a variable's initial value.

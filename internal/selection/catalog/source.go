@@ -18,18 +18,26 @@ import (
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
-// Settings are the options of one source. They have the fields of splice.Source, which describes them.
+// Settings are the options of one source. They are public as splice.Source, so fields are only ever added.
 type Settings struct {
-	Address           string
-	Name, Link, Face  string
-	IsList            bool
-	Folder            string
-	Filter            func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
-	Authoritative     bool
+	// Address is the one under which spider stored the entries.
+	Address string
+	// Name and Link default to what the feed says.
+	Name, Link, Face string
+	// IsList marks a reading list, which has no entries of its own.
+	IsList bool
+	// Folder, if set, is a folder of Atom entry files to read in place of the store.
+	Folder string
+	// Filter, if set, changes or drops the entries of a Folder before they are sanitized.
+	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+
+	Authoritative bool
+	// Timezone is that of the source's floating times, the planet's by default.
 	Timezone          *time.Location
 	ItemsPerFeed      int
 	ActivityThreshold int
-	Options           map[string]string
+	// Options are free values for templates.
+	Options map[string]string
 }
 
 // A Source is a subscription with its entries. Its Name and Link are the config's, or else its feed's.
