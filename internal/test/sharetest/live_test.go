@@ -10,8 +10,8 @@ import (
 	"time"
 )
 
-// patience allows for a machine that is busy with other tests. The benchmarks measure speed.
-const patience = time.Minute
+// waitLimit allows for a machine that is busy with other tests. The benchmarks measure speed.
+const waitLimit = time.Minute
 
 // serve runs "vesper serve" until the test ends, and returns once it answers /healthz.
 func (p *planet) serve() {
@@ -37,7 +37,7 @@ func (p *planet) serve() {
 
 func (p *planet) await(what string, done func() bool) {
 	p.t.Helper()
-	for limit := time.Now().Add(patience); !done(); time.Sleep(2 * time.Millisecond) {
+	for limit := time.Now().Add(waitLimit); !done(); time.Sleep(2 * time.Millisecond) {
 		if time.Now().After(limit) {
 			p.t.Fatalf("still waiting for %s; the page shows %q\n%s", what, p.shown(), p.read("log"))
 		}

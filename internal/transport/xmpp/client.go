@@ -1,6 +1,7 @@
 // Package xmpp keeps one connection to an XMPP server and makes publish-subscribe requests
 // (XEP-0060) over it. Start with NewClient.
 //
+// Mellium runs the session. Beneath it, a framer and a screen keep back the stanzas that would end it.
 // The connection is always TLS with a verified certificate. Every request has a time-out,
 // what is read is bounded, and no error holds the password.
 package xmpp
@@ -8,9 +9,7 @@ package xmpp
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"strings"
 	"sync"
 	"time"
 )
@@ -25,9 +24,9 @@ type Account struct {
 	CAFile string
 }
 
-// grudge is how long a failure to connect, or a service's silence, stands for further tries.
+// retryDelay is how long a failure to connect, or a service's silence, stands for further tries.
 // Without it, each of a thousand sources would wait out its own time-out.
-const grudge = 30 * time.Second
+const retryDelay = 30 * time.Second
 
 var errClosed = offline{errors.New("the XMPP connection is closed")}
 
@@ -41,17 +40,10 @@ type Client struct {
 	life context.Context
 	end  context.CancelFunc
 
-	mu      sync.Mutex
-	attempt *attempt
-	silent  map[string]time.Time // when each service last let a request time out
-}
-
-// An attempt is one try at connecting, shared by all who need it. Its fields are set when done closes.
-type attempt struct {
-	done  chan struct{}
-	conn  *conn
-	err   error
-	ended time.Time
+	mu       sync.Mutex // held during a login
+	conn     *conn
+	failure  error // of the last login
+	failedAt time.Time
 }
 
 // NewClient returns a client that has not connected yet. The logger may be nil.
@@ -59,90 +51,58 @@ func NewClient(a Account, log *slog.Logger) *Client {
 	if log == nil {
 		log = slog.New(slog.DiscardHandler)
 	}
-	c := &Client{account: a, log: log, inbox: newInbox(), silent: map[string]time.Time{}}
+	c := &Client{account: a, log: log, inbox: newInbox()}
 	c.life, c.end = context.WithCancel(context.Background())
 	return c
 }
 
 // Close ends the connection, if there is one, and Listen. Later requests fail.
 func (c *Client) Close() {
-	c.mu.Lock()
 	c.end()
-	a := c.attempt
-	c.mu.Unlock()
-	if a == nil {
-		return
-	}
-	if <-a.done; a.conn != nil {
-		a.conn.close()
-	}
-}
-
-// connect returns the connection, or the error of a try no older than patience.
-func (c *Client) connect(ctx context.Context, patience time.Duration) (*conn, error) {
 	c.mu.Lock()
-	if c.life.Err() != nil {
-		c.mu.Unlock()
-		return nil, errClosed
-	}
-	if c.attempt == nil || c.attempt.stale(patience) {
-		c.attempt = &attempt{done: make(chan struct{})}
-		clear(c.silent)
-		go c.try(c.attempt)
-	}
-	a := c.attempt
-	c.mu.Unlock()
-	select {
-	case <-a.done:
-		return a.conn, a.err
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	defer c.mu.Unlock()
+	if c.conn != nil {
+		c.conn.close()
 	}
 }
 
-func (c *Client) try(a *attempt) {
-	defer close(a.done)
-	s, self, err := c.account.login(c.life)
-	if err != nil {
-		a.err, a.ended = offline{err}, time.Now()
-		return
-	}
-	c.log.Debug("connected to the XMPP server", "account", self)
-	a.conn = newConn(s, self, c.inbox)
-}
-
-func (a *attempt) stale(patience time.Duration) bool {
-	select {
-	case <-a.done:
-		if a.err != nil {
-			return time.Since(a.ended) >= patience
-		}
-		return a.conn.life.Err() != nil
-	default:
-		return false
-	}
-}
-
-// request sends an iq to a service. The body is made from the account's bare JID.
-func (c *Client) request(ctx context.Context, kind, service string, body func(self string) []byte) (*stanza, error) {
-	conn, err := c.connect(ctx, grudge)
-	if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	since, silent := c.silent[service]
-	c.mu.Unlock()
-	if silent && time.Since(since) < grudge {
-		return nil, fmt.Errorf("%s: %w", service, errSilent)
-	}
-	s, err := conn.request(ctx, kind, canonical(service), body(conn.self))
-	if errors.Is(err, errSilent) && !errors.Is(err, ErrOffline) {
+// connect returns the connection. A login that failed is not tried again until delay has passed.
+func (c *Client) connect(ctx context.Context, delay time.Duration) (*conn, error) {
+	return await(ctx, func() (*conn, error) {
 		c.mu.Lock()
-		c.silent[service] = time.Now()
-		c.mu.Unlock()
-		return nil, fmt.Errorf("%s: %w", service, err)
-	}
-	return s, err
+		defer c.mu.Unlock()
+		switch {
+		case c.life.Err() != nil:
+			return nil, errClosed
+		case c.conn != nil && c.conn.life.Err() == nil:
+			return c.conn, nil
+		case c.failure != nil && time.Since(c.failedAt) < delay:
+			return nil, c.failure
+		}
+		session, s, err := c.account.login(c.life)
+		if err != nil {
+			c.failure, c.failedAt = offline{err}, time.Now()
+			return nil, c.failure
+		}
+		c.conn, c.failure = newConn(session, s, c.inbox), nil
+		c.log.Debug("connected to the XMPP server", "account", c.conn.self)
+		return c.conn, nil
+	})
 }
 
-func domain(bareJID string) string { return bareJID[strings.IndexByte(bareJID, '@')+1:] }
+// await returns what f does, unless ctx ends first. Then f runs on by itself.
+func await[T any](ctx context.Context, f func() (T, error)) (zero T, err error) {
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		value, err = f()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return zero, context.Cause(ctx)
+	}
+}

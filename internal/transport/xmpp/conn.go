@@ -2,14 +2,20 @@ package xmpp
 
 import (
 	"context"
+	"crypto/rand"
+	"encoding/xml"
 	"errors"
 	"fmt"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
+	"mellium.im/xmlstream"
+	mellium "mellium.im/xmpp"
+	"mellium.im/xmpp/jid"
+	"mellium.im/xmpp/mux"
+	"mellium.im/xmpp/ping"
+	"mellium.im/xmpp/stanza"
 )
 
 const (
@@ -17,6 +23,8 @@ const (
 	// byteTime is added to a time-out for each byte on its way. Servers throttle what they
 	// read: Debian's ejabberd to 3 kB a second.
 	byteTime = time.Second / 2000
+	// requestSize is about the bytes of a request without a payload.
+	requestSize = 200
 	// pingInterval is short of the minute after which some NAT routers forget a connection.
 	pingInterval = 30 * time.Second
 )
@@ -25,99 +33,66 @@ var errSilent = errors.New("no answer in time")
 
 // A conn is one session. It is never reused once it has ended.
 type conn struct {
-	stream *stream
-	self   string // the account's bare JID
-	inbox  *inbox
-	out    chan []byte
+	session *mellium.Session
+	self    jid.JID // bare
+	screen  *screen
 	// unanswered counts the bytes of the requests that wait.
 	unanswered atomic.Int64
+	// silent holds when each service last let a request time out.
+	silent sync.Map
 
 	life context.Context // its cause says why the session ended
 	end  context.CancelCauseFunc
-
-	mu      sync.Mutex
-	lastID  int
-	waiting map[string]waiter
 
 	presence sync.Mutex
 	replayed bool
 }
 
-type waiter struct {
-	to     string
-	answer chan *stanza
-}
-
-func newConn(s *stream, self string, in *inbox) *conn {
-	c := &conn{stream: s, self: self, inbox: in, out: make(chan []byte, 64), waiting: map[string]waiter{}}
+func newConn(session *mellium.Session, s *stream, in *inbox) *conn {
+	c := &conn{session: session, self: session.LocalAddr().Bare()}
+	c.screen = &screen{r: s.buffer, self: c.self, fail: c.fail}
+	s.ByteReader = c.screen
 	c.life, c.end = context.WithCancelCause(context.Background())
 	context.AfterFunc(c.life, func() { s.socket.Close() })
-	go c.read()
-	go c.write()
+	go c.serve(in)
 	go c.keepAlive()
 	return c
 }
 
 func (c *conn) fail(cause error) {
-	c.end(offline{fmt.Errorf("lost the connection to the XMPP server: %w", plain(context.Background(), cause))})
+	c.end(offline{fmt.Errorf("lost the connection to the XMPP server: %w", stableError(context.Background(), cause))})
 }
 
 // close ends the stream and lets the server end its own, so that it holds no session to route to.
 func (c *conn) close() {
-	ctx, cancel := context.WithTimeout(c.life, time.Second)
-	defer cancel()
-	if c.send(ctx, []byte("</stream:stream>")) == nil {
-		<-ctx.Done()
-	}
-	c.end(errClosed)
+	defer time.AfterFunc(time.Second, func() { c.end(errClosed) }).Stop()
+	_ = c.session.Close() // either way the connection ends
+	<-c.life.Done()
 }
 
-func (c *conn) read() {
-	for {
-		f, err := readFrame(c.stream.r)
-		if err != nil {
-			c.fail(err)
-			return
-		}
-		switch s := decode(f, c.self); {
-		case s.name == "error" && s.Error != nil:
-			c.fail(s.Error.refusal())
-			return
-		case s.name == "message":
-			if ev, ok := s.event(time.Now()); ok {
-				c.inbox.put(ev)
-			}
-		case s.name == "iq" && (s.kind == "get" || s.kind == "set"):
-			c.respond(s)
-		case s.name == "iq":
-			c.settle(s)
-		}
-	}
-}
-
-func (c *conn) write() {
-	for {
-		select {
-		case <-c.life.Done():
-			return
-		case b := <-c.out:
-			if _, err := c.stream.Write(b); err != nil {
-				// The server may have said why, which the reader is about to find.
-				time.AfterFunc(time.Second, func() { c.fail(err) })
-				return
+// serve answers pings and collects events. An error from the handler would end the session, so it
+// returns none for a stanza that it cannot read. Mellium refuses a request that got no answer.
+func (c *conn) serve(in *inbox) {
+	pings := mux.New(stanza.NSClient, ping.Handle())
+	c.fail(c.session.Serve(mellium.HandlerFunc(func(r xmlstream.TokenReadEncoder, start *xml.StartElement) error {
+		var m message
+		if start.Name.Local != "message" {
+			_ = pings.HandleXMPP(r, start)
+		} else if xml.NewTokenDecoder(xmlstream.MultiReader(xmlstream.Token(*start), r)).Decode(&m) == nil {
+			if ev, ok := m.event(c.screen.current, time.Now()); ok {
+				in.put(ev)
 			}
 		}
-	}
+		return nil
+	})))
 }
 
 func (c *conn) keepAlive() {
-	ticker := time.NewTicker(pingInterval)
-	defer ticker.Stop()
-	for {
+	for ticks := time.Tick(pingInterval); ; {
 		select {
 		case <-c.life.Done():
 			return
-		case <-ticker.C:
+		case <-ticks:
 			if err := c.ping(c.life); err != nil {
 				c.fail(err)
 			}
@@ -127,87 +102,49 @@ func (c *conn) keepAlive() {
 
 // ping makes a round trip to the server. A refusal is an answer too.
 func (c *conn) ping(ctx context.Context) error {
-	_, err := c.request(ctx, "get", "", []byte(`<ping xmlns="`+nsPing+`"/>`))
+	_, err := c.request(ctx, jid.JID{}, 0, func(ctx context.Context, iq stanza.IQ) error {
+		iq.Type = stanza.GetIQ
+		return c.session.UnmarshalIQ(ctx, ping.IQ{IQ: iq}.TokenReader(), nil)
+	})
 	if _, ok := errors.AsType[*Refusal](err); ok && !errors.Is(err, ErrOffline) {
 		return nil
 	}
 	return err
 }
 
-// respond answers a ping and refuses all else. It never waits, for it runs in the receive loop.
-func (c *conn) respond(s *stanza) {
-	var w xmlwrite.Writer
-	if s.Ping != nil {
-		w.Element("iq", "", "type", "result", "id", s.id, "to", s.from)
-	} else {
-		w.Markup("iq", `<error type="cancel"><service-unavailable xmlns="urn:ietf:params:xml:ns:xmpp-stanzas"/></error>`,
-			"type", "error", "id", s.id, "to", s.from)
-	}
-	select {
-	case c.out <- w.Buf:
-	default:
-	}
+// send sends a stanza that gets no answer. If it cannot, the next request says why.
+func (c *conn) send(ctx context.Context, s xml.TokenReader) {
+	_, _ = await(ctx, func() (struct{}, error) { return struct{}{}, c.session.Send(ctx, s) })
 }
 
-// settle hands an answer to its request, if it is from the one who was asked.
-func (c *conn) settle(s *stanza) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	w, ok := c.waiting[s.id]
-	if ok && (s.from == w.to || w.to == "" && (s.from == c.self || s.from == domain(c.self))) {
-		delete(c.waiting, s.id)
-		w.answer <- s
-	}
-}
+// request has ask send an iq, to the account's own server if to is empty, and returns the frame of
+// the answer. It adds what mellium lacks: a time-out, an end when the session ends, and all of a refusal.
+// After an error, ask may still be running.
+func (c *conn) request(ctx context.Context, to jid.JID, size int, ask func(context.Context, stanza.IQ) error) (*frame, error) {
+	ahead := c.unanswered.Add(int64(requestSize + size))
+	defer c.unanswered.Add(-int64(requestSize + size))
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(c.life, func() { cancel(context.Cause(c.life)) })()
+	defer time.AfterFunc(requestTimeout+time.Duration(ahead)*byteTime, func() { cancel(errSilent) }).Stop()
 
-func (c *conn) send(ctx context.Context, b []byte) error {
-	select {
-	case c.out <- b:
-		return nil
-	case <-c.life.Done():
-		return context.Cause(c.life)
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-// request sends an iq, to the account's own server if to is empty, and waits for its answer.
-func (c *conn) request(ctx context.Context, kind, to string, body []byte) (*stanza, error) {
-	answer := make(chan *stanza, 1)
-	c.mu.Lock()
-	c.lastID++
-	id := strconv.Itoa(c.lastID)
-	c.waiting[id] = waiter{to, answer}
-	c.mu.Unlock()
-	ahead := c.unanswered.Add(int64(len(body)))
-	defer func() {
-		c.unanswered.Add(-int64(len(body)))
-		c.mu.Lock()
-		delete(c.waiting, id)
-		c.mu.Unlock()
-	}()
-	ctx, cancel := context.WithTimeoutCause(ctx, requestTimeout+time.Duration(ahead)*byteTime, errSilent)
-	defer cancel()
-
-	var w xmlwrite.Writer
-	w.Markup("iq", string(body), "type", kind, "id", id, "to", to)
-	if err := c.send(ctx, w.Buf); err != nil {
-		return nil, err
-	}
-	select {
-	case s := <-answer:
-		switch {
-		case s.err != nil:
-			return nil, s.err
-		case s.kind == "result":
-			return s, nil
-		case s.Error == nil:
-			s.Error = new(wireError)
+	id, want := rand.Text(), &expected{from: to, abort: cancel}
+	c.screen.expected.Store(id, want)
+	defer c.screen.expected.Delete(id)
+	return await(ctx, func() (*frame, error) {
+		err := ask(ctx, stanza.IQ{ID: id, To: to})
+		switch answer := want.answer.Load(); {
+		case err == nil:
+			return answer, nil
+		case answer != nil && answer.head.Type == stanza.ErrorIQ:
+			return nil, answer.refusal()
+		case answer != nil && ctx.Err() == nil:
+			return nil, fmt.Errorf("the answer is malformed: %w", err)
+		case ctx.Err() == nil:
+			// The write failed. The server may have said why, which the screen is about to find.
+			time.AfterFunc(time.Second, func() { c.fail(err) })
+			<-ctx.Done()
 		}
-		return nil, s.Error.refusal()
-	case <-c.life.Done():
-		return nil, context.Cause(c.life)
-	case <-ctx.Done():
 		return nil, context.Cause(ctx)
-	}
+	})
 }

@@ -73,15 +73,23 @@ func (r *Refusal) Is(target error) bool {
 	return false
 }
 
-// wireError is a stanza error or a stream error.
-type wireError struct {
-	Children []struct {
+// refusal reads a stream error, or the error in a stanza. Mellium's types for them drop Detail and Location.
+func (f *frame) refusal() *Refusal {
+	type child struct {
 		XMLName xml.Name
 		Text    string `xml:",chardata"`
-	} `xml:",any"`
-}
-
-func (w *wireError) refusal() *Refusal {
+	}
+	var w struct {
+		XMLName  xml.Name
+		Children []child `xml:",any"`
+		Error    struct {
+			Children []child `xml:",any"`
+		} `xml:"error"`
+	}
+	_ = xml.Unmarshal(f.envelope.xml, &w) // what cannot be read is an undefined condition
+	if w.XMLName.Local != "error" {
+		w.Children = w.Error.Children
+	}
 	r := &Refusal{Condition: "undefined-condition"}
 	for _, child := range w.Children {
 		switch {

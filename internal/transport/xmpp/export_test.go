@@ -9,7 +9,7 @@ import (
 
 // PingDirect logs in over direct TLS, which otherwise only an SRV record leads to, and pings the server.
 func PingDirect(ctx context.Context, a Account, address string) error {
-	config, err := a.tlsConfig(domain(a.JID))
+	config, err := a.tlsConfig(jid.MustParse(a.JID).Domainpart())
 	if err != nil {
 		return err
 	}
@@ -18,11 +18,11 @@ func PingDirect(ctx context.Context, a Account, address string) error {
 		return err
 	}
 	defer raw.Close()
-	s, err := a.negotiate(raw, jid.MustParse(a.JID), config)
+	session, s, err := a.negotiate(raw, jid.MustParse(a.JID), config)
 	if err != nil {
 		return err
 	}
-	c := newConn(s, a.JID, newInbox())
+	c := newConn(session, s, newInbox())
 	defer c.close()
 	return c.ping(ctx)
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+
+	"mellium.im/xmpp/stanza"
 )
 
 // Limits on what is read. Past one, the bytes are skipped and the connection goes on.
@@ -34,6 +36,8 @@ type frame struct {
 	envelope part
 	payloads []part
 	size     int
+	// head is the stanza's own tag, once the screen has read it.
+	head stanza.IQ
 }
 
 // A part holds bytes, or the limit that they went past.
@@ -89,11 +93,12 @@ func (f *framer) drop(cause error) {
 	*f.payload = part{err: cause}
 }
 
-// text reads up to the next angle bracket, which it leaves unread.
+// text reads up to the next angle bracket, which it leaves unread. Text directly in a stanza
+// is dropped: it means nothing, and mellium panics on it.
 func (f *framer) text() error {
 	for {
 		b, err := f.r.ReadSlice('<')
-		if f.depth > 0 {
+		if f.depth > 1 {
 			f.keep(bytes.TrimSuffix(b, []byte("<")))
 		}
 		if err == nil {
@@ -105,6 +110,7 @@ func (f *framer) text() error {
 }
 
 // markup reads one tag, CDATA section, comment or processing instruction.
+// A stream may not hold the last two, so they are kept only in a payload.
 func (f *framer) markup() error {
 	head, err := f.r.Peek(3)
 	if err != nil {
@@ -118,13 +124,13 @@ func (f *framer) markup() error {
 		if f.depth--; f.depth < payloadDepth && f.payload != nil {
 			f.endPayload()
 		}
-		return f.through(">")
+		return f.through(">", true)
 	case head[1] == '?':
-		return f.through("?>")
+		return f.through("?>", f.payload != nil)
 	case head[1] == '!' && head[2] == '[':
-		return f.through("]]>")
+		return f.through("]]>", f.depth > 1)
 	case head[1] == '!':
-		return f.through("-->")
+		return f.through("-->", f.payload != nil)
 	}
 	isItem := f.depth == payloadDepth-1 && f.atItem()
 	empty, err := f.startTag()
@@ -161,43 +167,42 @@ func (f *framer) endPayload() {
 // startTag reads a tag, whose attribute values may hold closing brackets.
 func (f *framer) startTag() (empty bool, err error) {
 	var quote, previous byte
-	for {
-		b, err := f.r.ReadSlice('>')
-		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
-			return false, err
+	err = f.scan(true, func(c byte) bool {
+		switch {
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
 		}
-		f.keep(b)
-		for _, c := range b {
-			switch {
-			case c == quote:
-				quote = 0
-			case quote != 0:
-			case c == '"' || c == '\'':
-				quote = c
-			case c == '>':
-				return previous == '/', nil
-			}
-			previous = c
-		}
-	}
+		empty, previous = previous == '/', c
+		return quote == 0
+	})
+	return empty, err
 }
 
 // through reads up to and including end, which is at most three bytes and ends with a closing bracket.
-func (f *framer) through(end string) error {
+func (f *framer) through(end string, keep bool) error {
 	var tail [3]byte
+	return f.scan(keep, func(c byte) bool {
+		tail = [3]byte{tail[1], tail[2], c}
+		return string(tail[len(tail)-len(end):]) == end
+	})
+}
+
+// scan shows each byte to mayEnd, up to the first closing bracket for which that is true.
+func (f *framer) scan(keep bool, mayEnd func(byte) bool) error {
 	for {
 		b, err := f.r.ReadSlice('>')
 		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
-		if f.frame.size > 0 {
+		if keep {
 			f.keep(b)
 		}
-		for _, c := range b[max(0, len(b)-len(tail)):] {
-			tail = [3]byte{tail[1], tail[2], c}
-		}
-		if string(tail[len(tail)-len(end):]) == end {
-			return nil
+		for _, c := range b {
+			if mayEnd(c) && c == '>' {
+				return nil
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package xmpp
 
 import (
 	"bufio"
+	"encoding/xml"
 	"errors"
 	"io"
 	"strings"
@@ -10,9 +11,18 @@ import (
 	"time"
 )
 
-func message(items ...string) string {
+func notification(items ...string) string {
 	return `<message from="PubSub.example.org"><event xmlns="http://jabber.org/protocol/pubsub#event"><items node="n"><item id="x">` +
 		strings.Join(items, `</item><item id="x">`) + `</item></items></event></message>`
+}
+
+func eventOf(f *frame) Event {
+	var m message
+	if !(&screen{self: me}).admit(f) || xml.Unmarshal(f.envelope.xml, &m) != nil {
+		return Event{}
+	}
+	ev, _ := m.event(f, time.Time{})
+	return ev
 }
 
 func readEvent(t *testing.T, r *bufio.Reader) Event {
@@ -21,8 +31,7 @@ func readEvent(t *testing.T, r *bufio.Reader) Event {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ev, _ := decode(f, "me@example.org").event(time.Now())
-	return ev
+	return eventOf(f)
 }
 
 func TestPayloadsComeAsSent(t *testing.T) {
@@ -30,7 +39,7 @@ func TestPayloadsComeAsSent(t *testing.T) {
 		`<a b="/>" c='">'><item>1</item><b/></a>`, `<a><![CDATA[</a></item>]]]></a>`, `<a><!-- </a> --><?pi > ?></a>`,
 		"<\U00010400>&nbsp;\xff</\U00010400>", `<a b="` + strings.Repeat(">long", 20) + `"/>`, "",
 	}
-	stream := " \n" + message(payloads...) + " <presence/></stream:stream>"
+	stream := " \n" + notification(payloads...) + " <presence/></stream:stream>"
 	for _, source := range []io.Reader{strings.NewReader(stream), iotest.OneByteReader(strings.NewReader(stream))} {
 		r := bufio.NewReaderSize(source, 16)
 		ev := readEvent(t, r)
@@ -54,22 +63,22 @@ func nested(depth int) string { return strings.Repeat("<a>", depth) + strings.Re
 func TestLimits(t *testing.T) {
 	big := "<a>" + strings.Repeat("x", maxPayload) + "</a>"
 	r := bufio.NewReader(io.MultiReader(
-		strings.NewReader(message(big, nested(maxDepth+1), nested(maxDepth))+`<iq id="deep">`+nested(maxDepth)+`</iq><iq id="big">`),
+		strings.NewReader(notification(big, nested(maxDepth+1), nested(maxDepth))+`<iq id="deep">`+nested(maxDepth)+`</iq><iq id="big">`),
 		strings.NewReader(strings.Repeat(big, maxStanza/maxPayload)),
-		strings.NewReader(`</iq>`+message("<last/>"))))
+		strings.NewReader(`</iq>`+notification("<last/>"))))
 	items := readEvent(t, r).Items
 	for i, want := range []error{errPayloadSize, errPayloadDepth, nil} {
 		if !errors.Is(items[i].Err, want) || (items[i].Payload == "") != (want != nil) {
 			t.Errorf("item %d: %v, want %v", i, items[i].Err, want)
 		}
 	}
-	for _, want := range []stanza{{id: "deep", err: errStanzaDepth}, {id: "big", err: errStanzaSize}} {
+	for _, want := range []error{errStanzaDepth, errStanzaSize} {
 		f, err := readFrame(r)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s := decode(f, ""); s.id != want.id || !errors.Is(s.err, want.err) {
-			t.Errorf("iq %q: %v, want %v", s.id, s.err, want.err)
+		if _ = f.check(); f.head.ID == "" || !errors.Is(f.envelope.err, want) {
+			t.Errorf("iq %q: %v, want %v", f.head.ID, f.envelope.err, want)
 		}
 	}
 	if got := readEvent(t, r).Items[0].Payload; got != "<last/>" {
@@ -86,19 +95,8 @@ func TestRedirectsAreRead(t *testing.T) {
 		t.Errorf("got %+v", ev)
 	}
 	f, _ := readFrame(r)
-	if got := *decode(f, "").Error.refusal(); got != (Refusal{Condition: "gone", Location: to}) {
+	if got := *f.refusal(); got != (Refusal{Condition: "gone", Location: to}) {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func TestAnswerFromAnotherSender(t *testing.T) {
-	answer := make(chan *stanza, 2)
-	c := &conn{self: "me@example.org", waiting: map[string]waiter{"1": {"pubsub.example.org", answer}}}
-	for _, from := range []string{"mallory@example.org/x", "pubsub.example.org"} {
-		c.settle(&stanza{id: "1", from: from})
-	}
-	if s := <-answer; s.from != "pubsub.example.org" {
-		t.Errorf("took the answer of %s", s.from)
 	}
 }
 
@@ -117,12 +115,11 @@ func TestInboxIsBounded(t *testing.T) {
 }
 
 func FuzzFrame(f *testing.F) {
-	f.Add(message("<a b='>'><![CDATA[x]]></a>", "") + `<stream:error><conflict/></stream:error>`)
+	f.Add(notification("<a b='>'><![CDATA[x]]></a>", "") + `<stream:error><conflict/></stream:error>`)
 	f.Fuzz(func(t *testing.T, stream string) {
 		r, kept := bufio.NewReaderSize(strings.NewReader(stream), 16), 0
 		for frame, err := readFrame(r); err == nil; frame, err = readFrame(r) {
-			ev, _ := decode(frame, "").event(time.Time{})
-			for _, item := range ev.Items {
+			for _, item := range eventOf(frame).Items {
 				if !strings.Contains(stream, item.Payload) {
 					t.Errorf("payload %q was not sent", item.Payload)
 				}

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"time"
+
+	"mellium.im/xmpp/stanza"
 )
 
 // The wait before connecting again doubles between these.
@@ -15,9 +17,8 @@ const (
 // A server routes a stored kind of message to the session of the highest priority, so a run
 // from cron takes none from a listener on the same account. Below 0, nothing is replayed.
 const (
-	presenceVisit  = `<presence><priority>0</priority></presence>`
-	presenceListen = `<presence><priority>1</priority></presence>`
-	presenceLeave  = `<presence type="unavailable"/>`
+	priorityVisit  = "0"
+	priorityListen = "1"
 )
 
 // Missed returns, once, the events of a node that the server stored while the account was offline.
@@ -25,7 +26,7 @@ const (
 // The server hands over those of all nodes together, and forgets them. So a program that asks
 // about one node should ask about all that it follows.
 func (c *Client) Missed(ctx context.Context, n Node) ([]Event, error) {
-	conn, err := c.connect(ctx, grudge)
+	conn, err := c.connect(ctx, retryDelay)
 	if err != nil {
 		return nil, err
 	}
@@ -42,24 +43,23 @@ func (c *conn) visit(ctx context.Context) error {
 	if c.replayed {
 		return nil
 	}
-	if err := c.replay(ctx, presenceVisit); err != nil {
+	if err := c.replay(ctx, priorityVisit); err != nil {
 		return err
 	}
-	return c.send(ctx, []byte(presenceLeave))
+	c.send(ctx, stanza.Presence{Type: stanza.UnavailablePresence}.Wrap(nil))
+	return nil
 }
 
 // stay goes online for as long as the connection lasts.
 func (c *conn) stay(ctx context.Context) error {
 	c.presence.Lock()
 	defer c.presence.Unlock()
-	return c.replay(ctx, presenceListen)
+	return c.replay(ctx, priorityListen)
 }
 
 // replay goes online and waits until the server has sent what it had stored.
-func (c *conn) replay(ctx context.Context, presence string) error {
-	if err := c.send(ctx, []byte(presence)); err != nil {
-		return err
-	}
+func (c *conn) replay(ctx context.Context, priority string) error {
+	c.send(ctx, stanza.Presence{}.Wrap(element("priority", text(priority))))
 	// ejabberd may queue the replay behind a ping that is already on its way, but not behind the next.
 	for range 2 {
 		if err := c.ping(ctx); err != nil {

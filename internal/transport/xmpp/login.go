@@ -3,6 +3,7 @@ package xmpp
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"crypto/x509"
@@ -40,58 +41,58 @@ func (s *socket) Read(b []byte) (int, error) {
 	return n, err
 }
 
-// A stream is a TLS connection whose buffer outlasts login: given a ReadByte,
-// mellium's decoder does not read ahead into one of its own.
+// A stream is the TLS connection that mellium is given. Given a ReadByte, its decoder does not
+// read ahead, so a screen can take over between two stanzas when the login is done.
 type stream struct {
 	net.Conn
-	r *bufio.Reader
+	io.ByteReader
+	buffer *bufio.Reader
 	// socket lies beneath TLS. Closing it never waits for the other end.
 	socket io.Closer
 }
 
 func newStream(c net.Conn, socket io.Closer) *stream {
-	return &stream{c, bufio.NewReaderSize(c, 32<<10), socket}
+	buffer := bufio.NewReaderSize(c, 32<<10)
+	return &stream{c, buffer, buffer, socket}
 }
 
-func (s *stream) Read(b []byte) (int, error) { return s.r.Read(b) }
-func (s *stream) ReadByte() (byte, error)    { return s.r.ReadByte() }
+// SetWriteDeadline does nothing. By it mellium cuts short the write of a cancelled request, or of
+// one that follows it, which would break TLS for all the others.
+func (*stream) SetWriteDeadline(time.Time) error { return nil }
 
-// login returns a stream that is encrypted, authenticated and bound, and the account's bare JID.
-func (a Account) login(ctx context.Context) (*stream, string, error) {
+// login returns a session that is encrypted, authenticated and bound, and the stream beneath it.
+func (a Account) login(ctx context.Context) (*mellium.Session, *stream, error) {
 	self, err := jid.Parse(a.JID)
 	switch {
 	case a.JID == "":
-		return nil, "", errors.New("no XMPP account: set xmpp_jid and xmpp_password")
+		return nil, nil, errors.New("no XMPP account: set xmpp_jid and xmpp_password")
 	case err != nil || self.Localpart() == "":
-		return nil, "", errors.New("xmpp_jid is not an address such as planet@example.org")
+		return nil, nil, errors.New("xmpp_jid is not an address such as planet@example.org")
 	case a.Password == "":
-		return nil, "", fmt.Errorf("no password for %s: set xmpp_password, xmpp_password_file or VESPER_XMPP_PASSWORD", self)
+		return nil, nil, fmt.Errorf("no password for %s: set xmpp_password, xmpp_password_file or VESPER_XMPP_PASSWORD", self)
 	}
 	self = self.Bare()
 	config, err := a.tlsConfig(self.Domainpart())
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	server := a.Server
-	if server == "" {
-		server = self.Domainpart()
-	}
+	server := cmp.Or(a.Server, self.Domainpart())
 	raw, err := a.dial(ctx, self, config)
 	if err != nil {
-		return nil, "", fmt.Errorf("cannot connect to the XMPP server %s: %w", server, plain(ctx, err))
+		return nil, nil, fmt.Errorf("cannot connect to the XMPP server %s: %w", server, stableError(ctx, err))
 	}
 	stop := context.AfterFunc(ctx, func() { raw.Close() })
-	s, err := a.negotiate(raw, self, config)
+	session, s, err := a.negotiate(raw, self, config)
 	if !stop() && err == nil {
 		err = ctx.Err()
 	}
 	if err != nil {
 		raw.Close()
-		return nil, "", fmt.Errorf("cannot log in to the XMPP server %s as %s: %w", server, self, plain(ctx, err))
+		return nil, nil, fmt.Errorf("cannot log in to the XMPP server %s as %s: %w", server, self, stableError(ctx, err))
 	}
-	return s, self.String(), nil
+	return session, s, nil
 }
 
 func (a Account) tlsConfig(domain string) (*tls.Config, error) {
@@ -125,7 +126,7 @@ func (a Account) dial(ctx context.Context, self jid.JID, config *tls.Config) (ne
 	return new(net.Dialer).DialContext(ctx, "tcp", address)
 }
 
-func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*stream, error) {
+func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*mellium.Session, *stream, error) {
 	var (
 		sock            = &socket{Conn: raw}
 		rw     net.Conn = sock
@@ -157,16 +158,16 @@ func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*str
 		}))
 	switch {
 	case err != nil && secure == nil:
-		return nil, fmt.Errorf("TLS did not start: %w", plain(context.Background(), err))
+		return nil, nil, fmt.Errorf("TLS did not start: %w", stableError(context.Background(), err))
 	case err != nil && session.State()&mellium.Authn == 0 && isDenial(err):
-		return nil, errors.New("wrong password, or no such account")
+		return nil, nil, errors.New("wrong password, or no such account")
 	case err != nil:
-		return nil, err
+		return nil, nil, err
 	case secure == nil || session.State()&mellium.Authn == 0:
-		return nil, errors.New("the server offers no encrypted login")
+		return nil, nil, errors.New("the server offers no encrypted login")
 	}
 	sock.loggedIn = true
-	return secure, nil
+	return session, secure, nil
 }
 
 // isDenial reports whether err is the SASL failure not-authorized, whose type mellium does not export.
@@ -179,9 +180,9 @@ func isDenial(err error) bool {
 	return bytes.Contains(element, []byte("<not-authorized"))
 }
 
-// plain rids a network error of what differs each time, such as the local port and the present
+// stableError rids a network error of what differs each time, such as the local port and the present
 // time, so that a lasting fault keeps one message.
-func plain(ctx context.Context, err error) error {
+func stableError(ctx context.Context, err error) error {
 	var (
 		invalid x509.CertificateInvalidError
 		unknown x509.UnknownAuthorityError

@@ -59,8 +59,8 @@ func ParseNode(uri string) (Node, error) {
 
 // unescape takes a stray percent sign for itself.
 func unescape(s string) string {
-	if plain, err := url.PathUnescape(s); err == nil {
-		return plain
+	if unescaped, err := url.PathUnescape(s); err == nil {
+		return unescaped
 	}
 	return s
 }

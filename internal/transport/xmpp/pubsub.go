@@ -6,9 +6,14 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
+	"strings"
+	"time"
 
-	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
+	"mellium.im/xmlstream"
+	"mellium.im/xmpp/form"
+	"mellium.im/xmpp/jid"
+	"mellium.im/xmpp/pubsub"
+	"mellium.im/xmpp/stanza"
 )
 
 // An Item is one item of a node.
@@ -23,24 +28,44 @@ type Item struct {
 // A Setting is a field of a node's configuration, such as pubsub#max_items.
 type Setting struct{ Name, Value string }
 
-// pubsub sends a request whose pubsub element, of the namespace with the given suffix, is filled by fill.
-func (c *Client) pubsub(ctx context.Context, kind, suffix string, n Node, fill func(w *xmlwrite.Writer, self string)) (*stanza, error) {
-	return c.request(ctx, kind, n.Service, func(self string) []byte {
-		var w xmlwrite.Writer
-		w.Start("pubsub", "xmlns", nsPubsub+suffix)
-		fill(&w, self)
-		w.End()
-		return w.Buf
+// request has ask send an iq to a node's service. Size is that of the payload in it.
+func (c *Client) request(ctx context.Context, n Node, size int, ask func(context.Context, *conn, stanza.IQ) error) (*frame, error) {
+	to, err := jid.Parse(n.Service)
+	if err != nil {
+		return nil, err
+	}
+	conn, err := c.connect(ctx, retryDelay)
+	if err != nil {
+		return nil, err
+	}
+	if since, ok := conn.silent.Load(n.Service); ok && time.Since(since.(time.Time)) < retryDelay {
+		return nil, fmt.Errorf("%s: %w", n.Service, errSilent)
+	}
+	f, err := conn.request(ctx, to, size, func(ctx context.Context, iq stanza.IQ) error { return ask(ctx, conn, iq) })
+	if errors.Is(err, errSilent) && !errors.Is(err, ErrOffline) {
+		conn.silent.Store(n.Service, time.Now())
+		return nil, fmt.Errorf("%s: %w", n.Service, err)
+	}
+	return f, err
+}
+
+// query makes a request that mellium has no function for. Its body is made from the account's bare JID.
+func (c *Client) query(ctx context.Context, n Node, kind stanza.IQType, ns string, body func(self string) xml.TokenReader) (*answer, *frame, error) {
+	a := new(answer)
+	f, err := c.request(ctx, n, 0, func(ctx context.Context, conn *conn, iq stanza.IQ) error {
+		iq.Type = kind
+		return conn.session.UnmarshalIQElement(ctx, element("pubsub", body(conn.self.String()), "xmlns", ns), iq, a)
 	})
+	return a, f, err
 }
 
 // Subscribe subscribes the account's bare JID: a full one would outlive its session.
 // On Prosody and ejabberd, subscribing twice makes one subscription.
 func (c *Client) Subscribe(ctx context.Context, n Node) error {
-	s, err := c.pubsub(ctx, "set", "", n, func(w *xmlwrite.Writer, self string) {
-		w.Element("subscribe", "", "node", n.Name, "jid", self)
+	a, _, err := c.query(ctx, n, stanza.SetIQ, pubsub.NS, func(self string) xml.TokenReader {
+		return element("subscribe", nil, "node", n.Name, "jid", self)
 	})
-	if err == nil && s.Pubsub.Subscription.State == "pending" {
+	if err == nil && a.Subscription.State == "pending" {
 		return errors.New("the node's owner has yet to approve the subscription")
 	}
 	return err
@@ -48,8 +73,8 @@ func (c *Client) Subscribe(ctx context.Context, n Node) error {
 
 // Unsubscribe ends the account's subscription. Having none, or no node, is not an error.
 func (c *Client) Unsubscribe(ctx context.Context, n Node) error {
-	_, err := c.pubsub(ctx, "set", "", n, func(w *xmlwrite.Writer, self string) {
-		w.Element("unsubscribe", "", "node", n.Name, "jid", self)
+	_, _, err := c.query(ctx, n, stanza.SetIQ, pubsub.NS, func(self string) xml.TokenReader {
+		return element("unsubscribe", nil, "node", n.Name, "jid", self)
 	})
 	if r, ok := errors.AsType[*Refusal](err); ok && (r.Detail == "not-subscribed" || r.Condition == "gone" || r.Is(ErrNotFound)) {
 		return nil
@@ -59,99 +84,89 @@ func (c *Client) Unsubscribe(ctx context.Context, n Node) error {
 
 // Items returns a node's items, oldest first: those with the given IDs, or else all.
 // Whole is false if the service says that it left some out.
+//
+// Mellium's Fetch asks for an item in a way that servers ignore, and takes a result set for items.
 func (c *Client) Items(ctx context.Context, n Node, ids ...string) (items []Item, whole bool, err error) {
-	s, err := c.pubsub(ctx, "get", "", n, func(w *xmlwrite.Writer, _ string) {
-		w.Start("items", "node", n.Name)
-		for _, id := range ids {
-			w.Element("item", "", "id", id)
-		}
-		w.End()
+	wanted := make([]xml.TokenReader, len(ids))
+	for i, id := range ids {
+		wanted[i] = element("item", nil, "id", id)
+	}
+	a, f, err := c.query(ctx, n, stanza.GetIQ, pubsub.NS, func(string) xml.TokenReader {
+		return element("items", xmlstream.MultiReader(wanted...), "node", n.Name)
 	})
 	if err != nil {
 		return nil, false, err
 	}
-	if s.Pubsub.Items == nil {
+	if a.Items == nil {
 		return nil, false, errors.New("the answer holds no list of items")
 	}
-	items = s.items(s.Pubsub.Items)
-	return items, s.Pubsub.Count <= len(items), nil
+	return f.items(a.Items), a.Count <= len(a.Items.Items), nil
 }
 
 // Create makes a node. It fails with ErrExists if there is one of that name.
 func (c *Client) Create(ctx context.Context, n Node, settings ...Setting) error {
-	_, err := c.pubsub(ctx, "set", "", n, func(w *xmlwrite.Writer, _ string) {
-		w.Element("create", "", "node", n.Name)
-		w.Start("configure")
-		w.Start("x", "xmlns", "jabber:x:data", "type", "submit")
-		for _, s := range append([]Setting{{"FORM_TYPE", nsPubsub + "#node_config"}}, settings...) {
-			w.Start("field", "var", s.Name)
-			w.Element("value", s.Value)
-			w.End()
-		}
-		w.End()
-		w.End()
+	fields := []form.Field{form.Hidden("FORM_TYPE", form.Value(pubsub.NS+"#node_config"))}
+	for _, s := range settings {
+		fields = append(fields, form.Text(s.Name, form.Value(s.Value)))
+	}
+	_, err := c.request(ctx, n, 0, func(ctx context.Context, conn *conn, iq stanza.IQ) error {
+		return pubsub.CreateNodeIQ(ctx, conn.session, iq, n.Name, form.New(fields...))
 	})
 	return err
 }
 
 // Delete removes a node with its items and subscriptions.
 func (c *Client) Delete(ctx context.Context, n Node) error {
-	_, err := c.pubsub(ctx, "set", "#owner", n, func(w *xmlwrite.Writer, _ string) {
-		w.Element("delete", "", "node", n.Name)
+	_, _, err := c.query(ctx, n, stanza.SetIQ, pubsub.NSOwner, func(string) xml.TokenReader {
+		return element("delete", nil, "node", n.Name)
 	})
 	return err
 }
 
 // Publish adds or replaces an item. The payload is an XML document in UTF-8.
 func (c *Client) Publish(ctx context.Context, n Node, id string, payload []byte) error {
-	element, err := rootElement(payload)
-	if err != nil {
+	// A fault that is found halfway through a stanza would cost the connection.
+	if err := xml.Unmarshal(payload, new(struct{})); err != nil {
 		return fmt.Errorf("the payload is not well-formed: %w", err)
 	}
-	_, err = c.pubsub(ctx, "set", "", n, func(w *xmlwrite.Writer, _ string) {
-		w.Start("publish", "node", n.Name)
-		w.Markup("item", string(element), "id", id)
-		w.End()
+	_, err := c.request(ctx, n, len(payload), func(ctx context.Context, conn *conn, iq stanza.IQ) error {
+		_, err := pubsub.PublishIQ(ctx, conn.session, iq, n.Name, id, rootElement(payload))
+		return err
 	})
 	return err
 }
 
 // Retract removes an item and has the subscribers told.
 func (c *Client) Retract(ctx context.Context, n Node, id string) error {
-	_, err := c.pubsub(ctx, "set", "", n, func(w *xmlwrite.Writer, _ string) {
-		w.Start("retract", "node", n.Name, "notify", "true")
-		w.Element("item", "", "id", id)
-		w.End()
+	_, err := c.request(ctx, n, 0, func(ctx context.Context, conn *conn, iq stanza.IQ) error {
+		return pubsub.DeleteIQ(ctx, conn.session, iq, n.Name, id, true)
 	})
 	return err
 }
 
-// rootElement returns a document without what a stream may not hold: the declaration, comments
-// and the like. For those, as for XML that is not well-formed, a server ends the connection.
-func rootElement(doc []byte) ([]byte, error) {
-	var element []byte
-	d := xml.NewDecoder(bytes.NewReader(doc))
-	for depth := 0; ; {
-		from := d.InputOffset()
-		token, err := d.Token()
-		if errors.Is(err, io.EOF) {
-			return nil, errors.New("it has no element")
-		} else if err != nil {
-			return nil, err
-		}
-		switch token.(type) {
-		case xml.StartElement:
-			depth++
-		case xml.EndElement:
-			if depth--; depth == 0 {
-				return append(element, doc[from:d.InputOffset()]...), nil
+// rootElement reads a document without what a stream may not hold: the declaration, comments and
+// the like. Prefixes stay part of the names, since encoding/xml would declare their namespaces twice.
+func rootElement(doc []byte) xml.TokenReader {
+	d, started := xml.NewDecoder(bytes.NewReader(doc)), false
+	prefixed := func(n xml.Name) xml.Name { return xml.Name{Local: strings.TrimPrefix(n.Space+":"+n.Local, ":")} }
+	return xmlstream.ReaderFunc(func() (xml.Token, error) {
+		for {
+			switch token, err := d.RawToken(); t := token.(type) {
+			case nil:
+				return nil, err
+			case xml.StartElement:
+				for i := range t.Attr {
+					t.Attr[i].Name = prefixed(t.Attr[i].Name)
+				}
+				t.Name, started = prefixed(t.Name), true
+				return t, nil
+			case xml.EndElement:
+				return xml.EndElement{Name: prefixed(t.Name)}, nil
+			case xml.CharData:
+				if started {
+					return t, nil
+				}
 			}
-		case xml.CharData:
-		default:
-			continue
 		}
-		if depth > 0 {
-			element = append(element, doc[from:d.InputOffset()]...)
-		}
-	}
+	})
 }
