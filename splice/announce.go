@@ -22,6 +22,8 @@ const (
 
 // Announce publishes a built site's entries over XMPP, on the connection that the vesper command
 // shares with spider. What cannot be sent is sent by the next call.
+//
+// Deprecated: The client's type is internal, so only the vesper command can call it.
 func (s *Splicer) Announce(ctx context.Context, w *atomstore.Writer, built *Site, client *xmpp.Client) error {
 	last, err := state.Read[announce.Memo](w.Store, publishedFile)
 	if state.Tolerate(err) != nil {

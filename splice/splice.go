@@ -10,12 +10,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
@@ -56,9 +57,10 @@ type Options struct {
 	ID                                  string
 	XMPPPublishService, XMPPPublishNode string
 
-	// Venus is a config whose template_files and bill_of_materials to follow. Only the vesper
-	// command can set it, and its type is no part of this package's promise.
-	Venus *config.Config
+	// Venus holds the template_files and bill_of_materials to follow.
+	//
+	// Deprecated: Its type is internal, so only the vesper command can set it. Use ThemeDir.
+	Venus *sitespec.Spec
 
 	// Now is the clock, time.Now by default.
 	Now func() time.Time
@@ -95,10 +97,10 @@ func New(o Options) (*Splicer, error) {
 	if o.Now == nil {
 		o.Now = time.Now
 	}
-	c := cmp.Or(o.Venus, &config.Config{Planet: config.Planet{OutputDir: o.OutputDir}})
-	layout := venus.Load(c)
+	spec := cmp.Or(o.Venus, &sitespec.Spec{OutputDir: o.OutputDir, Private: []sitespec.Private{{What: "output_dir", Path: o.OutputDir}}})
+	layout := venus.Load(spec)
 	if o.ThemeDir = cmp.Or(o.ThemeDir, layout.ThemeDir); o.ThemeDir != "" {
-		if err := c.CheckPublished(o.ThemeDir); err != nil {
+		if err := spec.CheckPublished(o.ThemeDir); err != nil {
 			return nil, err
 		}
 		layout.ThemeDir = o.ThemeDir
@@ -114,13 +116,7 @@ func New(o Options) (*Splicer, error) {
 func (s *Splicer) Check() []error { return append(s.theme.Check(), s.venus.Check()...) }
 
 // Warnings returns the faults that cost a part of the site, such as a template that is not on disk.
-func (s *Splicer) Warnings() []string {
-	var warnings []string
-	for _, problem := range s.venus.Warnings {
-		warnings = append(warnings, problem.String())
-	}
-	return warnings
-}
+func (s *Splicer) Warnings() []string { return slices.Clone(s.venus.Warnings) }
 
 // Inputs lists the files that the templates and the theme were read from, or looked for in.
 // A change to any calls for a new Splicer.

@@ -32,7 +32,7 @@ func (l *loader) filters(v value, forPage bool) []Filter {
 	var filters []Filter
 	for _, word := range v.words() {
 		f, ok := l.filter(word, forPage)
-		if ok && !slices.ContainsFunc(filters, f.equal) {
+		if ok && !hasFilter(filters, f) {
 			filters = append(filters, f)
 		}
 	}
@@ -63,12 +63,12 @@ func (l *loader) filter(word ini.Line, forPage bool) (Filter, bool) {
 	}
 	if s := l.doc.byName[f.Name]; s != nil {
 		for _, v := range s.values {
-			f.setArg(v.Key, l.interpolate(l.doc, s, v).text)
+			setArg(&f, v.Key, l.interpolate(l.doc, s, v).text)
 		}
 	}
 	for param := range strings.SplitSeq(query, "&") {
 		if key, text, _ := strings.Cut(param, "="); key != "" {
-			f.setArg(unescapeQuery(key), unescapeQuery(text))
+			setArg(&f, unescapeQuery(key), unescapeQuery(text))
 		}
 	}
 	return f, l.canRun(f.Name, f.Pos)
@@ -81,13 +81,15 @@ func unescapeQuery(text string) string {
 	return text
 }
 
-func (f *Filter) setArg(key, text string) {
+func setArg(f *Filter, key, text string) {
 	f.Args = slices.DeleteFunc(f.Args, func(a Arg) bool { return a.Key == key })
-	f.Args = append(f.Args, Arg{key, text})
+	f.Args = append(f.Args, Arg{Key: key, Value: text})
 }
 
-func (f Filter) equal(g Filter) bool {
-	return f.Name == g.Name && f.Tee == g.Tee && slices.Equal(f.Args, g.Args)
+func hasFilter(filters []Filter, f Filter) bool {
+	return slices.ContainsFunc(filters, func(g Filter) bool {
+		return f.Name == g.Name && f.Tee == g.Tee && slices.Equal(f.Args, g.Args)
+	})
 }
 
 // findOwnFilters looks in a source's own filter_directories for the filters that

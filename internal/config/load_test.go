@@ -66,8 +66,8 @@ func TestVenusConfig(t *testing.T) {
 		[]string{"https://one.example/feed?a=%20;b#c", "Gaël & Tom&regina", "", "one.png", "html", "keep", ""})
 	equal(t, fmt.Sprint(one.Exclude, two.Exclude), "[(?i)advert lottery] [(?i)advert]")
 	equal(t, one.Filters, []Filter{
-		{Name: "minhead.py", Args: []Arg{{"min", "4"}}, Pos: Pos{File: c.Files[0], Line: 14}},
-		{Name: "excerpt.py", Args: []Arg{{"width", "200"}, {"omit", "img table"}}, Pos: Pos{File: c.Files[0], Line: 35}},
+		{Name: "minhead.py", Args: []Arg{{Key: "min", Value: "4"}}, Pos: Pos{File: c.Files[0], Line: 14}},
+		{Name: "excerpt.py", Args: []Arg{{Key: "width", Value: "200"}, {Key: "omit", Value: "img table"}}, Pos: Pos{File: c.Files[0], Line: 35}},
 	})
 	equal(t, []string{two.Address, two.URL, two.Name, two.FutureDates},
 		[]string{"feed://two.example/rss", "http://two.example/rss", "Second name", "ignore_entry"})

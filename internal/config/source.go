@@ -91,7 +91,7 @@ func (l *loader) setSource(s *Source, v value) {
 	case "exclude":
 		s.Exclude = unique(slices.Concat(all.Exclude, s.Exclude))
 	case "filters":
-		own := slices.DeleteFunc(s.Filters, func(f Filter) bool { return slices.ContainsFunc(all.Filters, f.equal) })
+		own := slices.DeleteFunc(s.Filters, func(f Filter) bool { return hasFilter(all.Filters, f) })
 		s.Filters = slices.Concat(all.Filters, own)
 	}
 }

@@ -102,7 +102,7 @@ func (l *loader) materials(words []ini.Line) []Material {
 				"bill_of_materials: %s is not copied, as it would land outside output_dir", word.Text)
 		} else if pattern := path.Clean(word.Text); !seen[pattern] {
 			seen[pattern] = true
-			files = append(files, Material{pattern, word.Pos})
+			files = append(files, Material{Pattern: pattern, Pos: word.Pos})
 		}
 	}
 	return files
@@ -115,12 +115,9 @@ func (l *loader) templates(p *Planet, words []ini.Line, dirs []string) []Templat
 	l.templateSections = map[string]bool{}
 	for _, word := range words {
 		base := path.Base(filepath.ToSlash(word.Text))
-		t := Template{
-			Name: word.Text, Path: find(word.Text, dirs, isFile), Pos: word.Pos,
-			Output:       strings.TrimSuffix(base, path.Ext(base)),
-			ItemsPerPage: p.ItemsPerPage, DaysPerPage: p.DaysPerPage, Encoding: p.Encoding,
-			DateFormat: p.DateFormat, NewDateFormat: p.NewDateFormat, Options: maps.Clone(p.Options),
-		}
+		t := p.templateDefaults()
+		t.Name, t.Path, t.Pos = word.Text, find(word.Text, dirs, isFile), word.Pos
+		t.Output, t.Options = strings.TrimSuffix(base, path.Ext(base)), maps.Clone(p.Options)
 		if path.Ext(base) == ".html" { // a page of a native theme, named so that it can have a section
 			t.Output = base
 		}

@@ -10,7 +10,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/filter"
-	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/spider"
 )
 
@@ -30,7 +29,8 @@ func newFilterSet(timeout time.Duration) *filterSet {
 // of returns a source's filters: the cheap rules first, then the programs.
 func (fs *filterSet) of(s config.Source) []spider.Filter {
 	var filters []spider.Filter
-	for _, rule := range filter.Rules(s) {
+	options := filter.RuleOptions{Filter: s.Filter, Exclude: s.Exclude, Categories: s.Categories, ExcludeCategories: s.ExcludeCategories}
+	for _, rule := range filter.Rules(options) {
 		filters = append(filters, rule)
 	}
 	for _, f := range s.Filters {
@@ -49,7 +49,7 @@ func (fs *filterSet) program(f config.Filter) *filter.Filter {
 	if known {
 		return made
 	}
-	made, err := filter.New(filter.Spec{Name: f.Name, Path: f.Path, Args: programArgs(f)}, fs.timeout)
+	made, err := filter.New(filter.Spec{Name: f.Name, Path: f.Path, Args: f.Args}, fs.timeout)
 	switch {
 	case errors.Is(err, filter.ErrMissing), errors.Is(err, filter.ErrUnsupported):
 		fs.warnings.add(config.Problem{Pos: f.Pos, Message: err.Error() + ", so it is skipped"})
@@ -58,14 +58,6 @@ func (fs *filterSet) program(f config.Filter) *filter.Filter {
 	}
 	fs.programs[key] = made
 	return made
-}
-
-func programArgs(f config.Filter) []program.Arg {
-	args := make([]program.Arg, len(f.Args))
-	for i, arg := range f.Args {
-		args[i] = program.Arg(arg)
-	}
-	return args
 }
 
 // chain returns one function that applies the filters in turn.

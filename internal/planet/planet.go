@@ -150,7 +150,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		OwnerName: c.OwnerName, OwnerEmail: c.OwnerEmail,
 		Options:      c.Options,
 		OutputDir:    c.OutputDir,
-		Venus:        p.Config,
+		Venus:        p.Config.SiteSpec(),
 		ItemsPerPage: c.ItemsPerPage, DaysPerPage: c.DaysPerPage, OlderPages: c.OlderPages,
 		CalendarDaysBack: c.CalendarDaysBack, CalendarDaysAhead: c.CalendarDaysAhead,
 		Timezone: c.Timezone, Locales: c.Locales,

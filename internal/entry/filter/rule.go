@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/format/pattern"
 )
 
 // A Rule is one of the options that keep or drop an entry whole: filter, exclude, categories
@@ -19,8 +19,14 @@ type Rule struct {
 	keeps  func(*atomstore.Entry) (bool, error)
 }
 
+// RuleOptions are the values of those options for one source.
+type RuleOptions struct {
+	Filter, Exclude               []*pattern.Pattern
+	Categories, ExcludeCategories []string
+}
+
 // Rules returns the rules that a source's options make.
-func Rules(s config.Source) []*Rule {
+func Rules(s RuleOptions) []*Rule {
 	var rules []*Rule
 	if len(s.Categories) > 0 {
 		rules = append(rules, categoryRule("categories", s.Categories, true))
@@ -50,7 +56,7 @@ func categoryRule(option string, names []string, wanted bool) *Rule {
 }
 
 // patternRule keeps the entries that match every pattern if wanted is true, and otherwise those that match none.
-func patternRule(option string, patterns []*config.Pattern, wanted bool) *Rule {
+func patternRule(option string, patterns []*pattern.Pattern, wanted bool) *Rule {
 	values := func() []string {
 		sources := make([]string, len(patterns))
 		for i, p := range patterns {

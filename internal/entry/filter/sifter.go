@@ -10,7 +10,7 @@ import (
 	"github.com/antchfx/xpath"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/format/pattern"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
@@ -50,11 +50,11 @@ func sifter[View any](args arguments, compile func(string) (test[View], error), 
 
 func newRegexpSifter(args arguments) (step, error) {
 	compile := func(source string) (test[string], error) {
-		pattern, err := config.CompilePattern(source)
+		p, err := pattern.Compile(source)
 		if err != nil {
 			return nil, err
 		}
-		return pattern.Match, nil
+		return p.Match, nil
 	}
 	return sifter(args, compile, func(e *atomstore.Entry) (string, error) { return Text(e), nil })
 }

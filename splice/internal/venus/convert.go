@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/format/ini"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/themes"
 )
 
@@ -38,7 +38,7 @@ func (l *Layout) Convert(dir string) error {
 		return errors.New("nothing to convert: template_files names no .html.tmpl file that is on disk")
 	}
 	var sources []*catalog.Source
-	for _, s := range l.config.Sources {
+	for _, s := range l.spec.Sources {
 		sources = append(sources, &catalog.Source{Settings: catalog.Settings{Address: s.Address, Face: s.Face}})
 	}
 	for _, m := range l.Materials(sources, false) {
@@ -96,7 +96,7 @@ func (t *Template) native() (string, bool) {
 // section returns the lines of the template's section.
 func (t *Template) section() (lines string) {
 	for _, key := range slices.Sorted(maps.Keys(t.Options)) {
-		if key != "filters" && t.Options[key] != t.layout.config.Planet.Options[key] {
+		if key != "filters" && t.Options[key] != t.layout.spec.Defaults.Options[key] {
 			lines += line(key, t.Options[key])
 		}
 	}
@@ -111,7 +111,7 @@ func (t *Template) section() (lines string) {
 }
 
 // filterWord names a filter where it is now, since a file in a theme would be published.
-func filterWord(f config.Filter) string {
+func filterWord(f sitespec.Filter) string {
 	word := f.Path
 	if here, err := os.Getwd(); err == nil {
 		if rel, err := filepath.Rel(here, f.Path); err == nil {
@@ -135,13 +135,13 @@ func line(key, value string) string {
 // writeConfig writes the theme's config.ini, with what the old theme's said of other things.
 func (c *conversion) writeConfig() error {
 	var bill []string
-	for _, m := range c.config.Materials.Files {
+	for _, m := range c.spec.Materials.Files {
 		bill = append(bill, m.Pattern)
 	}
 	// A converted page has no links to older ones, and its own links start from the site's root.
 	own := map[string]string{"template_files": strings.Join(c.names, "\n"), "bill_of_materials": strings.Join(bill, "\n"), "older_pages": "0"}
 	var others []string
-	if old := locate("config.ini", []string{c.config.Theme.Dir}); old != "" {
+	if old := locate("config.ini", []string{c.spec.Theme.Dir}); old != "" {
 		data, err := os.ReadFile(old)
 		if err != nil {
 			return err
@@ -169,14 +169,14 @@ func (c *conversion) inherit(old *ini.File, own map[string]string) (sections []s
 				text += line(v.Key, v.Text())
 			case v.Key == "filter_directories":
 				for dir := range strings.FieldsSeq(v.Text()) {
-					abs, _ := filepath.Abs(filepath.Join(c.config.Theme.Dir, dir)) // the working folder has just been read from
+					abs, _ := filepath.Abs(filepath.Join(c.spec.Theme.Dir, dir)) // the working folder has just been read from
 					own[v.Key] = strings.TrimSpace(own[v.Key] + " " + abs)
 				}
 			case !taken && v.Key != "template_directories":
 				own[v.Key] = v.Text()
 			}
 		}
-		if !strings.EqualFold(s.Name, "Planet") && !slices.ContainsFunc(c.config.Templates, func(t config.Template) bool { return t.Name == s.Name }) {
+		if !strings.EqualFold(s.Name, "Planet") && !slices.ContainsFunc(c.spec.Templates, func(t sitespec.Template) bool { return t.Name == s.Name }) {
 			sections = append(sections, text)
 		}
 	}

@@ -11,15 +11,15 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/program"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 )
 
 // loadFilters drops the filters that cannot run, and adds the others to the digest.
 func (t *Template) loadFilters() {
 	l := t.layout
-	t.Filters = slices.DeleteFunc(slices.Clone(t.Filters), func(f config.Filter) bool {
+	t.Filters = slices.DeleteFunc(slices.Clone(t.Filters), func(f sitespec.Filter) bool {
 		switch {
 		case f.Path == "":
 			l.warn(f.Pos, "copy it beside the config, or take it out of filters", "filter %s is not on disk, so it is skipped", f.Name)
@@ -51,10 +51,7 @@ func (t *Template) Finish(page []byte, path string) ([]byte, error) {
 		if f.Tee != "" && !isTarget {
 			continue
 		}
-		p := program.Program{Path: f.Path, Timeout: t.layout.config.Planet.FilterTimeout, TimeoutOption: "filter_timeout"}
-		for _, arg := range f.Args {
-			p.Args = append(p.Args, program.Arg(arg))
-		}
+		p := program.Program{Path: f.Path, Args: f.Args, Timeout: t.layout.spec.FilterTimeout, TimeoutOption: "filter_timeout"}
 		var err error
 		if page, err = p.Run(context.Background(), page); err != nil {
 			return nil, err

@@ -96,7 +96,7 @@ func first[T any](list []T) (item T) {
 
 // Check runs each template on a made-up planet, and returns what fails.
 func (l *Layout) Check() []error {
-	p, date := &l.config.Planet, time.Date(2025, 6, 15, 12, 0, 0, 0, time.UTC)
+	p, date := l.spec, time.Date(2025, 6, 15, 12, 0, 0, 0, time.UTC)
 	text := atomstore.Text{HTML: html.EscapeString("Salt & pepper")}
 	links := []atomstore.Link{{Rel: "alternate", Href: "https://example.org/"}}
 	source := &catalog.Source{Settings: catalog.Settings{Address: "https://example.org/feed", Name: "Sample", Link: links[0].Href}, LastPost: date}

@@ -14,8 +14,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/format/ini"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 )
 
 const frontPage = "index.html"
@@ -27,11 +28,11 @@ type Layout struct {
 	Alone bool
 	// ThemeDir is output_theme's folder, unless that is one of Venus's kind.
 	ThemeDir string
-	Warnings []config.Problem
+	Warnings []string
 
-	config *config.Config
-	// plain has the planet's own settings, for a page that has no section.
-	plain *Template
+	spec *sitespec.Spec
+	// defaults has the planet's own settings, for a page that has no section.
+	defaults *Template
 	// typed holds the addresses of the sources that the operator wrote, and no reading list.
 	typed map[string]bool
 	files []string
@@ -39,12 +40,12 @@ type Layout struct {
 
 // Load reads the templates that c names. A template that does not parse fails when it is used,
 // so that it keeps no source from being fetched.
-func Load(c *config.Config) *Layout {
-	l := &Layout{config: c, typed: make(map[string]bool, len(c.Sources))}
+func Load(c *sitespec.Spec) *Layout {
+	l := &Layout{spec: c, typed: make(map[string]bool, len(c.Sources))}
 	for _, s := range c.Sources {
 		l.typed[s.Address] = true
 	}
-	l.plain = &Template{Template: l.settings(""), layout: l}
+	l.defaults = &Template{Template: l.settings(""), layout: l}
 	if !isVenusTheme(c) {
 		l.ThemeDir = c.Theme.Dir
 	}
@@ -65,19 +66,15 @@ func Load(c *config.Config) *Layout {
 }
 
 // settings returns a template that has no section.
-func (l *Layout) settings(name string) config.Template {
-	p := &l.config.Planet
-	return config.Template{
-		Name: name, Output: strings.TrimSuffix(name, ".tmpl"),
-		ItemsPerPage: p.ItemsPerPage, DaysPerPage: p.DaysPerPage, Encoding: p.Encoding,
-		DateFormat:    cmp.Or(p.DateFormat, "%B %d, %Y %I:%M %p"),
-		NewDateFormat: cmp.Or(p.NewDateFormat, "%B %d, %Y"),
-		Options:       p.Options,
-	}
+func (l *Layout) settings(name string) sitespec.Template {
+	t := l.spec.Defaults
+	t.Name, t.Output = name, strings.TrimSuffix(name, ".tmpl")
+	t.DateFormat, t.NewDateFormat = cmp.Or(t.DateFormat, "%B %d, %Y %I:%M %p"), cmp.Or(t.NewDateFormat, "%B %d, %Y")
+	return t
 }
 
 // isVenusTheme tells a folder of Venus's templates from a native theme that has a few beside its own.
-func isVenusTheme(c *config.Config) bool {
+func isVenusTheme(c *sitespec.Spec) bool {
 	dir := c.Theme.Dir
 	if dir == "" {
 		return false
@@ -103,8 +100,8 @@ func isVenusTheme(c *config.Config) bool {
 // lacksFrontPage reports whether the config names a front page that cannot be made. The default
 // theme then stands in, since the old page would stay in place and never change again.
 func (l *Layout) lacksFrontPage() bool {
-	names := strings.Fields(l.config.Planet.Options["template_files"])
-	for _, t := range l.config.Templates {
+	names := strings.Fields(l.spec.Defaults.Options["template_files"])
+	for _, t := range l.spec.Templates {
 		names = append(names, t.Name)
 	}
 	return l.find(frontPage) == nil && slices.ContainsFunc(names, func(name string) bool {
@@ -122,18 +119,18 @@ func (l *Layout) find(output string) *Template {
 }
 
 // For returns the template that writes a path, or else one that only has the planet's settings.
-func (l *Layout) For(path string) *Template { return cmp.Or(l.find(path), l.plain) }
+func (l *Layout) For(path string) *Template { return cmp.Or(l.find(path), l.defaults) }
 
 // Digest covers what one template can learn of the others, and the planet's own settings.
 func (l *Layout) Digest() digest.Sum {
-	feed, _ := l.plain.feed(&Input{})
-	return digest.Of(l.plain.Template).Text(feed).Add(uint64(len(l.typed)))
+	feed, _ := l.defaults.feed(&Input{})
+	return digest.Of(l.defaults.Template).Text(feed).Add(uint64(len(l.typed)))
 }
 
-func (l *Layout) warn(pos config.Pos, hint, format string, args ...any) {
-	problem := config.Problem{Pos: pos, Message: fmt.Sprintf(format, args...), Hint: hint}
-	if !slices.Contains(l.Warnings, problem) {
-		l.Warnings = append(l.Warnings, problem)
+func (l *Layout) warn(pos ini.Pos, hint, format string, args ...any) {
+	warning := fmt.Sprintf("%s: %s\nhint: %s", pos, fmt.Sprintf(format, args...), hint)
+	if !slices.Contains(l.Warnings, warning) {
+		l.Warnings = append(l.Warnings, warning)
 	}
 }
 
@@ -143,7 +140,7 @@ func (l *Layout) expect(name string) {
 		l.files = append(l.files, name)
 		return
 	}
-	for _, dir := range l.config.Materials.Dirs {
+	for _, dir := range l.spec.Materials.Dirs {
 		l.files = append(l.files, filepath.Join(dir, name))
 	}
 }

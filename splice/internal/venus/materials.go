@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
@@ -37,7 +37,7 @@ func (l *Layout) Materials(sources []*catalog.Source, faces bool) []Material {
 			}
 		}
 	}
-	for _, m := range l.config.Materials.Files {
+	for _, m := range l.spec.Materials.Files {
 		if !strings.Contains(m.Pattern, faceMark) {
 			add(m.Pattern)
 			continue
@@ -75,12 +75,12 @@ func clean(name string) string { return path.Clean(filepath.ToSlash(name)) }
 // material finds a file. One that is kept in the output folder itself is left to its owner:
 // as a part of the site, it would be removed once the bill no longer named it.
 func (l *Layout) material(name string) (Material, bool) {
-	file := locate(name, l.config.Materials.Dirs)
+	file := locate(name, l.spec.Materials.Dirs)
 	info, err := os.Stat(file)
 	if err != nil {
 		return Material{}, false
 	}
-	target, err := os.Stat(filepath.Join(l.config.Planet.OutputDir, name))
+	target, err := os.Stat(filepath.Join(l.spec.OutputDir, name))
 	return Material{name, file, info}, err != nil || !os.SameFile(info, target)
 }
 
@@ -97,11 +97,11 @@ func locate(name string, dirs []string) string {
 
 // checkMaterials warns of the files of the bill that are neither on hand nor in the site already.
 func (l *Layout) checkMaterials() {
-	c := l.config
-	check := func(name string, pos config.Pos) {
+	c := l.spec
+	check := func(name string, pos ini.Pos) {
 		if file := locate(name, c.Materials.Dirs); file != "" {
 			l.files = append(l.files, file)
-		} else if locate(name, []string{c.Planet.OutputDir}) == "" {
+		} else if locate(name, []string{c.OutputDir}) == "" {
 			l.expect(name)
 			l.warn(pos, "put the file beside the config or in the theme", "bill_of_materials: %s is not on disk, so it is not copied", name)
 		}

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/program"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 )
 
@@ -50,7 +50,7 @@ const stylesheetTimeout = 2 * time.Minute
 
 // A Template is one of template_files.
 type Template struct {
-	config.Template
+	sitespec.Template
 	// Digest covers the template's files, its settings and its filters.
 	Digest digest.Sum
 
@@ -68,7 +68,7 @@ func (t *Template) IsStock() bool { return t.kind == stock }
 // IsThemePage reports whether the theme's page called Output is the template.
 func (t *Template) IsThemePage() bool { return t.kind == themePage }
 
-func (l *Layout) add(c config.Template) {
+func (l *Layout) add(c sitespec.Template) {
 	t := &Template{Template: c, layout: l, kind: kindOf(c.Name)}
 	if t.kind == themePage {
 		t.Path = locate(t.Output, []string{l.ThemeDir})
@@ -146,7 +146,7 @@ func (t *Template) transform(in *Input) ([]byte, error) {
 	}
 	p := program.Program{Path: t.Path, Timeout: stylesheetTimeout}
 	for _, key := range slices.Sorted(maps.Keys(t.Options)) {
-		if value := t.Options[key]; value != t.layout.config.Planet.Options[key] && xmlName.MatchString(key) {
+		if value := t.Options[key]; value != t.layout.spec.Defaults.Options[key] && xmlName.MatchString(key) {
 			p.Args = append(p.Args, program.Arg{Key: key, Value: value})
 		}
 	}

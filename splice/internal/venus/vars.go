@@ -125,7 +125,7 @@ func (t *Template) channel(in *Input, source *catalog.Source, format func(time.T
 	s.date("last_updated", source.LastPost)
 	s.date("updated", source.LastPost)
 	for key, value := range source.Options {
-		s.option(key, value, t.layout.typed[source.Address] || value == t.layout.config.Planet.Options[key])
+		s.option(key, value, t.layout.typed[source.Address] || value == t.layout.spec.Defaults.Options[key])
 	}
 	s.text("name", source.Name)
 	s.text("link", source.Link)

@@ -8,23 +8,23 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 )
 
-func load(t *testing.T, c config.Template, source string) *Template {
+func load(t *testing.T, c sitespec.Template, source string) *Template {
 	t.Helper()
 	c.Path, c.Output = filepath.Join(t.TempDir(), c.Name), strings.TrimSuffix(c.Name, filepath.Ext(c.Name))
 	if err := os.WriteFile(c.Path, []byte(source), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return Load(&config.Config{Templates: []config.Template{c}}).Templates[0]
+	return Load(&sitespec.Spec{Templates: []sitespec.Template{c}}).Templates[0]
 }
 
 func TestDeepPostDoesNotCostThePage(t *testing.T) {
 	testenv.Need(t, "xsltproc")
-	template := load(t, config.Template{Name: "index.html.xslt"},
+	template := load(t, sitespec.Template{Name: "index.html.xslt"},
 		`<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform"><template match="/"><copy-of select="."/></template></stylesheet>`)
 	for depth, keepsMarkup := range map[int]bool{200: true, 300: false, 512: false} {
 		// Slashes and brackets in text and attributes must not pass for the ends of elements.
@@ -43,7 +43,7 @@ func TestDeepPostDoesNotCostThePage(t *testing.T) {
 
 func TestTitleCannotEndAStylesheetsCDATA(t *testing.T) {
 	testenv.Need(t, "xsltproc")
-	template := load(t, config.Template{Name: "rss.xml.xslt"},
+	template := load(t, sitespec.Template{Name: "rss.xml.xslt"},
 		`<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform" xmlns:a="http://www.w3.org/2005/Atom"><template match="/">
 		<value-of disable-output-escaping="yes" select="concat('&lt;t>&lt;![CDATA[', //a:entry/a:title, ']]&gt;&lt;/t>')"/></template></stylesheet>`)
 	title := atomstore.Text{HTML: "]]&gt;&lt;script/&gt;&lt;![CDATA["}
@@ -58,7 +58,7 @@ func TestTitleCannotEndAStylesheetsCDATA(t *testing.T) {
 
 func TestStylesheetSeesTheFeedsLicence(t *testing.T) {
 	testenv.Need(t, "xsltproc")
-	template := load(t, config.Template{Name: "licence.txt.xslt"},
+	template := load(t, sitespec.Template{Name: "licence.txt.xslt"},
 		`<stylesheet version="1.0" xmlns="http://www.w3.org/1999/XSL/Transform" xmlns:a="http://www.w3.org/2005/Atom"><output method="text"/>
 		<template match="/"><for-each select="//a:source/a:link"><value-of select="concat(@rel, ' ', @href)"/></for-each></template></stylesheet>`)
 	source := new(catalog.Source)
@@ -82,7 +82,7 @@ func TestEncoding(t *testing.T) {
 		{"a.xml.tmpl", "xml", xml + "<a>" + text + "</a>", xml + "<a>&#233;&#9731;</a>"},
 		{"a.xml.tmpl", "xml", xml + "<a><![CDATA[é]]></a>", xml + "<a><![CDATA[é]]></a>"},
 	} {
-		template := load(t, config.Template{Name: c.name, Encoding: c.encoding}, c.page)
+		template := load(t, sitespec.Template{Name: c.name, Encoding: c.encoding}, c.page)
 		if got, err := template.Finish([]byte(c.page), template.Output); err != nil || string(got) != c.want {
 			t.Errorf("%s in %s: got %q, %v, want %q", c.name, c.encoding, got, err, c.want)
 		}

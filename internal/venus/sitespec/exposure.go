@@ -1,4 +1,4 @@
-package config
+package sitespec
 
 import (
 	"fmt"
@@ -6,31 +6,24 @@ import (
 	"path/filepath"
 )
 
+// Private is a file or folder that must not be published, and what a message calls it.
+type Private struct{ What, Path string }
+
 // CheckPublished returns an error if dir, whose files are to be published, holds something of
 // the planet's that must not be.
-func (c *Config) CheckPublished(dir string) error {
+func (s *Spec) CheckPublished(dir string) error {
 	folder, err := os.Stat(dir)
 	if err != nil {
 		return err
 	}
-	type private struct{ what, path string }
-	var all []private
-	for _, file := range c.given {
-		all = append(all, private{"the config", file})
-	}
-	p := &c.Planet
-	all = append(all,
-		private{"cache_directory", p.CacheDirectory}, private{"output_dir", p.OutputDir},
-		private{"admin_password_file", p.AdminPasswordFile}, private{"xmpp_password_file", p.XMPPPasswordFile})
-	for _, s := range c.Sources {
-		if s.Kind == KindAtomStore { // its files are not sanitized, and some may be hidden
-			all = append(all, private{"the source", s.Path})
+	for _, it := range s.Private {
+		path, err := filepath.Abs(it.Path)
+		if err != nil {
+			return err
 		}
-	}
-	for _, it := range all {
-		if it.path != "" && holds(folder, absolute(it.path)) {
+		if it.Path != "" && holds(folder, path) {
 			return fmt.Errorf("the theme's folder %s holds %s (%s), and a theme's files are published\n"+
-				"hint: give the theme a folder of its own", dir, it.what, it.path)
+				"hint: give the theme a folder of its own", dir, it.What, it.Path)
 		}
 	}
 	return nil

@@ -1,0 +1,48 @@
+package config
+
+import (
+	"github.com/vesper-planet/vesper/internal/entry/program"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
+)
+
+// The parts of a config that splice is handed as they are.
+type (
+	Theme     = sitespec.Theme
+	Template  = sitespec.Template
+	Materials = sitespec.Materials
+	Material  = sitespec.Material
+	Filter    = sitespec.Filter
+	Arg       = program.Arg
+)
+
+// SiteSpec returns what the config says of the files that its site is made from.
+func (c *Config) SiteSpec() *sitespec.Spec {
+	p := &c.Planet
+	spec := &sitespec.Spec{
+		Name: p.Name, Link: p.Link, OutputDir: p.OutputDir, FilterTimeout: p.FilterTimeout,
+		Theme: c.Theme, Templates: c.Templates, Defaults: p.templateDefaults(), Materials: c.Materials,
+	}
+	private := func(what, path string) { spec.Private = append(spec.Private, sitespec.Private{What: what, Path: path}) }
+	for _, file := range c.given {
+		private("the config", file)
+	}
+	private("cache_directory", p.CacheDirectory)
+	private("output_dir", p.OutputDir)
+	private("admin_password_file", p.AdminPasswordFile)
+	private("xmpp_password_file", p.XMPPPasswordFile)
+	for _, s := range c.Sources {
+		spec.Sources = append(spec.Sources, sitespec.Source{Address: s.Address, Face: s.Face, Pos: s.Pos})
+		if s.Kind == KindAtomStore { // its files are not sanitized, and some may be hidden
+			private("the source", s.Path)
+		}
+	}
+	return spec
+}
+
+// templateDefaults returns the settings of a template that has no section.
+func (p *Planet) templateDefaults() Template {
+	return Template{
+		ItemsPerPage: p.ItemsPerPage, DaysPerPage: p.DaysPerPage, Encoding: p.Encoding,
+		DateFormat: p.DateFormat, NewDateFormat: p.NewDateFormat, Options: p.Options,
+	}
+}
