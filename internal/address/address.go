@@ -16,8 +16,8 @@ func Canonical(address string) string {
 		return address
 	}
 	if strings.Contains(rest, "%") {
-		if plain, err := url.PathUnescape(rest); err == nil {
-			rest = plain
+		if unescaped, err := url.PathUnescape(rest); err == nil {
+			rest = unescaped
 		}
 	}
 	end := strings.IndexAny(rest, "?#")

@@ -54,7 +54,7 @@ func TestPublic(t *testing.T) {
 			t.Errorf("HasStandIn(%q) = %t", public, HasStandIn(public))
 		}
 	}
-	if plain := "https://social.example/@jo.rss?tag=hidden-gems"; Public(plain) != plain || HasStandIn(plain) {
-		t.Errorf("Public(%q) = %q", plain, Public(plain))
+	if open := "https://social.example/@jo.rss?tag=hidden-gems"; Public(open) != open || HasStandIn(open) {
+		t.Errorf("Public(%q) = %q", open, Public(open))
 	}
 }

@@ -1,140 +1,128 @@
-// Package charset turns bytes into text, whatever they claim to be.
+// Package charset turns bytes into text. It chooses an encoding from the byte order mark, the
+// header and the declaration, and x/text decodes.
 //
-// Every function returns valid UTF-8 with no byte order mark, and none fails. The bytes
-// themselves count for more than any label, because labels are so often wrong.
+// Every function returns valid UTF-8 with no byte order mark, and none fails: a byte that the
+// encoding lacks becomes U+FFFD.
 package charset
 
 import (
 	"bytes"
+	"cmp"
+	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	htmlcharset "golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// headSize is how far into a document its declaration is looked for. PHP warnings come first.
+const headSize = 4096
+
+var (
+	headerLabel = regexp.MustCompile(`(?i)charset\s*=[\s"'\\]*([\w.:-]+)`)
+	xmlLabel    = regexp.MustCompile(`<\?xml[^>]*(?i:encoding)\s*=[\s"'\\]*([\w.:-]+)`)
+	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Document decodes XML, JSON or iCalendar. The HTTP Content-Type may be empty.
 // An XML declaration is left as it was, so a parser must ignore the encoding named there.
 func Document(data []byte, contentType string) string {
-	return mapControls(decode(data, contentType, xmlLabel))
+	return mapControls(decode(data, find(headerLabel, []byte(contentType)), find(xmlLabel, data)))
 }
 
 // HTML decodes a web page, which may name its encoding in a meta element.
 func HTML(data []byte, contentType string) string {
-	return mapControls(decode(data, contentType, metaLabel))
+	_, label, _ := htmlcharset.DetermineEncoding(data, contentType)
+	return mapControls(decode(data, label, find(xmlLabel, data)))
 }
 
 // Text decodes a file that someone saved from an editor, and ends its lines with LF.
-func Text(data []byte) string {
-	s := decode(data, "", func([]byte) string { return "" })
-	if !strings.Contains(s, "\r") {
-		return s
+func Text(data []byte) string { return lineEnds.Replace(decode(data, "", "")) }
+
+func find(label *regexp.Regexp, data []byte) string {
+	if match := label.FindSubmatch(data[:min(len(data), headSize)]); match != nil {
+		return string(match[1])
 	}
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+	return ""
 }
 
-const bom = "\ufeff"
+func decode(data []byte, header, declared string) string {
+	text, _ := choose(data, lookup(header), lookup(declared)).NewDecoder().Bytes(data) // it replaces what it cannot read
+	return strings.TrimLeft(string(text), "\ufeff")
+}
 
-// decode finds the encoding and applies it. declared reads the label inside the document.
-func decode(data []byte, contentType string, declared func([]byte) string) string {
-	if s, ok := decodeWide(data); ok {
-		return strings.TrimLeft(s, bom)
-	}
-	if bytes.HasPrefix(data, ebcdicStart) {
-		return decodeEBCDIC(data)
-	}
-	// A mark is often a template's, in front of content in some other encoding.
-	data = bytes.TrimLeft(data, bom)
-	outer, inner := lookupASCII(parameter(contentType, "charset")), lookupASCII(declared(data))
-	if !utf8.Valid(data) {
-		return strings.TrimLeft(decodeLegacy(data, outer, inner), bom)
-	}
-	for _, c := range [...]*codec{outer, inner} {
-		if c != nil && c.multi != nil && !plainlyUTF8(data) {
-			if s := c.decode(data); !strings.ContainsRune(s, utf8.RuneError) {
-				return strings.TrimLeft(s, bom)
-			}
+// marks are the starts that settle the encoding: a byte order mark, or a wide "<" (XML 1.0,
+// appendix F). UTF-32 comes first, since its little-endian mark starts with that of UTF-16.
+var marks = []struct {
+	bom, bracket string
+	encoding     encoding.Encoding
+}{
+	{"\xff\xfe\x00\x00", "<\x00\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
+	{"\x00\x00\xfe\xff", "\x00\x00\x00<", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
+	{"\xff\xfe", "<\x00", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
+	{"\xfe\xff", "\x00<", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
+}
+
+func choose(data []byte, header, declared encoding.Encoding) encoding.Encoding {
+	for _, m := range marks {
+		if bytes.HasPrefix(data, []byte(m.bom)) || bytes.HasPrefix(data, []byte(m.bracket)) {
+			return m.encoding
 		}
 	}
-	if bytes.Contains(data, []byte("\x1b$B")) && !plainlyUTF8(data) {
-		return lookup("iso-2022-jp").decode(data)
+	if bytes.HasPrefix(data, []byte("\ufeff")) {
+		return unicode.UTF8
 	}
-	return string(data)
-}
-
-// lookupASCII is lookup for a document that is known not to be EBCDIC.
-func lookupASCII(label string) *codec {
-	c := lookup(label)
-	if c != nil && c.single != nil && c.single['<'] != '<' {
-		return nil
-	}
-	return c
-}
-
-// plainlyUTF8 reports whether valid UTF-8 has too many characters beyond ASCII to be chance.
-// One or two Chinese or Korean characters can happen to be valid two-byte sequences.
-func plainlyUTF8(data []byte) bool {
-	leads := 0
-	for _, b := range data {
-		if b >= 0xC2 {
-			if leads++; b >= 0xE0 || leads > 2 {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// decodeLegacy decodes what is not valid UTF-8. A nil codec stands for a label that is
-// missing, unknown, or cannot be right.
-func decodeLegacy(data []byte, outer, inner *codec) string {
-	c := count(data)
-	// Web servers say Latin-1 by default, but Western text has few accented letters in a row.
-	if outer == nil || (outer == western && inner != nil && c.adjacent*2 > c.stray) {
-		outer, inner = inner, outer
+	labelled := cmp.Or(header, declared, unicode.UTF8)
+	// Servers say UTF-8 or Latin-1 of every file, so a declaration of something else counts for more.
+	if (header == unicode.UTF8 || header == charmap.Windows1252) && declared != nil && declared != unicode.UTF8 {
+		labelled = declared
 	}
 	switch {
-	case outer == nil:
-		return mend(data, western)
-	case outer.multi == nil && c.valid >= c.stray:
-		return mend(data, outer)
-	case c.valid >= 4*c.stray:
-		return mend(data, western)
+	case labelled != japanese.ISO2022JP && utf8.Valid(data): // many feeds have moved to UTF-8 and kept their label
+		return unicode.UTF8
+	case labelled == unicode.UTF8 && !bytes.ContainsFunc(data, isMultibyte): // as Windows saves a file
+		return charmap.Windows1252
+	case labelled == simplifiedchinese.GBK: // as in browsers
+		return simplifiedchinese.GB18030
 	}
-	s := outer.decode(data)
-	if lost := strings.Count(s, "\ufffd"); lost > 0 {
-		if inner != nil && inner != western {
-			if other := inner.decode(data); strings.Count(other, "\ufffd") < lost {
-				return other
-			}
-		}
-		// Nothing fits a label that spoils most of the text.
-		if outer.multi != nil && lost*4 > c.stray*3 {
-			return mend(data, western)
-		}
-	}
-	return s
+	return labelled
 }
 
-// A census tells UTF-8 with a few stray bytes from another encoding.
-type census struct {
-	valid    int // well-formed multi-byte sequences
-	stray    int // other bytes beyond ASCII
-	adjacent int // stray bytes that follow a byte beyond ASCII, or lead one
+func isMultibyte(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError }
+
+// lookup returns the encoding that a label names, or nil. A label never makes a document UTF-16:
+// many a feed says so because that is what its program uses inside.
+func lookup(label string) encoding.Encoding {
+	e, err := htmlindex.Get(label)
+	if err != nil {
+		e, err = htmlindex.Get(strings.ReplaceAll(label, "_", "-")) // Python's spelling
+	}
+	if err != nil || e == encoding.Replacement {
+		e, _ = ianaindex.IANA.Encoding(label)
+	}
+	if name, _ := htmlindex.Name(e); strings.HasPrefix(name, "utf-16") {
+		return nil
+	}
+	return e
 }
 
-func count(data []byte) (c census) {
-	high := func(i int) bool { return i >= 0 && i < len(data) && data[i] >= utf8.RuneSelf }
-	for i := 0; i < len(data); i++ {
-		if data[i] < utf8.RuneSelf {
-			continue
-		}
-		if _, size := utf8.DecodeRune(data[i:]); size > 1 {
-			c.valid++
-			i += size - 1
-			continue
-		}
-		c.stray++
-		if high(i-1) || high(i+1) {
-			c.adjacent++
-		}
+// mapControls replaces C1 controls with the windows-1252 characters that were meant.
+func mapControls(s string) string {
+	if !strings.Contains(s, "\xc2") {
+		return s
 	}
-	return c
+	return strings.Map(func(r rune) rune {
+		if r < 0x80 || r >= 0xA0 || charmap.Windows1252.DecodeByte(byte(r)) == utf8.RuneError {
+			return r
+		}
+		return charmap.Windows1252.DecodeByte(byte(r))
+	}, s)
 }

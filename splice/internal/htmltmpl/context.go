@@ -47,7 +47,7 @@ type context struct {
 type attrKind uint8
 
 const (
-	plainAttr attrKind = iota
+	textAttr attrKind = iota
 	dataAttr
 	documentAttr
 	urlAttr
@@ -81,7 +81,7 @@ func attrKindOf(name string) attrKind {
 	case data:
 		return dataAttr
 	}
-	return plainAttr
+	return textAttr
 }
 
 // settled reports whether branches that both end in c may meet there. Inside an address or a
@@ -123,7 +123,7 @@ func (c context) method(e escape, scriptsWrite bool) string {
 	case inStyleSheet:
 		return "Style"
 	case inTextFile:
-		return "Plain"
+		return "Line"
 	case inCSVFile:
 		if c.quote == 0 {
 			return "QuotedCell"

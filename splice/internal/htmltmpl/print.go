@@ -24,7 +24,7 @@ func Funcs() template.FuncMap {
 func (s *scope) Markup(name string) template.HTML { return template.HTML(s.value(name).markup()) }
 
 // Text is for places that hold no tags. html/template escapes it.
-func (s *scope) Text(name string) string { return s.value(name).plain() }
+func (s *scope) Text(name string) string { return s.value(name).asText() }
 
 // Source is for places that carry markup as text.
 func (s *scope) Source(name string) string { return s.value(name).text }
@@ -36,7 +36,7 @@ func (s *scope) Escaped(name string) string {
 	if v.hasTags() {
 		return v.text
 	}
-	return v.plain()
+	return v.asText()
 }
 
 // URL is for the start of an address, where html/template would allow only http and mailto.
@@ -46,7 +46,7 @@ var word = regexp.MustCompile(`^[a-zA-Z0-9]+$`)
 
 // Word is for the inside of a tag, where only a harmless name such as "selected" can stand.
 func (s *scope) Word(name string) template.HTMLAttr {
-	if text := s.Text(name); word.MatchString(text) && attrKindOf(text) == plainAttr {
+	if text := s.Text(name); word.MatchString(text) && attrKindOf(text) == textAttr {
 		return template.HTMLAttr(text)
 	}
 	return ""
@@ -84,8 +84,8 @@ func (s *scope) Literal(name string) template.HTML {
 // Style is for a style sheet.
 func (s *scope) Style(name string) template.HTML { return template.HTML(inStyle(s.Text(name))) }
 
-// Plain is for a text file. A value stays on its line, and cannot drive a terminal.
-func (s *scope) Plain(name string) template.HTML {
+// Line is for a text file. A value stays on its line, and cannot drive a terminal.
+func (s *scope) Line(name string) template.HTML {
 	return template.HTML(strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '
@@ -96,7 +96,7 @@ func (s *scope) Plain(name string) template.HTML {
 
 // Cell is for a quoted field of a CSV file.
 func (s *scope) Cell(name string) template.HTML {
-	return template.HTML(strings.ReplaceAll(string(s.Plain(name)), `"`, `""`))
+	return template.HTML(strings.ReplaceAll(string(s.Line(name)), `"`, `""`))
 }
 
 // QuotedCell is for a field of a CSV file that the template does not quote.

@@ -58,8 +58,8 @@ func (v Value) isSet() bool { return v.text != "" && (v.kind != numberKind || v.
 
 func (v Value) hasTags() bool { return v.kind == htmlKind && strings.Contains(v.text, "<") }
 
-// plain returns v as text.
-func (v Value) plain() string {
+// asText returns v as text.
+func (v Value) asText() string {
 	switch {
 	case v.hasTags():
 		return sanitize.Text(v.text)
@@ -123,7 +123,7 @@ func (s *scope) value(name string) Value {
 		v = Text(v.lazy())
 	}
 	if s.encoded {
-		return Text(url.QueryEscape(v.plain()))
+		return Text(url.QueryEscape(v.asText()))
 	}
 	return v
 }

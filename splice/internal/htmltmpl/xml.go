@@ -95,10 +95,10 @@ func (x *xmlWriter) variable(n node, v Value) error {
 	case xmlAttr:
 		x.attribute(x.attrText(v))
 	case xmlInstruction:
-		x.attribute(v.plain())
+		x.attribute(v.asText())
 	case xmlComment:
 		// Dropping a forbidden character could bring two hyphens together, so that comes first.
-		x.buf = append(x.buf, inComment(legal(v.plain()))...)
+		x.buf = append(x.buf, inComment(legal(v.asText()))...)
 	case xmlCDATA:
 		x.cdata(x.characters(v, escapeHTML))
 	default:
@@ -116,13 +116,13 @@ func (x *xmlWriter) attrText(v Value) string {
 	name := strings.ToLower(x.attr)
 	switch {
 	case name == "style":
-		return inStyle(v.plain())
+		return inStyle(v.asText())
 	case strings.HasPrefix(name, "on") && x.parent().holds == holdsXHTML:
-		return inString(v.plain())
+		return inString(v.asText())
 	case len(x.buf) == x.valueStart && (name == "src" || strings.HasSuffix(name, "href")):
-		return safeURL(v.plain())
+		return safeURL(v.asText())
 	}
-	return v.plain()
+	return v.asText()
 }
 
 // characters returns what the current element should hold of v, given that it is to hold no tags.
@@ -131,13 +131,13 @@ func (x *xmlWriter) characters(v Value, e escape) string {
 	case holds == holdsScript:
 		return inString(v.text)
 	case holds == holdsStyle:
-		return inStyle(v.plain())
+		return inStyle(v.asText())
 	case holds == holdsHTML && strings.Contains(v.text, "<"):
 		return v.markup() // a reader would take the "<" of plain text for a tag
 	case holds == holdsHTML || e == escapeHTML:
 		return v.text
 	}
-	return v.plain()
+	return v.asText()
 }
 
 func (x *xmlWriter) content(v Value, e escape) {
