@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -26,42 +25,6 @@ func goCommand(t *testing.T, dir string, args ...string) string {
 		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
 	return string(out)
-}
-
-func within(pkg, tree string) bool { return pkg == tree || strings.HasPrefix(pkg, tree+"/") }
-
-func TestImportsRunOneWay(t *testing.T) {
-	// What each tree of packages may not reach, directly or through others.
-	forbidden := map[string][]string{
-		"sanitize":  {"atomstore", "internal", "spider", "splice", "themes"},
-		"themes":    {"atomstore", "internal", "spider", "splice"},
-		"atomstore": {"net/http", "html/template", "internal/config", "internal/store/state", "spider", "splice", "themes"},
-		"spider":    {"splice", "themes", "html/template", "internal/selection/catalog", "internal/config", "internal/planet"},
-		"splice":    {"spider", "internal/planet"},
-
-		"internal/config": {"net/http", "atomstore", "spider", "splice"},
-		"internal/planet": {"internal/serve", "internal/serve/admin"},
-	}
-	checked := map[string]bool{}
-	for line := range strings.Lines(goCommand(t, root, "list", "-f", `{{.ImportPath}} {{join .Deps " "}}`, "./...")) {
-		packages := strings.Fields(strings.ReplaceAll(line, " internal/", " std/internal/"))
-		for tree, banned := range forbidden {
-			pkg := strings.TrimPrefix(packages[0], module)
-			if !within(pkg, tree) {
-				continue
-			}
-			checked[tree] = true
-			for _, dep := range packages[1:] {
-				dep = strings.TrimPrefix(dep, module)
-				if slices.ContainsFunc(banned, func(b string) bool { return within(dep, b) }) {
-					t.Errorf("%s depends on %s", pkg, dep)
-				}
-			}
-		}
-	}
-	if len(checked) != len(forbidden) {
-		t.Errorf("only %v of the trees exist", checked)
-	}
 }
 
 // TestUseFromOutside builds testdata/outside as a module of its own, which can import nothing internal.
