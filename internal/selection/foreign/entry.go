@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path"
 	"strings"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/normalize"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/format/ical"
@@ -20,7 +20,8 @@ import (
 )
 
 // entry reads, filters and sanitizes the entry in a file. It is nil for a draft, and for a file
-// that is something else, such as the folder's own feed or a sitemap.
+// that is something else, such as the folder's own feed or a sitemap. An entry that has lost its
+// event comes with an error.
 func (r *Reader) entry(ctx context.Context, root *os.Root, name string, size int64, s *Source) (*atomstore.Entry, error) {
 	if size > clean.MaxEntrySize {
 		if path.Ext(name) == "" {
@@ -42,7 +43,6 @@ func (r *Reader) entry(ctx context.Context, root *os.Root, name string, size int
 			return nil, err
 		}
 	}
-	e.ID, e.Source.Address, e.Source.Name = id, s.Address, s.Name
 	for _, date := range [...]*time.Time{&e.Updated, &e.Published} {
 		if clean.IsPlaceholder(*date) {
 			*date = time.Time{}
@@ -50,15 +50,11 @@ func (r *Reader) entry(ctx context.Context, root *os.Root, name string, size int
 			e.Place = *date
 		}
 	}
-	if e.Event != nil {
-		if err := ical.Check(e.Event); err != nil {
-			return nil, fmt.Errorf("its event: %w", err)
-		}
-	}
-	if err := clean.Entry(e, r.EmbedHosts); err != nil {
+	usable, err := normalize.Entry(e, id, normalize.Source{Address: s.Address, Name: s.Name, EmbedHosts: r.EmbedHosts, Events: new(ical.Checker)})
+	if !usable {
 		return nil, err
 	}
-	return e, nil
+	return e, err
 }
 
 func parse(text, name, base string) (*atomstore.Entry, error) {

@@ -85,9 +85,10 @@ func (r *Reader) Read(ctx context.Context, s Source, now time.Time) (*Folder, er
 			return nil
 		}
 		f := r.file(ctx, root, name, &s, before[name])
-		switch files[name] = f; {
-		case f.err != nil:
+		if files[name] = f; f.err != nil {
 			folder.Problems = append(folder.Problems, clean.Line(name+": "+f.err.Error()))
+		}
+		switch {
 		case f.entry == nil:
 		case f.entry.Place.After(now):
 			folder.Held = append(folder.Held, state.Held{ID: f.entry.ID, Title: f.row.Headline(), Link: f.row.Link(), Reason: "dated in the future"})
@@ -129,10 +130,10 @@ func (r *Reader) file(ctx context.Context, root *os.Root, name string, s *Source
 		return last
 	}
 	f := &file{size: info.Size(), modified: info.ModTime(), settled: time.Since(info.ModTime()) > timeResolution}
-	if f.entry, f.err = r.entry(ctx, root, name, info.Size(), s); f.err != nil {
-		f.settled = false // the cause may be a filter or a permission
-	} else if f.entry != nil {
+	if f.entry, f.err = r.entry(ctx, root, name, info.Size(), s); f.entry != nil {
 		f.row = atomstore.NewRow(f.entry, atomstore.Marshal(f.entry))
+	} else if f.err != nil {
+		f.settled = false // the cause may be a filter or a permission
 	}
 	return f
 }
