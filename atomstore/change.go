@@ -21,19 +21,36 @@ type Change struct {
 	indexed bool   // an index is staged
 	sum     uint64 // of that index
 	dropped bool
+	sealed  bool
+	failed  error // why the change cannot be committed
 }
+
+var (
+	errSealed  = errors.New("the change has been sealed or committed")
+	errDropped = errors.New("a change cannot both drop a source and edit its entries")
+)
 
 // Change starts a change to a source. For a change to the state alone, source is empty.
 func (w *Writer) Change(source SourceKey) *Change {
 	return &Change{w: w, source: source, files: w.stage.Change()}
 }
 
-func (c *Change) load() error {
-	if c.rows != nil {
-		return nil
-	}
-	if c.source == "" {
+// editable says why the source's entries may not be edited through this change, or returns nil.
+func (c *Change) editable() error {
+	switch {
+	case c.source == "":
 		return errors.New("the change is to no source")
+	case c.sealed:
+		return errSealed
+	case c.dropped:
+		return errDropped
+	}
+	return nil
+}
+
+func (c *Change) load() error {
+	if err := c.editable(); err != nil || c.rows != nil {
+		return err
 	}
 	rows, err := c.w.Index(c.source)
 	if err != nil {
@@ -74,14 +91,28 @@ func (c *Change) Delete(key EntryKey) (found bool, err error) {
 	return found, nil
 }
 
-// Drop removes the source with all its entries. The change may not also Put or Delete.
+// Drop removes the source with all its entries. If the change is sealed, or has put or deleted
+// an entry, its commit fails.
 func (c *Change) Drop() {
+	if c.dropped {
+		return
+	}
+	if c.dirty {
+		c.failed = errDropped
+		return
+	}
+	if err := c.editable(); err != nil {
+		c.failed = err
+		return
+	}
 	c.dropped = true
 	c.files.Remove(c.source.folder())
 	c.files.Remove(c.source.index())
 }
 
 // SetState writes a file of bookkeeping (see [Store.State]), or with nil data removes it.
+//
+// Deprecated: The state is for spider and splice. Keep your own files outside the store.
 func (c *Change) SetState(name string, data []byte) error {
 	if data == nil {
 		c.files.Remove(path.Join(stateDir, name))
@@ -91,10 +122,15 @@ func (c *Change) SetState(name string, data []byte) error {
 }
 
 // Seal stages the source's new index and frees the memory that held it. Commit does so too;
-// calling it sooner spreads the work. The change may not Put or Delete afterwards.
+// calling it sooner spreads the work. Any later edit of the entries is an error.
+//
+// Deprecated: [Writer.Commit] seals a change.
 func (c *Change) Seal() error {
+	if c.failed != nil {
+		return c.failed
+	}
 	rows, dirty := c.rows, c.dirty
-	c.rows, c.dirty = nil, false
+	c.rows, c.dirty, c.sealed = nil, false, true
 	if !dirty {
 		return nil
 	}

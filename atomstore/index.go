@@ -20,6 +20,8 @@ const (
 
 // Index returns the rows of a source's entries, newest first. If the index is missing or
 // damaged they are taken from the entry files, less any that is damaged.
+//
+// Deprecated: The index is for spider and splice. Use [Store.Entries].
 func (s *Store) Index(source SourceKey) ([]Row, error) {
 	if rows, ok := s.readIndex(source); ok {
 		return rows, nil

@@ -104,8 +104,8 @@ var textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 func writeText(w *xmlwrite.Writer, name string, t Text) {
 	text, kind := t.HTML, "html"
 	if !strings.ContainsAny(text, "<\n") {
-		if plain := html.UnescapeString(text); textEscaper.Replace(plain) == text {
-			text, kind = plain, "text"
+		if unescaped := html.UnescapeString(text); textEscaper.Replace(unescaped) == text {
+			text, kind = unescaped, "text"
 		}
 	}
 	w.Element(name, text, "type", kind, "xml:lang", t.Lang, "xml:base", t.Base)

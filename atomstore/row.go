@@ -12,6 +12,8 @@ import (
 
 // A Row is what the index knows of an entry: enough to select, order and list it without
 // reading its file. Rows are small, since a large planet holds hundreds of thousands in memory.
+//
+// Deprecated: The index is for spider and splice. Use [Store.Entries].
 type Row struct {
 	Key EntryKey
 	// Revision changes whenever the entry's file does.
@@ -39,6 +41,8 @@ const (
 const undated = math.MinInt64
 
 // NewRow returns the row of an entry whose file holds data.
+//
+// Deprecated: The index is for spider and splice. Use [Store.Entries].
 func NewRow(e *Entry, data []byte) Row {
 	title, link := e.Headline(), e.Link()
 	r := Row{
@@ -142,6 +146,8 @@ func cutField(s string) (field, rest string) {
 func uint64At(s string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
 
 // NewestFirst orders rows as the index does.
+//
+// Deprecated: The index is for spider and splice. Use [Store.Entries].
 func NewestFirst(a, b *Row) int {
 	return cmp.Or(cmp.Compare(b.place, a.place), cmp.Compare(a.Key, b.Key))
 }

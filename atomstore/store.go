@@ -6,8 +6,8 @@
 // network file system must be written from one machine only.
 //
 // To read, [Store.Sources] and [Store.Entries] are enough; to write, [Writer.Change], [Change.Put],
-// [Change.Delete] and [Writer.Commit]. The index ([Row], [Likeness] and what makes or returns them),
-// the state files, and verifying and repairing are what spider and splice share. Few other programs need them.
+// [Change.Delete] and [Writer.Commit]. The index, the state files, and verifying and repairing are
+// marked as deprecated: they keep working, but only Vesper's own packages have a use for them.
 //
 // The format is described in docs/store.md. A store opens in every later version.
 package atomstore
@@ -139,6 +139,8 @@ func (s *Store) Entries(source SourceKey) iter.Seq2[*Entry, error] {
 
 // State returns a file of the bookkeeping that spider and splice keep beside the entries,
 // or nil if there is none by that name.
+//
+// Deprecated: The state is for spider and splice. Keep your own files outside the store.
 func (s *Store) State(name string) ([]byte, error) {
 	data, err := os.ReadFile(s.path(path.Join(stateDir, name)))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -148,6 +150,8 @@ func (s *Store) State(name string) ([]byte, error) {
 }
 
 // StateFiles lists the names that State knows.
+//
+// Deprecated: The state is for spider and splice. Keep your own files outside the store.
 func (s *Store) StateFiles() ([]string, error) {
 	files, err := s.list(stateDir)
 	var names []string

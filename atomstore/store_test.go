@@ -181,3 +181,34 @@ func TestReadersNeverSeeHalfAFile(t *testing.T) {
 	close(stop)
 	must(t, <-result)
 }
+
+func TestEditAfterSealIsAnError(t *testing.T) {
+	store, w, _ := newStore(t)
+	change := stage(t, w, post("first", 1))
+	must(t, change.Seal())
+	if _, err := change.Put(post("late", 2)); err == nil {
+		t.Error("Put after Seal succeeded")
+	}
+	if _, err := change.Delete(atomstore.KeyOfEntry("first")); err == nil {
+		t.Error("Delete after Seal succeeded")
+	}
+	if change.Repair() == nil {
+		t.Error("Repair after Seal succeeded")
+	}
+	must(t, w.Commit(change))
+	wantIDs(t, store, "first")
+
+	sealed, edited := w.Change(blog), stage(t, w, post("second", 2))
+	must(t, sealed.Seal())
+	for _, change := range []*atomstore.Change{sealed, edited} {
+		if change.Drop(); w.Commit(change) == nil {
+			t.Error("a misplaced Drop was committed")
+		}
+	}
+	dropped := w.Change(blog)
+	dropped.Drop()
+	if _, err := dropped.Put(post("late", 2)); err == nil {
+		t.Error("Put after Drop succeeded")
+	}
+	wantIDs(t, store, "first")
+}

@@ -17,6 +17,8 @@ var errAltered = errors.New("the file has changed since it was stored")
 
 // Verify reads every entry file of a source and compares it with the index. It returns what
 // is wrong, a line each. A missing index is no fault: it is rebuilt when needed.
+//
+// Deprecated: Run "vesper verify", which checks the state too.
 func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	rows, damaged, err := s.audit(source)
 	if err != nil {
@@ -82,7 +84,12 @@ func (s *Store) intact(source SourceKey, rows []Row) bool {
 
 // Repair moves the source's unreadable entry files to state/damaged, and rebuilds its index.
 // A file that was altered but can be read is copied there, and stays.
+//
+// Deprecated: Run "vesper verify --repair", which mends the state too.
 func (c *Change) Repair() error {
+	if err := c.editable(); err != nil {
+		return err
+	}
 	rows, damaged, err := c.w.audit(c.source)
 	if err != nil {
 		return err

@@ -66,6 +66,8 @@ func (w *Writer) prepare() error {
 func (w *Writer) Close() error { return errors.Join(w.Commit(), w.stage.Close(), w.lock.Close()) }
 
 // Index is like [Store.Index], but also rebuilds an index that is out of date, and saves the result.
+//
+// Deprecated: The index is for spider and splice. Use [Store.Entries].
 func (w *Writer) Index(source SourceKey) ([]Row, error) {
 	rows, ok := w.readIndex(source)
 	w.mu.Lock()
@@ -78,6 +80,8 @@ func (w *Writer) Index(source SourceKey) ([]Row, error) {
 }
 
 // Reindex rebuilds a source's index from its entry files.
+//
+// Deprecated: A writer rebuilds an index by itself when it must.
 func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
 	rows, _, err := w.scan(source)
 	if err != nil {
