@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -201,13 +200,29 @@ func TestPublicDocumentsStayOutside(t *testing.T) {
 
 func TestHostConnections(t *testing.T) {
 	t.Parallel()
-	var running, most atomic.Int32
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		if n := running.Add(1); n > most.Load() {
-			most.Store(n)
+	var (
+		mu            sync.Mutex
+		running, most int
+	)
+	// The first request waits for a second, so the limit is reached however busy the machine is.
+	reached := make(chan struct{})
+	reach := sync.OnceFunc(func() { close(reached) })
+	count := func(step int) {
+		mu.Lock()
+		defer mu.Unlock()
+		running += step
+		if most = max(most, running); most >= 2 {
+			reach()
 		}
-		time.Sleep(10 * time.Millisecond)
-		running.Add(-1)
+	}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		count(1)
+		select {
+		case <-reached:
+		case <-r.Context().Done():
+		}
+		time.Sleep(10 * time.Millisecond) // for a request too many to arrive
+		count(-1)
 		fmt.Fprint(w, oneFeed)
 	}))
 	defer server.Close()
@@ -218,8 +233,11 @@ func TestHostConnections(t *testing.T) {
 	for i := range 10 {
 		sources = append(sources, Source{Address: fmt.Sprint(server.URL, "/", i)})
 	}
-	if report := p.run(t, Pass{}, sources...); report.Added != 10 || most.Load() > 2 {
-		t.Errorf("%d requests at once: %+v", most.Load(), report)
+	report := p.run(t, Pass{}, sources...)
+	mu.Lock()
+	defer mu.Unlock()
+	if report.Added != 10 || most != 2 {
+		t.Errorf("%d requests at once, want 2: %+v", most, report)
 	}
 }
 

@@ -65,13 +65,23 @@ func TestRun(t *testing.T) {
 func TestTimeLimitStopsChildren(t *testing.T) {
 	testenv.Need(t, "sh")
 	path := script(t, "slow.sh", `(while :; do echo >> "$0.beat"; sleep 0.02; done) & wait`)
-	_, err := Program{Path: path, Timeout: 300 * time.Millisecond}.Run(t.Context(), nil)
-	if err == nil || !strings.Contains(err.Error(), "time limit of 300ms") {
-		t.Fatalf("got %v", err)
+	beats := func() int {
+		data, _ := os.ReadFile(path + ".beat") // it is missing until the child runs
+		return len(data)
 	}
-	before, _ := os.ReadFile(path + ".beat")
+	// On a busy machine the limit may pass before the child starts, which would show nothing.
+	for limit := 300 * time.Millisecond; beats() == 0; limit *= 2 {
+		if limit > 20*time.Second {
+			t.Fatal("the child never started")
+		}
+		_, err := Program{Path: path, Timeout: limit}.Run(t.Context(), nil)
+		if err == nil || !strings.Contains(err.Error(), "time limit of "+limit.String()) {
+			t.Fatalf("got %v", err)
+		}
+	}
+	before := beats()
 	time.Sleep(200 * time.Millisecond)
-	if after, _ := os.ReadFile(path + ".beat"); len(after) != len(before) {
+	if beats() != before {
 		t.Error("the child is still running")
 	}
 }

@@ -2,8 +2,10 @@ package faulttest
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -61,7 +63,11 @@ func (s *scenario) finish(t *testing.T, vesper, after string) time.Duration {
 	return took
 }
 
-// kill ends runs at seeded fractions of the time that a run takes. A run that ends first does not count.
+// stages are where the store's and the site's files wait while they are being written.
+var stages = []string{"cache/state/stage/", "output/.vesper-stage/"}
+
+// kill ends runs while they write, to the store and to the site by turns, at a seeded moment after
+// the writing begins. Every kill must be recovered from, but only one that leaves staged files counts.
 func kill(t *testing.T, s *scenario, vesper string) {
 	want := 6
 	if *thorough {
@@ -69,31 +75,52 @@ func kill(t *testing.T, s *scenario, vesper string) {
 	}
 	s.adopt(t, vesper)
 	length := s.finish(t, vesper, "nothing")
-	random, midway := rand.New(rand.NewPCG(1, 2)), 0
-	for killed := 0; killed < want; {
+	random := rand.New(rand.NewPCG(1, 2))
+	for landed, misses := 0, 0; landed < want; {
+		stage := stages[landed%len(stages)]
+		if misses == 30 {
+			t.Fatalf("none of %d kills landed in a write to %s", misses, stage)
+		}
 		s.before.restore(t)
 		cmd, stderr := s.command(vesper)
-		check(t, cmd.Start())
-		moment := time.Duration(random.Float64() * float64(length))
-		time.Sleep(moment)
-		_ = cmd.Process.Kill() // it may have ended
-		if cmd.Wait() == nil {
-			length = length * 9 / 10
-			continue
-		}
-		if killed++; stderr.Len() > 0 {
+		delay := time.Duration(random.Float64()*float64(length)/2) >> (2 * misses)
+		killAfter(t, cmd, stage, delay)
+		if stderr.Len() > 0 {
 			t.Fatalf("the run failed by itself: %s", stderr)
 		}
+		moment := fmt.Sprintf("a kill %v into writing %s", delay, stage)
 		files := readTree(t, ".")
 		if half := s.halfFile(files); half != "" {
-			t.Fatalf("after a kill at %v, %s", moment, half)
+			t.Fatalf("after %s, %s", moment, half)
 		}
-		if !files.equal(s.before) && !files.equal(s.after) {
-			midway++
+		if staged := len(files) - len(files.without(stage)); staged > 1 { // one is the folder
+			landed, misses = landed+1, 0
+		} else {
+			misses++
 		}
-		s.finish(t, vesper, "a kill at "+moment.String())
+		s.finish(t, vesper, moment)
 	}
-	t.Logf("%d of %d kills left the files between before and after", midway, want)
+}
+
+// killAfter runs a command, and kills it some time after it puts a file in a folder, unless it ends first.
+func killAfter(t *testing.T, cmd *exec.Cmd, folder string, delay time.Duration) {
+	check(t, cmd.Start())
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+	for {
+		select {
+		case err := <-ended:
+			check(t, err)
+			return
+		case <-time.After(100 * time.Microsecond):
+		}
+		if files, _ := os.ReadDir(folder); len(files) > 0 { // it is missing at first
+			time.Sleep(delay)
+			_ = cmd.Process.Kill() // it may have ended
+			<-ended
+			return
+		}
+	}
 }
 
 // twoAtOnce starts a second run while the first waits for a server.
