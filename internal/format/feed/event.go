@@ -12,27 +12,26 @@ import (
 )
 
 // event reads the RSS event module, xCal and GData. A publication date is never a start.
-func (fs fields) event() *atomstore.Event {
-	when := fs.first(roleWhen).Node
-	start, ok := dates.EventTime(cmp.Or(fs.value(roleStart), attr(when, "startTime")))
+func (x extensions) event() *atomstore.Event {
+	start, ok := dates.EventTime(cmp.Or(x.value(roleStart), x.attr(roleWhen, "starttime")))
 	if !ok {
 		return nil
 	}
-	status := strings.ToLower(cmp.Or(fs.value(roleStatus), attr(fs.first(roleStatus).Node, "value")))
+	status := strings.ToLower(cmp.Or(x.value(roleStatus), x.attr(roleStatus, "value")))
 	return &atomstore.Event{
 		Start:     start,
-		End:       fs.eventEnd(start),
-		Location:  plain(cmp.Or(attr(fs.first(roleLocation).Node, "valueString"), fs.value(roleLocation))),
+		End:       x.eventEnd(start),
+		Location:  withoutMarkup(cmp.Or(x.attr(roleLocation, "valuestring"), x.value(roleLocation))),
 		Cancelled: strings.HasSuffix(status, "cancelled") || strings.HasSuffix(status, "canceled"),
 	}
 }
 
 // eventEnd returns an exclusive end of the same kind as start, or zero.
-func (fs fields) eventEnd(start atomstore.EventTime) atomstore.EventTime {
-	end, exclusive := dates.EventTime(cmp.Or(fs.value(roleEnd), attr(fs.first(roleWhen).Node, "endTime")))
+func (x extensions) eventEnd(start atomstore.EventTime) atomstore.EventTime {
+	end, exclusive := dates.EventTime(cmp.Or(x.value(roleEnd), x.attr(roleWhen, "endtime")))
 	if !exclusive {
 		var ok bool
-		if end, ok = dates.EventTime(fs.value(roleLastDay)); !ok {
+		if end, ok = dates.EventTime(x.value(roleLastDay)); !ok {
 			return atomstore.EventTime{}
 		}
 	}
@@ -53,21 +52,22 @@ func (fs fields) eventEnd(start atomstore.EventTime) atomstore.EventTime {
 
 const day = 24 * time.Hour
 
-// addOwnExtension takes the event and the route from an entry that another Vesper has
-// written. The rest of that namespace is the other planet's bookkeeping, and is not believed.
+// addOwnExtension takes the event and the planets passed from an entry that another Vesper has
+// written, with the store's codec. The rest of that namespace is the other planet's bookkeeping,
+// and is not believed.
 func addOwnExtension(e *atomstore.Entry, n *xmltree.Node) {
-	var own []*xmltree.Node
+	var elements []*xmltree.Node
 	for c := range n.Elements() {
 		if c.Space == xmlns.Vesper && (c.Name == "event" || c.Name == "via") {
-			own = append(own, c)
+			elements = append(elements, c)
 		}
 	}
-	if own == nil {
+	if elements == nil {
 		return
 	}
 	// An RSS item has the same extension, so it is read under an Atom entry of its own.
 	entry := &xmltree.Node{
-		Name: "entry", Parent: n, Children: own,
+		Name: "entry", Parent: n, Children: elements,
 		Attrs: []xmltree.Attr{{Space: xmltree.XMLNS, Name: "xmlns", Value: xmlns.Atom}},
 	}
 	if stored, err := atomstore.Unmarshal([]byte(entry.XML())); err == nil {

@@ -1,5 +1,9 @@
 // Package feed turns an RSS, Atom or JSON Feed document into entries. Start with Parse.
 //
+// An XML document takes three steps. Our pass repairs it and sets its texts and ids aside
+// (mend.go), gofeed parses it, and an adapter for the format reads gofeed's structs (rss.go,
+// atom.go).
+//
 // Every text comes out as HTML that knows its language and base address. None of it is
 // sanitized, and no address has been checked for safety. The result shares memory with
 // the document.
@@ -13,12 +17,15 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 const (
 	maxEntries   = 50_000
 	maxEntrySize = 8 << 20
+	// maxElements counts what gofeed is given. It may spend 500 bytes on each.
+	maxElements = 500_000
 )
 
 // Errors for documents that are something else.
@@ -30,6 +37,7 @@ var (
 var (
 	errEmpty    = fmt.Errorf("empty document, %w", ErrNotFeed)
 	errTooMany  = errors.New("more than 50,000 entries, the limit for one document")
+	errElements = errors.New("more than 500,000 links, names, dates and the like, the limit for one document")
 	errTooLarge = errors.New("larger than 8 MiB, the limit for one entry")
 )
 
@@ -45,83 +53,74 @@ type Options struct {
 	XMLBase string
 }
 
-// A Document is what a feed holds.
-type Document struct {
-	Feed    atomstore.Feed
-	Entries []*atomstore.Entry
-	// Deleted and Drafts hold ids. Neither kind is among Entries.
-	Deleted []string
-	Drafts  []string
-	// Problems says what was lost. Repairs that lose nothing are not listed.
-	Problems []string
-	// CutOff says that the document ended early, so that entries may be missing.
-	CutOff bool
-}
-
 var htmlStart = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--(?:[^-]|-[^-])*-->)*<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br)[\s/>]`)
 
-// Parse reads a document that has been decoded to UTF-8.
-func Parse(doc string, o Options) (*Document, error) {
-	start := strings.TrimLeft(doc, "\uFEFF \t\r\n")
+// Parse reads a document that has been decoded to UTF-8. The batch's Problems say what was
+// lost; repairs that lose nothing are not listed.
+func Parse(doc string, o Options) (batch.Batch, error) {
+	start, parse := strings.TrimLeft(doc, "\uFEFF \t\r\n"), parseXML
 	switch {
 	case start == "":
-		return nil, errEmpty
+		return batch.Batch{}, errEmpty
 	case start[0] == '{':
-		return parseJSON(start, o)
+		doc, parse = start, parseJSON
 	}
-	var d *Document
-	root, _, err := xmltree.Recover(doc)
-	if errors.Is(err, xmltree.ErrTooMany) {
-		return nil, err
-	}
-	if err != nil {
-		err = ErrNotFeed
-	} else {
-		d, err = FromTree(root, o)
-	}
+	b, err := parse(doc, o)
 	// A page may quote a feed's root element, as in a licence block or a script.
-	empty := errors.Is(err, ErrNotFeed) || err == nil && len(d.Entries)+len(d.Deleted)+len(d.Drafts) == 0
-	if empty && htmlStart.MatchString(start[:min(len(start), 4096)]) {
-		return nil, ErrHTML
+	empty := errors.Is(err, ErrNotFeed) || err == nil && len(b.Entries)+len(b.Deleted)+len(b.Drafts) == 0
+	switch {
+	case empty && htmlStart.MatchString(start[:min(len(start), 4096)]):
+		return batch.Batch{}, ErrHTML
+	case b.CutOff && len(b.Entries) == 0:
+		return batch.Batch{}, xmltree.ErrCutOff
 	}
-	return d, err
+	return b, err
+}
+
+func parseXML(doc string, o Options) (batch.Batch, error) {
+	root, _, err := xmltree.Recover(doc)
+	switch {
+	case errors.Is(err, xmltree.ErrTooMany):
+		return batch.Batch{}, err
+	case err != nil:
+		return batch.Batch{}, ErrNotFeed
+	}
+	return FromTree(root, o)
 }
 
 // FromTree reads a feed, a lone Atom entry or a lone tombstone.
-func FromTree(root *xmltree.Node, o Options) (*Document, error) {
+func FromTree(root *xmltree.Node, o Options) (batch.Batch, error) {
 	if root == nil {
-		return nil, errEmpty
+		return batch.Batch{}, errEmpty
 	}
-	r := &reader{Options: o, native: root.Space}
 	switch strings.ToLower(root.Name) {
 	case "feed", "entry", "deleted-entry":
-		r.atom = true
+		return o.read(root, atomFormat)
 	case "rss", "rdf", "channel":
+		return o.read(root, rssFormat)
 	case "html":
-		return nil, ErrHTML
+		return batch.Batch{}, ErrHTML
 	case "opml":
-		return nil, fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
-	default:
-		return nil, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, root.Name)
+		return batch.Batch{}, fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
 	}
-	return r.read(root)
+	return batch.Batch{}, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, root.Name)
 }
 
-// skip records the loss of the entry with an index.
-func (d *Document) skip(index int, cause error) {
+// skip adds the loss of the entry with an index to a list of problems.
+func skip(problems []string, index int, cause error) []string {
 	const listed = 20
 	switch {
-	case len(d.Problems) < listed:
-		d.Problems = append(d.Problems, fmt.Sprintf("entry %d skipped: %v", index+1, cause))
-	case len(d.Problems) == listed:
-		d.Problems = append(d.Problems, "more entries skipped")
+	case len(problems) < listed:
+		return append(problems, fmt.Sprintf("entry %d skipped: %v", index+1, cause))
+	case len(problems) == listed:
+		return append(problems, "more entries skipped")
 	}
+	return problems
 }
 
-// boundFeed limits what the feed says of itself, because every entry gets a copy.
-func (d *Document) boundFeed() {
+// bounded limits what a feed says of itself, because every entry gets a copy.
+func bounded(f atomstore.Feed) atomstore.Feed {
 	const maxList, maxText = 32, 16 << 10
-	f := &d.Feed
 	f.Links, f.Authors = f.Links[:min(len(f.Links), maxList)], f.Authors[:min(len(f.Authors), maxList)]
 	f.Links = slices.DeleteFunc(f.Links, func(l atomstore.Link) bool { return len(l.Href)+len(l.Title)+len(l.Type) > maxBase })
 	f.Authors = slices.DeleteFunc(f.Authors, func(p atomstore.Person) bool { return len(p.Name)+len(p.Email)+len(p.URI) > maxBase })
@@ -130,4 +129,5 @@ func (d *Document) boundFeed() {
 			*s = ""
 		}
 	}
+	return f
 }

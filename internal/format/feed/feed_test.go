@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 var update = flag.Bool("update", false, "rewrite the .want files in testdata")
@@ -181,7 +182,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, doc string) {
 		d, err := Parse(doc, Options{URL: address})
 		if err != nil {
-			if !errors.Is(err, ErrHTML) && !errors.Is(err, ErrNotFeed) {
+			if !errors.Is(err, ErrHTML) && !errors.Is(err, ErrNotFeed) && !errors.Is(err, xmltree.ErrCutOff) {
 				t.Fatalf("a feed was lost: %v", err)
 			}
 			return

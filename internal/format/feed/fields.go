@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -9,7 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
-// A field is an element that means something to us.
+// A field is an element that has a role.
 type field struct {
 	*xmltree.Node
 	meaning
@@ -20,80 +19,57 @@ type field struct {
 // fields are the children of a feed or an entry.
 type fields []field
 
-// vocabulary returns the prefix that the table of roles uses for a namespace.
-func (r *reader) vocabulary(space string) string {
-	if space == "" {
+// prefix returns the prefix that the table of roles has for a namespace, or "".
+func (m *mender) prefix(space string) string {
+	if len(space) > maxBase {
 		return ""
 	}
-	if len(space) > maxBase {
-		return "unknown"
+	prefix, seen := m.prefixes[space]
+	if !seen {
+		prefix = vocabularies[looseSpace(space)]
+		if space == "" || prefix == "atom" && m.format.atom || space == m.native && (prefix == "" || prefix == "atom") {
+			prefix = own
+		}
+		m.prefixes[space] = prefix
 	}
-	v, seen := r.spaces[space]
-	if seen {
-		return v
-	}
-	v, known := vocabularies[looseSpace(space)]
-	switch {
-	case v == "atom" && r.atom, space == r.native && (!known || v == "atom"):
-		v = ""
-	case !known:
-		v = "unknown"
-	}
-	r.spaces[space] = v
-	return v
+	return prefix
 }
 
-func (r *reader) field(n *xmltree.Node, parent scope) field {
-	v := r.vocabulary(n.Space)
-	f := field{Node: n, meaning: meanings[elementName{v, strings.ToLower(n.Name)}], atom: r.atom || v == "atom"}
-	if f.role != noRole {
+func (m *mender) field(n *xmltree.Node, parent scope) field {
+	prefix := m.prefix(n.Space)
+	f := field{Node: n, meaning: meanings[elementName{prefix, strings.ToLower(n.Name)}], atom: m.format.atom || prefix == "atom"}
+	if f.role != nil {
 		f.scope = parent.enter(n)
 	}
 	return f
 }
 
-// fields returns the children of f that have a role, in the order of the document.
-func (r *reader) fields(f field) fields {
-	return r.appendFields(make(fields, 0, min(len(f.Children)/2+1, 32)), f.Children, f.scope)
-}
-
-func (r *reader) appendFields(fs fields, nodes []*xmltree.Node, s scope) fields {
+// fields appends the nodes that have a role. An element that lacks its end tag ends where the
+// next field starts.
+func (m *mender) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
+	isField := func(n *xmltree.Node) bool { return isElement(n) && m.field(n, scope{}).role != nil }
 	for _, n := range nodes {
-		if n.Name == "" {
+		if !isElement(n) {
 			continue
 		}
-		f := r.field(n, s)
+		f := m.field(n, s)
 		var swallowed []*xmltree.Node
 		if n.Unclosed && f.role != roleEntry && f.role != roleChannel {
-			f.Node, swallowed = r.closeEarly(n)
+			if i := slices.IndexFunc(n.Children, isField); i >= 0 {
+				short := *n
+				short.Children, swallowed = n.Children[:i], n.Children[i:]
+				f.Node = &short
+			}
 		}
-		if f.role != noRole {
+		if f.role != nil {
 			fs = append(fs, f)
 		}
-		fs = r.appendFields(fs, swallowed, s)
+		fs = m.fields(fs, swallowed, s)
 	}
 	return fs
 }
 
-// closeEarly ends an element that lacks its end tag where the next field starts.
-func (r *reader) closeEarly(n *xmltree.Node) (closed *xmltree.Node, rest []*xmltree.Node) {
-	for i, c := range n.Children {
-		if c.Name != "" && r.field(c, scope{}).role != noRole {
-			short := *n
-			short.Children = n.Children[:i]
-			return &short, n.Children[i:]
-		}
-	}
-	return n, nil
-}
-
-// ranked sorts the best elements first.
-func (fs fields) ranked() fields {
-	slices.SortStableFunc(fs, func(a, b field) int { return cmp.Compare(a.rank, b.rank) })
-	return fs
-}
-
-func (fs fields) all(r role) iter.Seq[field] {
+func (fs fields) all(r *role) iter.Seq[field] {
 	return func(yield func(field) bool) {
 		for i := range fs {
 			if fs[i].role == r && !yield(fs[i]) {
@@ -104,35 +80,21 @@ func (fs fields) all(r role) iter.Seq[field] {
 }
 
 // first returns a field whose Node is nil if there is none.
-func (fs fields) first(r role) field {
+func (fs fields) first(r *role) field {
 	for f := range fs.all(r) {
 		return f
 	}
 	return field{}
 }
 
-// value returns the first text that an element with the role has.
-func (fs fields) value(r role) string {
-	for f := range fs.all(r) {
-		if v := trimmed(f.Node); v != "" {
-			return v
-		}
-	}
-	return ""
-}
-
-func trimmed(n *xmltree.Node) string { return strings.TrimSpace(n.Text()) }
-
-// attr returns the first value among the named attributes, in any case and namespace.
-func attr(n *xmltree.Node, names ...string) string {
+// attr returns the value of an attribute, in any case and namespace.
+func attr(n *xmltree.Node, name string) string {
 	if n == nil {
 		return ""
 	}
-	for _, name := range names {
-		for _, a := range n.Attrs {
-			if a.Space != xmltree.XMLNS && strings.EqualFold(a.Name, name) && a.Value != "" {
-				return strings.TrimSpace(a.Value)
-			}
+	for _, a := range n.Attrs {
+		if a.Space != xmltree.XMLNS && strings.EqualFold(a.Name, name) && a.Value != "" {
+			return strings.TrimSpace(a.Value)
 		}
 	}
 	return ""

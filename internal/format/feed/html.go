@@ -106,8 +106,8 @@ func paragraphs(s, lineBreak string) string {
 	return "<p>" + strings.Join(parts, "</p>\n<p>") + "</p>"
 }
 
-// plain returns a name or a category of unknown kind as plain text.
-func plain(s string) string {
+// withoutMarkup returns a name or a category of unknown kind as plain text.
+func withoutMarkup(s string) string {
 	if strings.ContainsAny(s, "<&") {
 		s = sanitize.Text(guess(s))
 	}

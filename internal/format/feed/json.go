@@ -11,40 +11,39 @@ import (
 	jsonfeed "github.com/mmcdole/gofeed/json"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
-func parseJSON(doc string, o Options) (*Document, error) {
+func parseJSON(doc string, o Options) (batch.Batch, error) {
 	members, items, damage := splitJSON(mendJSON(doc))
 	if errors.Is(damage, errTooMany) {
-		return nil, damage
+		return batch.Batch{}, damage
 	}
 	head := salvage(members, func(data []byte) (*jsonfeed.Feed, error) {
 		return new(jsonfeed.Parser).Parse(bytes.NewReader(data))
 	})
 	if !strings.Contains(head.Version, "jsonfeed.org") && (head.Title == "" || len(items) == 0) {
-		return nil, fmt.Errorf("%w: JSON without a JSON Feed version", ErrNotFeed)
+		return batch.Batch{}, fmt.Errorf("%w: JSON without a JSON Feed version", ErrNotFeed)
 	}
 	s := documentScope(o.URL).onSite(head.HomePageURL)
 	s.lang = language(head.Language)
-	d := &Document{Feed: o.jsonFeed(head, members["hubs"], s)}
-	d.boundFeed()
+	b := batch.Batch{Feed: bounded(o.jsonFeed(head, members["hubs"], s))}
 	for i, raw := range items {
 		item, err := jsonItem(raw)
 		if err != nil {
-			d.skip(i, err)
+			b.Problems = skip(b.Problems, i, err)
 			continue
 		}
 		e := o.jsonEntry(item, s)
-		e.Source.Feed = d.Feed
-		d.inherit(e)
-		d.Entries = append(d.Entries, e)
+		inherit(e, b.Feed, b.Feed)
+		b.Entries = append(b.Entries, e)
 	}
 	if damage != nil {
-		d.Problems, d.CutOff = append(d.Problems, damage.Error()), errors.Is(damage, xmltree.ErrCutOff)
+		b.Problems, b.CutOff = append(b.Problems, damage.Error()), errors.Is(damage, xmltree.ErrCutOff)
 	}
-	o.override(d)
-	return d, nil
+	o.override(&b)
+	return b, nil
 }
 
 func jsonItem(raw json.RawMessage) (*jsonfeed.Item, error) {

@@ -3,58 +3,78 @@ package feed
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 )
 
-// keptRelations leaves out those for editing and paging. Enclosures go through the skeleton.
-var keptRelations = []string{"alternate", "replies", "related", "via", "license", "self", "hub", "successor-version"}
+// keptRelations leaves out those for editing and paging. Enclosures are added with the media.
+var keptRelations = set("alternate replies related via license self hub successor-version")
 
-func relation(f field) string {
-	rel := strings.ToLower(attr(f.Node, "rel"))
-	return cmp.Or(strings.TrimPrefix(rel, "http://www.iana.org/assignments/relation/"), "alternate")
+// link tidies a link as gofeed has read it.
+func link(rel, href, mediaType, title, length string) atomstore.Link {
+	rel = cmp.Or(strings.TrimPrefix(strings.ToLower(rel), "http://www.iana.org/assignments/relation/"), "alternate")
+	l := atomstore.Link{Rel: rel, Href: strings.TrimSpace(href), Type: mediaType, Title: collapse(title)}
+	if rel == "enclosure" {
+		l.Length = byteCount(length)
+	}
+	return l
 }
 
-// address returns the address that an element holds as an attribute or as text.
-func (f field) address() string {
-	if href := attr(f.Node, "href", "url", "resource"); href != "" {
-		return f.scope.resolve(href)
+func byteCount(s string) int64 {
+	n, err := strconv.ParseInt(s, 10, 64)
+	if err != nil {
+		return 0
 	}
-	// Addresses in CDATA sections are often escaped all the same.
-	return f.scope.resolve(strings.ReplaceAll(f.Text(), "&amp;", "&"))
+	return max(n, 0)
 }
 
-// links returns the links of a feed or an entry, with the best alternate first.
-func (fs fields) links() []atomstore.Link {
-	var links []atomstore.Link
-	add := func(f field, rel, mediaType, title string) {
-		if href := f.address(); href != "" {
-			links = append(links, atomstore.Link{Rel: rel, Href: href, Type: mediaType, Title: title})
+// commentsLink has no address where the element holds a count, or words.
+func commentsLink(text string) atomstore.Link {
+	if text = strings.TrimSpace(text); !isWeb(text) && !strings.HasPrefix(text, "/") {
+		text = ""
+	}
+	return link("replies", text, "text/html", "", "")
+}
+
+// linksWhere returns the links whose relation is wanted: the format's own, then those in extensions.
+func (r *record) linksWhere(wanted func(rel string) bool) (links []atomstore.Link) {
+	add := func(l atomstore.Link) {
+		if l.Href != "" && wanted(l.Rel) {
+			links = append(links, l)
 		}
 	}
-	original := fs.first(roleOriginalLink)
-	add(original, "alternate", "", "")
-	redirected := len(links) > 0
-	for _, f := range fs {
-		switch f.role {
-		case roleLink:
-			rel := relation(f)
-			if slices.Contains(keptRelations, rel) && (rel != "alternate" || !redirected) {
-				add(f, rel, attr(f.Node, "type"), collapse(attr(f.Node, "title")))
-			}
-		case roleComments:
-			if isWeb(trimmed(f.Node)) || strings.HasPrefix(trimmed(f.Node), "/") {
-				add(f, "replies", "text/html", "")
-			}
-		case roleLicense:
-			add(f, "license", "", "")
-		case roleSource:
-			if attr(f.Node, "url") != "" {
-				add(f, "via", "", plain(f.Text()))
-			}
-		}
+	for _, l := range r.links {
+		add(l)
 	}
+	for _, e := range r.more.all(roleComments) {
+		add(commentsLink(e.Value))
+	}
+	for _, e := range r.more.all(roleLicense) {
+		add(link("license", addressOf(e), "", "", ""))
+	}
+	for _, e := range r.more.all(roleSource) {
+		add(link("via", e.Attrs["url"], "", withoutMarkup(e.Value), ""))
+	}
+	for _, e := range r.more.all(roleLink) {
+		add(link(e.Attrs["rel"], addressOf(e), e.Attrs["type"], e.Attrs["title"], e.Attrs["length"]))
+	}
+	for _, e := range r.more.all(roleEnclosure) {
+		add(link("enclosure", addressOf(e), e.Attrs["type"], e.Attrs["title"], e.Attrs["length"]))
+	}
+	return links
+}
+
+func (r *record) enclosures() []atomstore.Link {
+	return r.linksWhere(func(rel string) bool { return rel == "enclosure" })
+}
+
+// keptLinks returns the links of a feed or an entry, with the best alternate first.
+func (r *record) keptLinks() []atomstore.Link {
+	original := r.more.address(roleOriginalLink)
+	links := r.linksWhere(func(rel string) bool { return keptRelations[rel] && (rel != "alternate" || original == "") })
+	links = appendLink(links, "alternate", original)
 	slices.SortStableFunc(links, func(a, b atomstore.Link) int { return cmp.Compare(linkRank(a), linkRank(b)) })
 	return uniqueLinks(links)
 }
@@ -75,10 +95,9 @@ func uniqueLinks(links []atomstore.Link) []atomstore.Link {
 	return unique(links, func(l atomstore.Link) [2]string { return [2]string{l.Rel, l.Href} })
 }
 
-// entryLinks is links, with a stand-in for a missing alternate: the address of
-// content that is kept elsewhere, or else an id that is a web address.
-func (fs fields) entryLinks(id string) []atomstore.Link {
-	links := fs.links()
+// withAlternate adds a stand-in for a missing alternate: the address of content that is kept
+// elsewhere, or else an id that is a web address.
+func withAlternate(links []atomstore.Link, id string, fs fields) []atomstore.Link {
 	if len(links) > 0 && links[0].Rel == "alternate" {
 		return links
 	}
@@ -91,17 +110,4 @@ func (fs fields) entryLinks(id string) []atomstore.Link {
 		return links
 	}
 	return slices.Insert(links, 0, atomstore.Link{Rel: "alternate", Href: href})
-}
-
-// image returns the address of an icon or a logo.
-func (fs fields) image(r role) string {
-	for f := range fs.all(r) {
-		if slices.ContainsFunc(f.Children, isElement) {
-			f.Node = child(f.Node, "url")
-		}
-		if href := f.address(); href != "" {
-			return href
-		}
-	}
-	return ""
 }

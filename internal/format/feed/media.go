@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"html"
 	"path"
+	"slices"
 	"strings"
+
+	ext "github.com/mmcdole/gofeed/extensions"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -24,7 +27,7 @@ type media struct {
 	pictures  []picture
 	files     []atomstore.Link
 	thumbnail string
-	caption   atomstore.Text
+	caption   string // HTML
 	video     bool
 }
 
@@ -32,15 +35,19 @@ type picture struct{ src, alt string }
 
 // addMedia shows the pictures of an entry that would otherwise lack its point. An
 // article keeps its body as it is: its Media RSS repeats its pictures, or is an avatar.
-func (r *reader) addMedia(e *atomstore.Entry, fs fields, s scope) {
+func addMedia(e *atomstore.Entry, r *record, s scope) {
 	var m media
-	r.collectMedia(&m, fs, false)
-	e.Links = uniqueLinks(append(e.Links, m.files...))
+	m.collect(r.more, false)
+	enclosures := r.enclosures()
+	if len(enclosures) > 0 { // those from Media RSS would be other renditions of the same thing
+		m.files = slices.DeleteFunc(m.files, func(l atomstore.Link) bool { return l.Rel == "enclosure" })
+	}
+	e.Links = uniqueLinks(slices.Concat(e.Links, m.files, enclosures))
 
 	text := e.Body().HTML
 	if text == "" {
-		e.Summary = m.caption
-		m.thumbnail = cmp.Or(m.thumbnail, fs.image(roleLogo))
+		e.Summary = s.text(m.caption)
+		m.thumbnail = cmp.Or(m.thumbnail, r.bestLogo())
 	}
 	switch {
 	case len(m.pictures) > 0 && (text == "" || e.Title.HTML == ""):
@@ -58,42 +65,42 @@ func hasPicture(text string) bool {
 	return strings.Contains(text, "<img") || strings.Contains(text, "<video") || strings.Contains(text, "<iframe")
 }
 
-// collectMedia takes only the first file of a group, whose members are renditions of one thing.
-func (r *reader) collectMedia(m *media, fs fields, group bool) {
-	if m.caption.HTML == "" {
-		m.caption = fs.text(roleCaption, body, "")
+// collect takes only the first file of a group, whose members are renditions of one thing.
+func (m *media) collect(x extensions, group bool) {
+	if m.caption == "" {
+		m.caption = toHTML(x.value(roleCaption), cmp.Or(kindOf(x.attr(roleCaption, "type")), kindText), body)
 	}
-	m.thumbnail = cmp.Or(m.thumbnail, fs.image(roleThumbnail))
-	for f := range fs.all(roleMedia) {
-		if r.collectFile(m, f) && group {
+	m.thumbnail = cmp.Or(m.thumbnail, x.address(roleThumbnail))
+	for _, e := range x.all(roleMedia) {
+		if m.collectFile(e) && group {
 			break
 		}
 	}
-	for f := range fs.all(roleMediaGroup) {
-		r.collectMedia(m, r.fields(f), true)
+	for _, e := range x.all(roleMediaGroup) {
+		m.collect(extensions{"media": e.Children}, true)
 	}
 }
 
-func (r *reader) collectFile(m *media, f field) (taken bool) {
-	details := r.fields(f)
-	r.collectMedia(m, details, true)
-	href, mediaType := f.scope.resolve(attr(f.Node, "url")), attr(f.Node, "type")
+func (m *media) collectFile(e ext.Extension) (taken bool) {
+	details := extensions{"media": e.Children}
+	m.collect(details, true)
+	href, mediaType := strings.TrimSpace(e.Attrs["url"]), e.Attrs["type"]
 	file, _, _ := strings.Cut(strings.ToLower(href), "?")
 	major, _, _ := strings.Cut(mediaType, "/")
-	medium := cmp.Or(attr(f.Node, "medium"), major, mediaByExtension[path.Ext(file)])
+	medium := cmp.Or(e.Attrs["medium"], major, mediaByExtension[path.Ext(file)])
 	flash := strings.Contains(mediaType, "shockwave")
 	m.video = m.video || medium == "video" || flash
 	switch {
 	case href == "" || flash:
 		return false
 	case medium == "image" && details.value(roleRating) != "adult":
-		m.pictures = append(m.pictures, picture{href, plain(cmp.Or(details.value(roleCaption), details.value(roleTitle)))})
+		m.pictures = append(m.pictures, picture{href, withoutMarkup(cmp.Or(details.value(roleCaption), details.value(roleTitle)))})
 	case medium == "image", medium == "audio", medium == "video":
 		rel := "enclosure"
 		if medium == "image" { // marked as sensitive, so it is not shown unasked
 			rel = "related"
 		}
-		m.files = append(m.files, atomstore.Link{Rel: rel, Href: href, Type: mediaType, Length: byteCount(attr(f.Node, "fileSize"))})
+		m.files = append(m.files, atomstore.Link{Rel: rel, Href: href, Type: mediaType, Length: byteCount(e.Attrs["filesize"])})
 	default:
 		return false
 	}

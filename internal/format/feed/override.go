@@ -5,14 +5,15 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 )
 
 // override applies ignore_in_feed and xml_base.
-func (o *Options) override(d *Document) {
+func (o *Options) override(b *batch.Batch) {
 	for _, name := range o.Ignore {
 		name = strings.ToLower(name)
-		ignoreInFeed(&d.Feed, name)
-		for _, e := range d.Entries {
+		ignoreInFeed(&b.Feed, name)
+		for _, e := range b.Entries {
 			ignoreInFeed(&e.Source.Feed, name)
 			ignoreInEntry(e, name)
 		}
@@ -20,11 +21,11 @@ func (o *Options) override(d *Document) {
 	if o.XMLBase == "" {
 		return
 	}
-	for _, e := range d.Entries {
+	for _, e := range b.Entries {
 		base := documentScope(o.URL).resolve(o.XMLBase)
 		switch o.XMLBase {
 		case "feed_alternate":
-			base = d.Feed.Link()
+			base = b.Feed.Link()
 		case "entry_alternate":
 			base = e.Link()
 		}

@@ -3,58 +3,53 @@ package feed
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
-func (r *reader) authors(fs fields) []atomstore.Person {
-	if people := r.people(fs, roleAuthor); len(people) > 0 {
+// authors falls back on the first of those who own or edit the feed.
+func (o *Options) authors(r *record) []atomstore.Person {
+	if people := o.people(r.authors, r.more, roleAuthor); len(people) > 0 {
 		return people
 	}
-	owners := r.people(fs, roleOwner)
+	owners := o.people(r.owners, r.more, roleOwner)
 	return owners[:min(len(owners), 1)]
 }
 
-func (r *reader) people(fs fields, which role) []atomstore.Person {
-	var people []atomstore.Person
-	var previous field
-	for f := range fs.all(which) {
-		p := r.person(f)
+// people adds those in extensions to those that the format itself lists.
+func (o *Options) people(listed []atomstore.Person, x extensions, which *role) []atomstore.Person {
+	people := slices.DeleteFunc(listed, func(p atomstore.Person) bool { return p == atomstore.Person{} })
+	previous := 0
+	for rank, e := range x.all(which) {
+		p := o.personInText(e.Value)
+		if len(e.Children) > 0 {
+			p = o.person(part(e, "name"), part(e, "email"), part(e, "uri"))
+		}
 		switch {
 		case p == atomstore.Person{}:
 			continue
-		case len(people) == 1 && f.rank != previous.rank && (people[0].Name == "" || people[0].Name == p.Name):
+		case len(people) == 1 && rank != previous && (people[0].Name == "" || people[0].Name == p.Name):
 			// RSS wants an address in <author>, so the name often follows in dc:creator.
 			q := people[0]
 			people[0] = atomstore.Person{Name: cmp.Or(q.Name, p.Name), Email: cmp.Or(q.Email, p.Email), URI: cmp.Or(q.URI, p.URI)}
 		default:
 			people = append(people, p)
 		}
-		previous = f
+		previous = rank
 	}
 	return unique(people, func(p atomstore.Person) string { return cmp.Or(p.Name, p.Email, p.URI) })
 }
 
-func (r *reader) person(f field) atomstore.Person {
-	n := f.Node
-	if described := child(n, "Person", "Agent"); described != nil { // RSS 1.0 nests FOAF
-		n = described
-	}
-	name, email, uri := child(n, "name"), child(n, "email"), child(n, "uri", "url", "homepage")
-	if name == nil && email == nil && uri == nil {
-		p := splitPerson(f.Text())
-		p.Name = r.name(p.Name, plain)
-		return p
-	}
-	p := atomstore.Person{
-		Name:  r.name(name.Text(), collapse),
-		Email: strings.TrimPrefix(trimmed(email), "mailto:"),
-	}
-	if uri != nil {
-		p.URI = f.scope.enter(uri).resolve(uri.Text())
-	}
+func (o *Options) person(name, email, uri string) atomstore.Person {
+	return atomstore.Person{Name: o.name(name, collapse), Email: strings.TrimPrefix(email, "mailto:"), URI: strings.TrimSpace(uri)}
+}
+
+func (o *Options) personInText(text string) atomstore.Person {
+	p := splitPerson(text)
+	p.Name = o.name(p.Name, withoutMarkup)
 	return p
 }
 

@@ -1,156 +1,87 @@
 package feed
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/format/xmlns"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
-// A reader reads one RSS or Atom document.
-type reader struct {
-	Options
-	atom     bool
-	native   string            // the namespace of the format's own elements
-	spaces   map[string]string // remembers vocabulary's answers
-	skeleton skeleton
+// A format is RSS or Atom.
+type format struct {
+	atom bool
+	// roots are the elements around the head and the entries, and entry is the name of an entry.
+	roots []string
+	entry string
+	// The layouts say what gofeed's structs hold of a feed's head and of an entry.
+	headLayout, entryLayout layout
+	// parse runs gofeed's parser and the adapter.
+	parse func(*Options, io.Reader) (head *record, entries []*record, err error)
 }
 
-func (r *reader) read(root *xmltree.Node) (*Document, error) {
-	r.spaces = map[string]string{}
-	r.skeleton.atom = r.atom
-	if channel := child(root, "channel"); channel != nil && !r.atom {
-		r.native = channel.Space
+// read makes a batch of an RSS or Atom document.
+func (o *Options) read(root *xmltree.Node, f *format) (batch.Batch, error) {
+	s := documentScope(o.URL)
+	b, err := o.readIn(s, root, f)
+	if site := s.onSite(b.Feed.Link()); site != s {
+		return o.readIn(site, root, f)
 	}
-	top := documentScope(r.URL)
-	head, fs := r.outline(root, top)
-	if strings.EqualFold(root.Name, "rdf") && head.role != roleChannel && fs.first(roleEntry).Node == nil {
-		return nil, fmt.Errorf("%w: RDF without a channel", ErrNotFeed)
-	}
-	d := &Document{Feed: r.feed(head, fs)}
-	if site := top.onSite(d.Feed.Link()); site != top {
-		head, fs = r.outline(root, site)
-		d.Feed = r.feed(head, fs)
-	}
-	d.boundFeed()
-
-	entries := slices.Collect(fs.all(roleEntry))
-	if len(entries) > maxEntries {
-		return nil, errTooMany
-	}
-	for i, f := range entries {
-		switch {
-		case f.CutOff, len(f.Children)+len(f.Attrs) == 0:
-		case f.TooDeep:
-			d.skip(i, xmltree.ErrTooDeep)
-		case size(f.Node) > maxEntrySize:
-			d.skip(i, errTooLarge)
-		default:
-			r.addEntry(d, f)
-		}
-	}
-	if root.CutOff && root.TooDeep && len(d.Entries) == 0 { // the nesting swallowed the rest
-		return nil, xmltree.ErrTooDeep
-	}
-	if d.CutOff = root.CutOff; d.CutOff {
-		d.Problems = append(d.Problems, xmltree.ErrCutOff.Error())
-	}
-	if err := r.skeleton.fill(d.Entries); err != nil {
-		return nil, err
-	}
-	d.bury(fs)
-	r.override(d)
-	return d, nil
+	return b, err
 }
 
-// outline returns the element that describes the feed, and the fields of the feed.
-// Items count wherever they stand: RSS 1.0 has them beside the channel, not in it.
-func (r *reader) outline(root *xmltree.Node, s scope) (head field, fs fields) {
-	head = r.field(root, s)
-	if head.role == roleEntry || head.role == roleTombstone {
-		return field{}, fields{head}
+func (o *Options) readIn(s scope, root *xmltree.Node, f *format) (batch.Batch, error) {
+	doc, err := mend(root, f, s)
+	if err != nil {
+		return batch.Batch{}, err
 	}
-	head.scope = s.enter(root)
-	for _, f := range r.fields(head) {
-		if f.role == roleChannel {
-			head = f
-			fs = append(fs, r.fields(f)...)
-			if items := child(f.Node, "items"); items != nil {
-				fs = r.appendFields(fs, items.Children, f.scope)
-			}
-		} else {
-			fs = append(fs, f)
+	head, entries, err := f.parse(o, bytes.NewReader(doc.xml))
+	if err != nil {
+		return batch.Batch{}, fmt.Errorf("parsing the repaired document: %w", err)
+	}
+	b := batch.Batch{Feed: bounded(o.feed(head, doc.head)), Problems: doc.problems, CutOff: root.CutOff}
+	for i, r := range entries {
+		if !r.isDraft() {
+			b.Entries = append(b.Entries, o.entry(r, doc.entries[i], b.Feed))
+		} else if id := doc.entries[i].id(); id != "" {
+			b.Drafts = append(b.Drafts, id)
 		}
 	}
-	return head, fs
+	bury(&b, head.more)
+	o.override(&b)
+	return b, nil
 }
 
-// feed reads a channel, a feed or an atom:source.
-func (r *reader) feed(head field, all fields) atomstore.Feed {
-	var fs fields
-	for _, f := range all {
-		if f.role != roleEntry && !f.CutOff {
-			fs = append(fs, f)
-		}
+func (r *record) isDraft() bool {
+	for _, e := range r.more.all(roleControl) {
+		return strings.EqualFold(part(e, "draft"), "yes")
 	}
-	lang := cmp.Or(language(fs.ranked().value(roleLanguage)), head.scope.lang)
-	fs.speak(lang, head.scope.lang)
-	return atomstore.Feed{
-		ID:       cmp.Or(fs.value(roleID), head.Attr(xmlns.RDF, "about")),
-		Title:    fs.text(roleTitle, line, r.TitleType),
-		Subtitle: fs.text(roleDescription, line, ""),
-		Rights:   fs.text(roleRights, line, ""),
-		Links:    fs.links(),
-		Authors:  r.authors(fs),
-		Icon:     fs.image(roleIcon),
-		Logo:     fs.image(roleLogo),
-		Lang:     lang,
-	}
-}
-
-// speak sets the language of the fields that only inherit theirs.
-func (fs fields) speak(lang, inherited string) {
-	for i := range fs {
-		if fs[i].scope.lang == inherited {
-			fs[i].scope.lang = lang
-		}
-	}
+	return false
 }
 
 // bury applies the tombstones of RFC 6721. An entry newer than its tombstone has come back.
-func (d *Document) bury(fs fields) {
+func bury(b *batch.Batch, head extensions) {
 	buried := map[string]time.Time{}
-	for f := range fs.all(roleTombstone) {
-		if ref := attr(f.Node, "ref"); ref != "" {
-			d.Deleted = append(d.Deleted, ref)
-			if when := date(attr(f.Node, "when")); !when.Before(buried[ref]) {
+	for _, e := range head.all(roleTombstone) {
+		if ref := e.Attrs["ref"]; ref != "" {
+			b.Deleted = append(b.Deleted, ref)
+			if when := date(e.Attrs["when"]); !when.Before(buried[ref]) {
 				buried[ref] = when
 			}
 		}
 	}
-	for _, e := range d.Entries {
+	for _, e := range b.Entries {
 		if when := buried[e.ID]; !when.IsZero() && (e.Updated.After(when) || e.Published.After(when)) {
 			delete(buried, e.ID)
 		}
 	}
 	isBuried := func(id string) bool { _, ok := buried[id]; return ok }
-	d.Entries = slices.DeleteFunc(d.Entries, func(e *atomstore.Entry) bool { return isBuried(e.ID) })
-	d.Deleted = slices.DeleteFunc(d.Deleted, func(id string) bool { return !isBuried(id) })
-	d.Deleted = unique(d.Deleted, func(id string) string { return id })
-}
-
-func size(n *xmltree.Node) int {
-	total := len(n.Name) + len(n.Data)
-	for _, a := range n.Attrs {
-		total += len(a.Name) + len(a.Value)
-	}
-	for _, c := range n.Children {
-		total += size(c)
-	}
-	return total
+	b.Entries = slices.DeleteFunc(b.Entries, func(e *atomstore.Entry) bool { return isBuried(e.ID) })
+	b.Deleted = slices.DeleteFunc(b.Deleted, func(id string) bool { return !isBuried(id) })
+	b.Deleted = unique(b.Deleted, func(id string) string { return id })
 }

@@ -42,12 +42,12 @@ const (
 )
 
 // text returns the best text with a role. The override is the value of a *_type option.
-func (fs fields) text(r role, sh shape, override string) atomstore.Text {
+func (fs fields) text(r *role, sh shape, override string) atomstore.Text {
 	return fs.best(r, sh, kindOf(override))
 }
 
 // best goes by rank. Of twins, as Movim and Libervia send, the richer wins.
-func (fs fields) best(r role, sh shape, override kind) atomstore.Text {
+func (fs fields) best(r *role, sh shape, override kind) atomstore.Text {
 	var best atomstore.Text
 	var chosen field
 	for f := range fs.all(r) {
@@ -72,7 +72,7 @@ func (f field) kind() kind {
 		return k
 	case f.Name == "body", f.Name == "div":
 		return kindXHTML
-	case f.role == roleCaption, f.atom && f.Name != "encoded" && f.Name != "description":
+	case f.atom && f.Name != "encoded" && f.Name != "description":
 		return kindText
 	}
 	return kindUnknown

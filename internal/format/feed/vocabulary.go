@@ -9,12 +9,12 @@ import (
 // vocabularies gives each namespace its prefix in the table of roles. The keys are in the
 // form that looseSpace gives, because feeds misspell namespaces freely.
 var vocabularies = map[string]string{
-	"purl.org/rss/1.0":                    "",
-	"my.netscape.com/rdf/simple/0.9":      "",
-	"channel.netscape.com/rdf/simple/0.9": "",
-	"backend.userland.com/rss":            "",
-	"backend.userland.com/rss2":           "",
-	"blogs.law.harvard.edu/tech/rss":      "",
+	"purl.org/rss/1.0":                    own,
+	"my.netscape.com/rdf/simple/0.9":      own,
+	"channel.netscape.com/rdf/simple/0.9": own,
+	"backend.userland.com/rss":            own,
+	"backend.userland.com/rss2":           own,
+	"blogs.law.harvard.edu/tech/rss":      own,
 
 	"w3.org/2005/atom":                 "atom",
 	"purl.org/atom/ns":                 "atom",
@@ -54,120 +54,91 @@ func looseSpace(space string) string {
 }
 
 // A role is what an element means, whichever format it comes from.
-type role uint8
-
-const (
-	noRole role = iota
-	roleChannel
-	roleEntry
-	roleTombstone
-	roleID
-	roleTitle
-	roleDescription
-	roleSummary
-	roleContent
-	roleExcerpt
-	roleRights
-	roleLanguage
-	roleAuthor
-	roleOwner
-	roleContributor
-	rolePublisher
-	rolePublished
-	roleUpdated
-	roleDate
-	roleLink
-	roleOriginalLink
-	roleComments
-	roleLicense
-	roleEnclosure
-	roleCategory
-	roleKeywords
-	roleSource
-	roleIcon
-	roleLogo
-	roleControl
-	roleMediaGroup
-	roleMedia
-	roleThumbnail
-	roleCaption
-	roleRating
-	roleStart
-	roleEnd
-	roleLastDay
-	roleWhen
-	roleLocation
-	roleStatus
-)
-
-// roles lists the elements that play each role, best first and in lower case. A name
-// without a prefix is in the document's own namespace: RSS and Atom borrow from each other.
-var roles = map[role]string{
-	roleChannel:   "channel",
-	roleEntry:     "item entry atom:entry",
-	roleTombstone: "at:deleted-entry",
-
-	roleID:          "guid id atom:id",
-	roleTitle:       "title atom:title dc:title dcterms:title media:title itunes:title xcal:summary",
-	roleDescription: "description tagline subtitle atom:subtitle dc:description dcterms:description xcal:description itunes:summary itunes:subtitle",
-	roleSummary:     "summary atom:summary abstract dcterms:abstract",
-	roleContent:     "content:encoded content atom:content xhtml:body body xhtml:div fullitem",
-	roleExcerpt:     "planet:excerpt",
-	roleRights:      "rights copyright atom:rights dc:rights dcterms:rights media:copyright",
-	roleLanguage:    "language dc:language dcterms:language",
-
-	roleAuthor:      "author atom:author dc:creator dc:author dcterms:creator",
-	roleOwner:       "managingeditor itunes:author itunes:owner",
-	roleContributor: "contributor atom:contributor dc:contributor",
-	rolePublisher:   "dc:publisher dcterms:publisher",
-
-	rolePublished: "published issued pubdate atom:published atom:issued dcterms:issued created dcterms:created",
-	roleUpdated:   "updated modified atom:updated atom:modified dcterms:modified",
-	roleDate:      "dc:date dcterms:date date dc:date.taken",
-
-	roleLink:         "link atom:link",
-	roleOriginalLink: "feedburner:origlink",
-	roleComments:     "comments",
-	roleLicense:      "cc:license",
-	roleEnclosure:    "enclosure enc:enclosure",
-	roleCategory:     "category atom:category dc:subject dcterms:subject",
-	roleKeywords:     "itunes:keywords media:keywords",
-	roleSource:       "source atom:source",
-	roleIcon:         "icon atom:icon webfeeds:icon",
-	roleLogo:         "logo atom:logo image itunes:image webfeeds:logo",
-	roleControl:      "app:control",
-
-	roleMediaGroup: "media:group",
-	roleMedia:      "media:content",
-	roleThumbnail:  "media:thumbnail",
-	roleCaption:    "media:description",
-	roleRating:     "media:rating",
-
-	roleStart:    "ev:startdate xcal:dtstart",
-	roleEnd:      "xcal:dtend",
-	roleLastDay:  "ev:enddate",
-	roleWhen:     "gd:when",
-	roleLocation: "ev:location xcal:location gd:where",
-	roleStatus:   "xcal:status gd:eventstatus",
+type role struct {
+	names []elementName // best first
+	aside bool          // gofeed would damage it, so it is not given to gofeed
 }
 
-type elementName struct{ vocabulary, local string }
+// The roles, with their elements in lower case. A name without a prefix is in the document's
+// own namespace: RSS and Atom borrow from each other. Other elements are not read.
+var (
+	roleChannel   = newRole("channel")
+	roleEntry     = newRole("item entry atom:entry")
+	roleTombstone = newRole("at:deleted-entry")
+
+	roleID          = newAsideRole("guid id atom:id")
+	roleTitle       = newAsideRole("title atom:title dc:title dcterms:title media:title itunes:title xcal:summary")
+	roleDescription = newAsideRole("description tagline subtitle atom:subtitle dc:description dcterms:description xcal:description itunes:summary itunes:subtitle")
+	roleSummary     = newAsideRole("summary atom:summary abstract dcterms:abstract")
+	roleContent     = newAsideRole("content:encoded content atom:content xhtml:body body xhtml:div fullitem")
+	roleExcerpt     = newAsideRole("planet:excerpt")
+	roleRights      = newAsideRole("rights copyright atom:rights dc:rights dcterms:rights media:copyright")
+
+	roleAuthor      = newRole("author atom:author dc:creator dc:author dcterms:creator")
+	roleOwner       = newRole("managingeditor itunes:author itunes:owner")
+	roleContributor = newRole("contributor atom:contributor dc:contributor")
+	rolePublisher   = newRole("dc:publisher dcterms:publisher")
+
+	rolePublished = newRole("published issued")
+	rolePubDate   = newRole("pubdate atom:published atom:issued dcterms:issued created dcterms:created")
+	roleUpdated   = newRole("updated modified atom:updated atom:modified dcterms:modified")
+	roleDate      = newRole("dc:date dcterms:date date dc:date.taken")
+
+	roleLink         = newRole("link atom:link")
+	roleOriginalLink = newRole("feedburner:origlink")
+	roleComments     = newRole("comments")
+	roleLicense      = newRole("cc:license")
+	roleEnclosure    = newRole("enclosure enc:enclosure")
+	roleCategory     = newRole("category atom:category dc:subject dcterms:subject")
+	roleKeywords     = newRole("itunes:keywords media:keywords")
+	roleSource       = newRole("source atom:source")
+	roleIcon         = newRole("icon atom:icon webfeeds:icon")
+	roleLogo         = newRole("logo atom:logo")
+	roleImage        = newRole("image itunes:image webfeeds:logo")
+	roleLanguage     = newRole("language dc:language dcterms:language")
+	roleControl      = newRole("app:control")
+
+	roleMediaGroup = newRole("media:group")
+	roleMedia      = newRole("media:content")
+	roleThumbnail  = newRole("media:thumbnail")
+	roleCaption    = newRole("media:description")
+	roleRating     = newRole("media:rating")
+
+	roleStart    = newRole("ev:startdate xcal:dtstart")
+	roleEnd      = newRole("xcal:dtend")
+	roleLastDay  = newRole("ev:enddate")
+	roleWhen     = newRole("gd:when")
+	roleLocation = newRole("ev:location xcal:location gd:where")
+	roleStatus   = newRole("xcal:status gd:eventstatus")
+)
+
+// own is the prefix of the document's own namespace.
+const own = "own"
+
+type elementName struct{ prefix, local string }
 
 type meaning struct {
-	role role
+	role *role
 	rank int
 }
 
-var meanings = func() map[elementName]meaning {
-	m := map[elementName]meaning{}
-	for role, names := range roles {
-		for rank, name := range strings.Fields(names) {
-			vocabulary, local, found := strings.Cut(name, ":")
-			if !found {
-				vocabulary, local = "", name
-			}
-			m[elementName{vocabulary, local}] = meaning{role, rank}
+var meanings = map[elementName]meaning{}
+
+func newRole(names string) *role {
+	r := new(role)
+	for rank, name := range strings.Fields(names) {
+		prefix, local, found := strings.Cut(name, ":")
+		if !found {
+			prefix, local = own, name
 		}
+		r.names = append(r.names, elementName{prefix, local})
+		meanings[r.names[rank]] = meaning{r, rank}
 	}
-	return m
-}()
+	return r
+}
+
+func newAsideRole(names string) *role {
+	r := newRole(names)
+	r.aside = true
+	return r
+}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
@@ -111,7 +112,7 @@ func firstElement(text string) string {
 	}
 }
 
-func fromFeed(d *feed.Document, root *xmltree.Node) contents {
+func fromFeed(d batch.Batch, root *xmltree.Node) contents {
 	c := contents{problems: d.Problems}
 	for i, e := range d.Entries {
 		if e.ID == "" {

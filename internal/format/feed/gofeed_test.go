@@ -1,0 +1,91 @@
+package feed
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/mmcdole/gofeed/atom"
+	"github.com/mmcdole/gofeed/rss"
+)
+
+// intercept lets a test change what one of gofeed's parsers returns.
+func intercept[T any](t *testing.T, parser *func(io.Reader) (T, error), change func(T)) {
+	t.Helper()
+	parse := *parser
+	t.Cleanup(func() { *parser = parse })
+	*parser = func(r io.Reader) (T, error) {
+		feed, err := parse(r)
+		if err == nil {
+			change(feed)
+		}
+		return feed, err
+	}
+}
+
+func wantInFirstEntry(t *testing.T, path string, lines ...string) {
+	t.Helper()
+	d, err := Parse(readFile(t, path), Options{URL: address})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var b strings.Builder
+	describe(&b, "", reflect.ValueOf(d.Entries[0]))
+	for _, line := range lines {
+		if !strings.Contains("\n"+b.String(), "\n"+line+"\n") {
+			t.Errorf("no %q in:\n%s", line, &b)
+		}
+	}
+}
+
+func TestRSSComesFromGofeed(t *testing.T) {
+	intercept(t, &parseRSS, func(f *rss.Feed) {
+		item := f.Items[0]
+		f.Links[0], item.Links[0] = "https://changed.example/", "https://changed.example/1"
+		item.Author, item.PubDate = "Changed", "3 Feb 2001 04:05 JST"
+		item.Categories[0].Value = "changed"
+		item.Enclosures[0].URL = "https://changed.example/1.mp3"
+		item.Extensions["dc"]["creator"][0].Value = "Changed Too"
+		item.Extensions["ev"]["location"][0].Value = "Changed Hall"
+	})
+	wantInFirstEntry(t, "testdata/every-rss-field.xml",
+		"Source.Feed.Links[0].Href = https://changed.example/", "Links[0].Href = https://changed.example/1",
+		"Authors[0].Name = Changed", "Authors[1].Name = Changed Too", "Published = 2001-02-02T19:05:00Z",
+		"Categories[0].Term = changed", "Links[1].Href = https://changed.example/1.mp3", "Event.Location = Changed Hall")
+}
+
+func TestAtomComesFromGofeed(t *testing.T) {
+	intercept(t, &parseAtom, func(f *atom.Feed) {
+		entry := f.Entries[0]
+		entry.Links[0].Href, entry.Links[1].Length = "https://changed.example/1", "77"
+		entry.Authors[0].Name, entry.Contributors[0].Email = "Changed", "changed@example.org"
+		entry.Published, entry.Updated = "2001-02-03T04:05:06Z", "2002-02-03T04:05:06Z"
+		entry.Categories[0].Label = "Changed"
+		entry.Source.Links[0].Href = "https://changed.example/"
+		entry.Extensions["dc"]["publisher"][0].Value = "Changed Press"
+	})
+	wantInFirstEntry(t, "testdata/every-atom-field.xml",
+		"Links[0].Href = https://changed.example/1", "Links[1].Length = 77",
+		"Authors[0].Name = Changed", "Contributors[0].Email = changed@example.org",
+		"Published = 2001-02-03T04:05:06Z", "Updated = 2002-02-03T04:05:06Z", "Categories[0].Label = Changed",
+		"Source.Feed.Links[0].Href = https://changed.example/", "Publisher = Changed Press")
+}
+
+func TestGofeedIsSparedTextsAndIDs(t *testing.T) {
+	intercept(t, &parseRSS, func(f *rss.Feed) {
+		if item := f.Items[0]; item.GUID != nil || item.Title+item.Description+item.Content != "" {
+			t.Errorf("gofeed has read %+v", item)
+		}
+	})
+	wantInFirstEntry(t, "testdata/every-rss-field.xml", "ID = Post 1", "Title.HTML = Title", "Content.HTML = <p>Text</p>")
+}
+
+func TestElementLimit(t *testing.T) {
+	doc := fmt.Sprintf("<feed><entry>%s</entry></feed>", strings.Repeat("<author><name/><email/><uri/></author>", maxElements/4+1))
+	if _, err := Parse(doc, Options{}); !errors.Is(err, errElements) {
+		t.Errorf("got %v", err)
+	}
+}
