@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/normalize"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -32,22 +33,24 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	if kept, err := in.filter(ctx, it); !kept {
 		return false, err
 	}
-	digest := it.digest
-	if it.Event != nil {
-		if err := in.events.Check(it.Event); err != nil {
-			in.problem(it, err)
-			if it.Marks.Has(atomstore.CalendarOnly) {
-				return false, nil
-			}
-			it.Event, digest = nil, "" // it is still a post
+	id := it.ID
+	if it.key != it.listedAs && in.stored[it.key] != nil {
+		old := in.readStored(it)
+		if old == nil {
+			in.problem(it, errors.New("its stored copy is damaged: run vesper verify --repair"))
+			return false, nil
 		}
+		id = old.ID
 	}
-	if err := in.sanitize(it); err != nil {
-		in.problem(it, err)
-		return false, nil
+	usable, problem := normalize.Entry(it.Entry, id, normalize.Source{
+		Address: in.source.Address, Name: in.source.Name, EmbedHosts: in.options.EmbedHosts, Events: &in.events,
+	})
+	if problem != nil {
+		in.problem(it, problem)
+	} else {
+		in.list(it, it.digest, nil)
 	}
-	in.list(it, digest, nil)
-	return true, nil
+	return usable, nil
 }
 
 // filter runs the source's filters. An entry that one drops is removed from the store.
@@ -76,23 +79,6 @@ func (in *ingest) filter(ctx context.Context, it *item) (kept bool, err error) {
 		it.Entry = e
 	}
 	return true, nil
-}
-
-func (in *ingest) sanitize(it *item) error {
-	if it.key != it.listedAs && in.stored[it.key] != nil {
-		old := in.readStored(it)
-		if old == nil {
-			return errors.New("its stored copy is damaged: run vesper verify --repair")
-		}
-		it.ID = old.ID
-	}
-	if err := clean.Entry(it.Entry, in.options.EmbedHosts); err != nil {
-		return err
-	}
-	if it.Source.Name == "" {
-		it.Source.Name = clean.Line(sanitize.Text(it.Source.Title.HTML))
-	}
-	return nil
 }
 
 // readStored returns the stored version of an entry, or nil if there is none that can be read.

@@ -30,9 +30,11 @@ const (
 	doubtedSlack = 7 * 24 * time.Hour
 )
 
+func seconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+
 // newClock reads the clock, and notes the reading in s.
 func newClock(now time.Time, s *state.Sources) clock {
-	now = now.UTC().Truncate(time.Second)
+	now = seconds(now)
 	again := now.Sub(s.BehindAt).Abs() < sameRun
 	if now.Before(s.Clock) && (again || s.Behind < doubtedRuns || now.Year() <= lastResetYear) {
 		if !again {

@@ -2,6 +2,7 @@ package spider
 
 import (
 	"iter"
+	"maps"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -9,6 +10,21 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
+
+// applyDeletions removes what the batch says is gone, and records what the source now lists.
+func (in *ingest) applyDeletions(b *batch.Batch) error {
+	if err := in.withdraw(b.Drafts); err != nil {
+		return err
+	}
+	// A feed that lists nothing is more often broken for a while than emptied.
+	if b.Partial || b.CutOff || !b.Snapshot && (!in.kind.LooseIDs || len(in.listed) == 0) {
+		in.keepListings(maps.Keys(in.ledger.Listed))
+	}
+	in.keepListings(keysOf(b.Kept))
+	err := in.delete(b)
+	in.ledger.Listed = in.listed
+	return err
+}
 
 // keepListings counts entries as still listed, though the batch does not hold them.
 func (in *ingest) keepListings(keys iter.Seq[atomstore.EntryKey]) {
@@ -45,12 +61,12 @@ func (in *ingest) withdraw(drafts []string) error {
 }
 
 // delete removes what the source has deleted, and what is absent from a snapshot.
-func (in *ingest) delete(b batch.Batch) error {
+func (in *ingest) delete(b *batch.Batch) error {
 	for listedAs := range keysOf(b.Deleted) {
 		key := in.storedAs(listedAs)
 		delete(in.listed, listedAs)
 		// A cache may yet serve an old copy of a feed. The other kinds have the last word.
-		if row := in.stored[key]; row != nil && !in.exact() {
+		if row := in.stored[key]; row != nil && in.kind.LooseIDs {
 			stone := state.Tombstone{Link: row.Link(), Title: row.Headline(), Updated: row.Place()}
 			if old, err := in.store.Read(in.key, key); err == nil {
 				stone.Updated = old.Updated
@@ -66,10 +82,8 @@ func (in *ingest) delete(b batch.Batch) error {
 	}
 	for key, row := range in.stored {
 		_, listed := in.listed[key]
-		// A page lists only what is coming up, and a calendar says nothing of the posts that its
-		// address served before.
-		post := (in.state.Kind == state.Page || in.state.Kind == state.Calendar) && !row.Marks.Has(atomstore.CalendarOnly)
-		if listed || post || in.state.Kind == state.Page && in.hasBegun(key) {
+		post := in.kind.EventsOnly && !row.Marks.Has(atomstore.CalendarOnly)
+		if listed || post || in.kind.UpcomingOnly && in.hasBegun(key) {
 			continue
 		}
 		if err := in.remove(key); err != nil {

@@ -9,13 +9,8 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
-
-// exact reports whether the source's ids can be taken at their word. A feed's cannot: they go
-// missing, repeat, and change when a blog moves.
-func (in *ingest) exact() bool { return in.state.Kind != state.Feed && in.state.Kind != "" }
 
 // identify gives each entry an id of its own, and finds the stored entry that it is a version of.
 func (in *ingest) identify(entries []*atomstore.Entry) []*item {
@@ -26,7 +21,7 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 		}
 		items[i] = &item{Entry: e, givenID: e.ID, listedAs: atomstore.KeyOfEntry(e.ID)}
 	}
-	if !in.exact() {
+	if in.kind.LooseIDs {
 		// First by what an edit seldom changes, then, where that is not enough, by the rest.
 		in.tellApart(items, func(e *atomstore.Entry) string { return ownLink(e) + " " + e.Headline() })
 		in.tellApart(items, func(e *atomstore.Entry) string { return fmt.Sprint(dateOf(e).Unix(), e.Body().HTML) })
@@ -35,7 +30,7 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 	for _, it := range items {
 		it.key = in.storedAs(it.listedAs)
 	}
-	if !in.exact() {
+	if in.kind.LooseIDs {
 		in.recognize(items)
 	}
 	return items

@@ -1,42 +1,40 @@
 package spider
 
 import (
+	"bytes"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/internal/store/state"
-)
-
-// An extent says how much of what a source lists a batch holds.
-type extent bool
-
-const (
-	whole extent = true  // all of it: a poll
-	part  extent = false // only what is new: a push
 )
 
 // maxHeld is how many held-back entries of a source the status page can name.
 const maxHeld = 5
 
-// An ingest is the one path into the store.
+// An ingest takes one reading along the one path into the store. It touches nothing that is shared.
 type ingest struct {
-	*poll
-	extent extent
-	// skimmed says that the source's reader leaves out the entries that have not changed.
-	skimmed bool
+	reading     *Reading
+	source      *Source
+	key         atomstore.SourceKey
+	kind        state.Traits
+	options     *Options
+	store       *atomstore.Writer
+	clock       clock
+	blacklisted func(id, link, title string) bool
 
-	stored map[atomstore.EntryKey]*atomstore.Row // before this batch; nil until open
+	state  state.Source      // as it will be saved
+	ledger *state.Ledger     // nil until needed
+	change *atomstore.Change // nil until needed
+	report Report
+
+	stored map[atomstore.EntryKey]*atomstore.Row // before this batch
 	listed map[atomstore.EntryKey]state.Listing  // in this batch
 	ties   map[int64]int                         // see rank
 	// counted points at the figure in the report that each entry put or removed has added to.
@@ -63,26 +61,66 @@ type item struct {
 	old      *atomstore.Entry // what is stored, once it has been read
 }
 
-// ingest takes a batch into the store.
-func (p *poll) ingest(ctx context.Context, b batch.Batch, e extent) error {
-	in := p.newIngest(e)
-	if err := in.add(ctx, b.Entries); err != nil {
+func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
+	if !r.pushed {
+		current.Contact = r.contact
+	}
+	return &ingest{
+		reading: r, source: r.source, key: r.source.key(), kind: current.Kind.Traits(),
+		options: c.options, store: c.store, clock: c.clock, blacklisted: c.blacklisted,
+		state: current,
+	}
+}
+
+// take stages all that the reading holds. After a partialError, what is staged still counts.
+func (in *ingest) take(ctx context.Context) error {
+	r := in.reading
+	if r.batch == nil && r.memo == nil {
+		return nil
+	}
+	ledger, damage := state.ReadLedger(in.store.Store, in.key)
+	if in.ledger = ledger; state.Tolerate(damage) != nil {
+		return storeError{damage}
+	}
+	if r.batch != nil {
+		if err := in.addBatch(ctx, r.batch); err != nil {
+			return err
+		}
+	}
+	if r.memo != nil {
+		memo, err := r.memo(func(id string) bool { return in.failed[clean.Line(id)] })
+		if err != nil || r.batch == nil && bytes.Equal(memo, ledger.Memo) {
+			return err
+		}
+		ledger.Memo = memo
+	}
+	if damage != nil {
+		in.report.news(r.Address(), damage.Error()+": posts that were deleted or expunged may return")
+	}
+	if err := in.seal(); err != nil {
+		return storeError{err}
+	}
+	if in.crash != nil {
+		in.state.Settings = "" // read it all again next time
+		return partialError{in.crash}
+	}
+	return nil
+}
+
+// seal stages the ledger and the index.
+func (in *ingest) seal() (err error) {
+	if in.change == nil {
+		in.change = in.store.Change(in.key)
+	}
+	if in.state.Revision, err = state.UpdateLedger(in.store.Store, in.change, in.key, in.ledger); err != nil {
 		return err
 	}
-	return in.finish(b)
+	return in.change.Seal()
 }
 
-func (p *poll) newIngest(e extent) *ingest {
-	return &ingest{
-		poll: p, extent: e, skimmed: p.isCopy() && !p.stale(),
-		listed:  map[atomstore.EntryKey]state.Listing{},
-		counted: map[atomstore.EntryKey]*int{},
-		failed:  map[string]bool{},
-	}
+func (in *ingest) result() staged {
+	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report}
 }
-
-// isCopy reports whether the source is one that the planet follows change by change.
-func (p *poll) isCopy() bool { return p.state.Kind == state.Registry || p.state.Kind == state.Pubsub }
 
 // count adds an entry to a figure of the report, or if that is nil, to none. A registry may
 // yield an entry twice, and it counts once.
@@ -98,14 +136,7 @@ func (in *ingest) count(key atomstore.EntryKey, figure *int) {
 // touched reports whether this batch has already put or removed an entry.
 func (in *ingest) touched(key atomstore.EntryKey) bool { return in.counted[key] != nil }
 
-// open reads what the store has of the source.
-func (in *ingest) open() error {
-	if in.stored != nil {
-		return nil
-	}
-	if err := in.edit(); err != nil {
-		return err
-	}
+func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) error {
 	rows, err := in.store.Index(in.key)
 	if err != nil {
 		return storeError{err}
@@ -114,14 +145,29 @@ func (in *ingest) open() error {
 	for i := range rows {
 		in.stored[rows[i].Key] = &rows[i]
 	}
+	in.change = in.store.Change(in.key)
+	in.listed, in.counted, in.failed = map[atomstore.EntryKey]state.Listing{}, map[atomstore.EntryKey]*int{}, map[string]bool{}
+
+	if err := in.add(ctx, b.Entries); err != nil {
+		return err
+	}
+	for entries, err := range b.Spool.All() {
+		if err != nil {
+			return storeError{err}
+		}
+		if err := in.add(ctx, entries); err != nil {
+			return err
+		}
+	}
+	if err := in.applyDeletions(b); err != nil {
+		return storeError{err}
+	}
+	in.updateState(b)
 	return nil
 }
 
 // add identifies, filters, sanitizes, places and stages entries.
 func (in *ingest) add(ctx context.Context, entries []*atomstore.Entry) error {
-	if err := in.open(); err != nil {
-		return err
-	}
 	var accepted []*item
 	for _, it := range in.identify(entries) {
 		if in.unchanged(it) {
@@ -152,12 +198,9 @@ func (in *ingest) add(ctx context.Context, entries []*atomstore.Entry) error {
 // unchanged reports whether the entry came just like this last time, so that there is nothing to do.
 func (in *ingest) unchanged(it *item) bool {
 	it.Source.Address, it.Source.Name = in.source.Address, in.source.Name
-	rest := *it.Entry // the long texts are hashed as they are, which spares escaping them
-	rest.Summary.HTML, rest.Content.HTML, rest.Record = "-", "-", ""
-	sum := digest.Sum(xxh3.Hash(atomstore.Marshal(&rest))).Text(in.settings, it.Summary.HTML, it.Content.HTML, it.Record)
-	it.digest = strconv.FormatUint(uint64(sum), 16)
+	it.digest = strconv.FormatUint(uint64(digest.Fields(it.Entry).Text(in.reading.settings)), 16)
 	last := in.ledger.Listed[it.listedAs]
-	if in.force || in.touched(it.key) || last.Digest != it.digest || last.Held == nil && in.stored[it.key] == nil {
+	if in.reading.force || in.touched(it.key) || last.Digest != it.digest || last.Held == nil && in.stored[it.key] == nil {
 		return false
 	}
 	in.list(it, last.Digest, last.Held)
@@ -174,67 +217,6 @@ func (in *ingest) list(it *item, digest string, held *state.Held) {
 	if held != nil && len(in.held) < maxHeld {
 		in.held = append(in.held, *held)
 	}
-}
-
-// finish applies the batch's deletions, and brings the source's state up to date.
-func (in *ingest) finish(b batch.Batch) error {
-	if err := in.open(); err != nil {
-		return err
-	}
-	if err := in.withdraw(b.Drafts); err != nil {
-		return storeError{err}
-	}
-	// A feed that lists nothing is more often broken for a while than emptied.
-	if in.extent == part || b.CutOff || !b.Snapshot && (in.exact() || len(in.listed) == 0) {
-		in.keepListings(maps.Keys(in.ledger.Listed))
-	}
-	in.keepListings(keysOf(b.Kept))
-	if err := in.delete(b); err != nil {
-		return storeError{err}
-	}
-	in.ledger.Listed = in.listed
-
-	s := &in.state
-	s.Stored = len(in.stored)+in.report.Added > in.report.Deleted
-	if in.extent == whole {
-		if b.Feed.Title.HTML != "" || len(b.Feed.Links) > 0 {
-			in.describe(b.Feed)
-		}
-		in.noteProblems(append(in.problems, b.Problems...))
-		if s.Held = in.held; in.isCopy() {
-			s.Held = in.allHeld()
-		}
-		if !in.skimmed {
-			in.markRead()
-		}
-	} else {
-		in.noteProblems(append(append(in.problems, b.Problems...), s.Problems...))
-	}
-	if !in.recheck.IsZero() && in.recheck.Before(s.FullFetchBy) {
-		s.FullFetchBy = in.recheck
-	}
-	if in.crash != nil {
-		s.Settings = "" // read it all again next time
-		return partialError{in.crash}
-	}
-	return nil
-}
-
-// allHeld names held-back entries whether or not this batch had them.
-func (in *ingest) allHeld() []state.Held {
-	var held []state.Held
-	for _, listing := range in.listed {
-		if listing.Held != nil {
-			held = append(held, *listing.Held)
-		}
-	}
-	slices.SortFunc(held, func(a, b state.Held) int { return strings.Compare(a.ID, b.ID) })
-	return slices.Clone(held[:min(len(held), maxHeld)])
-}
-
-// markRead records that the source has been read in full, under today's settings.
-func (p *poll) markRead() {
-	p.state.Settings, p.state.FullFetchBy = p.settings, p.clock.now.Add(fullFetchEvery)
 }
 
 // problem records that an entry could not be used. What is stored of it stays.

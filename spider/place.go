@@ -1,13 +1,11 @@
 package spider
 
 import (
-	"bytes"
 	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // dateOf returns the date that the source gives an entry, or zero.
@@ -73,7 +71,7 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 		it.Place = date
 		return true
 	}
-	if in.isCopy() { // its dates are part of what is copied; Put skips it if nothing differs
+	if in.kind.Mirrored { // its dates are part of what is copied; Put skips it if nothing differs
 		return true
 	}
 	old := in.readStored(it)
@@ -85,13 +83,13 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	}
 	restamped := *it.Entry
 	restamped.Updated, restamped.Source.Feed = old.Updated, old.Source.Feed
-	return !bytes.Equal(atomstore.Marshal(&restamped), atomstore.Marshal(old))
+	return atomstore.NewRow(&restamped, atomstore.Marshal(&restamped)).Revision != row.Revision
 }
 
 // wasKeptInFuture reports whether a post has its place from a future_dates = keep that is no
 // longer set. Only a change of options is believed: a wrong clock puts every post in the future.
 func (in *ingest) wasKeptInFuture(row *atomstore.Row) bool {
-	return in.source.FutureDates != "keep" && in.state.Settings != in.settings && !in.state.LastSuccess.IsZero() &&
+	return in.source.FutureDates != "keep" && in.state.Settings != in.reading.settings && !in.state.LastSuccess.IsZero() &&
 		row.Place().After(in.clock.horizon) && row.Place().After(in.state.LastSuccess.Add(time.Second))
 }
 
@@ -138,7 +136,7 @@ func (in *ingest) markBacklog(fresh []*item) {
 		in.markUnimported(fresh)
 	}
 	isNew := len(in.stored) == 0 && in.state.FirstSuccess.IsZero()
-	if keep <= 0 || len(fresh) <= keep || !isNew || in.state.Kind == state.Registry {
+	if keep <= 0 || len(fresh) <= keep || !isNew || in.kind.NoBacklog {
 		return
 	}
 	newest := slices.SortedStableFunc(slices.Values(fresh), func(a, b *item) int { return b.Place.Compare(a.Place) })

@@ -8,34 +8,47 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/pubsub"
 )
 
-// Push ingests a feed document that a WebSub hub sent for a source. It adds and updates
-// entries, and says nothing of those that it leaves out. A document that is no feed changes
-// nothing, and is an error.
-func (s *Spider) Push(ctx context.Context, w *atomstore.Writer, source Source, body []byte, contentType string) (Report, error) {
-	r, err := s.begin(w)
-	if err != nil {
-		return Report{}, err
+// ReadPush is [Spider.Read] for a feed document that a WebSub hub sent for a source. Its reading
+// adds and updates entries, and says nothing of those that it leaves out. A document that is no
+// feed is an error.
+func (s *Spider) ReadPush(store *atomstore.Store, source Source, body []byte, contentType string) (*Reading, error) {
+	states, err := state.ReadSources(store)
+	if state.Tolerate(err) != nil {
+		return nil, err
 	}
-	p := r.newPoll(&source, false)
-	b, err := p.parseFeed(p.mask.text(charset.Document(body, contentType)), cmp.Or(p.state.Topic, source.Address))
-	if err != nil {
-		return Report{}, fmt.Errorf("%s: %w", source.Address, err)
+	r := s.newReader(store, states, source, false)
+	r.run(context.Background(), func(context.Context) error {
+		b, err := r.parseFeed(r.mask.text(charset.Document(body, contentType)), cmp.Or(r.out.last.Topic, source.Address))
+		b.Feed, b.Partial = atomstore.Feed{}, true
+		r.out.batch, r.out.pushed = &b, true
+		return err
+	})
+	if r.out.err != nil {
+		return nil, fmt.Errorf("%s: %w", source.Address, r.out.err)
 	}
-	p.do(ctx, func(ctx context.Context) error { return p.ingest(ctx, b, part) })
-	if err := r.record(p); err != nil {
-		return Report{}, err
-	}
-	return r.end(ctx)
+	return r.out, nil
 }
 
-// Notify ingests pubsub events for those of the sources that are subscribed to their nodes.
+// Push is [Spider.ReadPush] and then [Spider.Commit].
+func (s *Spider) Push(ctx context.Context, w *atomstore.Writer, source Source, body []byte, contentType string) (Report, error) {
+	reading, err := s.ReadPush(w.Store, source, body, contentType)
+	if err != nil {
+		return Report{}, err
+	}
+	return s.Commit(ctx, w, reading)
+}
+
+// Notify reads and commits pubsub events for those of the sources that are subscribed to their nodes.
 // An event from anyone but their service changes nothing.
+//
+// Deprecated: only the vesper command can name an event. [Spider.Run] catches up on the same nodes.
 func (s *Spider) Notify(ctx context.Context, w *atomstore.Writer, sources []Source, events ...xmpp.Event) (Report, error) {
-	r, err := s.begin(w)
+	c, err := s.begin(w)
 	if err != nil {
 		return Report{}, err
 	}
@@ -43,27 +56,28 @@ func (s *Spider) Notify(ctx context.Context, w *atomstore.Writer, sources []Sour
 	for _, event := range events {
 		byNode[event.Node.String()] = append(byNode[event.Node.String()], event)
 	}
-	for i := range sources {
-		events := byNode[r.sources.Of(sources[i].Address).Node]
-		for j, event := range events {
-			p := r.newPoll(&sources[i], false)
-			p.do(ctx, func(ctx context.Context) error {
-				return p.follow(ctx, func(last pubsub.Memo, o pubsub.Options) (batch.Batch, pubsub.Memo, error) {
-					if p.stale() { // one event is not the whole node
-						o.Refetch = true
-						return pubsub.Sync(ctx, s.options.XMPP, last.Address, last, o)
-					}
-					return pubsub.Apply(ctx, s.options.XMPP, event, last, o)
-				})
-			})
-			err := r.record(p)
-			if err == nil && j+1 < len(events) { // the next event builds on this one
-				err = r.commit()
+	for _, source := range sources {
+		for i, event := range byNode[c.states.Of(source.Address).Node] {
+			if i > 0 { // this event builds on the one before
+				if err := c.flush(); err != nil {
+					return c.report, err
+				}
 			}
-			if err != nil {
-				return r.report, err
+			r := s.newReader(w.Store, c.states, source, false)
+			r.run(ctx, func(ctx context.Context) error { return r.readEvent(ctx, event) })
+			if err := c.record(c.stage(ctx, r.out, r.out.last)); err != nil {
+				return c.report, err
 			}
 		}
 	}
-	return r.end(ctx)
+	return c.end(ctx)
+}
+
+func (r *reader) readEvent(ctx context.Context, event xmpp.Event) error {
+	return r.follow(func(last pubsub.Memo, o pubsub.Options) (batch.Batch, pubsub.Memo, error) {
+		if o.Refetch = r.out.full; o.Refetch { // one event is not the whole node
+			return pubsub.Sync(ctx, r.spider.options.XMPP, last.Address, last, o)
+		}
+		return pubsub.Apply(ctx, r.spider.options.XMPP, event, last, o)
+	})
 }

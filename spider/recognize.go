@@ -106,7 +106,7 @@ func (in *ingest) recognize(items []*item) {
 // claim gives an entry the key of the first candidate that matches it.
 func (in *ingest) claim(l *lineup, it *item, its clues, matches func(*item, clues, *atomstore.Entry) bool) {
 	for _, c := range its.all() {
-		if in.extent == part && its.link != (clue{}) && (c == clue{} || c != its.id && c != its.link) {
+		if in.reading.batch.Partial && its.link != (clue{}) && (c == clue{} || c != its.id && c != its.link) {
 			return // a push leaves out posts that the feed still has, so only an id or a link points to one
 		}
 		if c == (clue{}) && l.steady && its.link != (clue{}) {

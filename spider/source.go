@@ -56,6 +56,8 @@ type Filter interface {
 
 func (s *Source) url() string { return cmp.Or(s.URL, s.Address) }
 
+func (s *Source) key() atomstore.SourceKey { return atomstore.KeyOfSource(s.Address) }
+
 func (s *Source) feedOptions(url string) feed.Options {
 	return feed.Options{
 		URL:         url,
@@ -68,11 +70,12 @@ func (s *Source) feedOptions(url string) feed.Options {
 	}
 }
 
-// settings returns a digest of all that decides what is stored of the source's entries.
-func (s *Source) settings(o *Options) string {
-	h := xxh3.New()
-	fmt.Fprintf(h, "%d %q %q %q %q %t %q", clean.Rules, s.Name, s.Kind, s.FutureDates, s.feedOptions(""), o.EmbedHosts == nil, o.EmbedHosts)
-	for _, f := range s.Filters {
+// Fingerprint returns a digest of all that decides what is stored of a source's entries.
+// When it changes, the source is read again in full.
+func (s *Spider) Fingerprint(source Source) string {
+	h, hosts := xxh3.New(), s.options.EmbedHosts
+	fmt.Fprintf(h, "%d %q %q %q %q %t %q", clean.Rules, source.Name, source.Kind, source.FutureDates, source.feedOptions(""), hosts == nil, hosts)
+	for _, f := range source.Filters {
 		fmt.Fprintf(h, " %q", f.Fingerprint())
 	}
 	return strconv.FormatUint(h.Sum64(), 16)

@@ -1,11 +1,9 @@
 // Package spider reads feeds, calendars, registries and pubsub nodes into a store.
 //
-// Start with [New] and [Spider.Run]. Whatever its kind, and whether polled or pushed, a source
-// yields a batch of entries that takes one path: identify, filter, sanitize, commit. A source
-// that fails costs only itself, and keeps what is stored of it.
-//
-// [Options.XMPP], [Options.ID], [Pass.Get] and [Spider.Notify] serve the vesper command's live
-// mode and its XMPP connection. Other programs leave them alone.
+// Start with [New] and [Spider.Run]. A run has two steps, which a program that must not hold the
+// lock while it waits for the network can take apart. [Spider.Read] gets a batch from each source,
+// whatever its kind. [Spider.Commit] takes the batches along one path: identify, filter, sanitize,
+// place, store. A source that fails costs only itself, and keeps what is stored of it.
 package spider
 
 import (
@@ -44,8 +42,8 @@ type Options struct {
 type Spider struct {
 	options Options
 	http    *fetch.Client
-	// reading limits the documents being taken apart at once, and so the memory that they hold.
-	reading chan struct{}
+	// parsing limits the documents being taken apart at once, and so the memory that they hold.
+	parsing chan struct{}
 	// secrets maps the address of a reading list's member to its URL, if that holds a secret.
 	secrets sync.Map
 }
@@ -61,7 +59,7 @@ func New(o Options) *Spider {
 	}
 	return &Spider{
 		options: o,
-		reading: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		parsing: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 		http: fetch.New(fetch.Options{
 			UserAgent:       version.UserAgent(o.Name, o.Link),
 			Connections:     o.Threads,
@@ -88,9 +86,9 @@ type Pass struct {
 	// Done, if set, is called for each source that was polled or was not due, from one goroutine.
 	// A run that is stopped early leaves some out.
 	Done func(address string)
-	// Get, if set, fetches the documents of feeds, calendars, pages and lists. It lets the vesper
-	// server wait for a slow host without the lock: if it returns context.Canceled, the source is
-	// left as it was, for a later run.
+	// Get is not called.
+	//
+	// Deprecated: [Spider.Read] waits for a slow host without the lock.
 	Get func(address string, r fetch.Request) (*fetch.Response, error)
 }
 
@@ -102,7 +100,12 @@ type Report struct {
 	Added, Edited, Deleted int
 	// News is what changed for the worse, a line each, starting with the source's address.
 	News []string
+	// Outdated are the addresses of the readings that [Spider.Commit] left out. They should be read again.
+	Outdated []string
 }
+
+// news tells the operator of a change for the worse.
+func (r *Report) news(address, line string) { r.News = append(r.News, address+": "+line) }
 
 // Add adds the figures and news of another report.
 func (r *Report) Add(other Report) {
@@ -114,4 +117,5 @@ func (r *Report) Add(other Report) {
 	r.Edited += other.Edited
 	r.Deleted += other.Deleted
 	r.News = append(r.News, other.News...)
+	r.Outdated = append(r.Outdated, other.Outdated...)
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // oneOf makes a parser for a set of keywords, in any letter case.
@@ -54,12 +56,14 @@ var kinds = map[string]Kind{
 	"opml": KindOPML, "text/x-opml": KindOPML, "text/x-opml+xml": KindOPML, "application/opml+xml": KindOPML,
 	"csv": KindCSV, "text/csv": KindCSV,
 	"foaf": KindFOAF, "application/foaf+xml": KindFOAF, "application/rdf+xml": KindFOAF,
-	"config": KindConfig, "registry": KindRegistry, "atomstore": KindAtomStore,
+	"config": KindConfig, "atomstore": KindAtomStore,
 }
 
 // setContentType serves both meanings that Venus gave to content_type.
 func setContentType(l *loader, s *Source, v value) {
-	if s.Kind = kinds[scalar(v)]; s.Kind == "" {
+	if state.Kind(scalar(v)).Traits().Named {
+		s.Kind = Kind(scalar(v))
+	} else if s.Kind = kinds[scalar(v)]; s.Kind == "" {
 		const expected = "text, html, xhtml, opml, csv, foaf, config, registry or atomstore (feeds and calendars need none)"
 		set(oneOf(expected, textTypes), func(s *Source) *string { return &s.ContentType })(l, s, v)
 	}

@@ -9,6 +9,8 @@ type Batch struct {
 	Feed atomstore.Feed
 	// Entries are in the source's order, which is taken to be newest first.
 	Entries []*atomstore.Entry
+	// Spool, if set, holds further entries: more than would fit in memory as they are.
+	Spool *Spool
 	// Deleted holds the IDs of entries that the source has deleted.
 	Deleted []string
 	// Drafts are the IDs of entries that are not, or no longer, published.
@@ -20,6 +22,8 @@ type Batch struct {
 	// Kept holds the IDs of entries that still exist but were not read: unchanged or broken ones.
 	Kept []string
 
+	// Partial says that the batch is only what is new, as a push is, and not all that the source lists.
+	Partial bool
 	// CutOff says that the document ended early, so that it is worth fetching again.
 	CutOff bool
 	// Problems are faults that cost a part of the source, each a line for its status.

@@ -64,6 +64,10 @@ func Update[T any](store *atomstore.Store, change *atomstore.Change, name string
 	if err != nil {
 		return err
 	}
+	return update(store, change, name, data)
+}
+
+func update(store *atomstore.Store, change *atomstore.Change, name string, data []byte) error {
 	if old, err := store.State(name); err == nil && bytes.Equal(old, data) {
 		return nil
 	}

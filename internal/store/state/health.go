@@ -28,8 +28,7 @@ func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, stri
 	if lastPost.IsZero() {
 		lastPost = s.FirstSuccess
 	}
-	posts := s.Kind != List && s.Kind != Calendar && s.Kind != Page
-	inactive := posts && inactiveDays > 0 && !lastPost.IsZero() && lastPost.Before(now.AddDate(0, 0, -inactiveDays))
+	inactive := s.Kind.Traits().Posts && inactiveDays > 0 && !lastPost.IsZero() && lastPost.Before(now.AddDate(0, 0, -inactiveDays))
 
 	health, notes := OK, []string(nil)
 	switch {

@@ -2,7 +2,10 @@ package state
 
 import (
 	"encoding/json"
+	"strconv"
 	"time"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
 )
@@ -68,4 +71,13 @@ func LedgerFile(source atomstore.SourceKey) string { return string(source) + ".j
 // ReadLedger reads a source's ledger, as Read does.
 func ReadLedger(store *atomstore.Store, source atomstore.SourceKey) (*Ledger, error) {
 	return Read[Ledger](store, LedgerFile(source))
+}
+
+// UpdateLedger stages a source's ledger, as Update does, and returns its revision.
+func UpdateLedger(store *atomstore.Store, change *atomstore.Change, source atomstore.SourceKey, l *Ledger) (string, error) {
+	data, err := encode(LedgerFile(source), l)
+	if err != nil {
+		return "", err
+	}
+	return strconv.FormatUint(xxh3.Hash(data), 36), update(store, change, LedgerFile(source), data)
 }

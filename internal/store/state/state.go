@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // SourcesFile holds what changes on every run, for all sources at once, so that a run in
@@ -25,27 +24,17 @@ type Sources struct {
 	ByAddress map[string]*Source `json:"sources"`
 }
 
-// A Kind is what a source turned out to be.
-type Kind string
+// Validators recognize a document that has not changed.
+type Validators struct {
+	ETag         string `json:"etag,omitempty"`
+	LastModified string `json:"last_modified,omitempty"`
+	Hash         string `json:"hash,omitempty"`
+}
 
-// The kinds.
-const (
-	Feed     Kind = "feed"
-	Calendar Kind = "calendar"
-	Page     Kind = "page" // an HTML page that lists events
-	Pubsub   Kind = "pubsub"
-	Registry Kind = "registry"
-	List     Kind = "list"
-)
-
-// Source is how to fetch a source next, and how it has been doing.
-type Source struct {
-	Kind Kind           `json:"kind,omitempty"`
-	Feed atomstore.Feed `json:"feed,omitzero"`
-
-	Validators fetch.Validators `json:"validators,omitzero"`
-	// Settings is a digest of the options under which the entries were last read.
-	Settings string `json:"settings,omitempty"`
+// Contact is how to fetch a source next. It is all that getting a batch finds out, beside the batch.
+type Contact struct {
+	Kind       Kind       `json:"kind,omitempty"`
+	Validators Validators `json:"validators,omitzero"`
 	// Location is fetched in place of the configured address: where it moved, or what it links to.
 	Location   string `json:"location,omitempty"`
 	Moved      bool   `json:"moved,omitempty"`
@@ -60,6 +49,21 @@ type Source struct {
 	// Hub and Topic are what the feed names for WebSub.
 	Hub   string `json:"hub,omitempty"`
 	Topic string `json:"topic,omitempty"`
+	// WaitUntil is set by max-age and backoff.
+	WaitUntil time.Time `json:"wait_until,omitzero"`
+	DeadLinks []string  `json:"dead_links,omitempty"`
+}
+
+// Source is what is known of a source, and how it has been doing.
+type Source struct {
+	Contact
+	Feed atomstore.Feed `json:"feed,omitzero"`
+
+	// Settings is a digest of the options under which the entries were last read.
+	Settings string `json:"settings,omitempty"`
+	// Revision is a digest of the ledger as spider last wrote it. A batch that was got under
+	// another revision may be older than what is stored.
+	Revision string `json:"revision,omitempty"`
 	// Stored says that the source has had entries, so that their loss is noticed.
 	Stored bool `json:"stored,omitempty"`
 
@@ -68,8 +72,7 @@ type Source struct {
 	LastAttempt  time.Time `json:"last_attempt,omitzero"`
 	// FullFetchBy is when the source must next be read whatever its validators say.
 	FullFetchBy time.Time `json:"full_fetch_by,omitzero"`
-	// WaitUntil is set by max-age and backoff, RetryAfter by the server's own word.
-	WaitUntil  time.Time `json:"wait_until,omitzero"`
+	// RetryAfter is set by the server's own word.
 	RetryAfter time.Time `json:"retry_after,omitzero"`
 
 	Error        string    `json:"error,omitempty"`
@@ -78,8 +81,7 @@ type Source struct {
 	Gone         bool      `json:"gone,omitempty"`
 
 	// Problems cost a part of the source in its last reading.
-	Problems  []string `json:"problems,omitempty"`
-	DeadLinks []string `json:"dead_links,omitempty"`
+	Problems []string `json:"problems,omitempty"`
 	// Held is the first few of the listed entries that were not stored.
 	Held []Held `json:"held,omitempty"`
 	// Was is what the feed called itself before its title and site both changed.

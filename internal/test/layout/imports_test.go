@@ -18,7 +18,7 @@ var layers = []layer{
 	{"the application", []string{"internal/planet", "internal/venus/migrate", "internal/config"}},
 	{"the phases", []string{"spider", "splice"}},
 	{"the selection", []string{"internal/selection"}},
-	{"the phases' parts", []string{"internal/entry", "internal/transport", "internal/store/state", "internal/venus/sitespec", "internal/venus/venusxml"}},
+	{"the phases' parts", []string{"internal/entry", "internal/transport", "internal/venus/sitespec", "internal/venus/venusxml"}},
 	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format"}},
 	{"the bottom", []string{"sanitize", "themes", "internal/address", "internal/digest", "internal/version"}},
 }
@@ -31,7 +31,8 @@ var forbidden = map[string][]string{
 	"spider":    {"splice", "themes", "html/template", "internal/selection/catalog"},
 	"splice":    {"spider", "internal/entry/filter"},
 
-	"internal/config":        {"net/http", "atomstore", "internal/planet"},
+	"internal/config":        {"net/http", "spider", "splice", "internal/planet"},
+	"internal/store":         {"net/http"},
 	"internal/venus/migrate": {"spider", "splice"},
 }
 

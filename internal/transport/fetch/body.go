@@ -2,73 +2,55 @@ package fetch
 
 import (
 	"bytes"
+	"compress/flate"
+	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"runtime"
 	"strings"
-	"sync"
-
-	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
 )
 
-const chunkSize = 32 << 10
-
-var (
-	chunks       = sync.Pool{New: func() any { return new([chunkSize]byte) }}
-	gzipReaders  = sync.Pool{New: func() any { return new(gzip.Reader) }}
-	flateReaders = sync.Pool{New: func() any { return flate.NewReader(bytes.NewReader(nil)) }}
-
-	// inflating admits one body for each processor. More would be no quicker, and each may be a bomb.
-	inflating = make(chan struct{}, runtime.GOMAXPROCS(0))
-)
-
-// readAll reads up to limit bytes into pooled chunks, and allocates once, for the exact size.
-func readAll(r io.Reader, limit int64) ([]byte, error) {
-	parts := make([][]byte, 0, 8)
-	defer func() {
-		for _, part := range parts {
-			chunks.Put((*[chunkSize]byte)(part[:chunkSize]))
-		}
-	}()
-	var size int64
-	for {
-		used := int(size % chunkSize)
-		if int64(len(parts))*chunkSize == size {
-			parts = append(parts, chunks.Get().(*[chunkSize]byte)[:0])
-		}
-		last := &parts[len(parts)-1]
-		n, err := r.Read((*last)[used:chunkSize])
-		*last = (*last)[:used+n]
-		if size += int64(n); size > limit {
-			return nil, sizeError(limit)
-		}
-		if errors.Is(err, io.EOF) {
-			return bytes.Join(parts, nil), nil
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
+// A bodyLimit says how much may be read of a body, and how to wait for room for a large one.
+type bodyLimit struct {
+	size    int64
+	reserve func() error
 }
 
-// decompress goes by the bytes where it can. Servers label plain text as gzip, serve .gz files
+func (r *Request) bodyLimit(ctx context.Context) bodyLimit {
+	return bodyLimit{r.MaxSize, func() error { return r.Turn.reserve(ctx, r.MaxSize) }}
+}
+
+func (l bodyLimit) readAll(r io.Reader) ([]byte, error) {
+	r = io.LimitReader(r, l.size+1)
+	body, err := io.ReadAll(io.LimitReader(r, largeBody))
+	if err == nil && len(body) == largeBody {
+		if err = l.reserve(); err == nil {
+			body, err = io.ReadAll(io.MultiReader(bytes.NewReader(body), r))
+		}
+	}
+	if int64(len(body)) > l.size {
+		return nil, sizeError(l.size)
+	}
+	return body, err
+}
+
+// decompress goes by the bytes where it can. Servers label text as gzip, serve .gz files
 // with no label, and compress those a second time.
-func decompress(body []byte, label string, limit int64) ([]byte, error) {
+func (l bodyLimit) decompress(body []byte, label string) ([]byte, error) {
 	var err error
 	switch label = strings.ToLower(label); {
 	case isGzip(body) || len(body) == 0:
 	case label == "deflate" || (strings.Contains(label, "gzip") && isZlib(body)):
-		plain, inflateErr := inflate(body, limit)
+		inflated, inflateErr := l.inflate(body)
 		if inflateErr == nil || !isMarkup(body) {
-			body, err = plain, inflateErr
+			body, err = inflated, inflateErr
 		}
 	case (label == "br" || label == "zstd") && !isMarkup(body):
 		return nil, fmt.Errorf("compressed with %s, which was not asked for", label)
 	}
 	for layers := 0; err == nil && layers < 2 && isGzip(body); layers++ {
-		body, err = gunzip(body, limit)
+		body, err = l.gunzip(body)
 	}
 	if _, tooLarge := errors.AsType[sizeError](err); err != nil && !tooLarge {
 		return nil, errors.New("the compressed data is damaged or cut off")
@@ -86,22 +68,18 @@ func isMarkup(b []byte) bool {
 	return len(b) > 0 && (b[0] == '<' || b[0] == '{' || bytes.HasPrefix(b, []byte("BEGIN:")))
 }
 
-func gunzip(data []byte, limit int64) ([]byte, error) {
-	inflating <- struct{}{}
-	defer func() { <-inflating }()
-	z := gzipReaders.Get().(*gzip.Reader)
-	defer gzipReaders.Put(z)
-	m := &members{z: z, data: data}
+func (l bodyLimit) gunzip(data []byte) ([]byte, error) {
+	m := &members{data: data}
 	m.source.Reset(data)
 	if err := m.open(); err != nil {
 		return nil, err
 	}
-	return readAll(m, limit)
+	return l.readAll(m)
 }
 
 // members reads a run of gzip members, and ignores what follows them: caches append comments.
 type members struct {
-	z      *gzip.Reader
+	z      gzip.Reader
 	data   []byte
 	source bytes.Reader
 }
@@ -121,16 +99,9 @@ func (m *members) Read(p []byte) (int, error) {
 }
 
 // inflate reads deflate data with or without the zlib wrapper that HTTP asks for.
-func inflate(data []byte, limit int64) ([]byte, error) {
-	inflating <- struct{}{}
-	defer func() { <-inflating }()
+func (l bodyLimit) inflate(data []byte) ([]byte, error) {
 	if isZlib(data) {
 		data = data[2:]
 	}
-	z := flateReaders.Get().(io.Reader)
-	defer flateReaders.Put(z)
-	if err := z.(flate.Resetter).Reset(bytes.NewReader(data), nil); err != nil {
-		return nil, err
-	}
-	return readAll(z, limit)
+	return l.readAll(flate.NewReader(bytes.NewReader(data)))
 }

@@ -43,22 +43,22 @@ func (e sizeError) Error() string {
 	return fmt.Sprintf("larger than %d bytes (max_feed_size)", int64(e))
 }
 
-// A plainError gives an error a short text that is the same on every run, so that a source
+// A steadyError gives an error a short text that is the same on every run, so that a source
 // that keeps failing in one way is not news.
-type plainError struct {
+type steadyError struct {
 	text  string
 	cause error
 }
 
-func (e *plainError) Error() string { return e.text }
-func (e *plainError) Unwrap() error { return e.cause }
+func (e *steadyError) Error() string { return e.text }
+func (e *steadyError) Unwrap() error { return e.cause }
 
 func explain(err error) error {
 	text := describe(err)
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
 		text = "proxy: " + text
 	}
-	return &plainError{text, err}
+	return &steadyError{text, err}
 }
 
 // phrases maps parts of the messages of Go, Unix and Windows to our own.

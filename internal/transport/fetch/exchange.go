@@ -76,7 +76,7 @@ func (c *Client) follow(ctx context.Context, x *exchange, u *url.URL) (*Response
 			if moved == first {
 				moved = ""
 			}
-			return c.respond(x, a, u, moved)
+			return c.respond(ctx, x, a, u, moved)
 		}
 		if redirects == maxRedirects {
 			return nil, fmt.Errorf("more than %d redirects", maxRedirects)
@@ -123,16 +123,21 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 	if u.Scheme != "http" && u.Scheme != "https" {
 		return answer{}, fmt.Errorf("cannot fetch %s: addresses", u.Scheme)
 	}
-	release, err := c.slots.acquire(ctx, hostKey(u))
-	if err != nil {
+	if err := x.Turn.wait(ctx, hostKey(u)); err != nil {
 		return answer{}, err
 	}
-	defer release()
-
-	start := time.Now()
-	timed, cancel := context.WithTimeout(ctx, x.Timeout-x.spent)
+	timed, cancel := context.WithCancel(ctx)
 	defer cancel()
-	a, err := c.send(timed, x, u)
+	start := time.Now()
+	timer := time.AfterFunc(x.Timeout-x.spent, cancel)
+	defer timer.Stop()
+	a, err := c.send(timed, x, u, bodyLimit{x.MaxSize, func() error {
+		// The wait for room is not the server's doing, so the clock stops.
+		timer.Stop()
+		x.spent += time.Since(start)
+		defer func() { start = time.Now(); timer.Reset(x.Timeout - x.spent) }()
+		return x.Turn.reserve(ctx, x.MaxSize)
+	}})
 	x.spent += time.Since(start)
 	switch {
 	case err == nil:
@@ -140,12 +145,12 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 	case ctx.Err() != nil:
 		return a, ctx.Err()
 	case timed.Err() != nil:
-		return a, &plainError{fmt.Sprintf("timed out after %v (feed_timeout)", x.Timeout), os.ErrDeadlineExceeded}
+		return a, &steadyError{fmt.Sprintf("timed out after %v (feed_timeout)", x.Timeout), os.ErrDeadlineExceeded}
 	}
 	return a, explain(err)
 }
 
-func (c *Client) send(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
+func (c *Client) send(ctx context.Context, x *exchange, u *url.URL, limit bodyLimit) (answer, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	response, err := c.network.roundTrip(ctx, x.from, u, func() *http.Request { return c.newRequest(ctx, x, u) })
@@ -160,7 +165,7 @@ func (c *Client) send(ctx context.Context, x *exchange, u *url.URL) (answer, err
 	case response.ContentLength > x.MaxSize:
 		err = sizeError(x.MaxSize)
 	default:
-		a.body, err = readAll(response.Body, x.MaxSize)
+		a.body, err = limit.readAll(response.Body)
 	}
 	return a, err
 }
@@ -208,7 +213,7 @@ func (c *Client) newRequest(ctx context.Context, x *exchange, u *url.URL) *http.
 }
 
 // respond turns the last answer into the result.
-func (c *Client) respond(x *exchange, a answer, u *url.URL, moved string) (*Response, error) {
+func (c *Client) respond(ctx context.Context, x *exchange, a answer, u *url.URL, moved string) (*Response, error) {
 	now := c.options.Now()
 	unchanged := a.status == http.StatusNotModified && x.Validators != Validators{}
 	if !unchanged && !a.isSuccess() {
@@ -228,7 +233,7 @@ func (c *Client) respond(x *exchange, a answer, u *url.URL, moved string) (*Resp
 	}
 	r.Validators = refresh(Validators{}, a.header, now)
 	var err error
-	if r.Body, err = decompress(a.body, a.header.Get("Content-Encoding"), x.MaxSize); err != nil {
+	if r.Body, err = x.bodyLimit(ctx).decompress(a.body, a.header.Get("Content-Encoding")); err != nil {
 		return nil, err
 	}
 	return r, nil

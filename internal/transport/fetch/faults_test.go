@@ -59,7 +59,7 @@ func repeat(text string, pause time.Duration) http.HandlerFunc {
 }
 
 func TestCompression(t *testing.T) {
-	text := "<" + strings.Repeat("0123456789abcdef", 3*chunkSize/16)[1:]
+	text := "<" + strings.Repeat("0123456789abcdef", (largeBody+4096)/16)[1:]
 	bare := func(w io.Writer) *flate.Writer { z, _ := flate.NewWriter(w, 5); return z }
 	c := newClient(t, Options{MaxSize: int64(len(text))})
 	for name, h := range map[string]http.HandlerFunc{
@@ -177,7 +177,7 @@ func TestBusyHostHoldsUpNoOther(t *testing.T) {
 	}
 	close(proceed)
 	wg.Wait()
-	if len(c.slots.hosts) != 0 || len(c.slots.all) != 0 {
+	if len(c.limiter.hosts) != 0 || len(c.limiter.all) != 0 {
 		t.Error("slots were not given back")
 	}
 }

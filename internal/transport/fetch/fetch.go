@@ -21,6 +21,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // AcceptFeed asks for a feed, and takes whatever else a source may be.
@@ -42,11 +43,7 @@ type Options struct {
 }
 
 // Validators recognize a document that has not changed.
-type Validators struct {
-	ETag         string `json:"etag,omitempty"`
-	LastModified string `json:"last_modified,omitempty"`
-	Hash         string `json:"hash,omitempty"`
-}
+type Validators = state.Validators
 
 // A Request names a document.
 type Request struct {
@@ -60,6 +57,8 @@ type Request struct {
 	// Timeout and MaxSize, if set, replace the client's.
 	Timeout time.Duration
 	MaxSize int64
+	// Turn, if set, is used for the request, and is still the caller's afterwards.
+	Turn *Turn
 }
 
 // A Response is a document, or the news that it has not changed.
@@ -83,7 +82,7 @@ type Response struct {
 // A Client fetches documents. It is safe for concurrent use.
 type Client struct {
 	options Options
-	slots   *slots
+	limiter *limiter
 	network *network
 }
 
@@ -100,7 +99,7 @@ func New(o Options) *Client {
 	if o.Private == nil {
 		o.Private = isPrivate
 	}
-	return &Client{options: o, slots: newSlots(o.Connections, o.HostConnections), network: newNetwork(o)}
+	return &Client{options: o, limiter: newLimiter(o.Connections, o.HostConnections), network: newNetwork(o)}
 }
 
 // Close closes the idle connections.
@@ -121,9 +120,17 @@ func (c *Client) Get(ctx context.Context, r Request) (*Response, error) {
 	if isFile(r.URL) {
 		get = getFile
 	}
+	if r.Turn == nil {
+		r.Turn = &Turn{limiter: c.limiter}
+		defer r.Turn.End()
+	}
 	response, err := get(ctx, r)
-	if err != nil || response.NotModified {
-		return response, err
+	if err != nil {
+		r.Turn.keep(0)
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	if r.Turn.keep(int64(len(response.Body))); response.NotModified {
+		return response, nil
 	}
 	sum := xxh3.Hash128(response.Body).Bytes()
 	response.Validators.Hash = hex.EncodeToString(sum[:])
@@ -142,18 +149,18 @@ func (c *Client) getRemote(ctx context.Context, r Request) (*Response, error) {
 		return c.follow(ctx, &exchange{Request: r}, u)
 	}
 	response, err := c.follow(ctx, &exchange{Request: r}, withScheme(u, "https"))
-	if err == nil || !worthPlainHTTP(err, u) {
+	if err == nil || !worthTryingHTTP(err, u) {
 		return response, err
 	}
-	response, plainErr := c.follow(ctx, &exchange{Request: r}, withScheme(u, "http"))
-	if _, answered := errors.AsType[*StatusError](err); answered && plainErr != nil {
+	response, httpErr := c.follow(ctx, &exchange{Request: r}, withScheme(u, "http"))
+	if _, answered := errors.AsType[*StatusError](err); answered && httpErr != nil {
 		return nil, err
 	}
-	return response, plainErr
+	return response, httpErr
 }
 
-// worthPlainHTTP reports whether a webcal address that failed over TLS should be tried without.
-func worthPlainHTTP(err error, u *url.URL) bool {
+// worthTryingHTTP reports whether a webcal address that failed over TLS should be tried without.
+func worthTryingHTTP(err error, u *url.URL) bool {
 	if status, ok := errors.AsType[*StatusError](err); ok {
 		return status.Code == http.StatusNotFound // often another site on the same machine
 	}
@@ -171,7 +178,9 @@ func (c *Client) PostForm(ctx context.Context, address, from string, form url.Va
 	if err != nil {
 		return err
 	}
-	x := &exchange{Request: Request{From: from, Timeout: c.options.Timeout}, form: form.Encode(), posting: true, noBody: true}
+	turn := &Turn{limiter: c.limiter}
+	defer turn.End()
+	x := &exchange{Request: Request{From: from, Timeout: c.options.Timeout, Turn: turn}, form: form.Encode(), posting: true, noBody: true}
 	_, err = c.follow(ctx, x, u)
 	return err
 }

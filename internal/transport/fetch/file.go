@@ -42,12 +42,12 @@ func FilePath(address, from string) (string, bool) {
 	return filepath.FromSlash(path), true
 }
 
-func getFile(_ context.Context, r Request) (*Response, error) {
+func getFile(ctx context.Context, r Request) (*Response, error) {
 	path, ok := FilePath(r.URL, r.From)
 	if !ok {
 		return nil, errRemoteToFile
 	}
-	body, err := readFile(path, r.MaxSize)
+	body, err := readFile(path, r.bodyLimit(ctx))
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
@@ -57,7 +57,7 @@ func getFile(_ context.Context, r Request) (*Response, error) {
 	return &Response{Body: body, URL: r.URL}, nil
 }
 
-func readFile(path string, limit int64) ([]byte, error) {
+func readFile(path string, limit bodyLimit) ([]byte, error) {
 	// Opening a named pipe would wait for ever, so look first.
 	info, err := os.Stat(path)
 	switch {
@@ -67,17 +67,17 @@ func readFile(path string, limit int64) ([]byte, error) {
 		return nil, errors.New("a folder, not a file")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
-	case info.Size() > limit:
-		return nil, sizeError(limit)
+	case info.Size() > limit.size:
+		return nil, sizeError(limit.size)
 	}
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer f.Close()
-	body, err := readAll(f, limit)
+	body, err := limit.readAll(f)
 	if err != nil {
 		return nil, err
 	}
-	return decompress(body, "", limit)
+	return limit.decompress(body, "")
 }

@@ -75,7 +75,6 @@ func (n *network) newTransport(o Options, control func(string, string, syscall.R
 		TLSHandshakeTimeout:    connectTimeout,
 		MaxIdleConns:           maxIdle,
 		MaxIdleConnsPerHost:    o.HostConnections,
-		MaxConnsPerHost:        o.HostConnections,
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
 	}

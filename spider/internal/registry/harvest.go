@@ -1,7 +1,6 @@
 package registry
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -74,11 +73,10 @@ func (h *harvest) get(ctx context.Context, address string, v fetch.Validators) d
 }
 
 func (h *harvest) run(ctx context.Context) error {
-	workers := cmp.Or(max(h.options.Workers, 0), defaultWorkers)
 	get := func(ctx context.Context, i int) download {
 		return h.get(ctx, h.documents[i].URL, h.documents[i].Validators)
 	}
-	for i, d := range prefetch(ctx, len(h.documents), workers, get) {
+	for i, d := range prefetch(ctx, len(h.documents), get) {
 		if ctx.Err() != nil {
 			break
 		}
@@ -86,7 +84,7 @@ func (h *harvest) run(ctx context.Context) error {
 			h.failures[i] = err
 		}
 	}
-	h.restore(ctx, workers)
+	h.restore(ctx)
 	return ctx.Err()
 }
 
@@ -175,7 +173,7 @@ func nextPage(address, token string) string {
 
 // restore reads again those unchanged documents that have the best record for some identifier
 // while the store has another: its rival has gone, or was added earlier in this run.
-func (h *harvest) restore(ctx context.Context, workers int) {
+func (h *harvest) restore(ctx context.Context) {
 	var stale []int
 	for id, c := range h.claims {
 		if h.isOwed(id, c.document) && h.failures[c.document] == nil {
@@ -187,7 +185,7 @@ func (h *harvest) restore(ctx context.Context, workers int) {
 	get := func(ctx context.Context, n int) download {
 		return h.get(ctx, h.documents[stale[n]].URL, fetch.Validators{})
 	}
-	for n, got := range prefetch(ctx, len(stale), workers, get) {
+	for n, got := range prefetch(ctx, len(stale), get) {
 		i := stale[n]
 		c, err := h.parse(got)
 		if err == nil && got.response.Validators.Hash != h.documents[i].Hash {

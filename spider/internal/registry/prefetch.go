@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	defaultWorkers = 8
+	// workers ask for documents at once, as far as the client's limit for their host allows.
+	workers = 8
 	// Fetching runs ahead of reading by no more than these.
 	aheadDocuments = 256
 	aheadBytes     = 8 << 20
@@ -34,7 +35,7 @@ func (d download) size() int {
 }
 
 // prefetch yields get(0) to get(count-1) in order, while workers call get ahead of the loop.
-func prefetch(ctx context.Context, count, workers int, get func(context.Context, int) download) iter.Seq2[int, download] {
+func prefetch(ctx context.Context, count int, get func(context.Context, int) download) iter.Seq2[int, download] {
 	return func(yield func(int, download) bool) {
 		type finished struct {
 			position int

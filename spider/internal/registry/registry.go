@@ -31,8 +31,6 @@ type Options struct {
 	Force bool
 	// Refetch ignores validators, so that every record is read again.
 	Refetch bool
-	// Workers bounds the documents that are asked for at once. The client's limits apply too.
-	Workers int
 }
 
 // A Result is the outcome of a harvest. Its Batch has no Entries: they went to add.

@@ -3,7 +3,6 @@ package feeds
 import (
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // OPML lists the sources that a feed reader can subscribe to.
@@ -17,7 +16,7 @@ func OPML(title, owner string, sources []*catalog.Source) []byte {
 	w.Start("body")
 	for _, s := range sources {
 		switch feed := Address(s); {
-		case feed != "" && (s.State.Kind == state.Feed || s.State.Kind == ""):
+		case feed != "" && s.State.Kind.Traits().Syndicated:
 			w.Element("outline", "", "type", "rss", "text", s.Name, "title", s.Name, "xmlUrl", feed, "htmlUrl", s.Link)
 		case s.Link != "":
 			w.Element("outline", "", "text", s.Name, "htmlUrl", s.Link)

@@ -12,7 +12,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
@@ -45,7 +44,7 @@ func (s *Site) describeSources() {
 			Options:  source.Options,
 		}
 		kind := source.State.Kind
-		onlyEvents := kind == state.Calendar || kind == state.Page
+		onlyEvents := kind.Traits().EventsOnly
 		if len(source.Posts) > 0 || !onlyEvents {
 			v.Page = "sources/" + string(source.Key) + ".html"
 		}

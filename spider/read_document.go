@@ -17,60 +17,50 @@ import (
 	"github.com/vesper-planet/vesper/spider/internal/calendar"
 )
 
-// readDocument reads a source that is one document: a feed, a calendar or a page.
-func (p *poll) readDocument(ctx context.Context) error {
-	if p.state.Kind == state.Pubsub {
-		return p.readResource(ctx)
-	}
-	return p.byKnownRoute(ctx, p.readResponse)
-}
-
-// readResponse reads a document that has changed.
-func (p *poll) readResponse(ctx context.Context, r route, response *fetch.Response) error {
-	err := p.readBody(ctx, r, response)
-	if errors.Is(err, feed.ErrHTML) && p.mayBePage(r) {
-		return p.readPage(ctx, r, response)
+// readResponse parses a source that is one document: a feed, a calendar or a page.
+func (r *reader) readResponse(ctx context.Context, at location, response *fetch.Response) error {
+	err := r.readBody(at, response)
+	if errors.Is(err, feed.ErrHTML) && r.mayBePage(at) {
+		return r.readPage(ctx, at, response)
 	}
 	return err
 }
 
-// readBody ingests a calendar or a feed.
-func (p *poll) readBody(ctx context.Context, r route, response *fetch.Response) error {
-	p.reading <- struct{}{}
-	defer func() { <-p.reading }()
-
-	text := p.mask.text(charset.Document(calendar.Mend(response.Body), response.ContentType))
-	base := p.mask.address(response.URL)
+// readBody parses a calendar or a feed.
+func (r *reader) readBody(at location, response *fetch.Response) error {
+	text := r.mask.text(charset.Document(calendar.Mend(response.Body), response.ContentType))
+	base := r.mask.address(response.URL)
 	kind, b, err := state.Feed, batch.Batch{}, error(nil)
 	if calendar.Is(text) {
 		kind = state.Calendar
 		b, err = calendar.Parse(text, base)
 	} else {
-		b, err = p.parseFeed(text, base)
+		b, err = r.parseFeed(text, base)
 	}
 	if err != nil {
 		return err
 	}
 	response.Body = nil
-	p.accept(r, response)
-	if p.state.Kind = kind; b.CutOff { // the server's validators stand for the whole document
-		p.state.Validators = fetch.Validators{}
+	r.accept(at, response)
+	if r.out.contact.Kind = kind; b.CutOff { // the server's validators stand for the whole document
+		r.out.contact.Validators = fetch.Validators{}
 	}
-	p.noteHub(slices.Concat(response.Links, b.Feed.Links), base) // WebSub: headers come before the body
-	return p.ingest(ctx, b, whole)
+	r.noteHub(slices.Concat(response.Links, b.Feed.Links), base) // WebSub: headers come before the body
+	r.out.batch = &b
+	return nil
 }
 
 // noteHub records the WebSub hub that a document names, unless subscribing would take a secret.
-func (p *poll) noteHub(links []atomstore.Link, base string) {
-	hub, topic := p.mask.address(linkTo(links, "hub")), p.mask.address(cmp.Or(linkTo(links, "self"), base))
+func (r *reader) noteHub(links []atomstore.Link, base string) {
+	hub, topic := r.mask.address(linkTo(links, "hub")), r.mask.address(cmp.Or(linkTo(links, "self"), base))
 	if hub == "" || address.HasStandIn(hub) || address.HasStandIn(topic) {
 		hub, topic = "", ""
 	}
-	p.state.Hub, p.state.Topic = hub, topic
+	r.out.contact.Hub, r.out.contact.Topic = hub, topic
 }
 
-func (p *poll) parseFeed(text, url string) (batch.Batch, error) {
-	doc, err := feed.Parse(text, p.source.feedOptions(url))
+func (r *reader) parseFeed(text, url string) (batch.Batch, error) {
+	doc, err := feed.Parse(text, r.source.feedOptions(url))
 	if err != nil {
 		return batch.Batch{}, err
 	}
