@@ -33,7 +33,11 @@ func drawEntry(t *rapid.T) *atomstore.Entry {
 	s := func() string { return anyText.Draw(t, "text") }
 	few := func() int { return rapid.IntRange(0, 2).Draw(t, "count") }
 	text := func() atomstore.Text {
-		if html := s(); html != "" {
+		html := s()
+		if !strings.ContainsAny(html, "<\n") { // see TestEscapedQuotesArePlainText
+			html = strings.ReplaceAll(html, "&#39;", "'")
+		}
+		if html != "" {
 			return atomstore.Text{HTML: html, Lang: s()}
 		}
 		return atomstore.Text{}
@@ -88,6 +92,13 @@ func TestRoundTrip(t *testing.T) {
 			t.Fatalf("encoding/xml reads the id %q, and %v\n%s", other.ID, err, data)
 		}
 	})
+}
+
+func TestEscapedQuotesArePlainText(t *testing.T) {
+	data := string(atomstore.Marshal(&atomstore.Entry{Title: atomstore.Text{HTML: "It&#39;s &#34;oak&#34; &amp;#39;"}}))
+	if want := `<title type="text">It's "oak" &amp;#39;</title>`; !strings.Contains(data, want) {
+		t.Errorf("there is no %s in\n%s", want, data)
+	}
 }
 
 func TestMarshalFillsInWhatAtomDemands(t *testing.T) {

@@ -17,6 +17,7 @@ var markNames = [...]string{"calendar-only", "backlog", "stub", "imported"}
 //
 // What RFC 4287 demands and e lacks is filled in: an updated date, an author (the source's
 // name, in atom:source) and, where there is no alternate link, an empty content.
+// A text without markup is written as plain text, so its &#39; and &#34; are read back as quotes.
 func Marshal(e *Entry) []byte {
 	size := len(e.Content.HTML) + len(e.Summary.HTML) + len(e.Record)
 	w := &xmlwrite.Writer{Buf: make([]byte, 0, size+size/4+1536)}
@@ -96,7 +97,10 @@ func writeOptionalText(w *xmlwrite.Writer, name string, t Text) {
 	}
 }
 
-// textEscaper turns plain text into HTML, as sanitize writes it.
+// quoteUnescaper undoes the escapes that sanitize writes and HTML's text does not need.
+var quoteUnescaper = strings.NewReplacer("&#39;", "'", "&#34;", `"`)
+
+// textEscaper turns plain text into HTML.
 var textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // writeText writes a text construct, as plain text where that loses nothing: many feed readers
@@ -104,7 +108,7 @@ var textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 func writeText(w *xmlwrite.Writer, name string, t Text) {
 	text, kind := t.HTML, "html"
 	if !strings.ContainsAny(text, "<\n") {
-		if unescaped := html.UnescapeString(text); textEscaper.Replace(unescaped) == text {
+		if unescaped := html.UnescapeString(text); textEscaper.Replace(unescaped) == quoteUnescaper.Replace(text) {
 			text, kind = unescaped, "text"
 		}
 	}

@@ -1,6 +1,43 @@
 package sanitize
 
-// A rule allows attributes on elements: on all, if none is named. If it has a pattern, the whole
+import "regexp"
+
+// The addresses that the policy allows. The tree pass asks the same patterns where it has
+// something better to leave than a bare element, such as a picture's alt text.
+var (
+	linkAddress = regexp.MustCompile(`^((https?|ftp)://|(mailto|xmpp|tel|sms|sips?|geo|webcals?|gemini|gopher|` +
+		`finger|magnet|ircs?|matrix|news|nntp|ftps|sftp|git|svn|rsync|rtsp|ipfs|ipns):)`)
+	webAddress = regexp.MustCompile(`^https?://`)
+	// rasterData holds pixels. SVG could hold anything.
+	rasterData   = regexp.MustCompile(`^data:image/(a?png|jpe?g|gif|webp|avif|bmp);base64,`)
+	localAddress = regexp.MustCompile(`^#`)
+	webSrcset    = regexp.MustCompile(`^` + candidate + `(, ` + candidate + `)*$`)
+)
+
+const candidate = `https?://\S*[^\s,]( \d+w| \d*\.?\d+x)?`
+
+// addressRules name every attribute that holds an address, but for an iframe's. Where two name
+// the same one, either will do.
+var addressRules = []struct {
+	on, attr string
+	pattern  *regexp.Regexp
+}{
+	{"a", "href", linkAddress},
+	{"a " + svgBorrowers, "href", localAddress},
+	{"blockquote q del ins", "cite", linkAddress},
+	{"img audio video source track", "src", webAddress},
+	{"img", "src", rasterData},
+	{"img source", "srcset", webSrcset},
+	{"video", "poster", webAddress},
+	{"video", "poster", rasterData},
+	{"image", "href", webAddress},
+	{"image", "href", rasterData},
+}
+
+// phrasingElements are what a title may hold. None of them keeps an attribute.
+const phrasingElements = "abbr b bdi cite code del dfn em i ins kbd mark q s samp small strong sub sup u var"
+
+// A rule allows attributes on elements: on all of its vocabulary, if none is named. If it has a pattern, the whole
 // value must match, in any letter case.
 type rule struct{ on, attrs, pattern string }
 
@@ -16,13 +53,15 @@ const (
 	word   = `[a-z0-9 -]*`
 	// nudge is a distance too short to draw over another post.
 	nudge = `[+-]?((\d|\d?\.\d+)(em|ex|ch|mu)?|\d{1,2}(\.\d+)?(px|pt))|[a-z]+`
-	// plain has no room for a function or a CSS escape, and so none for an address.
-	plain    = `[\pL\d\s#.,%+'"_-]*`
-	localRef = `url\(#[^\s()'"\\]+\)`
-	colour   = `#?[a-z0-9]+|(rgb|hsl)a?\([a-z0-9\s.,%/+-]*\)`
+	// functionless has no room for a function or a CSS escape, and so none for an address.
+	functionless = `[\pL\d\s#.,%+'"_-]*`
+	localRef     = `url\(#[^\s()'"\\]+\)`
+	colour       = `#?[a-z0-9]+|(rgb|hsl)a?\([a-z0-9\s.,%/+-]*\)`
+	// ownName is an id or a class that does not start with themePrefix.
+	ownName = `([^v\s]\S*|v([^-\s]\S*)?)`
 )
 
-// svgPresentation are the plain properties that a drawing may give as attributes or in a style.
+// svgPresentation are the functionless properties that a drawing may give as attributes or in a style.
 const svgPresentation = `alignment-baseline baseline-shift clip-rule display dominant-baseline
 	fill-opacity fill-rule font-family font-size font-style font-weight letter-spacing opacity
 	paint-order shape-rendering stop-opacity stroke-dasharray stroke-dashoffset stroke-linecap
@@ -33,10 +72,12 @@ const (
 	svgPaints     = "fill stroke color stop-color"
 	svgReferences = "clip-path mask marker-start marker-mid marker-end"
 	svgDrawn      = "a circle ellipse g image line path polygon polyline rect switch text use clipPath"
+	// svgBorrowers take their shape or colours from another part of the drawing.
+	svgBorrowers = "use textPath linearGradient radialGradient"
 )
 
-// vocabularies is keyed by the namespace names of x/net/html. Addresses, ids and classes have
-// no pattern here because the cleaner rewrites them.
+// vocabularies is keyed by the namespace names of x/net/html. bluemonday knows no namespaces, so
+// "a", which is in two, gets the rules of both.
 var vocabularies = map[string]vocabulary{
 	"": {
 		elements: `a abbr acronym address aside audio b bdi bdo big blockquote br caption center cite
@@ -45,14 +86,15 @@ var vocabularies = map[string]vocabulary{
 			span strike strong sub summary sup table tbody td tfoot th thead time tr track tt u ul var
 			video wbr`,
 		rules: []rule{
-			{"", "id class title aria-label", ""},
+			{"", "title aria-label", ""},
+			{"", "id", ownName},
+			{"", "class", ownName + `( ` + ownName + `)*`},
 			{"", "lang", `[a-z]{1,8}([_-][a-z0-9]{1,8})*`},
 			{"", "dir", `ltr|rtl|auto`},
 			{"", "aria-hidden", `true`},
 			{"", "role", `doc-(noteref|backlink|footnote|endnotes?)|note|img|math|presentation`},
-			{"a", "href name", ""},
+			{"a", "name", ownName},
 			{"a", "hreflang", word},
-			{"blockquote q del ins", "cite", ""},
 			{"time del ins", "datetime", `[a-z0-9 :.+-]+`},
 			{"pre code", "data-lang", `[a-z0-9+#_-]+`},
 			{"details", "open", ""},
@@ -68,12 +110,15 @@ var vocabularies = map[string]vocabulary{
 			{"th", "scope", `(row|col)(group)?`},
 			{"col colgroup", "span", count},
 			{"img video iframe source", "width height", length},
-			{"img audio video source track iframe", "src", ""},
+			{"img iframe", "loading", `lazy`},
+			{"iframe", "allowfullscreen", ""},
+			{"iframe", "referrerpolicy", `strict-origin-when-cross-origin`},
+			{"audio video", "preload", `none`},
 			{"img", "alt", ""},
-			{"img source", "srcset sizes", ""},
+			{"img source", "sizes", ""},
 			{"source", "type media", ""},
-			{"audio video", "loop muted", ""},
-			{"video", "poster playsinline", ""},
+			{"audio video", "controls loop muted", ""},
+			{"video", "playsinline", ""},
 			{"track", "kind srclang", word},
 			{"track", "label default", ""},
 		},
@@ -83,15 +128,16 @@ var vocabularies = map[string]vocabulary{
 		elements: svgDrawn + ` svg defs desc linearGradient marker mask pattern radialGradient stop
 			symbol textPath title tspan`,
 		rules: []rule{
-			{"", "id aria-label", ""},
+			{"", "id", ownName},
+			{"", "aria-label", ""},
 			{"", "aria-hidden", `true`},
-			{"", svgPresentation, plain},
+			{"", svgPresentation, functionless},
 			{"", svgPaints, colour + "|" + localRef},
 			{"", svgReferences, "none|" + localRef},
 			{"", `x y x1 y1 x2 y2 cx cy fx fy r rx ry dx dy width height viewBox preserveAspectRatio
 				offset rotate pathLength textLength lengthAdjust startOffset gradientUnits spreadMethod
 				patternUnits patternContentUnits clipPathUnits maskUnits maskContentUnits markerUnits
-				markerWidth markerHeight refX refY orient`, plain},
+				markerWidth markerHeight refX refY orient`, functionless},
 			{"svg", "role", `img`},
 			{"path", "d", ""},
 			{"polygon polyline", "points", ""},
@@ -100,7 +146,6 @@ var vocabularies = map[string]vocabulary{
 			{"symbol marker", "overflow", word},
 			{"linearGradient radialGradient", "gradientTransform", ""},
 			{"pattern", "patternTransform", ""},
-			{"a image use textPath linearGradient radialGradient", "href", ""},
 		},
 	},
 	"math": {
@@ -108,7 +153,7 @@ var vocabularies = map[string]vocabulary{
 			mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup mtable mtd
 			mtext mtr munder munderover none semantics`,
 		rules: []rule{
-			{"", "id", ""},
+			{"", "id", ownName},
 			{"", `accent accentunder columnalign columnlines display displaystyle fence form largeop
 				mathvariant movablelimits notation rowalign rowlines separator stretchy symmetric`, word},
 			{"", "dir", `ltr|rtl`},

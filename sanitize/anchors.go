@@ -31,7 +31,13 @@ func appendOnce(nodes []*html.Node, n *html.Node) []*html.Node {
 	return append(nodes, n)
 }
 
-func isID(a html.Attribute) bool { return a.Key == "id" || a.Key == "name" }
+func isID(n *html.Node, a html.Attribute) bool {
+	return a.Key == "id" || a.Key == "name" && n.Data == "a"
+}
+
+func isHeaders(n *html.Node, a html.Attribute) bool {
+	return a.Key == "headers" && (n.Data == "td" || n.Data == "th")
+}
 
 // idChars replaces what would need escaping in a link, a url() or a list of ids.
 func idChars(s string) string {
@@ -71,7 +77,7 @@ func (s *anchors) index() {
 	s.owners, s.wanted, s.holdsUse = make(map[string]*html.Node), make(map[string]bool), make(map[*html.Node]bool)
 	for _, n := range s.targets {
 		for _, a := range n.Attr {
-			if !isID(a) {
+			if !isID(n, a) {
 				continue
 			}
 			if id := s.id(a.Val); id != "" && s.owners[id] == nil {
@@ -100,7 +106,7 @@ func editAttrs(n *html.Node, edit func(*html.Node, html.Attribute) (value string
 }
 
 func (s *anchors) target(n *html.Node, a html.Attribute) (string, bool) {
-	if !isID(a) {
+	if !isID(n, a) {
 		return a.Val, true
 	}
 	if len(s.wanted) == 0 {
@@ -126,7 +132,7 @@ func (s *anchors) claim(name string) string {
 
 func (s *anchors) reference(n *html.Node, a html.Attribute) (string, bool) {
 	switch {
-	case a.Key == "headers":
+	case isHeaders(n, a):
 		var ids []string
 		for name := range strings.FieldsSeq(a.Val) {
 			if id := s.claim(name); id != "" {
@@ -137,14 +143,14 @@ func (s *anchors) reference(n *html.Node, a html.Attribute) (string, bool) {
 	case a.Key == "href" && n.Data == "a":
 		href := s.link(a.Val)
 		return href, href != ""
-	case a.Key == "href" && n.Data != "image":
+	case a.Key == "href" && borrowers[n.Data] && strings.HasPrefix(a.Val, "#"):
 		// Groups of copies of groups of copies would multiply in the reader's browser.
 		if n.Data == "use" && s.holdsUse[s.owners[s.id(a.Val[1:])]] {
 			return "", false
 		}
 		id := s.claim(a.Val[1:])
 		return "#" + id, id != ""
-	case n.Namespace == "svg" && isPaintServer(a):
+	case isPaintReference(n, a):
 		if id := s.claim(a.Val[len("url(#") : len(a.Val)-1]); id != "" {
 			return "url(#" + id + ")", true
 		}

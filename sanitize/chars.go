@@ -44,10 +44,7 @@ func cleanChars(s string) string {
 	return string(append(b, s[from:]...))
 }
 
-var (
-	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	attrEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", `"`, "&quot;")
-)
+var textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // space is HTML's white space, which leaves out the no-break space.
 const space = " \t\n\r\f"

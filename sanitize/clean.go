@@ -1,20 +1,37 @@
 package sanitize
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 )
 
-// A cleaner edits a tree until all of it may be written. It marks nodes rather than moving
-// them, which keeps the work linear.
+// repair is the tree pass. It returns a balanced fragment with absolute addresses, which is not
+// yet safe. Iframes whose address does not match players become links.
+func repair(fragment string, o Options, players *regexp.Regexp) (string, error) {
+	root, err := parse(fragment)
+	if err != nil {
+		return "", err
+	}
+	c := newCleaner(o, players, len(fragment))
+	c.children(root, place{})
+	if c.err != nil {
+		return "", c.err
+	}
+	c.anchors.connect()
+	return render(root, len(fragment)), nil
+}
+
+// A cleaner edits a tree. It marks nodes rather than moving them, which keeps the work linear.
 type cleaner struct {
-	base       address
-	embedHosts []string
-	anchors    anchors
-	room       int // bytes that addresses may still take
-	err        error
+	base    address
+	players *regexp.Regexp
+	anchors anchors
+	room    int // bytes that addresses may still take
+	err     error
 }
 
 // Marks for an element that is not written.
@@ -26,8 +43,8 @@ const (
 // maxGrowth is far above what a list of short links with a long base needs.
 const maxGrowth = 32
 
-func newCleaner(o Options, size int) *cleaner {
-	c := &cleaner{base: parseBase(o.Base), embedHosts: o.EmbedHosts, room: maxGrowth*size + 1<<20}
+func newCleaner(o Options, players *regexp.Regexp, size int) *cleaner {
+	c := &cleaner{base: parseBase(o.Base), players: players, room: maxGrowth*size + 1<<20}
 	page := c.base
 	if o.Link != "" {
 		if link := parseBase(URL(o.Link, o.Base)); link.hasHost {
@@ -36,9 +53,6 @@ func newCleaner(o Options, size int) *cleaner {
 	}
 	if !c.base.hasHost {
 		c.base = page
-	}
-	if c.embedHosts == nil {
-		c.embedHosts = defaultEmbedHosts
 	}
 	page.fragment = ""
 	c.anchors = anchors{prefix: idChars(o.IDPrefix), page: page.String()}
@@ -73,10 +87,9 @@ func (c *cleaner) element(n *html.Node, at place) {
 		c.rewrite(n, at)
 	}
 	if n.Type == html.ElementNode {
-		p := policies[n.Namespace]()
-		if n.Type = fate(n, at, p); n.Type == html.ElementNode {
+		if n.Type = fate(n, at); n.Type == html.ElementNode {
 			at = at.inside(n)
-			c.attributes(n, &at, p)
+			c.attributes(n, &at)
 			completeMedia(n)
 		}
 	}
@@ -89,13 +102,14 @@ func (c *cleaner) element(n *html.Node, at place) {
 	}
 }
 
-// fate returns the mark for an element, or html.ElementNode if it stays.
-func fate(n *html.Node, at place, p *policy) html.NodeType {
-	allowed := p.allowsElement(n.Data)
+// fate returns the mark for an element, or html.ElementNode if it stays. The gate would take out
+// an unknown element too, but could leave its content where a parser would move it.
+func fate(n *html.Node, at place) html.NodeType {
+	known := knownElements[n.Namespace][n.Data]
 	switch {
-	case allowed && at.admits(n):
+	case known && at.admits(n):
 		return html.ElementNode
-	case unseen[n.Data], onlyParts[at.parent] && at.namespace == "", n.Namespace == "svg" && !allowed:
+	case unseen[n.Data], onlyParts[at.parent] && at.namespace == "", n.Namespace == "svg" && !known:
 		return dropped
 	}
 	return unwrapped
@@ -161,47 +175,41 @@ func checkbox(n *html.Node, at place) {
 
 func textNode(s string) *html.Node { return &html.Node{Type: html.TextNode, Data: s} }
 
-// attributes keeps those that the policy allows, with their addresses and classes made safe.
+// maxAttributes is more than any real element has. The gate's tokenizer pays at every tag for the
+// longest list that it has seen.
+const maxAttributes = 256
+
+// attributes makes addresses absolute, chooses classes, and tells the anchors of ids and references.
 // It notes in inner whether the element's class starts a block of code.
-func (c *cleaner) attributes(n *html.Node, inner *place, p *policy) {
+func (c *cleaner) attributes(n *html.Node, inner *place) {
+	n.Attr = n.Attr[:min(len(n.Attr), maxAttributes)]
 	if n.Namespace == "svg" {
 		prepareSVG(n)
+	} else if n.Data == "a" { // the policy cannot tell it from a drawing's link
+		n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return svgProperties[a.Key] })
 	}
-	kept := n.Attr[:0]
-	for _, a := range n.Attr {
-		a.Val = cleanChars(a.Val)
-		if a.Namespace != "" || !p.allowsAttr(n.Data, a) {
-			continue
+	for i := range n.Attr {
+		a := &n.Attr[i]
+		if a.Val = cleanChars(a.Val); a.Namespace != "" {
+			a.Key = a.Namespace + ":" + a.Key
 		}
-		valued := true
-		switch a.Key {
-		case "class":
+		switch {
+		case a.Key == "class":
 			a.Val, inner.code = classes(a.Val, inner.code)
-		case "href":
+		case a.Key == "href":
 			a.Val = c.href(n, a.Val)
-		case "src":
-			a.Val = c.media(a.Val, n.Data == "img")
-		case "poster":
-			a.Val = c.media(a.Val, true)
-		case "srcset":
+		case a.Key == "src", a.Key == "poster":
+			a.Val = c.media(a.Val)
+		case a.Key == "srcset":
 			a.Val = c.srcset(a.Val)
-		case "cite":
+		case a.Key == "cite":
 			a.Val = c.resolve(a.Val).String()
-		case "id", "name":
+		case isID(n, *a):
 			c.anchors.addTarget(n)
-		case "headers":
+		case isHeaders(n, *a), isPaintReference(n, *a):
 			c.anchors.addReferrer(n)
-		default:
-			valued = false
-			if n.Namespace == "svg" && isPaintServer(a) {
-				c.anchors.addReferrer(n)
-			}
-		}
-		if !valued || a.Val != "" {
-			kept = append(kept, a)
 		}
 	}
-	n.Attr = kept
 }
 
 func (c *cleaner) resolve(ref string) address {
@@ -215,16 +223,15 @@ func (c *cleaner) resolve(ref string) address {
 
 // href returns an absolute address, or a "#fragment" that the anchors will settle.
 func (c *cleaner) href(n *html.Node, ref string) string {
-	if n.Data == "image" {
-		return c.media(ref, true)
-	}
-	if ref = strings.TrimSpace(ref); ref == "" || ref[0] == '#' {
+	switch ref = strings.TrimSpace(ref); {
+	case n.Data == "image":
+		return c.media(ref)
+	case n.Data != "a" && !borrowers[n.Data]:
+		return ref
+	case ref == "" || ref[0] == '#':
 		c.spend(len(c.anchors.page))
 		c.anchors.addReferrer(n)
 		return "#" + strings.TrimPrefix(ref, "#")
-	}
-	if n.Data != "a" {
-		return "" // a drawing may use only its own parts
 	}
 	a := c.resolve(ref)
 	if a.fragment != "" {

@@ -1,7 +1,12 @@
 package sanitize
 
-// What HTML's parser and a reader make of each element. Which ones pass is in policy.go.
+// What HTML's parser and a reader make of each element. Which ones pass is in allowlist.go.
 var (
+	knownElements = map[string]map[string]bool{
+		"": set(vocabularies[""].elements), "svg": set(vocabularies["svg"].elements), "math": set(vocabularies["math"].elements),
+	}
+	phrasing = set(phrasingElements)
+
 	voids = set("area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr")
 
 	// blocks end an open paragraph.

@@ -23,25 +23,16 @@ func DefaultEmbedHosts() []string { return slices.Clone(defaultEmbedHosts) }
 // submit a form, show a dialog or lead the page elsewhere.
 const sandbox = "allow-scripts allow-same-origin allow-popups allow-presentation"
 
-// mayEmbed matches as a Content-Security-Policy does, so that no player is left a blank box.
-func (c *cleaner) mayEmbed(host string) bool {
-	host = strings.TrimSuffix(strings.ToLower(host), ":443")
-	return slices.ContainsFunc(c.embedHosts, func(allowed string) bool {
-		allowed = strings.ToLower(allowed)
-		return host == allowed || strings.HasPrefix(allowed, "*.") && strings.HasSuffix(host, allowed[1:])
-	})
-}
-
 func (c *cleaner) iframe(n *html.Node) {
 	c.reveal(n, "src", lazySources)
-	src := c.media(get(n.Attr, "src"), false)
+	src := c.loadable(get(n.Attr, "src"), false)
 	a := splitAddress(src)
+	a.scheme = "https"
 	n.FirstChild, n.LastChild = nil, nil // raw text that no browser shows
 	switch {
 	case src == "" || isPixel(n):
 		n.Type = dropped
-	case c.mayEmbed(a.host):
-		a.scheme = "https"
+	case c.players.MatchString(a.String()):
 		put(n, "src", a.String())
 		if titleOf(n) == "" {
 			put(n, "title", "Video from "+a.host)
@@ -59,7 +50,7 @@ func (c *cleaner) plugin(n *html.Node) {
 			ref = get(p.Attr, "value")
 		}
 	}
-	if src := c.media(ref, false); src != "" {
+	if src := c.loadable(ref, false); src != "" {
 		becomeLink(n, src)
 	}
 }
@@ -84,15 +75,15 @@ func completeMedia(n *html.Node) {
 		if !has(n.Attr, "alt") {
 			put(n, "alt", "")
 		}
-		put(n, "loading", "lazy")
+		putLast(n, "loading", "lazy")
 	case "audio", "video":
-		put(n, "controls", "")
-		put(n, "preload", "none")
+		putLast(n, "controls", "")
+		putLast(n, "preload", "none")
 	case "iframe":
-		put(n, "sandbox", sandbox)
-		put(n, "loading", "lazy")
-		put(n, "allowfullscreen", "")
+		putLast(n, "sandbox", sandbox)
+		putLast(n, "loading", "lazy")
+		putLast(n, "allowfullscreen", "")
 		// YouTube refuses to play without an origin.
-		put(n, "referrerpolicy", "strict-origin-when-cross-origin")
+		putLast(n, "referrerpolicy", "strict-origin-when-cross-origin")
 	}
 }

@@ -34,7 +34,7 @@ var (
 		loop media muted name open playsinline poster preload referrerpolicy reversed role rowspan sandbox
 		scope sizes span src srclang srcset start title type valign value width`)
 	unsafeForeignAttr = regexp.MustCompile(`(?i)^(on.*|style|class|src|filter|cursor|.*:.*|attributeName|tabindex|autofocus)$`)
-	freeText          = regexp.MustCompile(`^(aria-label|alttext|open|close|separators|d|points|.*ransform|href)$`)
+	freeText          = regexp.MustCompile(`^(aria-label|title|alttext|open|close|separators|d|points|.*ransform|href)$`)
 
 	safeLink   = regexp.MustCompile(`^(#p-|(https?|ftp)://[^/?#@\\]+($|[/?#])|(mailto|xmpp|tel|sms|sips?|geo|webcals?|gemini|gopher|finger|magnet|ircs?|matrix|news|nntp|ftps|sftp|git|svn|rsync|rtsp|ip[fn]s):)`)
 	safeMedia  = regexp.MustCompile(`^(https?://[^/?#@\\]+($|[/?#])|data:image/(a?png|jpe?g|gif|webp|avif|bmp);base64,)`)
@@ -45,7 +45,11 @@ var (
 )
 
 func attrIsSafe(n *html.Node, a html.Attribute) bool {
-	if a.Namespace != "" || n.Namespace == "" && !slices.Contains(safeHTMLAttrs, a.Key) || n.Namespace != "" && unsafeForeignAttr.MatchString(a.Key) {
+	isHTML, isForeign := slices.Contains(safeHTMLAttrs, a.Key), !unsafeForeignAttr.MatchString(a.Key)
+	if n.Data == "a" { // it may have what either HTML's or SVG's may
+		isHTML, isForeign = isHTML || isForeign, isHTML || isForeign
+	}
+	if a.Namespace != "" || n.Namespace == "" && !isHTML || n.Namespace != "" && !isForeign {
 		return false
 	}
 	switch {
@@ -105,7 +109,7 @@ func (w wrapper) check(out string, scripting bool) error {
 	if err != nil {
 		return err
 	}
-	if written := strings.Join(startTag.FindAllString(out, -1), ""); tags != written {
+	if written := strings.Join(startTag.FindAllString(out, -1), ""); !strings.EqualFold(tags, written) {
 		return fmt.Errorf("the parser read %s as %s", written, tags)
 	}
 	in.FirstChild, in.LastChild = nil, nil

@@ -14,45 +14,32 @@ var (
 	lazySrcsets = []string{"data-srcset", "data-lazy-srcset", "data-original-set", "nitro-lazy-srcset"}
 )
 
-var (
-	rasterTypes = set("png apng jpeg jpg gif webp avif bmp")
-	descriptor  = regexp.MustCompile(`^(\d+w|\d*\.?\d+x)?$`)
-)
-
-// media returns an address that a browser may load by itself, or "".
-func (c *cleaner) media(ref string, image bool) string {
+// media returns the address of a picture or the like, absolute or as tidy data, or "".
+func (c *cleaner) media(ref string) string {
 	switch ref = strings.TrimSpace(ref); {
 	case ref == "" || ref[0] == '#':
 		return ""
-	case image && hasPrefixFold(ref, "data:"):
-		return rasterData(ref)
+	case hasPrefixFold(ref, "data:"):
+		header, data, _ := strings.Cut(ref, ",")
+		kind, parameters, _ := strings.Cut(strings.ToLower(header), ";")
+		encoding := parameters[strings.LastIndexByte(parameters, ';')+1:]
+		return kind + ";" + encoding + "," + strings.Join(strings.Fields(cleanChars(data)), "")
 	}
-	if a := c.resolve(ref); a.isHTTP() {
-		return a.String()
+	return c.resolve(ref).String()
+}
+
+// loadable is media, but returns "" for an address that the policy will refuse.
+func (c *cleaner) loadable(ref string, image bool) string {
+	if ref = c.media(ref); webAddress.MatchString(ref) || image && rasterData.MatchString(ref) {
+		return ref
 	}
 	return ""
 }
 
-// rasterData returns a data: address if it holds pixels. SVG could hold anything.
-func rasterData(ref string) string {
-	const start, encoding = "data:image/", ";base64"
-	header, data, _ := strings.Cut(ref, ",")
-	header = strings.ToLower(header)
-	kind, _, _ := strings.Cut(strings.TrimPrefix(header, start), ";")
-	if !rasterTypes[kind] || !strings.HasSuffix(header, encoding) {
-		return ""
-	}
-	data = strings.Join(strings.Fields(data), "")
-	for i := range len(data) {
-		if c := data[i]; !isLetter(c) && !isDigit(c) && c != '+' && c != '/' && c != '=' && c != '%' {
-			return ""
-		}
-	}
-	return start + kind + encoding + "," + data
-}
+var descriptor = regexp.MustCompile(`^(\d+w|\d*\.?\d+x)?$`)
 
 // srcset splits as browsers do: an address ends at white space, and may hold commas.
-// data: addresses go, being placeholders there.
+// data: addresses go, being placeholders there, and so does a candidate that would cost the whole list.
 func (c *cleaner) srcset(s string) string {
 	var kept []string
 	for s = strings.TrimLeft(s, space+","); s != ""; s = strings.TrimLeft(s, space+",") {
@@ -64,7 +51,7 @@ func (c *cleaner) srcset(s string) string {
 			size, s, _ = strings.Cut(s, ",")
 			size = strings.Trim(size, space)
 		}
-		ref = c.media(strings.TrimRight(ref, ","), false)
+		ref = c.loadable(strings.TrimRight(ref, ","), false)
 		if ref != "" && !strings.HasSuffix(ref, ",") && descriptor.MatchString(size) {
 			kept = append(kept, strings.TrimSuffix(ref+" "+size, " "))
 		}
@@ -90,7 +77,7 @@ func (c *cleaner) reveal(n *html.Node, key string, lazy []string) bool {
 	case key == "srcset":
 		value = c.srcset(value)
 	default:
-		value = c.media(value, n.DataAtom == atom.Img)
+		value = c.loadable(value, n.DataAtom == atom.Img)
 	}
 	if value != "" {
 		put(n, key, value)
@@ -101,7 +88,7 @@ func (c *cleaner) reveal(n *html.Node, key string, lazy []string) bool {
 func (c *cleaner) source(n *html.Node) {
 	c.reveal(n, "src", lazySources)
 	c.reveal(n, "srcset", lazySrcsets)
-	if c.media(get(n.Attr, "src"), false) == "" && c.srcset(get(n.Attr, "srcset")) == "" {
+	if c.loadable(get(n.Attr, "src"), false) == "" && c.srcset(get(n.Attr, "srcset")) == "" {
 		n.Type = dropped
 	}
 }
@@ -109,7 +96,7 @@ func (c *cleaner) source(n *html.Node) {
 func (c *cleaner) image(n *html.Node) {
 	lazySrc := c.reveal(n, "src", lazySources)
 	lazySet := c.reveal(n, "srcset", lazySrcsets)
-	src := c.media(get(n.Attr, "src"), true)
+	src := c.loadable(get(n.Attr, "src"), true)
 	if src == "" || lazySet && !lazySrc {
 		first, _, _ := strings.Cut(c.srcset(get(n.Attr, "srcset")), " ")
 		src = strings.TrimSuffix(first, ",")

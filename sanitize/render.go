@@ -6,8 +6,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-// A renderer writes a cleaned tree. html.Render would also escape quotes and apostrophes,
-// and knows nothing of the cleaner's marks.
+// A renderer writes a cleaned tree. html.Render knows nothing of the cleaner's marks.
 type renderer struct {
 	strings.Builder
 	afterPre int // the offset after the latest <pre>, where a parser skips one newline
@@ -39,16 +38,7 @@ func (r *renderer) children(parent *html.Node) {
 }
 
 func (r *renderer) element(n *html.Node) {
-	r.WriteByte('<')
-	r.WriteString(n.Data)
-	for _, a := range n.Attr {
-		r.WriteByte(' ')
-		r.WriteString(a.Key)
-		r.WriteString(`="`)
-		r.WriteString(attrEscaper.Replace(a.Val))
-		r.WriteByte('"')
-	}
-	r.WriteByte('>')
+	r.WriteString(html.Token{Type: html.StartTagToken, Data: n.Data, Attr: n.Attr}.String())
 	if voids[n.Data] {
 		return
 	}

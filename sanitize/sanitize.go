@@ -4,6 +4,9 @@
 // The output runs no script, submits no form, carries no style, and closes every element that
 // it opens and no other. It holds only characters that XML allows. All functions are safe for
 // concurrent use.
+//
+// A fragment takes two steps. A pass over its tree repairs and rewrites it. Then a bluemonday
+// policy decides what is safe, and what the policy returns is the result.
 package sanitize
 
 // Options say where a fragment comes from and what it may embed.
@@ -25,15 +28,13 @@ type Options struct {
 // It fails if the nesting goes past the limit of 512 levels, or if the fragment is built to grow
 // out of proportion to its size.
 func HTML(fragment string, o Options) (string, error) {
-	root, err := parse(fragment)
+	p := policyFor(o.EmbedHosts)
+	repaired, err := treePass(fragment, o, p.players)
 	if err != nil {
 		return "", err
 	}
-	c := newCleaner(o, len(fragment))
-	c.children(root, place{})
-	if c.err != nil {
-		return "", c.err
-	}
-	c.anchors.connect()
-	return render(root, len(fragment)), nil
+	return p.Sanitize(repaired), nil
 }
+
+// treePass is a variable so that a test can show that safety does not depend on it.
+var treePass = repair

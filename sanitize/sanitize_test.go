@@ -120,14 +120,13 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// There are more distinct values here than the policy remembers verdicts.
-func TestConcurrentUseWithManyValues(t *testing.T) {
+func TestConcurrentUseWithSeveralListsOfHosts(t *testing.T) {
 	var group sync.WaitGroup
-	for _, format := range []string{`<ol start="%d"></ol>`, `<ol><li value="%d"></li></ol>`} {
+	for _, host := range []string{"a.example", "b.example", "a.example", "b.example"} {
 		group.Go(func() {
-			in := numbered(format, 5000)
-			if got, err := sanitize.HTML(in, post); got != in || err != nil {
-				t.Errorf("%s did not pass unchanged: %v", format, err)
+			got, err := sanitize.HTML(`<iframe src="https://a.example/v"></iframe>`, sanitize.Options{EmbedHosts: []string{host}})
+			if strings.HasPrefix(got, "<iframe") != (host == "a.example") || err != nil {
+				t.Errorf("with %s allowed: %s, %v", host, got, err)
 			}
 		})
 	}

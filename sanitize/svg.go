@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -9,6 +10,7 @@ import (
 var (
 	svgProperties = set(svgPresentation + " " + svgPaints + " " + svgReferences)
 	svgServers    = set(svgPaints + " " + svgReferences)
+	borrowers     = set(svgBorrowers)
 
 	unquoter = strings.NewReplacer(`"`, "", "'", "", " ", "")
 )
@@ -25,18 +27,17 @@ func prepareSVG(n *html.Node) {
 	for _, a := range styled.Attr {
 		put(n, a.Key, a.Val)
 	}
-	plainHref := false
-	for _, a := range n.Attr {
-		plainHref = plainHref || a.Key == "href" && a.Namespace == ""
-	}
+	hasHref := slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "href" && a.Namespace == "" })
 	for i, a := range n.Attr {
-		if a.Key == "href" && !plainHref {
+		if a.Key == "href" && !hasHref {
 			n.Attr[i].Namespace = ""
-		} else if isPaintServer(a) {
+		} else if hasPrefixFold(a.Val, "url(") && svgServers[a.Key] {
 			n.Attr[i].Val = "url(" + unquoter.Replace(a.Val[len("url("):])
 		}
 	}
 }
 
-// isPaintServer reports whether an SVG attribute names a gradient, a mask or the like.
-func isPaintServer(a html.Attribute) bool { return hasPrefixFold(a.Val, "url(") && svgServers[a.Key] }
+// isPaintReference reports whether an attribute names a gradient, a mask or the like in the post.
+func isPaintReference(n *html.Node, a html.Attribute) bool {
+	return n.Namespace == "svg" && svgServers[a.Key] && strings.HasPrefix(a.Val, "url(#") && strings.HasSuffix(a.Val, ")")
+}

@@ -7,9 +7,6 @@ import (
 	"golang.org/x/net/html"
 )
 
-// phrasing is what a title may hold. None of it keeps an attribute.
-var phrasing = set("abbr b bdi cite code del dfn em i ins kbd mark q s samp small strong sub sup u var")
-
 // maxOpen bounds the elements that a line tracks, and so the work for each end tag.
 const maxOpen = 32
 
@@ -17,25 +14,22 @@ const maxOpen = 32
 // phrasing elements without attributes, safe inside a link or a heading. An image becomes its
 // alt text. No address survives, so the result is the same for every base.
 func Inline(fragment, base string) string {
-	if isPlain(fragment) {
-		return textEscaper.Replace(fragment)
-	}
 	l := line{markup: true}
-	return l.read(fragment)
+	return inlineGate().Sanitize(l.read(fragment))
 }
 
 // Text returns what a reader would see of a fragment, as one line of plain text.
 // The result is not HTML: escape it before putting it on a page.
 func Text(fragment string) string {
-	if isPlain(fragment) {
+	if isTidyLine(fragment) {
 		return fragment
 	}
 	var l line
 	return l.read(fragment)
 }
 
-// isPlain reports whether s is a clean line of text already.
-func isPlain(s string) bool {
+// isTidyLine reports whether s is one line of text already, with no markup and single spaces.
+func isTidyLine(s string) bool {
 	blank := true
 	for i := range len(s) {
 		c := s[i]

@@ -9,7 +9,7 @@ import (
 func TestInlineAndText(t *testing.T) {
 	for _, c := range []struct{ in, inline, text string }{
 		{"", "", ""},
-		{"It's 2 > 1", "It's 2 &gt; 1", "It's 2 > 1"},
+		{"It's 2 > 1", "It&#39;s 2 &gt; 1", "It's 2 > 1"},
 		{" a \n\t b\u00a0c ", "a b\u00a0c", "a b\u00a0c"},
 		{"R&D &amp;lt; &eacute;", "R&amp;D &amp;lt; é", "R&D &lt; é"},
 		{"a\x1b\u0092s\xff", "a’s\uFFFD", "a’s\uFFFD"},

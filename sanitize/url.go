@@ -6,12 +6,8 @@ import (
 	"strings"
 )
 
-var (
-	// webSchemes need a host, and browsers read their backslashes as slashes.
-	webSchemes   = set("http https ftp")
-	otherSchemes = set(`mailto xmpp tel sms sip sips geo webcal webcals gemini gopher finger magnet
-		irc ircs matrix news nntp ftps sftp git svn rsync rtsp ipfs ipns`)
-)
+// webSchemes need a host, and browsers read their backslashes as slashes.
+var webSchemes = set("http https ftp")
 
 // maxBase is longer than any real page's address. A base is copied into every link.
 const maxBase = 4096
@@ -26,10 +22,14 @@ func URL(ref, base string) string {
 	if a == (address{}) {
 		return ""
 	}
-	if a.scheme != "" && a.hasHost {
-		return a.resolve(address{}).String()
+	var from address
+	if a.scheme == "" || !a.hasHost {
+		from = parseBase(base)
 	}
-	return a.resolve(parseBase(base)).String()
+	if link := a.resolve(from).String(); linkAddress.MatchString(link) {
+		return link
+	}
+	return ""
 }
 
 // An address holds the parts of a URL as they were written. net/url would refuse stray
@@ -44,7 +44,7 @@ func parseBase(s string) address {
 	if len(s) > maxBase {
 		return address{}
 	}
-	if a := splitAddress(s).resolve(address{}); a.hasHost && a.usable() {
+	if a := splitAddress(s).resolve(address{}); a.hasHost && a.wellFormed() && linkAddress.MatchString(a.scheme+"://") {
 		return a
 	}
 	return address{}
@@ -150,8 +150,8 @@ func removeDots(path string) string {
 	return "/" + strings.Join(kept, "/")
 }
 
-func (a address) usable() bool {
-	if !webSchemes[a.scheme] && !otherSchemes[a.scheme] {
+func (a address) wellFormed() bool {
+	if a.scheme == "" {
 		return false
 	}
 	if !a.hasHost {
@@ -171,9 +171,9 @@ func (a address) usable() bool {
 	return name != "" && !strings.ContainsAny(name, " \"'<>\\^`{|}[]:")
 }
 
-// String returns the address, or "" if it is relative or unsafe.
+// String returns the address, or "" if it is relative or malformed.
 func (a address) String() string {
-	if !a.usable() {
+	if !a.wellFormed() {
 		return ""
 	}
 	separator := ":"
@@ -182,8 +182,6 @@ func (a address) String() string {
 	}
 	return strings.TrimSpace(a.scheme + separator + a.host + escapeURL(a.path) + escapeURL(a.query) + escapeURL(a.fragment))
 }
-
-func (a address) isHTTP() bool { return a.scheme == "https" || a.scheme == "http" }
 
 func escapeURL(s string) string {
 	var b []byte

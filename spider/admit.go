@@ -50,6 +50,9 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	} else {
 		in.list(it, it.digest, nil)
 	}
+	if old := in.readStored(it); usable && old != nil {
+		clean.KeepSpelling(it.Entry, old)
+	}
 	return usable, nil
 }
 
