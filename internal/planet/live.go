@@ -3,7 +3,7 @@ package planet
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,7 +27,7 @@ import (
 // reading of the config. Its methods that write fail at once with atomstore.ErrLocked.
 type Live struct {
 	*Planet
-	// HTTP is for the requests that are made without the lock.
+	// HTTP is for the requests to WebSub hubs.
 	HTTP *fetch.Client
 
 	mark *flock.Flock
@@ -56,14 +56,20 @@ func OpenLive(o Options, last *Live) (*Live, error) {
 	return l, nil
 }
 
-// Close ends the connections that none of the kept readings shares. Those may be nil.
-func (l *Live) Close(kept ...*Live) {
-	l.spider.Close()
-	l.HTTP.Close()
+// Close ends the idle connections, and the XMPP connection unless the reading that is kept shares it.
+// That may be nil. Work that is under way goes on.
+func (l *Live) Close(kept *Live) {
+	l.CloseIdle()
 	_ = l.mark.Close() // nothing was written to it
-	if l.xmpp != nil && !slices.ContainsFunc(kept, func(k *Live) bool { return k != nil && k.xmpp == l.xmpp }) {
+	if l.xmpp != nil && (kept == nil || kept.xmpp != l.xmpp) {
 		l.xmpp.Close()
 	}
+}
+
+// CloseIdle ends the HTTP connections that are not in use.
+func (l *Live) CloseIdle() {
+	l.spider.Close()
+	l.HTTP.Close()
 }
 
 // XMPP returns the connection, or nil without an account.
@@ -91,13 +97,17 @@ func (l *Live) ContentFiles() (files, trees []string) {
 
 // A Target is a source as a schedule sees it.
 type Target struct {
-	Address, Host string
-	// Settings changes when the source should be read again at once.
-	Settings string
-	// Pubsub and Registry mark the sources that are fetched while the lock is held.
-	Pubsub, Registry bool
+	Address string
+	// Fingerprint changes when the source should be read again at once.
+	Fingerprint string
+	// Node is the xmpp: address that it is known to be subscribed to.
+	Node string
+	// Unread says that its kind is not known yet.
+	Pubsub, Unread, Failing bool
 	// Offer is what the source names for WebSub. Its Hub is empty if that is nothing.
 	Offer websub.Offer
+
+	source spider.Source
 }
 
 // Targets returns the sources to poll.
@@ -112,16 +122,11 @@ func (l *Live) Targets() ([]Target, error) {
 	}
 	var targets []Target
 	for _, s := range l.spiderSources(sources) {
-		known, filters := states.Of(s.Address), s.Filters
-		s.Filters = nil
-		settings := fmt.Sprint(s, l.Config.Planet.EmbedHosts)
-		for _, f := range filters {
-			settings += f.Fingerprint()
-		}
+		known := states.Of(s.Address)
 		t := Target{
-			Address: s.Address, Host: fetch.Host(s.URL), Settings: atomstore.KeyOfEntry(settings).String(),
-			Pubsub:   strings.HasPrefix(s.URL, "xmpp:") || known.Kind == state.Pubsub,
-			Registry: s.Kind == string(config.KindRegistry),
+			Address: s.Address, Fingerprint: l.spider.Fingerprint(s), Node: known.Node, source: s,
+			Pubsub: strings.HasPrefix(s.URL, "xmpp:") || known.Kind == state.Pubsub,
+			Unread: known.Kind == "", Failing: known.Error != "",
 		}
 		if known.Kind == state.Feed && !known.Gone && address.IsWeb(s.URL) && address.IsWeb(known.Hub) {
 			t.Offer = websub.Offer{
@@ -132,6 +137,31 @@ func (l *Live) Targets() ([]Target, error) {
 		targets = append(targets, t)
 	}
 	return targets, nil
+}
+
+// Read reads those of the targets that are due, or with force all, and takes no lock.
+func (l *Live) Read(ctx context.Context, targets []Target, force bool) (iter.Seq[*spider.Reading], error) {
+	sources := make([]spider.Source, len(targets))
+	for i, t := range targets {
+		sources[i] = t.source
+	}
+	return l.spider.Read(ctx, l.Store, sources, spider.Pass{Force: force})
+}
+
+// Commit stores what Read has yielded.
+func (l *Live) Commit(ctx context.Context, readings []*spider.Reading) (report spider.Report, err error) {
+	err = l.locked(func(w *atomstore.Writer) error {
+		report, err = l.spider.Commit(ctx, w, readings...)
+		return err
+	})
+	return report, err
+}
+
+// Tidy is a run that reads no source. It imports a Venus cache, which must come before any reading,
+// and unsubscribes from the nodes that have left the planet.
+func (l *Live) Tidy(ctx context.Context) (news []string, err error) {
+	report, err := l.Run(ctx, Steps{Spider: true, Pass: spider.Pass{Only: func(string) bool { return false }}})
+	return report.News, err
 }
 
 // Push stores what WebSub hubs have sent, in order. It returns the sources whose content was of no

@@ -17,14 +17,14 @@ func (p *Planet) servingFile() string {
 	return filepath.Join(p.Config.Planet.CacheDirectory, "state", "serving")
 }
 
-// serverPatience is how long a command waits for a server to let go of the lock.
-const serverPatience = 30 * time.Second
+// maxServerWait is how long a command waits for a server to let go of the lock.
+const maxServerWait = 30 * time.Second
 
 // lock takes the store's lock. A server takes it often and briefly, so while one runs it is worth waiting.
 func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
 	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
 		w, err := p.Store.Lock()
-		if !errors.Is(err, atomstore.ErrLocked) || p.serving || time.Since(start) > serverPatience || !p.isServed() {
+		if !errors.Is(err, atomstore.ErrLocked) || p.serving || time.Since(start) > maxServerWait || !p.isServed() {
 			return w, err
 		}
 		if ctx.Err() != nil {

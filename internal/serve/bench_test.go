@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -57,6 +58,40 @@ func BenchmarkFrontPage(b *testing.B) {
 	b.ReportMetric(static.rate(), "fileserver-req/s")
 	b.ReportMetric(static.p99(), "fileserver-p99-ms")
 	b.ReportMetric(float64(len(r.get("/").body)), "page-bytes")
+}
+
+// BenchmarkForeignFolder loads, one request at a time, the front page of a planet whose 5,000 posts
+// are in a foreign folder or in the store. It also reports how long a dropped file takes to show.
+func BenchmarkForeignFolder(b *testing.B) {
+	for _, kind := range []string{"store", "foreign"} {
+		b.Run(kind, func(b *testing.B) {
+			r, titles := newRig(b), make([]string, 5000)
+			for i := range titles {
+				if titles[i] = fmt.Sprint("Post ", i); kind == "foreign" {
+					r.write(fmt.Sprintf("inbox/%d.atom", i), entryOf(titles[i]))
+				}
+			}
+			if r.configure("[inbox]", "content_type = atomstore"); kind == "store" {
+				r.configure(newBlog(b, feedOf("", titles...)).section())
+			}
+			r.start()
+			r.untilBuilt("and so on")
+			time.Sleep(2 * coarseTick) // until then, the files are too young to be trusted
+			for b.Loop() {
+				if got := r.get("/"); got.status != http.StatusOK {
+					b.Fatal(got)
+				}
+			}
+			var slowest time.Duration
+			for i := 0; i < 10 && kind == "foreign"; i++ {
+				title, dropped := fmt.Sprint("Dropped ", i), time.Now()
+				r.write("inbox/"+title, strings.Replace(entryOf(title), "<updated>2020", "<updated>2021", 1))
+				r.until(title, func() bool { return strings.Contains(r.get("/").body, title) })
+				slowest = max(slowest, time.Since(dropped))
+				b.ReportMetric(float64(slowest.Milliseconds()), "slowest-drop-ms")
+			}
+		})
+	}
 }
 
 type load struct {

@@ -45,13 +45,9 @@ func newFile(path string, data []byte) *file {
 // cost allows for the compressed copy and the bookkeeping.
 func (f *file) cost() int { return len(f.data)*4/3 + 1024 }
 
-var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
-
 func compress(data []byte) []byte {
 	var b bytes.Buffer
-	z := compressors.Get().(*gzip.Writer) //nolint:forcetypeassert // The pool holds nothing else.
-	defer compressors.Put(z)
-	z.Reset(&b)
+	z := gzip.NewWriter(&b)
 	_, _ = z.Write(data) // a buffer takes all
 	_ = z.Close()
 	return b.Bytes()
@@ -79,22 +75,20 @@ type cache struct {
 	// turns leaves the loop and the readers of cached pages some of the machine during a crawl.
 	turns chan struct{}
 
-	mu    sync.RWMutex
-	files map[string]*file
-	size  int
+	files sync.Map // path to *file, read without a lock
+
+	mu   sync.Mutex // held to change files
+	size int
 }
 
 func newCache() *cache {
-	return &cache{files: map[string]*file{}, turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
+	return &cache{turns: make(chan struct{}, runtime.GOMAXPROCS(0))}
 }
 
 // get returns a site's file. If there is none, the error is that of splice.Site.Render.
 func (c *cache) get(site *splice.Site, path string) (*file, error) {
-	c.mu.RLock()
-	f := c.files[path]
-	c.mu.RUnlock()
-	if f != nil && f.rendered.SameIn(site) {
-		return f, nil
+	if kept, ok := c.files.Load(path); ok && kept.(*file).rendered.SameIn(site) {
+		return kept.(*file), nil
 	}
 	made, err, _ := c.flights.Do(fmt.Sprintf("%p %s", site, path), func() (any, error) {
 		c.turns <- struct{}{}
@@ -109,7 +103,7 @@ func (c *cache) get(site *splice.Site, path string) (*file, error) {
 		c.put(path, f)
 		return f, nil
 	})
-	f, _ = made.(*file)
+	f, _ := made.(*file)
 	return f, err
 }
 
@@ -121,18 +115,18 @@ func (c *cache) put(path string, f *file) {
 	if f.cost() > maxCached {
 		return
 	}
-	for other := range c.files {
+	for other := range c.files.Range {
 		if c.size+f.cost() <= maxCached {
 			break
 		}
-		c.remove(other)
+		c.remove(other.(string))
 	}
-	c.files[path], c.size = f, c.size+f.cost()
+	c.files.Store(path, f)
+	c.size += f.cost()
 }
 
 func (c *cache) remove(path string) {
-	if f := c.files[path]; f != nil {
-		c.size -= f.cost()
-		delete(c.files, path)
+	if f, ok := c.files.LoadAndDelete(path); ok {
+		c.size -= f.(*file).cost()
 	}
 }

@@ -1,10 +1,11 @@
 package serve
 
 import (
-	"container/list"
+	"math"
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 )
 
 // maxConnections keeps readers to a part of the open files that a process may have.
@@ -13,30 +14,45 @@ const maxConnections = 2048
 // connections bounds a server's connections. At the limit it closes the one that has gone longest
 // without starting or finishing a request. To refuse the newcomer would hand the server to slow clients.
 type connections struct {
-	limit int
+	limit int64
 
-	mu     sync.Mutex
-	order  list.List // of net.Conn, the stalest first
-	places map[net.Conn]*list.Element
+	open, clock atomic.Int64
+	lastUsed    sync.Map // net.Conn to *atomic.Int64, a reading of clock
 }
 
 // track is an http.Server's ConnState.
 func (c *connections) track(conn net.Conn, state http.ConnState) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	switch place := c.places[conn]; {
-	case state == http.StateNew:
-		if c.order.Len() >= c.limit {
-			stalest := c.order.Remove(c.order.Front()).(net.Conn) //nolint:forcetypeassert // The list holds nothing else.
-			delete(c.places, stalest)
-			_ = stalest.Close() // it may be closing already
+	switch state {
+	case http.StateClosed, http.StateHijacked:
+		c.forget(conn)
+		return
+	case http.StateNew:
+		if c.open.Add(1) > c.limit {
+			c.closeStalest()
 		}
-		c.places[conn] = c.order.PushBack(conn)
-	case place == nil:
-	case state == http.StateClosed || state == http.StateHijacked:
-		c.order.Remove(place)
-		delete(c.places, conn)
-	default:
-		c.order.MoveToBack(place)
+		c.lastUsed.Store(conn, new(atomic.Int64))
+	}
+	if used, ok := c.lastUsed.Load(conn); ok {
+		used.(*atomic.Int64).Store(c.clock.Add(1))
+	}
+}
+
+func (c *connections) forget(conn net.Conn) {
+	if _, known := c.lastUsed.LoadAndDelete(conn); known {
+		c.open.Add(-1)
+	}
+}
+
+func (c *connections) closeStalest() {
+	var stalest net.Conn
+	earliest := int64(math.MaxInt64)
+	for conn, used := range c.lastUsed.Range {
+		if at := used.(*atomic.Int64).Load(); at < earliest {
+			stalest, earliest = conn.(net.Conn), at
+		}
+	}
+	if stalest != nil {
+		c.forget(stalest)
+		_ = stalest.Close() // it may be closing already
 	}
 }

@@ -8,14 +8,14 @@ import (
 )
 
 // Planet returns the current reading of the config. It and the next two methods serve the admin page.
-func (l *loop) Planet() *planet.Live { return l.tracker.now().planet }
+func (l *loop) Planet() *planet.Live { return l.tracker.look().planet }
 
 // Refresh polls one source, or with "" all, whatever their waits. It returns when they have been
 // read or ctx ends, and the polls go on either way.
 func (l *loop) Refresh(ctx context.Context, address string) error {
 	var polls sync.WaitGroup
 	err := l.do(ctx, func(ctx context.Context) {
-		l.look(ctx)
+		l.follow(ctx, l.tracker.look())
 		for _, t := range l.schedule.order {
 			if address == "" || address == t.Address {
 				polls.Add(1)
@@ -39,8 +39,7 @@ func (l *loop) Expunge(ctx context.Context) ([]planet.Expunged, error) {
 	var report planet.Report
 	var failure error
 	err := l.do(ctx, func(ctx context.Context) {
-		l.look(ctx)
-		report, failure = l.view.planet.Run(ctx, planet.Steps{Expunge: true})
+		report, failure = l.tracker.look().planet.Run(ctx, planet.Steps{Expunge: true})
 		l.publisher.soon = true
 	})
 	if err != nil {

@@ -15,16 +15,16 @@ import (
 )
 
 const (
-	// lookEvery is how often an idle loop looks for changed files, if that is quick.
-	lookEvery = 250 * time.Millisecond
-	// breather leaves the lock free for a command that waits for it, and lets work gather.
-	breather = 10 * time.Millisecond
+	// maxSleep is how late a build or a retry may be.
+	maxSleep = 250 * time.Millisecond
+	// lockPause leaves the lock free for a command that waits for it, and lets work gather.
+	lockPause = 10 * time.Millisecond
 	// lockRetry is how often the loop tries for a lock that a command holds.
 	lockRetry = 50 * time.Millisecond
 	// stuckAfter is far longer than any one step takes on a large planet.
 	stuckAfter = 10 * time.Minute
-	// windUp is how long the write in hand may take after the signal to stop.
-	windUp = 8 * time.Second
+	// finishTimeout is how long the write in hand may take after the signal to stop.
+	finishTimeout = 8 * time.Second
 )
 
 // A loop does all of a server's writing. Other goroutines hand it work through the first group of fields.
@@ -32,6 +32,8 @@ type loop struct {
 	inbox  inbox
 	events chan xmpp.Event
 	jobs   chan func(context.Context)
+	// results is full while the lock is busy, which stops the reading.
+	results chan result
 	// missed says that XMPP events may have been lost.
 	missed atomic.Bool
 	// wake ends the loop's sleep, and urgent also cuts slow work short.
@@ -43,15 +45,16 @@ type loop struct {
 	subscriber *websub.Subscriber
 	background sync.WaitGroup
 
-	view      *view
-	schedule  schedule
-	lanes     []*lane
-	listener  listener
-	held      []xmpp.Event // taken from events, and not yet stored
-	tidy      bool         // a source may have left, and needs unsubscribing from
-	publisher publisher
-	locked    bool // a command held the lock during this round
-	faults    map[string]*complaint
+	snapshot *snapshot
+	schedule schedule
+	listener listener
+	// These have been taken from events and results, and are not yet stored.
+	held        []xmpp.Event
+	uncommitted []result
+	tidy        retry
+	publisher   publisher
+	locked      bool // a command held the lock during this round
+	faults      map[string]*warning
 }
 
 // A signal wakes one sleeper, however often it is raised.
@@ -73,11 +76,11 @@ func (s signal) clear() {
 
 func newLoop(o Options, t *tracker) *loop {
 	l := &loop{
-		options: o, tracker: t, lanes: newLanes(), faults: map[string]*complaint{},
+		options: o, tracker: t, faults: map[string]*warning{},
 		events: make(chan xmpp.Event, maxEvents), jobs: make(chan func(context.Context), 16),
-		wake: make(signal, 1), urgent: make(signal, 1),
+		results: make(chan result, maxUncommitted),
+		wake:    make(signal, 1), urgent: make(signal, 1),
 	}
-	l.schedule.wake = l.wake.raise
 	l.subscriber = websub.NewSubscriber(func(push websub.Push) {
 		l.inbox.add(push)
 		l.hurry()
@@ -99,27 +102,27 @@ func (l *loop) alive() bool { return time.Since(*l.beat.Load()) < stuckAfter }
 func (l *loop) run(ctx context.Context) {
 	writing, abandon := context.WithCancel(context.WithoutCancel(ctx))
 	defer abandon()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(windUp, abandon) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(finishTimeout, abandon) })()
 	for ctx.Err() == nil {
 		sleep := l.round(ctx, writing)
-		time.Sleep(breather)
+		time.Sleep(lockPause)
 		select {
 		case <-ctx.Done():
 		case <-l.wake:
-		case <-time.After(sleep - breather):
+		case <-time.After(sleep - lockPause):
 		}
 	}
 	l.drain(ctx, writing)
-	l.schedule.follow(nil, 0, time.Time{})
+	l.schedule.follow(nil, 0, time.Time{}) // lets go of those who wait for a poll
 	l.subscriber.Close()
-	l.schedule.fetches.Wait()
 	l.background.Wait()
 }
 
 // drain gets the pushes that were accepted into the site. For their sake it waits for the lock.
 func (l *loop) drain(ctx, writing context.Context) {
 	for writing.Err() == nil {
-		l.locked, l.publisher.soon = false, true
+		l.locked = false
+		l.publisher.soon = l.publisher.soon || outdated(l.publisher.built, l.tracker.look())
 		stored := l.keepUp(ctx, writing)
 		if waiting := len(l.inbox.peek(1)) > 0 || len(l.held) > 0; l.locked && waiting {
 			time.Sleep(lockRetry)
@@ -132,58 +135,56 @@ func (l *loop) drain(ctx, writing context.Context) {
 // round does all that is due, and returns how long there will be nothing more.
 func (l *loop) round(ctx, writing context.Context) time.Duration {
 	l.locked = false
-	l.tracker.sweep()
-	start := time.Now()
-	l.look(ctx)
-	// Looking through a large foreign folder should not keep an idle machine busy.
-	sleep := min(max(lookEvery, 20*time.Since(start)), 5*time.Second)
-
 	l.keepUp(ctx, writing)
 	next := l.schedule.tick(time.Now())
-	for _, lane := range l.lanes {
-		if l.poll(ctx, lane) {
-			l.keepUp(ctx, writing)
-			l.wake.raise()
-		}
-	}
+	l.startReading(ctx)
+	l.commit(ctx)
 	l.publish(ctx)
 	if l.locked {
 		return lockRetry
 	}
-	return min(sleep, time.Until(next))
+	return min(maxSleep, time.Until(next))
 }
 
 // keepUp stores what was pushed and brings the static site up to date. It reports whether there were pushes.
 func (l *loop) keepUp(ctx, writing context.Context) bool {
 	l.pulse()
 	l.urgent.clear()
-	l.look(ctx)
+	l.follow(ctx, l.tracker.current.Load())
 	for len(l.jobs) > 0 {
 		(<-l.jobs)(ctx)
 	}
 	pushed, notified := l.storePushes(writing), l.storeEvents(writing)
 	if pushed || notified {
 		l.publisher.soon = true
-		l.look(ctx)
 		l.wake.raise()
 	}
 	l.build(writing)
+	l.follow(ctx, l.tracker.current.Load())
 	return pushed || notified
 }
 
-// look takes in the current view, and the sources that it has.
-func (l *loop) look(ctx context.Context) {
-	last, v := l.view, l.tracker.now()
-	if l.view = v; v == last {
+// follow takes in a snapshot, and the sources that it has.
+func (l *loop) follow(ctx context.Context, now *snapshot) {
+	last, p := l.snapshot, now.planet
+	if l.snapshot = now; now == last {
 		return
 	}
-	p := v.planet
 	targets, err := p.Targets()
 	if l.failed("reading the sources", err) {
 		return
 	}
-	l.tidy = l.tidy || last == nil || last.planet != p || len(targets) < len(l.schedule.order)
-	l.schedule.follow(targets, p.Config.Planet.PollInterval, time.Now())
+	joinedOrLeft := l.schedule.follow(targets, p.Config.Planet.PollInterval, time.Now())
+	if joinedOrLeft || last == nil || last.planet != p {
+		l.tidy = retry{owed: true}
+	}
+	if last != nil && last.planet != p {
+		moved := last.planet.Config.Planet.CacheDirectory != p.Config.Planet.CacheDirectory
+		l.schedule.restart(func(t *task) bool {
+			// What the edit has mended, such as a password, need not be in a source's fingerprint.
+			return moved || t.Failing || t.Pubsub && last.planet.XMPP() != p.XMPP()
+		})
+	}
 	if ctx.Err() != nil {
 		return
 	}
@@ -209,7 +210,7 @@ func (l *loop) failed(step string, err error) bool {
 	case errors.Is(err, context.Canceled):
 	default:
 		if l.faults[step] == nil {
-			l.faults[step] = &complaint{}
+			l.faults[step] = &warning{}
 		}
 		l.faults[step].tell(func(text string) { l.options.Warn(step + ": " + text) }, err)
 	}

@@ -54,6 +54,34 @@ func TestSlowServersHoldUpNothing(t *testing.T) {
 	r.untilBuilt("Slow post")
 }
 
+func TestSlowPollDoesNotUndoAPush(t *testing.T) {
+	t.Parallel()
+	r, h, release := newRig(t), newHub(t), make(chan struct{})
+	before := feedOf(h.URL, "First post")
+	after := strings.Replace(before, "and so on", "was edited", 1)
+	b := newBlog(t, before)
+	r.configure("websub_callback = "+r.url, b.section())
+	r.start()
+	sub := h.await(r, "subscribe", 1)
+
+	asked := make(chan struct{})
+	b.answer(func(w http.ResponseWriter, _ *http.Request) {
+		b.set(strings.Replace(after, "</feed>", entryOf("Second post")+"</feed>", 1))
+		close(asked)
+		<-release
+		_, _ = io.WriteString(w, before)
+	})
+	var refresh sync.WaitGroup
+	refresh.Go(func() { _ = r.server.loop.Refresh(t.Context(), "") })
+	<-asked
+	push(r, sub, after)
+	r.untilBuilt("was edited")
+	close(release)
+	refresh.Wait()
+	r.shows("was edited", true)
+	r.shows("Second post", true)
+}
+
 func TestWaitsAreObeyed(t *testing.T) {
 	t.Parallel()
 	r, busy, page, other := newRig(t), newBlog(t, ""), newBlog(t, ""), newBlog(t, feedOf("", "Discovered post"))

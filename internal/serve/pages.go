@@ -14,43 +14,37 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/splice"
 )
 
 // pages answers requests from the site's routes. No request names a file on disk.
 type pages struct {
-	tracker *tracker
-	cache   *cache
-	warn    func(string)
+	cache *cache
+	warn  func(string)
 
 	mu     sync.Mutex
 	warned time.Time
 }
 
 // serve answers with the first of the names that the site has.
-func (p *pages) serve(w http.ResponseWriter, r *http.Request, v *view, names []string) {
+func (p *pages) serve(w http.ResponseWriter, r *http.Request, s *snapshot, names []string) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		w.Header().Set("Allow", "GET, HEAD")
 		http.Error(w, "method not allowed", http.StatusMethodNotAllowed)
 		return
 	}
-	answer := func(site *splice.Site, err error) error {
-		if err != nil {
-			return err
-		}
-		return p.answer(w, r, &v.planet.Config.Planet, site, names)
+	err := s.siteErr
+	if s.site != nil {
+		err = p.answer(w, r, &s.planet.Config.Planet, s.site, names)
 	}
-	err := answer(v.site())
-	if err == nil || p.tracker.fallBack(v.planet, err, func(proven *planet.Live) error { return answer(proven.Site(r.Context())) }) {
-		return
+	if err != nil {
+		p.warnRarely(err)
+		http.Error(w, "the page cannot be made: the server's log says why", http.StatusInternalServerError)
 	}
-	p.complain(err)
-	http.Error(w, "the page cannot be made: the server's log says why", http.StatusInternalServerError)
 }
 
-// complain keeps readers from filling the log.
-func (p *pages) complain(err error) {
+// warnRarely keeps readers from filling the log.
+func (p *pages) warnRarely(err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if time.Since(p.warned) > time.Minute {

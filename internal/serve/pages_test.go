@@ -2,7 +2,6 @@ package serve
 
 import (
 	"compress/gzip"
-	"container/list"
 	"io"
 	"io/fs"
 	"net"
@@ -12,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
 )
 
@@ -62,16 +60,16 @@ func TestServedPagesEqualStaticOnes(t *testing.T) {
 		}
 	}
 
-	plain, packed := r.get("/", "Accept-Encoding", "gzip;q=0, *"), r.get("/", "Accept-Encoding", "br, gzip;q=0.5")
+	whole, packed := r.get("/", "Accept-Encoding", "gzip;q=0, *"), r.get("/", "Accept-Encoding", "br, gzip;q=0.5")
 	z, err := gzip.NewReader(strings.NewReader(packed.body))
 	r.must(err)
-	if unpacked, _ := io.ReadAll(z); string(unpacked) != plain.body || plain.header.Get("ETag") == packed.header.Get("ETag") {
-		t.Error("the compressed page differs, or shares the plain one's ETag")
+	if unpacked, _ := io.ReadAll(z); string(unpacked) != whole.body || whole.header.Get("ETag") == packed.header.Get("ETag") {
+		t.Error("the compressed page differs, or shares the uncompressed one's ETag")
 	}
-	if got := r.get("/", "If-None-Match", "W/"+plain.header.Get("ETag")); got.status != 304 {
+	if got := r.get("/", "If-None-Match", "W/"+whole.header.Get("ETag")); got.status != 304 {
 		t.Errorf("with its ETag: %d", got.status)
 	}
-	if got := r.send("HEAD", r.url, ""); got.body != "" || got.header.Get("Content-Length") != plain.header.Get("Content-Length") {
+	if got := r.send("HEAD", r.url, ""); got.body != "" || got.header.Get("Content-Length") != whole.header.Get("Content-Length") {
 		t.Errorf("HEAD: %+v", got)
 	}
 	if got := r.send("POST", r.url, ""); got.status != 405 {
@@ -79,7 +77,7 @@ func TestServedPagesEqualStaticOnes(t *testing.T) {
 	}
 }
 
-func TestChangesShowOnTheNextLoad(t *testing.T) {
+func TestChangesShowAfterOneLook(t *testing.T) {
 	t.Parallel()
 	r, b := newRig(t), newBlog(t, feedOf("", "First post"))
 	r.write("inbox/a.atom", entryOf("Old file"))
@@ -90,7 +88,7 @@ func TestChangesShowOnTheNextLoad(t *testing.T) {
 	r.untilBuilt("First post")
 
 	r.write("inbox/deep/b.atom", entryOf("Dropped file"))
-	r.shows("Dropped file", true)
+	r.until("the tracker looks by itself", func() bool { return strings.Contains(r.get("/").body, "Dropped file") })
 	b.set(feedOf("", "Second post"))
 	r.run(planet.Steps{Spider: true})
 	r.shows("Second post", true)
@@ -101,11 +99,6 @@ func TestChangesShowOnTheNextLoad(t *testing.T) {
 		r.shows(text, true)
 	}
 	r.untilBuilt("footer two")
-	r.until("the theme is proven", func() bool {
-		r.server.tracker.mu.Lock()
-		defer r.server.tracker.mu.Unlock()
-		return r.server.tracker.proven == r.server.tracker.current
-	})
 
 	for file, broken := range map[string]string{"footer.html": "{{if", "header.html": `{{if eq .Planet.Name "Planet Dusk"}}{{index .Path 99}}{{end}}`} {
 		r.write("theme/parts/"+file, broken)
@@ -152,7 +145,7 @@ func TestVenusTemplatesAreServed(t *testing.T) {
 		r.must(os.Remove(r.path(folder + "index.html.tmpl"))) // as some editors do to save it
 		r.shows("head three", false)
 		r.write(folder+"old.css", "b {}")
-		r.get("/")
+		r.server.tracker.look()
 		r.write(folder+"index.html.tmpl", "edited"+items)
 		r.shows("edited", true)
 		r.untilBuilt("edited")
@@ -170,23 +163,57 @@ func TestVenusTemplatesAreServed(t *testing.T) {
 	}
 }
 
-func TestWaitingRequestsShareOneCheck(t *testing.T) {
+func TestRequestsWaitForNoLook(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	r.write("inbox/a.atom", entryOf("Old file"))
 	r.configure("[inbox]", "content_type = atomstore")
-	tracker, err := newTracker(Options{Planet: r.options(), Loaded: func(*config.Config) {}})
-	r.must(err)
-	defer tracker.close()
-	old, arrival := tracker.now(), tracker.checks.Load()
-	r.write("inbox/b.atom", entryOf("New file"))
-	for range 100 {
-		if tracker.since(arrival) == old {
-			t.Fatal("a request got a view from before it came")
-		}
+	r.start()
+	r.untilBuilt("Old file")
+	r.shows("Old file", true)
+	r.server.tracker.mu.Lock()
+	defer r.server.tracker.mu.Unlock()
+	r.server.pages.cache.mu.Lock()
+	defer r.server.pages.cache.mu.Unlock()
+	r.must(os.RemoveAll(r.path("inbox")))
+	if got := r.get("/"); got.status != 200 || !strings.Contains(got.body, "Old file") {
+		t.Errorf("status %d, or the request has looked at the folder", got.status)
 	}
-	if n := tracker.checks.Load() - arrival; n != 1 {
-		t.Errorf("%d checks for requests that came together", n)
+}
+
+func TestEditThatLosesAFolderIsPutAside(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	r.write("inbox/a.atom", entryOf("Old file"))
+	r.configure("[inbox]", "content_type = atomstore")
+	r.start()
+	r.untilBuilt("Old file")
+	r.configure("[inbocks]", "content_type = atomstore")
+	r.write("inbox/b.atom", entryOf("New file"))
+	r.shows("New file", true)
+	r.write("inbocks/c.atom", entryOf("Mounted at last"))
+	r.untilBuilt("Mounted at last")
+	if n := r.warned("inbocks"); n != 1 {
+		t.Errorf("the missing folder was reported %d times", n)
+	}
+}
+
+func TestRestingWatchSeesADroppedFile(t *testing.T) {
+	r := newRig(t)
+	r.write("inbox/deep/a.atom", "one")
+	for _, name := range []string{"inbox/deep/a.atom", "inbox/deep", "inbox"} {
+		r.must(os.Chtimes(r.path(name), time.Unix(1e9, 0), time.Unix(1e9, 0)))
+	}
+	w := watch{trees: []string{r.path("inbox")}}
+	first := w.stamp()
+	w.nextWalk = time.Now().Add(time.Hour) // as after a great many files
+	r.must(os.WriteFile(r.path("inbox/deep/a.atom"), []byte("rewritten"), 0o666))
+	if w.stamp() != first {
+		t.Error("the watch did not rest")
+	}
+	r.write("inbox/deep/b.atom", "two")
+	if w.stamp() == first {
+		t.Error("the dropped file was missed")
 	}
 }
 
@@ -222,13 +249,17 @@ func TestCacheIsBounded(t *testing.T) {
 	for i := range 100 {
 		c.put(strings.Repeat("x", i%50), f)
 	}
-	if c.size > maxCached || c.size != len(c.files)*f.cost() || len(c.files) < 2 {
-		t.Errorf("%d files, counted as %d bytes", len(c.files), c.size)
+	files := 0
+	for range c.files.Range {
+		files++
+	}
+	if c.size > maxCached || c.size != files*f.cost() || files < 2 {
+		t.Errorf("%d files, counted as %d bytes", files, c.size)
 	}
 }
 
 func TestStalestConnectionMakesRoom(t *testing.T) {
-	c := &connections{limit: 2, places: map[net.Conn]*list.Element{}}
+	c := &connections{limit: 2}
 	busy, _ := net.Pipe()
 	stale, _ := net.Pipe()
 	fresh, _ := net.Pipe()

@@ -2,8 +2,7 @@ package serve
 
 import (
 	"context"
-	"errors"
-	"sync"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
@@ -11,105 +10,104 @@ import (
 )
 
 const (
-	// grace is how long slow work may go on before it gives way to a push.
-	grace = 300 * time.Millisecond
-	// starving is how long pushes may keep slow work from getting anywhere.
-	starving = time.Minute
+	// maxUncommitted bounds the readings that wait in memory, and how long one commit holds the lock.
+	maxUncommitted = 64
+	// maxOvertaken is how often pushes may make one poll start over. They bring the posts meanwhile.
+	maxOvertaken = 3
+	// tidyEvery is how often a subscription that could not be ended is tried again.
+	tidyEvery = 15 * time.Minute
 )
 
-// A lane is a kind of source that is polled together, so that a slow kind keeps no other waiting.
-type lane struct {
-	force bool
-	takes func(*task) bool
-	patience
+// A result is a poll whose source has been read.
+type result struct {
+	poll    *poll
+	reading *spider.Reading
 }
 
-func newLanes() (lanes []*lane) {
-	for _, force := range []bool{false, true} {
-		lanes = append(lanes,
-			&lane{force: force, takes: func(t *task) bool { return !t.Pubsub && !t.Registry }},
-			&lane{force: force, takes: func(t *task) bool { return t.Pubsub }},
-			&lane{force: force, takes: func(t *task) bool { return t.Registry && !t.Pubsub }})
-	}
-	return lanes
-}
-
-// poll runs the sources of a lane that are ready, and reports whether there were any.
-func (l *loop) poll(ctx context.Context, lane *lane) bool {
-	p, s := l.view.planet, &l.schedule
-	ready := s.ready(p.Config.Planet.SpiderThreads, func(t *task) bool { return t.force == lane.force && lane.takes(t) })
-	if len(ready) == 0 && !l.tidy || l.locked || ctx.Err() != nil {
-		return false
-	}
-	var done []string
-	var report planet.Report
-	err := l.givingWay(ctx, &lane.patience, func(run context.Context) (err error) {
-		report, err = p.Run(run, planet.Steps{Spider: true, Pass: spider.Pass{
-			Force: lane.force,
-			Only:  func(address string) bool { return ready[address] },
-			Get:   s.getter(ctx, p.HTTP),
-			Done: func(address string) {
-				l.pulse()
-				done = append(done, address)
-			},
-		}})
+// startReading has the wanted sources read in the background, without the lock. So a slow server
+// holds up no push, no other source and no command.
+func (l *loop) startReading(ctx context.Context) {
+	p := l.snapshot.planet
+	l.attempt(ctx, "polling", &l.tidy, func(ctx context.Context) error {
+		news, err := p.Tidy(ctx)
+		l.tell(news)
 		return err
 	})
-	l.tell(report.News)
-	if l.failed("polling", err); l.locked {
-		return false
+	if !l.tidy.owed {
+		l.tidy = retry{owed: true, at: time.Now().Add(tidyEvery)}
 	}
-	if !errors.Is(err, context.Canceled) {
-		l.tidy = false
-		// A poll is also over if the store failed, or if its source has left a list.
-		for address := range ready {
-			if err != nil || s.tasks[address].awaited == nil {
-				done = append(done, address)
+	if !l.tidy.due() && ctx.Err() == nil {
+		l.read(ctx, false)
+		l.read(ctx, true)
+	}
+}
+
+func (l *loop) read(ctx context.Context, force bool) {
+	var targets []planet.Target
+	polls := map[string]*poll{}
+	for _, t := range l.schedule.order {
+		if t.wanted && t.force == force && t.poll == nil {
+			targets, polls[t.Address] = append(targets, t.Target), t.start()
+		}
+	}
+	if len(targets) == 0 {
+		return
+	}
+	reader := l.snapshot.planet
+	readings, err := reader.Read(ctx, targets, force)
+	if l.failed("polling", err) {
+		for _, p := range polls {
+			p.task.finish()
+		}
+		return
+	}
+	l.background.Go(func() {
+		for reading := range readings {
+			select {
+			case l.results <- result{polls[reading.Address()], reading}:
+				l.wake.raise()
+			case <-ctx.Done():
 			}
 		}
-	} else if len(done) > 0 {
-		lane.patience = patience{}
+		if reader != l.tracker.current.Load().planet { // it was closed while these were under way
+			reader.CloseIdle()
+		}
+	})
+}
+
+// commit stores the readings that have come.
+func (l *loop) commit(ctx context.Context) {
+	for len(l.results) > 0 && len(l.uncommitted) < maxUncommitted {
+		l.uncommitted = append(l.uncommitted, <-l.results)
 	}
-	for _, address := range done {
-		if t := s.tasks[address]; t != nil {
-			l.publisher.soon = l.publisher.soon || len(t.waiters) > 0
+	l.uncommitted = slices.DeleteFunc(l.uncommitted, func(r result) bool { return r.poll.task.poll != r.poll })
+	if len(l.results) > 0 && !l.locked {
+		l.wake.raise()
+	}
+	if len(l.uncommitted) == 0 || l.locked || ctx.Err() != nil {
+		return
+	}
+	readings := make([]*spider.Reading, len(l.uncommitted))
+	for i, r := range l.uncommitted {
+		readings[i] = r.reading
+	}
+	report, err := l.snapshot.planet.Commit(ctx, readings)
+	if l.failed("polling", err); l.locked {
+		return
+	}
+	l.tell(report.News)
+	if slices.ContainsFunc(l.uncommitted, func(r result) bool { return len(r.poll.waiters) > 0 }) {
+		l.tracker.look()
+		l.publisher.soon = true
+	}
+	for _, r := range l.uncommitted {
+		if t := r.poll.task; slices.Contains(report.Outdated, t.Address) && t.overtaken < maxOvertaken {
+			t.overtaken++
+			t.restart()
+		} else {
 			t.finish()
 		}
 	}
-	return true
-}
-
-// patience is since when some work has been giving way without getting anywhere, or zero.
-type patience struct{ since time.Time }
-
-// givingWay runs work that holds the lock and may wait for the network, and cancels it for a push.
-func (l *loop) givingWay(ctx context.Context, p *patience, work func(context.Context) error) error {
-	ctx, cancel := context.WithCancel(ctx)
-	var guard sync.WaitGroup
-	if p.since.IsZero() || time.Since(p.since) < starving {
-		guard.Go(func() {
-			select {
-			case <-ctx.Done():
-				return
-			case <-time.After(grace):
-			}
-			select {
-			case <-ctx.Done():
-			case <-l.urgent:
-				cancel()
-			}
-		})
-	}
-	err := work(ctx)
-	if err != nil && ctx.Err() != nil {
-		err = context.Canceled
-		if p.since.IsZero() {
-			p.since = time.Now()
-		}
-	} else {
-		p.since = time.Time{}
-	}
-	cancel()
-	guard.Wait()
-	return err
+	l.uncommitted = nil
+	l.wake.raise()
 }

@@ -19,7 +19,7 @@ func (l *loop) storePushes(ctx context.Context) bool {
 	pushes := l.inbox.peek(pushBatch)
 	var unread []string
 	if len(pushes) > 0 {
-		news, failed, err := l.view.planet.Push(ctx, pushes)
+		news, failed, err := l.snapshot.planet.Push(ctx, pushes)
 		if l.failed("storing a push", err); l.locked {
 			return false
 		}
@@ -28,11 +28,6 @@ func (l *loop) storePushes(ctx context.Context) bool {
 			for _, push := range pushes {
 				unread = append(unread, push.Source)
 			}
-		}
-	}
-	for _, push := range pushes {
-		if t := l.schedule.tasks[push.Source]; t != nil {
-			t.overtaken()
 		}
 	}
 	for _, address := range append(unread, l.inbox.drop(len(pushes))...) {
@@ -50,11 +45,12 @@ func (l *loop) storeEvents(ctx context.Context) bool {
 	}
 	stored, missed := len(l.held) > 0, false
 	if stored {
-		news, err := l.view.planet.Notify(ctx, l.held)
+		news, err := l.snapshot.planet.Notify(ctx, l.held)
 		if missed = l.failed("storing an XMPP event", err); l.locked {
 			return false
 		}
 		l.tell(news)
+		l.rereadIfUnclaimed(l.held)
 		l.held = nil
 	}
 	if l.missed.Swap(false) || missed {
@@ -63,6 +59,21 @@ func (l *loop) storeEvents(ctx context.Context) bool {
 		}
 	}
 	return stored
+}
+
+// rereadIfUnclaimed deals with an event from a node that no source is known to follow. A poll that is
+// under way may just have subscribed to it, and have read its items before the event.
+func (l *loop) rereadIfUnclaimed(events []xmpp.Event) {
+	unclaimed := map[string]bool{}
+	for _, event := range events {
+		unclaimed[event.Node.String()] = true
+	}
+	for _, t := range l.schedule.order {
+		delete(unclaimed, t.Node)
+	}
+	for _, t := range l.schedule.order {
+		t.wanted = t.wanted || len(unclaimed) > 0 && t.poll != nil && (t.Pubsub || t.Unread)
+	}
 }
 
 // A listener is the goroutine that stays on an XMPP connection.

@@ -178,8 +178,10 @@ func (r *rig) get(path string, headers ...string) reply {
 	return r.send("GET", r.url+path, "", headers...)
 }
 
+// shows checks the front page after the tracker's next look, which it does not wait for.
 func (r *rig) shows(text string, want bool) {
 	r.Helper()
+	r.server.tracker.look()
 	if got := r.get("/"); got.status != 200 || strings.Contains(got.body, text) != want {
 		r.Fatalf("front page: status %d, and %q should be there: %v", got.status, text, want)
 	}

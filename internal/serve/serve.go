@@ -2,11 +2,11 @@
 // keeps the static site current, and serves the same pages on demand.
 //
 // Start with [New]. One goroutine, the loop, does all the writing, and holds the store's lock only
-// while it does. Requests take no lock, and wait neither for the loop nor for each other's clients.
+// while it does. Another, the tracker, notices changed files and loads the site anew. A request reads
+// the tracker's last snapshot, and waits for neither.
 package serve
 
 import (
-	"container/list"
 	"context"
 	"errors"
 	"io"
@@ -40,8 +40,8 @@ const (
 	// requestTimeout bounds reading a request, and writing its answer.
 	requestTimeout = time.Minute
 	maxHeaderBytes = 32 << 10
-	// farewell is how long the requests in hand get when the server stops.
-	farewell = time.Second
+	// shutdownTimeout is how long the requests in hand get when the server stops.
+	shutdownTimeout = time.Second
 )
 
 // A Server is a planet that is ready to run.
@@ -59,11 +59,11 @@ func New(o Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := t.current.Config.Planet.AdminPassword(); err != nil {
+	if _, err := t.current.Load().planet.Config.Planet.AdminPassword(); err != nil {
 		t.close()
 		return nil, config.Problems{{Message: err.Error()}}
 	}
-	s := &Server{options: o, tracker: t, loop: newLoop(o, t), pages: &pages{tracker: t, cache: newCache(), warn: o.Warn}}
+	s := &Server{options: o, tracker: t, loop: newLoop(o, t), pages: &pages{cache: newCache(), warn: o.Warn}}
 	s.admin = admin.New(s.loop)
 	return s, nil
 }
@@ -71,9 +71,10 @@ func New(o Options) (*Server, error) {
 // Run serves until ctx ends, and then finishes the write in hand. A server runs once.
 func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	defer s.tracker.close()
-	conns := &connections{limit: maxConnections, places: map[net.Conn]*list.Element{}}
+	s.tracker.look()
+	conns := &connections{limit: maxConnections}
 	web := &http.Server{
-		Handler:           http.HandlerFunc(s.route),
+		Handler:           http.HandlerFunc(s.dispatch),
 		ReadHeaderTimeout: headerTimeout,
 		ReadTimeout:       requestTimeout,
 		WriteTimeout:      requestTimeout,
@@ -83,9 +84,10 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	}
 	// The loop outlasts the requests, so that every push that was accepted is stored.
 	looping, stopLoop := context.WithCancel(context.WithoutCancel(ctx))
-	var loop sync.WaitGroup
-	loop.Go(func() { s.loop.run(looping) })
-	defer loop.Wait()
+	var workers sync.WaitGroup
+	workers.Go(func() { s.loop.run(looping) })
+	workers.Go(func() { s.tracker.run(looping, s.loop.wake.raise) })
+	defer workers.Wait()
 	defer stopLoop()
 
 	failed := make(chan error, 1)
@@ -95,7 +97,7 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, web.Close())
 	case <-ctx.Done():
 	}
-	leaving, cancel := context.WithTimeout(looping, farewell)
+	leaving, cancel := context.WithTimeout(looping, shutdownTimeout)
 	defer cancel()
 	if web.Shutdown(leaving) != nil {
 		_ = web.Close() // only slow clients are left
@@ -103,15 +105,15 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	return nil
 }
 
-func (s *Server) route(w http.ResponseWriter, r *http.Request) {
+func (s *Server) dispatch(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Referrer-Policy", "strict-origin-when-cross-origin")
 	if r.URL.Path == "/healthz" {
 		s.health(w)
 		return
 	}
-	v := s.tracker.now()
-	c := &v.planet.Config.Planet
+	now := s.tracker.current.Load()
+	c := &now.planet.Config.Planet
 	for _, name := range namesOf(r.URL.Path, c.WebSubCallback) {
 		if token, ok := strings.CutPrefix(name, websub.Folder); ok {
 			s.loop.subscriber.Callback(w, r, token)
@@ -128,14 +130,14 @@ func (s *Server) route(w http.ResponseWriter, r *http.Request) {
 		redirectToFolder(w, r)
 		return
 	}
-	s.pages.serve(w, r, v, names)
+	s.pages.serve(w, r, now, names)
 }
 
 // administer answers a request for the admin page, if the planet has one.
 func (s *Server) administer(w http.ResponseWriter, r *http.Request, c *config.Planet, name string) bool {
 	password, err := c.AdminPassword()
 	if err != nil {
-		s.pages.complain(err)
+		s.pages.warnRarely(err)
 	}
 	if err != nil || password == "" {
 		return false

@@ -17,113 +17,155 @@ import (
 	"github.com/vesper-planet/vesper/splice"
 )
 
-// A view is the planet as its files were at one moment.
-type view struct {
+const (
+	// lookEvery leaves most of a second to load the site, so that a change shows within one.
+	lookEvery = 200 * time.Millisecond
+	// retryBroken is how soon a broken config or site is tried again: the mend may be in a file
+	// that is not watched.
+	retryBroken = time.Second
+)
+
+// A snapshot is the planet as its files were at one moment. It is never modified.
+type snapshot struct {
+	// planet is the last good config and theme.
 	planet *planet.Live
 	// stamp changes with the store and the foreign folders.
 	stamp  digest.Sum
 	minute time.Time
-	site   func() (*splice.Site, error)
+	// site is the last that could be loaded, or nil, as the static site stands when a build fails.
+	site    *splice.Site
+	siteErr error
 }
 
-// A tracker knows the current view. It reads the config again when an input changes, and keeps
-// the last good reading in use while an edit is broken.
+// A tracker keeps the current snapshot. Requests only read it.
 type tracker struct {
 	options Options
-	checks  atomic.Uint64 // how many have begun
+	current atomic.Pointer[snapshot]
 
-	mu      sync.Mutex
-	view    *view
-	current *planet.Live
-	// proven is the last reading that has built the site. It may be nil, or current.
-	proven          *planet.Live
-	retired         []*planet.Live
-	inputs, content watch
+	mu              sync.Mutex // held for a look
+	inputs, content *watch
 	inputStamp      digest.Sum
-	retry           time.Time // when to read a config that did not load, or zero
-	broken          complaint
-
-	loading  sync.Mutex
-	lastSite *splice.Site
+	// broken is why the config and theme on disk are not the ones in use.
+	broken  error
+	warning warning
+	retryAt time.Time
 }
 
-// retryBroken is how often a broken config is tried: the mend may be in a file that is not watched.
-const retryBroken = time.Second
-
+// newTracker reads the config and the theme, which must be sound. The site waits for the first look.
 func newTracker(o Options) (*tracker, error) {
-	t := &tracker{options: o}
-	if err := t.load(); err != nil {
+	t := &tracker{options: o, inputs: &watch{}}
+	p, err := t.open(nil)
+	if err != nil {
 		return nil, err
 	}
+	t.content = contentOf(p)
+	t.current.Store(&snapshot{planet: p})
+	o.Loaded(p.Config)
 	return t, nil
 }
 
-// now returns a view that is no older than the call. Callers that arrive during one check share the next.
-func (t *tracker) now() *view { return t.since(t.checks.Load()) }
+// run looks until ctx ends, and calls changed after each look that finds something.
+func (t *tracker) run(ctx context.Context, changed func()) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(lookEvery):
+		}
+		if last := t.current.Load(); t.look() != last {
+			changed()
+		}
+	}
+}
 
-// since returns the view of a check that began after so many had.
-func (t *tracker) since(begun uint64) *view {
+// look returns a snapshot that is no older than the call.
+func (t *tracker) look() *snapshot {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.checks.Load() == begun {
-		t.checks.Add(1)
-		t.check()
+	start := time.Now()
+	retry := start.After(t.retryAt)
+	// Each stamp is taken before the reading, so that a change made meanwhile is not missed.
+	if stamp := t.inputs.stamp(); stamp != t.inputStamp || t.broken != nil && retry {
+		t.inputStamp, t.broken = stamp, t.reload()
+		t.warning.tell(t.options.Warn, withLastGoodHint(t.broken))
+		t.putOffRetry(start)
 	}
-	return t.view
+	last := t.current.Load()
+	if stamp := t.content.stamp(); stamp != last.stamp || !t.minute().Equal(last.minute) || last.siteErr != nil && retry {
+		t.current.Store(t.load(last.planet, stamp))
+		if retry {
+			t.putOffRetry(start)
+		}
+	}
+	return t.current.Load()
 }
 
-func (t *tracker) check() {
-	if stamp := t.inputs.stamp(); stamp != t.inputStamp || !t.retry.IsZero() && time.Now().After(t.retry) {
-		// Taken before the reading, so that an edit made meanwhile is not missed.
-		t.inputStamp = stamp
-		t.complain(t.load())
-	}
-	t.look()
+// putOffRetry keeps the tries of a large planet that stays broken to a tenth of the time.
+func (t *tracker) putOffRetry(start time.Time) {
+	t.retryAt = time.Now().Add(max(retryBroken, 10*time.Since(start)))
 }
 
-func (t *tracker) look() {
-	// Time moves a site too: the calendar's day, and posts that wait for their date.
-	p, stamp, minute := t.current, t.content.stamp(), t.options.Planet.Now().Truncate(time.Minute)
-	if v := t.view; v == nil || v.planet != p || v.stamp != stamp || !v.minute.Equal(minute) {
-		t.view = &view{p, stamp, minute, sync.OnceValues(func() (*splice.Site, error) { return t.loadSite(p) })}
+// minute is in a snapshot since time moves a site too: the calendar's day, and posts that wait for their date.
+func (t *tracker) minute() time.Time { return t.options.Planet.Now().Truncate(time.Minute) }
+
+func (t *tracker) load(p *planet.Live, stamp digest.Sum) *snapshot {
+	s := &snapshot{planet: p, stamp: stamp, minute: t.minute()}
+	if s.site, s.siteErr = p.Site(context.Background()); s.siteErr != nil {
+		s.site = t.current.Load().site
 	}
+	return s
 }
 
-// loadSite falls back on the last site, as the static one stands when a build fails.
-// The build reports the cause.
-func (t *tracker) loadSite(p *planet.Live) (*splice.Site, error) {
-	t.loading.Lock()
-	defer t.loading.Unlock()
-	site, err := p.Site(context.Background())
-	if err == nil {
-		t.lastSite = site
-	} else if t.lastSite == nil {
-		return nil, err
-	}
-	return t.lastSite, nil
-}
-
-func (t *tracker) complain(err error) {
+// reload puts the config and theme on disk to use, unless they fail where the last good ones do not.
+func (t *tracker) reload() error {
+	last := t.current.Load()
+	p, err := t.open(last.planet)
 	if err != nil {
-		err = errors.Join(err, errors.New("hint: the last good config and theme stay in use"))
-	}
-	t.broken.tell(t.options.Warn, err)
-}
-
-// load reads the config and theme, and puts them to use if they are sound.
-func (t *tracker) load() error {
-	p, err := planet.OpenLive(t.options.Planet, t.current)
-	if err != nil {
-		t.retry = time.Now().Add(retryBroken)
 		return err
 	}
-	t.retry, t.inputs.trees, t.inputs.skipped = time.Time{}, inputsOf(p), written(p)
-	if errs, _ := p.Check(); len(errs) > 0 {
-		t.retired, t.retry = append(t.retired, p), time.Now().Add(retryBroken)
-		return config.Problems{{Pos: p.Config.Theme.Pos, Message: errors.Join(errs...).Error()}}
+	content := contentOf(p)
+	next := t.load(p, content.stamp())
+	if err := next.check(); err != nil && last.site != nil && t.load(last.planet, 0).check() == nil {
+		p.Close(last.planet)
+		return err
 	}
-	t.use(p)
+	t.content = content
+	t.current.Store(next)
+	last.planet.Close(p)
+	t.options.Loaded(p.Config)
 	return nil
+}
+
+// check tries the theme on the planet's own posts.
+func (s *snapshot) check() error {
+	if s.siteErr != nil {
+		return s.siteErr
+	}
+	return s.site.Check()
+}
+
+// open reads the config and theme, and from then on watches the files that they name.
+func (t *tracker) open(last *planet.Live) (*planet.Live, error) {
+	p, err := planet.OpenLive(t.options.Planet, last)
+	if err != nil {
+		return nil, err
+	}
+	if paths := inputsOf(p); !slices.Equal(paths, t.inputs.trees) {
+		t.inputs = &watch{trees: paths}
+	}
+	t.inputs.skipped = written(p)
+	if errs, _ := p.Check(); len(errs) > 0 {
+		p.Close(last)
+		return nil, config.Problems{{Pos: p.Config.Theme.Pos, Message: errors.Join(errs...).Error()}}
+	}
+	return p, nil
+}
+
+func withLastGoodHint(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.Join(err, errors.New("hint: the last good config and theme stay in use"))
 }
 
 // inputsOf returns what a planet is read from. The theme's folder is watched whole, for new files.
@@ -141,6 +183,12 @@ func inputsOf(p *planet.Live) []string {
 	return paths
 }
 
+// contentOf returns a watch on the store and the foreign folders.
+func contentOf(p *planet.Live) *watch {
+	files, trees := p.ContentFiles()
+	return &watch{files: files, trees: trees, skipped: written(p)}
+}
+
 // written returns the folders that a planet writes to.
 func written(p *planet.Live) (folders []fs.FileInfo) {
 	for _, dir := range []string{p.Config.Planet.OutputDir, p.Config.Planet.CacheDirectory} {
@@ -154,75 +202,16 @@ func written(p *planet.Live) (folders []fs.FileInfo) {
 	return folders
 }
 
-func (t *tracker) use(p *planet.Live) {
-	if t.current != nil && t.current != t.proven {
-		t.retired = append(t.retired, t.current)
-	}
-	t.current, t.content.skipped = p, written(p)
-	t.content.files, t.content.trees = p.ContentFiles()
-	t.options.Loaded(p.Config)
-}
+func (t *tracker) close() { t.current.Load().planet.Close(nil) }
 
-// prove records that a reading has built the site.
-func (t *tracker) prove(p *planet.Live) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if p == t.current && p != t.proven {
-		if t.proven != nil {
-			t.retired = append(t.retired, t.proven)
-		}
-		t.proven = p
-	}
-}
+// A warning is a fault that is told once, and again only if it changes or comes back.
+type warning struct{ told string }
 
-// fallBack deals with a reading that passed its check and failed on real posts. If the proven
-// reading can do the same work, the edit is to blame, and is put aside.
-func (t *tracker) fallBack(p *planet.Live, cause error, work func(*planet.Live) error) bool {
-	t.mu.Lock()
-	proven := t.proven
-	t.mu.Unlock()
-	if proven == nil || proven == p || work(proven) != nil {
-		return false
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.current == p && t.proven == proven {
-		t.use(proven)
-		t.look()
-		t.complain(cause)
-	}
-	return true
-}
-
-// sweep closes the readings that were replaced. The loop calls it while it uses none.
-func (t *tracker) sweep() {
-	t.mu.Lock()
-	retired, current, proven := t.retired, t.current, t.proven
-	t.retired = nil
-	t.mu.Unlock()
-	for _, p := range retired {
-		p.Close(current, proven)
-	}
-}
-
-func (t *tracker) close() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, p := range slices.Compact(append(t.retired, t.current, t.proven)) {
-		if p != nil {
-			p.Close()
-		}
-	}
-}
-
-// A complaint is a fault that is told once, and again only if it changes or comes back.
-type complaint struct{ told string }
-
-func (c *complaint) tell(warn func(string), err error) {
+func (w *warning) tell(warn func(string), err error) {
 	if err == nil {
-		c.told = ""
-	} else if text := err.Error(); text != c.told {
-		c.told = text
+		w.told = ""
+	} else if text := err.Error(); text != w.told {
+		w.told = text
 		warn(text)
 	}
 }

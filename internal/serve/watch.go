@@ -14,13 +14,19 @@ import (
 )
 
 // A watch notices changes to files by looking at them. Unlike a notification from the kernel,
-// that cannot come too late for the next request, and works on every file system.
+// that works on every file system.
 type watch struct {
 	// files are looked at themselves, and trees with all that is below them.
 	files, trees []string
 	// skipped are the folders that the server writes to, which a tree may hold.
 	skipped []fs.FileInfo
 	young   map[string]sighting
+
+	// What the last walk found. Until the next is due, only the folders and roots are looked at,
+	// which shows all but a file that is rewritten in place.
+	sum      digest.Sum
+	outline  map[string]digest.Sum
+	nextWalk time.Time
 }
 
 // A sighting is the content of a file that was too young for its time to vouch for it.
@@ -39,36 +45,69 @@ const (
 	maxHashed = 4 << 20
 	// maxDepth ends a loop of symbolic links.
 	maxDepth = 16
+	// restPerFile is some twenty times what it takes to look at one, so that an idle server stays
+	// idle however large its folders are.
+	restPerFile = 100 * time.Microsecond
 )
 
 // stamp returns a number that changes when a file does.
 func (w *watch) stamp() digest.Sum {
-	var sum digest.Sum
-	last := w.young
-	w.young = nil
-	var visit func(path string, depth int)
-	visit = func(path string, depth int) {
+	if !time.Now().Before(w.nextWalk) || w.outlineChanged() {
+		w.walk()
+	}
+	return w.sum
+}
+
+func (w *watch) outlineChanged() bool {
+	for path, was := range w.outline {
+		if info, _ := os.Stat(path); describe(info) != was { // a missing file is described too
+			return true
+		}
+	}
+	return false
+}
+
+func describe(info fs.FileInfo) (sum digest.Sum) {
+	if info == nil {
+		return sum
+	}
+	return sum.Add(uint64(info.Size())).Add(uint64(info.Mode())).Add(uint64(info.ModTime().UnixNano()))
+}
+
+func (w *watch) walk() {
+	last, seen, busy := w.young, 0, false
+	w.sum, w.young, w.outline = 0, nil, map[string]digest.Sum{}
+	var visit func(path string, depth, limit int)
+	visit = func(path string, depth, limit int) {
 		info, err := os.Stat(path)
-		switch sum = sum.Text(path); {
-		case err != nil:
-		case !info.IsDir() || depth == maxDepth:
-			sum = sum.Add(uint64(info.Size())).Add(uint64(info.Mode())).Add(uint64(info.ModTime().UnixNano())).Add(w.content(path, info, last))
-		case depth == 0 || !slices.ContainsFunc(w.skipped, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }):
-			entries, _ := os.ReadDir(path) // whoever uses the folder reports what is wrong with it
-			for _, e := range entries {
-				if !strings.HasPrefix(e.Name(), ".") {
-					visit(filepath.Join(path, e.Name()), depth+1)
-				}
+		if seen, w.sum = seen+1, w.sum.Text(path); depth == 0 {
+			w.outline[path] = describe(info)
+		}
+		if err != nil || depth > 0 && slices.ContainsFunc(w.skipped, func(dir fs.FileInfo) bool { return os.SameFile(dir, info) }) {
+			return
+		}
+		busy = busy || time.Since(info.ModTime()).Abs() < coarseTick
+		if !info.IsDir() || depth == limit {
+			w.sum = w.sum.Add(uint64(describe(info))).Add(w.content(path, info, last))
+			return
+		}
+		w.outline[path] = describe(info)
+		entries, _ := os.ReadDir(path) // whoever uses the folder reports what is wrong with it
+		for _, e := range entries {
+			if !strings.HasPrefix(e.Name(), ".") {
+				visit(filepath.Join(path, e.Name()), depth+1, limit)
 			}
 		}
 	}
 	for _, path := range w.files {
-		visit(path, maxDepth)
+		visit(path, 0, 0)
 	}
 	for _, path := range w.trees {
-		visit(path, 0)
+		visit(path, 0, maxDepth)
 	}
-	return sum
+	if w.nextWalk = time.Now(); !busy {
+		w.nextWalk = w.nextWalk.Add(time.Duration(seen) * restPerFile)
+	}
 }
 
 // content returns the hash of a file that is young, or was when it was first seen, and else 0.

@@ -78,13 +78,13 @@ type note struct {
 	Failed bool
 }
 
-// A route's page is shown on GET, and its action is done on POST.
-type route struct {
+// A handler's page is shown on GET, and its action is done on POST.
+type handler struct {
 	page   func(*Page, *visit) error
 	action func(*Page, *visit) (done string, err error)
 }
 
-var routes = map[string]route{
+var handlers = map[string]handler{
 	"":         {page: (*Page).overview},
 	"why":      {page: (*Page).why},
 	"preview":  {page: (*Page).showPreview, action: (*Page).try},
@@ -119,7 +119,7 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 	}
 	v := &visit{w: w, r: r, planet: p.server.Planet(), session: p.sessions.find(r, password)}
 	v.Name = v.planet.Config.Planet.Name
-	to, known := routes[name]
+	to, known := handlers[name]
 	switch asset, isAsset := strings.CutPrefix(name, "assets/"); {
 	case isAsset:
 		serveAsset(w, r, asset)
@@ -148,7 +148,7 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 }
 
 // act ends in a redirect, so that reloading the page repeats nothing.
-func (p *Page) act(v *visit, name string, to route) {
+func (p *Page) act(v *visit, name string, to handler) {
 	done, err := to.action(p, v)
 	next := ""
 	if err != nil {
