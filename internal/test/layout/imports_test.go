@@ -19,7 +19,7 @@ var layers = []layer{
 	{"the phases", []string{"spider", "splice"}},
 	{"the selection", []string{"internal/selection"}},
 	{"the phases' parts", []string{"internal/entry", "internal/transport", "internal/venus/sitespec", "internal/venus/venusxml"}},
-	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format"}},
+	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format", "internal/entry/batch"}},
 	{"the bottom", []string{"sanitize", "themes", "internal/address", "internal/digest", "internal/version"}},
 }
 
@@ -42,9 +42,14 @@ func withinAny(pkg string, trees []string) bool {
 	return slices.ContainsFunc(trees, func(tree string) bool { return within(pkg, tree) })
 }
 
-// layerOf returns -1 for a package that is in no layer.
+// layerOf returns the lowest layer that names a package, or -1 if none does.
 func layerOf(pkg string) int {
-	return slices.IndexFunc(layers, func(l layer) bool { return withinAny(pkg, l.trees) })
+	for i, l := range slices.Backward(layers) {
+		if withinAny(pkg, l.trees) {
+			return i
+		}
+	}
+	return -1
 }
 
 // dependencies returns all that each of the module's packages imports, directly or through others.
