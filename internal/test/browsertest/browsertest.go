@@ -17,8 +17,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
-// patience is how long one step may take on a busy machine.
-const patience = time.Minute
+// stepTimeout is how long one step may take on a busy machine.
+const stepTimeout = time.Minute
 
 // A Tab is a browser with one tab.
 type Tab struct {
@@ -56,7 +56,7 @@ func New(t testing.TB) *Tab {
 
 func run[T any](tab *Tab, what string, action chromedp.Action[T]) T {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	ctx, cancel := context.WithTimeout(tab.ctx, stepTimeout)
 	defer cancel()
 	result, err := chromedp.Run(ctx, action)
 	if err != nil {
@@ -88,7 +88,7 @@ func Eval[T any](tab *Tab, expression string) T {
 // Wait returns once an expression is true in a page that has loaded. It outlasts a navigation.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
-	ctx, cancel := context.WithTimeout(tab.ctx, patience/3)
+	ctx, cancel := context.WithTimeout(tab.ctx, stepTimeout/3)
 	defer cancel()
 	for {
 		done, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.readyState === "complete" && !!(`+expression+`)`))
