@@ -40,6 +40,10 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err != nil {
 			return Report{}, err
 		}
+		// The record may come from the feeds that the build is about to replace.
+		if err := s.savePublished(w, site.published); err != nil {
+			return Report{}, err
+		}
 		update, err := output.Prepare(ctx, w, s.options.OutputDir, site.routes, force)
 		// Each attempt may find damage in the entries that take the place of those it dropped.
 		if len(site.catalog.Unreadable()) > 0 && attempt < maxAttempts {
@@ -61,6 +65,11 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err := errors.Join(update.Commit(), update.Close()); err != nil {
 			return Report{}, err
 		}
+		gone, err := s.recordPublished(w, site, update.Removed)
+		if err != nil {
+			return Report{}, err
+		}
+		warnings = append(warnings, gone...)
 		for _, source := range site.catalog.Sources {
 			if source.Folder != "" {
 				for _, problem := range source.State.Problems {

@@ -146,7 +146,11 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	if err != nil {
 		return nil, err
 	}
-	return &Site{c, site.New(c, s.theme, site.Options{
+	published, err := s.readPublished(store, c)
+	if err != nil {
+		return nil, err
+	}
+	return &Site{catalog: c, published: published, routes: site.New(c, s.theme, site.Options{
 		Name: o.Name, Link: o.Link, Description: o.Description,
 		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
 		Options:      o.Options,
@@ -158,6 +162,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		HubFeeds:        o.HubFeeds,
 		Announce:        s.announceOptions(),
 		Venus:           s.venus,
+		KeptFeeds:       s.venus.Kept(published),
 	}, now)}, nil
 }
 

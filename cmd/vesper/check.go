@@ -13,15 +13,17 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [CONFIG...]",
 		Short: "Report every problem in the config and the theme, offline",
 		Long: `Check reads the config and the theme, fetches nothing, writes nothing, and
-reports every problem with its file and line. It exits with 2 if there is an
-error, and with 0 if there are only warnings.`,
-		RunE: func(_ *cobra.Command, args []string) error {
+reports every problem with its file and line. It runs each filter once, on a
+sample entry. It exits with 2 if there is an error, and with 0 if there are
+only warnings.`,
+		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := planet.Open(a.options(args))
 			if err != nil {
 				return planet.Diagnose(a.options(args), err)
 			}
 			defer p.Close()
 			errs, warnings := p.Check()
+			errs = append(errs, p.TryFilters(cmd.Context())...)
 			for _, warning := range warnings {
 				a.say("warning: " + warning.String())
 			}

@@ -87,9 +87,10 @@ func under(roots, dirs []string) []string {
 	return paths
 }
 
-// searchPath puts folders in Venus's order, in which the planet's own come first.
+// searchPath puts folders in Venus's order, in which those that a theme borrows from come
+// last: they hold stock files that a planet replaces with its own.
 func (l *loader) searchPath(own []string, themeDir string, ofTheme []string) []string {
-	dirs := slices.Concat(own, []string{themeDir}, ofTheme, l.inputDirs)
+	dirs := slices.Concat(own, []string{themeDir}, l.inputDirs, ofTheme)
 	return unique(slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }))
 }
 

@@ -16,14 +16,15 @@ import (
 // A filterSet makes each of a planet's filter programs once, however many sources use it.
 type filterSet struct {
 	timeout        time.Duration
+	now            func() time.Time
 	errs, warnings problemList
 
 	mu       sync.Mutex
 	programs map[string]*filter.Filter // nil for one that is skipped
 }
 
-func newFilterSet(timeout time.Duration) *filterSet {
-	return &filterSet{timeout: timeout, programs: map[string]*filter.Filter{}}
+func newFilterSet(timeout time.Duration, now func() time.Time) *filterSet {
+	return &filterSet{timeout: timeout, now: now, programs: map[string]*filter.Filter{}}
 }
 
 // of returns a source's filters: the cheap rules first, then the programs.
@@ -35,7 +36,7 @@ func (fs *filterSet) of(s config.Source) []spider.Filter {
 	}
 	for _, f := range s.Filters {
 		if program := fs.program(f); program != nil {
-			filters = append(filters, program)
+			filters = append(filters, program.For(s.Options, fs.now))
 		}
 	}
 	return filters
@@ -58,6 +59,24 @@ func (fs *filterSet) program(f config.Filter) *filter.Filter {
 	}
 	fs.programs[key] = made
 	return made
+}
+
+// TryFilters runs each filter program once, on a sample entry, and returns the faults.
+func (p *Planet) TryFilters(ctx context.Context) (errs []error) {
+	tried := map[*filter.Filter]bool{nil: true}
+	for _, s := range p.Config.Sources {
+		for _, f := range s.Filters {
+			program := p.filters.program(f)
+			if tried[program] {
+				continue
+			}
+			tried[program] = true
+			if err := program.For(s.Options, p.filters.now).Try(ctx); err != nil {
+				errs = append(errs, fmt.Errorf("%s: on a sample entry: %w", f.Pos, err))
+			}
+		}
+	}
+	return errs
 }
 
 // chain returns one function that applies the filters in turn.

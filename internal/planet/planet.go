@@ -75,7 +75,7 @@ func Open(o Options) (*Planet, error) {
 }
 
 func newPlanet(c *config.Config, o Options) *Planet {
-	return &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout)}
+	return &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout, o.Now)}
 }
 
 func (p *Planet) readFilters() error {

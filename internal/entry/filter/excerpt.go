@@ -9,6 +9,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/excerpt"
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
+	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
 
 func newExcerpt(args arguments) (step, error) {
@@ -22,7 +23,7 @@ func newExcerpt(args arguments) (step, error) {
 	}
 	omit := strings.Fields(strings.ToLower(strings.ReplaceAll(args.get("omit"), ",", " ")))
 	o := excerpt.Options{Width: width, Ellipsis: " ...", Omit: omit}
-	return func(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
+	return func(_ context.Context, e *atomstore.Entry, _ venusxml.Settings) (*atomstore.Entry, error) {
 		text := e.Summary
 		if text.HTML == "" || target == "content" {
 			text = e.Body()

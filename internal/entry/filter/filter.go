@@ -17,7 +17,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/program"
+	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
 
 // The filters that New cannot make, though nothing is wrong with the rest of the planet.
@@ -43,10 +45,13 @@ type Filter struct {
 	name        string
 	fingerprint string
 	run         step
+	readsXML    bool
+	options     map[string]string
+	now         func() time.Time
 }
 
 // A step is given a copy of the entry, whose fields it may replace. It returns nil to drop it.
-type step func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+type step func(context.Context, *atomstore.Entry, venusxml.Settings) (*atomstore.Entry, error)
 
 // New returns the filter that s names. An outside program may take timeout for each entry.
 func New(s Spec, timeout time.Duration) (*Filter, error) {
@@ -55,12 +60,29 @@ func New(s Spec, timeout time.Duration) (*Filter, error) {
 		return nil, fmt.Errorf("filter %s: %w", s.Name, err)
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.Name, s.Args, source))
-	return &Filter{name: s.Name, fingerprint: hex.EncodeToString(sum[:]), run: run}, nil
+	readsXML := source != nil || baseName(s.Name) == "xpath_sifter.py"
+	return &Filter{name: s.Name, fingerprint: hex.EncodeToString(sum[:]), run: run, readsXML: readsXML, now: time.Now}, nil
+}
+
+// For returns the filter as it runs on one source, whose options it sees as planet: elements.
+// The clock dates the entries that have no date.
+func (f *Filter) For(options map[string]string, now func() time.Time) *Filter {
+	if !f.readsXML {
+		return f
+	}
+	bound := *f
+	bound.options, bound.now = options, now
+	bound.fingerprint += fmt.Sprint(digest.Of(options))
+	return &bound
+}
+
+func baseName(name string) string {
+	return strings.ToLower(path.Base(strings.ReplaceAll(name, `\`, "/")))
 }
 
 // resolve returns what to run, and the content of its file unless it is built in.
 func resolve(s Spec, timeout time.Duration) (source []byte, run step, err error) {
-	base := strings.ToLower(path.Base(strings.ReplaceAll(s.Name, `\`, "/")))
+	base := baseName(s.Name)
 	if kind, ok := unsupported[path.Ext(base)]; ok {
 		return nil, nil, fmt.Errorf("%w %s: rewrite it as a program or XSLT stylesheet that reads and prints one Atom entry",
 			ErrUnsupported, kind)
@@ -83,17 +105,18 @@ func resolve(s Spec, timeout time.Duration) (source []byte, run step, err error)
 // Name returns the name that the config uses.
 func (f *Filter) Name() string { return f.name }
 
-// Fingerprint changes with the arguments, and with the content that the file had when New read it.
+// Fingerprint changes with the arguments, the options that the filter sees, and the content that the file had when New read it.
 func (f *Filter) Fingerprint() string { return f.fingerprint }
 
 // Apply returns the filtered entry, or nil if the filter drops it. An error means that the filter
-// is broken, and says nothing about the entry.
+// is broken, and says nothing about the entry. It starts with "filter NAME: ", by which splice
+// keeps the rest off the site.
 //
 // Apply does not modify e, but the result may share its slices and event. The result keeps what
 // identifies and places e, whatever the filter does.
 func (f *Filter) Apply(ctx context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
 	clone := *e
-	result, err := f.run(ctx, &clone)
+	result, err := f.run(ctx, &clone, venusxml.Settings{Options: f.options, Now: f.now()})
 	if err != nil {
 		return nil, fmt.Errorf("filter %s: %w", f.name, err)
 	}

@@ -85,15 +85,15 @@ func TestOutsidePrograms(t *testing.T) {
 	check(t, onDisk(t, named("same.sh"), "cat"), keep)
 	check(t, onDisk(t, named("no.sh"), "exit 1"), nil)
 	check(t, onDisk(t, named("blank.sh"), "echo"), nil)
-	check(t, onDisk(t, named("id.sed"), "s/2024:1/x/; s/>Kiln</>x</; s,/feed,,; s/backlog/stub/; s/>Glazes/>Inks/"),
+	check(t, onDisk(t, named("id.sed"), "s/2024:1/x/; s/>Kiln</>x</; s,/feed<,<,; s/backlog/stub/; s/>Glazes/>Inks/"),
 		func(e *atomstore.Entry) { e.Title.HTML, e.Title.Base = "Inks &amp; slips", e.Content.Base })
 	check(t, onDisk(t, named("body.sed"), "s,<h2>.*</script>,,"), func(e *atomstore.Entry) {
-		e.Content.HTML = `<h1>Tests</h1><p>Cone six <img src="a.png" alt="blue bowl">today</p>`
+		e.Content.HTML = `<h1>Tests</h1><p>Cone six <img alt="blue bowl" src="a.png">today</p>`
 	})
 	for source, want := range map[string]string{
 		"echo oops >&2; exit 1": "filter a.sh: exit status 1: oops",
 		"echo hello":            "filter a.sh: its output is not an Atom entry",
-		"sed 3q":                "filter a.sh: its output is not an Atom entry",
+		"sed s,/entry,x,":       "filter a.sh: its output is not an Atom entry",
 	} {
 		got, err := mustNew(t, onDisk(t, named("a.sh"), source)).Apply(t.Context(), post())
 		if got != nil || err == nil || !strings.HasPrefix(err.Error(), want) {
@@ -208,7 +208,7 @@ func TestFingerprint(t *testing.T) {
 func TestConcurrentUse(t *testing.T) {
 	e := post()
 	var wg sync.WaitGroup
-	for _, s := range []Spec{named("excerpt.py"), named("xpath_sifter.py", "require", "count(//atom:link) = 1")} {
+	for _, s := range []Spec{named("excerpt.py"), named("xpath_sifter.py", "require", "count(/atom:entry/atom:link) = 1")} {
 		f := mustNew(t, s)
 		for range 8 {
 			wg.Go(func() {

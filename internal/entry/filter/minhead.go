@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
 
 const lastHeading = 6
@@ -17,7 +18,7 @@ func newMinhead(args arguments) (step, error) {
 		return nil, err
 	}
 	highest = min(highest, lastHeading)
-	return func(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
+	return func(_ context.Context, e *atomstore.Entry, _ venusxml.Settings) (*atomstore.Entry, error) {
 		for _, t := range []*atomstore.Text{&e.Summary, &e.Content, &e.Excerpt} {
 			t.HTML = lowerHeadings(t.HTML, highest)
 		}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/program"
@@ -15,8 +16,8 @@ import (
 
 // outside pipes each entry through p.
 func outside(p program.Program) step {
-	return func(ctx context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
-		input, err := venusxml.Entry(e, nil)
+	return func(ctx context.Context, e *atomstore.Entry, s venusxml.Settings) (*atomstore.Entry, error) {
+		input, err := venusxml.Entry(e, s)
 		if err != nil {
 			return nil, err
 		}
@@ -68,7 +69,13 @@ func adopt(e, before, after *atomstore.Entry) {
 	text(&e.Excerpt, before.Excerpt, after.Excerpt)
 	text(&e.Rights, before.Rights, after.Rights)
 
-	e.Links, e.Categories, e.Publisher = after.Links, after.Categories, after.Publisher
+	links := func(l *[]atomstore.Link, before, after []atomstore.Link) {
+		if !slices.Equal(after, before) {
+			*l = after
+		}
+	}
+	links(&e.Links, before.Links, after.Links)
+	e.Categories, e.Publisher = after.Categories, after.Publisher
 	e.Authors, e.Contributors = after.Authors, after.Contributors
 	if !after.Published.Equal(before.Published) {
 		e.Published = after.Published
@@ -83,7 +90,11 @@ func adopt(e, before, after *atomstore.Entry) {
 	}
 	if from := after.Source; from.ID != "" || from.Address != "" || from.Title.HTML != "" || len(from.Links) > 0 {
 		s := &e.Source
-		s.ID, s.Links, s.Authors, s.Icon, s.Logo, s.Lang = from.ID, from.Links, from.Authors, from.Icon, from.Logo, from.Lang
+		s.Authors, s.Icon, s.Logo, s.Lang = from.Authors, from.Icon, from.Logo, from.Lang
+		if from.ID != before.Source.ID {
+			s.ID = from.ID
+		}
+		links(&s.Links, before.Source.Links, from.Links)
 		text(&s.Title, before.Source.Title, from.Title)
 		text(&s.Subtitle, before.Source.Subtitle, from.Subtitle)
 		text(&s.Rights, before.Source.Rights, from.Rights)

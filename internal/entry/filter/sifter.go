@@ -19,7 +19,7 @@ import (
 type test[View any] func(View) (bool, error)
 
 // sifter keeps the entries that pass every test in "require" and none in "exclude".
-func sifter[View any](args arguments, compile func(string) (test[View], error), view func(*atomstore.Entry) (View, error)) (step, error) {
+func sifter[View any](args arguments, compile func(string) (test[View], error), view func(*atomstore.Entry, venusxml.Settings) (View, error)) (step, error) {
 	type rule struct {
 		test test[View]
 		want bool
@@ -34,8 +34,8 @@ func sifter[View any](args arguments, compile func(string) (test[View], error), 
 			rules = append(rules, rule{t, key == "require"})
 		}
 	}
-	return func(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
-		v, err := view(e)
+	return func(_ context.Context, e *atomstore.Entry, s venusxml.Settings) (*atomstore.Entry, error) {
+		v, err := view(e, s)
 		if err != nil {
 			return nil, err
 		}
@@ -56,7 +56,7 @@ func newRegexpSifter(args arguments) (step, error) {
 		}
 		return p.Match, nil
 	}
-	return sifter(args, compile, func(e *atomstore.Entry) (string, error) { return Text(e), nil })
+	return sifter(args, compile, func(e *atomstore.Entry, _ venusxml.Settings) (string, error) { return Text(e), nil })
 }
 
 var prefixes = map[string]string{
@@ -70,8 +70,8 @@ func newXPathSifter(args arguments) (step, error) {
 		}
 		return func(doc *xmlquery.Node) (bool, error) { return holds(source, doc) }, nil
 	}
-	return sifter(args, compile, func(e *atomstore.Entry) (*xmlquery.Node, error) {
-		doc, err := venusxml.Entry(e, nil)
+	return sifter(args, compile, func(e *atomstore.Entry, s venusxml.Settings) (*xmlquery.Node, error) {
+		doc, err := venusxml.Entry(e, s)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
 
 // The advertisements that feed services put in posts.
@@ -20,7 +21,7 @@ func stripAd(pattern string) func(arguments) (step, error) {
 		const gone = "\x00" // no entry holds one: XML cannot
 		ad := regexp.MustCompile(`(?is)` + pattern)
 		trace := regexp.MustCompile(`(?i)<p>(\s*\x00)+\s*</p>|\x00`)
-		return func(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, error) {
+		return func(_ context.Context, e *atomstore.Entry, _ venusxml.Settings) (*atomstore.Entry, error) {
 			for _, t := range []*atomstore.Text{&e.Summary, &e.Content, &e.Excerpt} {
 				t.HTML = trace.ReplaceAllLiteralString(ad.ReplaceAllLiteralString(t.HTML, gone), "")
 			}

@@ -52,9 +52,13 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 			continue
 		}
 		e := s.Public(it, stored)
+		published := o.KeptFeeds[path].KeepsID(it.Place()) // by a template, which gives an id to its newest post
+		if published {
+			e.ID = stored.ID
+		}
 		f.Entries = append(f.Entries, e)
 		newer, taken := holders[e.ID]
-		if taken && newer.item.Nearness() > it.Nearness() {
+		if taken && (published || newer.item.Nearness() > it.Nearness()) {
 			e.ID = feeds.ScopedID(it.Source.Key, e.ID)
 		} else if taken {
 			newer.entry.ID = feeds.ScopedID(newer.item.Source.Key, e.ID)

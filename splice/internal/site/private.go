@@ -12,11 +12,16 @@ var (
 	webAddress = regexp.MustCompile(`(?i)\b(?:https?|webcals?)://[^\s"]*[^\s":;,.)]`)
 	// localFolders matches a path up to its last name.
 	localFolders = regexp.MustCompile(`(^|[\s"'(=])(?:file:|[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s"':]*[/\\])?`)
+	// filterFault matches the error of package filter, which goes on with whatever the program printed.
+	filterFault = regexp.MustCompile(`(?s)(^|[:;] )filter \S+: .*`)
 )
 
 // publicMessage returns what status says of a source, less what is for the operator alone:
-// the machine's folders, addresses that hold a key, and e-mail addresses.
+// a filter's output, the machine's folders, addresses that hold a key, and e-mail addresses.
 func publicMessage(message string, source *catalog.Source) string {
+	if strings.Contains(message, "filter ") {
+		message = filterFault.ReplaceAllString(message, "${1}a filter failed")
+	}
 	if !strings.ContainsAny(message, `/\@`) {
 		return message
 	}

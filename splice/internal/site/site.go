@@ -43,6 +43,8 @@ type Options struct {
 	HubFeeds        []string
 	Announce        announce.Options `json:"-"`
 	Venus           *venus.Layout    `json:"-"`
+	// KeptFeeds are those, by path, that Venus's templates have published and no longer write.
+	KeptFeeds map[string]venus.Feed
 }
 
 // A Site is a planet at one moment. It is safe for concurrent use.
@@ -108,6 +110,7 @@ func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
 	s.addStatus()
 	s.addCalendar()
 	s.addThemeFiles()
+	s.addKeptFeeds()
 	s.markExtras(s.Routes[asked:])
 	return s
 }

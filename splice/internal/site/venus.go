@@ -72,22 +72,39 @@ func (s *Site) venusSources() (sum digest.Sum) {
 }
 
 func (r *rendering) runTemplate(t *venus.Template, items []*catalog.Item) ([]byte, error) {
-	o := &r.options
 	switch {
 	case t.IsThemePage():
 		return r.page(t.Output, "river", func(r *rendering, p *view.Page) { p.Days = r.days(items) })
-	case !t.IsStock():
-		return t.Execute(r.venusInput(items))
-	case t.Output == "opml.xml":
-		return feeds.OPML(o.Name, o.OwnerName, r.sources), nil
-	case t.Output == "foafroll.xml":
-		return feeds.FOAF(o.Name, r.URL(""), r.sources), nil
-	case t.Output == "rss10.xml":
-		return feeds.RSS1(credited(r.feed(r.path, items))), nil
-	case t.Output == "rss20.xml":
-		return feeds.RSS(credited(r.feed(r.path, items))), nil
+	case t.IsStock():
+		return r.stockFeed(t.StockFormat(), items), nil
 	}
-	return feeds.Atom(r.feed(r.path, items)), nil
+	return t.Execute(r.venusInput(items))
+}
+
+func (r *rendering) stockFeed(format venus.Format, items []*catalog.Item) []byte {
+	o := &r.options
+	switch format {
+	case venus.OPML:
+		return feeds.OPML(o.Name, o.OwnerName, r.sources)
+	case venus.FOAF:
+		return feeds.FOAF(o.Name, r.URL(""), r.sources)
+	case venus.RSS1:
+		return feeds.RSS1(credited(r.feed(r.path, items)))
+	case venus.RSS2:
+		return feeds.RSS(credited(r.feed(r.path, items)))
+	}
+	return feeds.Atom(r.feed(r.path, items))
+}
+
+// addKeptFeeds adds the feeds that Venus's templates once published, where the theme has none.
+func (s *Site) addKeptFeeds() {
+	if len(s.options.KeptFeeds) == 0 {
+		return
+	}
+	items, sum := s.itemsFor(s.options.Venus.For("")), s.venusDigest()
+	for path, f := range s.options.KeptFeeds {
+		s.add(path, sum, func(r *rendering) ([]byte, error) { return r.stockFeed(f.Format, items), nil })
+	}
 }
 
 // credited puts the source's name before each title, as Venus's RSS feeds did. Some readers take

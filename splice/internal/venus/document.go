@@ -23,9 +23,6 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 )
 
-// xmlName matches the options that can name an element or a parameter.
-var xmlName = regexp.MustCompile(`^[a-z_][a-z0-9_.-]*$`)
-
 // A document is the Atom feed that a stylesheet gets.
 type document struct {
 	xmlwrite.Writer
@@ -72,12 +69,12 @@ func (d *document) entry(p Post) error {
 		Links: p.Links, Authors: p.Authors, Contributors: p.Contributors, Categories: p.Categories,
 		Published: p.Published, Updated: p.Place.Truncate(time.Second),
 	}
-	text, err := venusxml.Entry(&e, d.format)
+	text, err := venusxml.Entry(&e, venusxml.Settings{FormatDate: d.format})
 	if err != nil || tooDeep(text) { // it keeps its words, and the planet its page
 		for _, t := range []*atomstore.Text{&e.Title, &e.Summary, &e.Content, &e.Excerpt, &e.Rights} {
 			t.HTML = html.EscapeString(sanitize.Text(t.HTML))
 		}
-		text, err = venusxml.Entry(&e, d.format)
+		text, err = venusxml.Entry(&e, venusxml.Settings{FormatDate: d.format})
 	}
 	if err != nil {
 		return err
@@ -147,13 +144,13 @@ func (d *document) source(element string, s *catalog.Source) {
 	if !s.LastPost.IsZero() {
 		d.date(s.LastPost)
 	}
-	options := map[string]string{"css-id": cssID(s.Name), "message": d.in.Publish(message(s), s)}
+	options := map[string]string{"css-id": venusxml.CSSID(s.Name), "message": d.in.Publish(message(s), s)}
 	maps.Copy(options, s.Options)
 	if options["name"] = s.Name; options["link"] != "" {
 		options["link"] = s.Link // sanitized
 	}
 	for _, key := range slices.Sorted(maps.Keys(options)) {
-		if xmlName.MatchString(key) {
+		if venusxml.IsName(key) {
 			d.Optional("planet:"+key, options[key])
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -53,7 +54,7 @@ func Load(c *sitespec.Spec) *Layout {
 		l.add(t)
 	}
 	if c.Theme.VenusBundled {
-		for _, output := range bundledOutputs {
+		for _, output := range slices.Sorted(maps.Keys(stockFeeds)) {
 			if l.find(output) == nil {
 				l.add(l.settings(output + ".tmpl"))
 			}

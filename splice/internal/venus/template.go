@@ -17,6 +17,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
+	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 )
 
@@ -42,9 +43,6 @@ func kindOf(name string) kind {
 	return unknown
 }
 
-// bundledOutputs are the feeds that each of Venus's own themes wrote.
-var bundledOutputs = []string{"atom.xml", "rss10.xml", "rss20.xml", "opml.xml", "foafroll.xml"}
-
 // stylesheetTimeout is for one run of xsltproc on a whole planet.
 const stylesheetTimeout = 2 * time.Minute
 
@@ -65,6 +63,9 @@ type Template struct {
 // IsStock reports whether Vesper's own writer of the feed at Output stands in for the template.
 func (t *Template) IsStock() bool { return t.kind == stock }
 
+// StockFormat returns the format of a stock feed.
+func (t *Template) StockFormat() Format { return stockFeeds[t.Output] }
+
 // IsThemePage reports whether the theme's page called Output is the template.
 func (t *Template) IsThemePage() bool { return t.kind == themePage }
 
@@ -80,7 +81,7 @@ func (l *Layout) add(c sitespec.Template) {
 	case t.kind == unknown:
 		l.warn(t.Pos, "a template's name ends in .tmpl or .xslt", "template %s is skipped: its kind is unknown", t.Name)
 		return
-	case t.Path == "" && slices.Contains(bundledOutputs, t.Output):
+	case t.Path == "" && stockFeeds[t.Output] != "":
 		t.kind = stock
 	case t.Path == "":
 		l.warn(t.Pos, "copy it beside the config, or take it out of template_files", "template %s is not on disk, so it is skipped", t.Name)
@@ -146,7 +147,7 @@ func (t *Template) transform(in *Input) ([]byte, error) {
 	}
 	p := program.Program{Path: t.Path, Timeout: stylesheetTimeout}
 	for _, key := range slices.Sorted(maps.Keys(t.Options)) {
-		if value := t.Options[key]; value != t.layout.spec.Defaults.Options[key] && xmlName.MatchString(key) {
+		if value := t.Options[key]; value != t.layout.spec.Defaults.Options[key] && venusxml.IsName(key) {
 			p.Args = append(p.Args, program.Arg{Key: key, Value: value})
 		}
 	}

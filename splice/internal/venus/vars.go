@@ -11,6 +11,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
@@ -121,7 +122,7 @@ func (t *Template) channel(in *Input, source *catalog.Source, format func(time.T
 	s.text("logo", f.Logo)
 	s.text("language", cmp.Or(f.Lang, f.Title.Lang))
 	s.text("message", in.Publish(message(source), source))
-	s.text("css-id", cssID(source.Name))
+	s.text("css-id", venusxml.CSSID(source.Name))
 	s.date("last_updated", source.LastPost)
 	s.date("updated", source.LastPost)
 	for key, value := range source.Options {
@@ -161,11 +162,4 @@ func itemOf(p Post, format func(time.Time) string) scope {
 		s.text("enclosure_length", strconv.FormatInt(p.Links[i].Length, 10))
 	}
 	return s
-}
-
-var notInWord = regexp.MustCompile(`[^\pL\pN_]+`)
-
-// cssID returns the name that style sheets know a source by.
-func cssID(name string) string {
-	return strings.Trim(notInWord.ReplaceAllString(strings.ToLower(name), "-"), "-")
 }
