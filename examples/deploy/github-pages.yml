@@ -47,10 +47,10 @@ jobs:
           fi
 
       - name: Build the site
-        run: vesper
+        run: vesper --no-publish
 
       - name: Save the store
-        run: |
+        run: &save |
           export GIT_INDEX_FILE="$RUNNER_TEMP/store-index"
           git -C cache --git-dir "$PWD/.git" --work-tree . add --force entries state
           commit=$(git -c user.name=vesper -c user.email=vesper@example.invalid commit-tree -m Store "$(git write-tree)")
@@ -61,3 +61,10 @@ jobs:
           path: output
       - id: deploy
         uses: actions/deploy-pages@v4
+
+      # The hub fetches a feed as soon as it hears of it, so it is told only once the site is up.
+      - name: Announce what has changed
+        run: vesper splice
+
+      - name: Save what has been announced
+        run: *save

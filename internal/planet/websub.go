@@ -2,9 +2,12 @@ package planet
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -29,27 +32,48 @@ func (p *Planet) owedPings() Pings {
 	return Pings{}
 }
 
-// notePings records the feeds that a build has changed.
+// feedSumsFile, in the state, holds a hash of each of those feeds as it was last built, by public address.
+const feedSumsFile = "feed-sums.json"
+
+// notePings records the feeds that a build has changed. That a feed was written is not enough:
+// a CI job starts with an empty output folder, and writes every file.
 func (p *Planet) notePings(w *atomstore.Writer, built splice.Report) error {
 	c := &p.Config.Planet
 	if c.PubSubHubbubHub == "" {
 		return nil
 	}
-	last, owed := p.owedPings(), Pings{}
+	lastSums, err := state.Read[map[string]string](p.Store, feedSumsFile)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	last, owed, sums := p.owedPings(), Pings{}, map[string]string{}
 	for _, path := range c.PubSubHubbubFeeds {
 		topic := built.Site.URL(path)
-		changes := last[topic]
-		if slices.Contains(built.Written, path) {
-			changes++
+		if topic == "" {
+			continue
 		}
-		if topic != "" && changes > 0 {
+		changes, sum := last[topic], (*lastSums)[topic]
+		if slices.Contains(built.Written, path) {
+			data, err := os.ReadFile(filepath.Join(c.OutputDir, path))
+			if err != nil {
+				return err
+			}
+			if now := fmt.Sprintf("%x", sha256.Sum256(data)); now != sum {
+				changes, sum = changes+1, now
+			}
+		}
+		if sums[topic] = sum; changes > 0 {
 			owed[topic] = changes
 		}
 	}
-	if maps.Equal(last, owed) {
+	if maps.Equal(last, owed) && maps.Equal(*lastSums, sums) {
 		return nil
 	}
-	return state.Save(w, pingsFile, &owed)
+	change := w.Change("")
+	if err := errors.Join(state.Write(change, pingsFile, &owed), state.Write(change, feedSumsFile, &sums)); err != nil {
+		return err
+	}
+	return w.Commit(change)
 }
 
 // sendPings tells the hub what it is owed, and returns what it has taken. It needs no lock.

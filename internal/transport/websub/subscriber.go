@@ -216,6 +216,8 @@ func (s *Subscriber) ask(sub *subscription, mode string) error {
 		"hub.mode":     {mode},
 		"hub.topic":    {sub.topic},
 		"hub.callback": {strings.TrimSuffix(sub.base, "/") + "/" + Folder + sub.token},
+		// WebSub has dropped this, but WordPress.com's hub refuses a request without it.
+		"hub.verify": {"async"},
 	}
 	if mode == subscribe {
 		form.Set("hub.secret", sub.secret)
