@@ -88,7 +88,7 @@ func (r *reader) get(ctx context.Context, at location) (*fetch.Response, error) 
 		request.Validators = c.Validators
 	}
 	r.stopParsing() // whoever holds that place must not wait for a turn
-	return r.spider.http.Get(ctx, request)
+	return r.client().Get(ctx, request)
 }
 
 // accept remembers a response that was of use: its validators, its lifetime and where it was.

@@ -25,7 +25,7 @@ func (r *reader) readRegistry(ctx context.Context) error {
 	r.out.contact.Kind = state.Registry
 	var spool batch.Spool
 	var overflow error
-	result, err := registry.Harvest(ctx, r.spider.http, registry.Options{
+	result, err := registry.Harvest(ctx, r.client(), registry.Options{
 		URL:     r.source.url(),
 		From:    r.source.List,
 		Feed:    r.source.feedOptions(""),

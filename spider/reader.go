@@ -60,6 +60,10 @@ func (r *reader) read(ctx context.Context) error {
 	}
 }
 
+func (r *reader) client() *fetch.Client {
+	return r.spider.http.With(r.source.UserAgent, r.source.NoHTTP2)
+}
+
 func (r *reader) isNode() bool { return strings.HasPrefix(r.source.url(), "xmpp:") }
 
 // host returns the host that the reader asks first, or "" if that is no web server.

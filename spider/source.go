@@ -29,8 +29,11 @@ type Source struct {
 	// If it is empty, the source is recognized by what it serves.
 	Kind string
 
-	Timeout time.Duration
-	MaxSize int64
+	Timeout   time.Duration
+	MaxSize   int64
+	UserAgent string
+	// NoHTTP2 is http2 = false.
+	NoHTTP2 bool
 
 	IgnoreInFeed                                  []string
 	TitleType, SummaryType, ContentType, NameType string

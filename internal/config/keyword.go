@@ -105,3 +105,9 @@ func encoding(l *loader, v value) (string, error) {
 	}
 	return name, nil
 }
+
+// isFalse reads an option that is on by default into a field whose zero value says so.
+func isFalse(l *loader, v value) (bool, error) {
+	on, err := boolean(l, v)
+	return !on, err
+}

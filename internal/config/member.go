@@ -72,7 +72,8 @@ func (c *Config) NewSource(address string) (Source, error) {
 	if err := checkMemberAddress(address, true); err != nil {
 		return Source{}, fmt.Errorf("%q: %w", publicAddress(address), err)
 	}
-	return c.Member(Source{FeedTimeout: c.Planet.FeedTimeout, MaxFeedSize: c.Planet.MaxFeedSize}, address, nil, true)
+	fetching := map[string]string{"user_agent": c.Planet.Options["user_agent"], "http2": c.Planet.Options["http2"]}
+	return c.Member(Source{FeedTimeout: c.Planet.FeedTimeout, MaxFeedSize: c.Planet.MaxFeedSize}, address, fetching, true)
 }
 
 func checkMemberAddress(address string, trusted bool) error {

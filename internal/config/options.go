@@ -22,6 +22,7 @@ type Source struct {
 	Face          string
 	Kind          Kind
 	Authoritative bool
+	Private       bool   // its address is not published
 	Timezone      string // a valid zone name for floating times; "" if unset
 
 	Filter            []*Pattern // all must match
@@ -44,6 +45,8 @@ type Source struct {
 	ActivityThreshold int // days; 0 for never
 	FeedTimeout       time.Duration
 	MaxFeedSize       int64
+	UserAgent         string
+	NoHTTP2           bool
 
 	// Options has the keys of the section and of [DEFAULT], and the free keys of
 	// [Planet], for templates, less secrets.
@@ -70,6 +73,7 @@ func init() {
 		"facewidth":     {display: true, inherited: true},
 		"faceheight":    {display: true, inherited: true},
 		"authoritative": {source: set(boolean, func(s *Source) *bool { return &s.Authoritative })},
+		"private":       {source: set(boolean, func(s *Source) *bool { return &s.Private })},
 
 		// Files.
 		"cache_directory":      {fallback: "cache", planet: set(oneLine, func(p *Planet) *string { return &p.CacheDirectory })},
@@ -117,6 +121,8 @@ func init() {
 		"max_feed_size": {fallback: "32 MiB", inherited: true,
 			planet: set(size, func(p *Planet) *int64 { return &p.MaxFeedSize }),
 			source: set(size, func(s *Source) *int64 { return &s.MaxFeedSize })},
+		"user_agent": {inherited: true, source: set(oneLine, func(s *Source) *string { return &s.UserAgent })},
+		"http2":      {fallback: "true", inherited: true, source: set(isFalse, func(s *Source) *bool { return &s.NoHTTP2 })},
 		"activity_threshold": {fallback: "0", inherited: true,
 			planet: set(count, func(p *Planet) *int { return &p.ActivityThreshold }),
 			source: set(count, func(s *Source) *int { return &s.ActivityThreshold })},

@@ -94,7 +94,7 @@ func (p *Planet) spiderSources(sources []config.Source) []spider.Source {
 func (p *Planet) spiderSource(s config.Source) spider.Source {
 	source := spider.Source{
 		Address: s.Address, URL: s.URL, Name: s.Name, Kind: string(s.Kind),
-		Timeout: s.FeedTimeout, MaxSize: s.MaxFeedSize,
+		Timeout: s.FeedTimeout, MaxSize: s.MaxFeedSize, UserAgent: s.UserAgent, NoHTTP2: s.NoHTTP2,
 		IgnoreInFeed: s.IgnoreInFeed,
 		TitleType:    s.TitleType, SummaryType: s.SummaryType, ContentType: s.ContentType, NameType: s.NameType,
 		XMLBase:      s.XMLBase,
@@ -121,6 +121,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			Address: s.Address, Name: s.Name, Link: s.Link, Face: s.Face,
 			IsList:        s.Kind.IsList(),
 			Authoritative: s.Authoritative,
+			Private:       s.Private,
 			Timezone:      zone,
 			ItemsPerFeed:  s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
 			Options: s.Options,

@@ -2,9 +2,10 @@
 package version
 
 import (
+	"cmp"
+	"fmt"
 	"runtime/debug"
 	"strings"
-	"unicode"
 )
 
 // Home is the project's address.
@@ -41,15 +42,19 @@ func Commit() string {
 
 // UserAgent names the planet to the servers that it asks, so that an author knows whom to write to.
 func UserAgent(name, link string) string {
-	if link == "" {
-		link = Home
-	}
-	about := strings.TrimPrefix(name+"; +"+link, "; ")
-	about = strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
+	about := strings.NewReplacer("(", "[", ")", "]").Replace(name) + "; +" + cmp.Or(link, Home)
+	return "Vesper/" + Number() + " (" + asComment(strings.TrimPrefix(about, "; ")) + ")"
+}
+
+// asComment percent-encodes what a comment in a header may not hold, or should not (RFC 9110, 5.6.5).
+func asComment(text string) string {
+	var b []byte
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == '(' || c == ')' || c == '\\' {
+			b = fmt.Appendf(b, "%%%02X", c)
+		} else {
+			b = append(b, c)
 		}
-		return r
-	}, about)
-	return "Vesper/" + Number() + " (" + about + ")"
+	}
+	return string(b)
 }

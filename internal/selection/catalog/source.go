@@ -32,6 +32,8 @@ type Settings struct {
 	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
 
 	Authoritative bool
+	// Private keeps Address off the site, and with it the addresses that the feed gives of itself.
+	Private bool
 	// Timezone is that of the source's floating times, the planet's by default.
 	Timezone          *time.Location
 	ItemsPerFeed      int
@@ -84,10 +86,19 @@ func loadSource(ctx context.Context, index Indexer, settings Settings, states *s
 	}
 	// Google names a calendar after its owner's e-mail address.
 	s.Name = cmp.Or(s.Name, address.WithoutEmail(clean.Line(sanitize.Text(s.State.Feed.Title.HTML))), address.Site(s.Address), path.Base(s.Address))
-	s.Link = cmp.Or(sanitize.URL(s.Link, ""), s.State.Feed.Link())
+	s.Link = cmp.Or(sanitize.URL(s.Link, ""), s.Publishable(s.State.Feed.Link()))
 	s.sortName = Fold(s.Name)
 	s.Health, s.Message = s.State.Health(o.Now, s.LastPost, s.ActivityThreshold)
 	return s, ctx.Err()
+}
+
+// Publishable returns an address that belongs to the source itself, or "" if it may hold the
+// source's key. Feeds repeat their own address, key and all, in their id and links.
+func (s *Source) Publishable(own string) string {
+	if s.Private || address.IsPrivate(own) {
+		return ""
+	}
+	return own
 }
 
 // readFolder reads a source in place. It has no stored state, so it gets one for the moment.

@@ -153,7 +153,7 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 func (c *Client) send(ctx context.Context, x *exchange, u *url.URL, limit bodyLimit) (answer, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	response, err := c.network.roundTrip(ctx, x.from, u, func() *http.Request { return c.newRequest(ctx, x, u) })
+	response, err := c.network.roundTrip(ctx, c.pools, x.from, u, func() *http.Request { return c.newRequest(ctx, x, u) })
 	if err != nil {
 		return answer{}, err
 	}

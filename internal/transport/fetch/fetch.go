@@ -84,6 +84,7 @@ type Client struct {
 	options Options
 	limiter *limiter
 	network *network
+	pools   *pools
 }
 
 // New returns a client that uses the proxies named in the environment.
@@ -99,13 +100,27 @@ func New(o Options) *Client {
 	if o.Private == nil {
 		o.Private = isPrivate
 	}
-	return &Client{options: o, limiter: newLimiter(o.Connections, o.HostConnections), network: newNetwork(o)}
+	n := newNetwork(o)
+	return &Client{options: o, limiter: newLimiter(o.Connections, o.HostConnections), network: n, pools: &n.pools}
+}
+
+// With returns a client that shares c's limits and connections, but sends userAgent if that is
+// set, and with noHTTP2 speaks only HTTP/1.1.
+func (c *Client) With(userAgent string, noHTTP2 bool) *Client {
+	other := *c
+	other.options.UserAgent = cmp.Or(headerValue(userAgent), c.options.UserAgent)
+	if noHTTP2 {
+		other.pools = &c.network.http1
+	}
+	return &other
 }
 
 // Close closes the idle connections.
 func (c *Client) Close() {
-	c.network.open.CloseIdleConnections()
-	c.network.guarded.CloseIdleConnections()
+	for _, p := range []pools{c.network.pools, c.network.http1} {
+		p.open.CloseIdleConnections()
+		p.guarded.CloseIdleConnections()
+	}
 }
 
 // Get fetches a document. If the server refuses, the error is a *StatusError.

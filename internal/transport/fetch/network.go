@@ -18,20 +18,24 @@ import (
 )
 
 const (
-	// maxIdle bounds the idle connections of each pool. Both pools and the requests under way
+	// These bound the idle connections of each pool. All the pools and the requests under way
 	// stay well below the usual limit of 1,024 open files.
-	maxIdle = 256
+	maxIdle, maxIdleHTTP1 = 256, 32
 	// connectTimeout ends a dial or handshake that has outlived the request which began it.
 	connectTimeout = time.Minute
 )
 
+// pools hold connections. The requests that a public host led to have the guarded one, since a
+// pooled connection is not dialled again.
+type pools struct{ open, guarded *http.Transport }
+
 // A network sends requests, and keeps those that a public host led to off private addresses.
-// Such requests have a pool of their own, since a pooled connection is not dialled again.
 type network struct {
-	open, guarded *http.Transport
-	private       func(netip.AddrPort) bool
-	proxy         func(*url.URL) (*url.URL, error)
-	lookup        func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	pools
+	http1   pools // for the sources that ask for no HTTP/2
+	private func(netip.AddrPort) bool
+	proxy   func(*url.URL) (*url.URL, error)
+	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
 
 	mu sync.Mutex
 	// public says of each host and port met so far whether it has ever been public. That is
@@ -46,19 +50,29 @@ func newNetwork(o Options) *network {
 		lookup:  net.DefaultResolver.LookupNetIP,
 		public:  map[string]bool{},
 	}
-	n.open = n.newTransport(o, nil)
-	n.open.Proxy = func(r *http.Request) (*url.URL, error) { return n.proxy(r.URL) }
-	n.guarded = n.newTransport(o, func(_, address string, _ syscall.RawConn) error {
+	n.pools, n.http1 = n.newPools(o), n.newPools(o)
+	for _, t := range []*http.Transport{n.http1.open, n.http1.guarded} {
+		t.Protocols, t.MaxIdleConns = new(http.Protocols), maxIdleHTTP1
+		t.Protocols.SetHTTP1(true)
+	}
+	return n
+}
+
+func (n *network) newPools(o Options) (p pools) {
+	p.open = n.newTransport(o, nil)
+	p.open.Proxy = func(r *http.Request) (*url.URL, error) { return n.proxy(r.URL) }
+	p.guarded = n.newTransport(o, func(_, address string, _ syscall.RawConn) error {
 		if dialled, err := netip.ParseAddrPort(address); err != nil || n.isPrivate(dialled) {
 			return errPrivate
 		}
 		return nil
 	})
-	return n
+	return p
 }
 
 func (n *network) newTransport(o Options, control func(string, string, syscall.RawConn) error) *http.Transport {
 	dialer := &net.Dialer{Timeout: connectTimeout, Control: control}
+	// MaxConnsPerHost is not set: behind a proxy it would count all http: hosts as one.
 	return &http.Transport{
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
 			conn, err := dialer.DialContext(ctx, network, address)
@@ -101,28 +115,28 @@ func (n *network) recall(endpoint string) (public, known bool) {
 }
 
 // roundTrip sends a request for u, which from led to. A nil from is the operator.
-func (n *network) roundTrip(ctx context.Context, from, u *url.URL, request func() *http.Request) (*http.Response, error) {
+func (n *network) roundTrip(ctx context.Context, p *pools, from, u *url.URL, request func() *http.Request) (*http.Response, error) {
 	if from == nil {
-		return n.open.RoundTrip(request())
+		return p.open.RoundTrip(request())
 	}
 	if public, known := n.recall(endpoint(from)); known && !public {
-		return n.open.RoundTrip(request())
+		return p.open.RoundTrip(request())
 	}
 	// Nearly every address is public, so from is looked up only once that matters.
-	response, err := n.publicRoundTrip(ctx, u, request())
+	response, err := n.publicRoundTrip(ctx, p, u, request())
 	if errors.Is(err, errPrivate) && n.isInside(ctx, from) {
-		return n.open.RoundTrip(request())
+		return p.open.RoundTrip(request())
 	}
 	return response, err
 }
 
-func (n *network) publicRoundTrip(ctx context.Context, u *url.URL, r *http.Request) (*http.Response, error) {
+func (n *network) publicRoundTrip(ctx context.Context, p *pools, u *url.URL, r *http.Request) (*http.Response, error) {
 	proxy, err := n.proxy(u)
 	if err != nil {
 		return nil, errors.New("the proxy named in the environment is not valid")
 	}
 	if proxy == nil {
-		return n.guarded.RoundTrip(r)
+		return p.guarded.RoundTrip(r)
 	}
 	// The proxy dials, so the best check is a lookup of our own. Where only the proxy can
 	// look names up, the name itself has to do.
@@ -131,7 +145,7 @@ func (n *network) publicRoundTrip(ctx context.Context, u *url.URL, r *http.Reque
 		return nil, errPrivate
 	}
 	n.note(endpoint(u), true)
-	return n.open.RoundTrip(r)
+	return p.open.RoundTrip(r)
 }
 
 // isInside reports whether u's host has private addresses only, and has never had another.

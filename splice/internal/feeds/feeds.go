@@ -66,11 +66,12 @@ func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atoms
 	if s.Title.HTML == "" {
 		s.Title.HTML = html.EscapeString(source.Name)
 	}
-	s.Links = slices.DeleteFunc(publicLinks(s.Links), func(l atomstore.Link) bool { return l.Rel != "alternate" || address.IsPrivate(l.Href) })
+	s.Links = slices.DeleteFunc(publicLinks(s.Links), func(l atomstore.Link) bool { return l.Rel != "alternate" || source.Publishable(l.Href) == "" })
+	s.Icon, s.Logo = source.Publishable(s.Icon), source.Publishable(s.Logo)
 	if feed := Address(source); feed != "" {
 		s.Links = append(s.Links, atomstore.Link{Rel: "self", Href: feed})
 	}
-	if !address.IsURI(s.ID) || isMailbox(s.ID) || address.IsPrivate(s.ID) {
+	if !address.IsURI(source.Publishable(s.ID)) || isMailbox(s.ID) {
 		s.ID = "urn:vesper:" + string(source.Key)
 	}
 	return &e
@@ -88,7 +89,7 @@ func ScopedID(source atomstore.SourceKey, id string) string {
 
 // Address returns where others can subscribe to a source, or "" for a file or a private feed.
 func Address(s *catalog.Source) string {
-	if address.IsPrivate(s.Address) || address.IsPrivate(s.State.Location) {
+	if s.Private || address.IsPrivate(s.Address) || address.IsPrivate(s.State.Location) {
 		return ""
 	}
 	return sanitize.URL(cmp.Or(s.State.Location, s.Address), "")

@@ -29,7 +29,7 @@ func publicMessage(message string, source *catalog.Source) string {
 		message = strings.ReplaceAll(message, strings.TrimPrefix(source.Address[:i+1], "file://"), "")
 	}
 	message = webAddress.ReplaceAllStringFunc(message, func(a string) string {
-		if address.IsPrivate(a) {
+		if source.Publishable(a) == "" {
 			return address.Site(a)
 		}
 		return a

@@ -126,8 +126,8 @@ func (d *document) source(element string, s *catalog.Source) {
 	f := &s.State.Feed
 	d.Start(element)
 	d.Element("id", sourceID(s))
-	d.Optional("icon", f.Icon)
-	d.Optional("logo", f.Logo)
+	d.Optional("icon", s.Publishable(f.Icon))
+	d.Optional("logo", s.Publishable(f.Logo))
 	author := first(f.Authors)
 	author.Name = cmp.Or(author.Name, s.Name)
 	d.author(author)
@@ -135,7 +135,7 @@ func (d *document) source(element string, s *catalog.Source) {
 	d.link("self", feeds.Address(s), "application/atom+xml")
 	for _, l := range f.Links {
 		if l.Rel == "license" { // stylesheets credit it under each post
-			d.link(l.Rel, l.Href, l.Type)
+			d.link(l.Rel, s.Publishable(l.Href), l.Type)
 		}
 	}
 	d.text("rights", f.Rights.HTML)

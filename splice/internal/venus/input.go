@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
@@ -69,11 +68,11 @@ func (t *Template) feed(in *Input) (link, kind string) {
 // SourceDigest sums up all that a template can see of a source.
 func SourceDigest(s *catalog.Source) digest.Sum {
 	return digest.Of(s.State.Feed).Add(uint64(digest.Of(s.Options))).Add(uint64(s.LastPost.Unix())).
-		Text(s.Name, s.Link, s.Address, feeds.Address(s), message(s), string(s.State.Kind))
+		Text(s.Name, s.Link, s.Address, feeds.Address(s), message(s), string(s.State.Kind), sourceID(s))
 }
 
 func sourceID(s *catalog.Source) string {
-	if id := cmp.Or(s.State.Feed.ID, s.State.Feed.Link(), feeds.Address(s)); id != "" && !address.IsPrivate(id) {
+	if id := cmp.Or(s.State.Feed.ID, s.State.Feed.Link(), feeds.Address(s)); s.Publishable(id) != "" {
 		return id
 	}
 	return "urn:vesper:" + string(s.Key)
