@@ -29,13 +29,14 @@ const exitHelp = `Exit status:
    0  done, even if some sources failed
    1  failed
    2  wrong usage or config
-   3  a source failed, under --strict
+   3  a source failed, under --strict or check --against
   75  another run holds the lock`
 
 // A usageError is a mistake on the command line, or in a config or theme.
 type usageError struct{ error }
 
-var errStrict = errors.New("a source failed (--strict): see vesper status")
+// A sourceError is the failure of a source, where the command line has asked for that to count.
+type sourceError struct{ error }
 
 // ballast is never touched, and so takes no memory.
 var ballast []byte
@@ -69,10 +70,11 @@ func run() int {
 	}
 	a.say(err.Error())
 	_, usage := errors.AsType[usageError](err)
+	_, source := errors.AsType[sourceError](err)
 	switch {
 	case usage, planet.IsConfigError(err), !a.started:
 		return exitUsage
-	case errors.Is(err, errStrict):
+	case source:
 		return exitStrict
 	case errors.Is(err, atomstore.ErrLocked):
 		return exitLocked

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -62,14 +63,14 @@ func (a *app) phases(spider, splice bool, cmd *cobra.Command) *cobra.Command {
 	var f runFlags
 	flags := cmd.Flags()
 	flags.BoolVar(&f.force, "force", false, "ignore waits and validators, and render every page")
-	flags.BoolVar(&f.strict, "strict", false, "exit with 3 if a source failed")
+	flags.BoolVar(&f.strict, "strict", false, "exit with 3 if a source that this run was to read is failing")
 	flags.BoolVarP(&f.offline, "offline", "o", false, "fetch nothing and publish nothing")
 	flags.BoolVarP(&f.onlyNew, "only-if-new", "n", false, "fetch only the sources that were never read")
 	flags.BoolVarP(&f.expunge, "expunge", "x", false, "also expunge old entries")
 	flags.BoolVarP(&f.debug, "debug-splice", "d", false, "also write debug.atom, the document that XSLT templates get")
 	flags.BoolVar(&f.noPublish, "no-publish", false, "tell neither the XMPP service nor the WebSub hub")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		steps := planet.Steps{Spider: spider && !f.offline, Expunge: f.expunge, Splice: splice, Debug: f.debug, Publish: !f.noPublish && !f.offline}
+		steps := planet.Steps{Spider: spider && !f.offline, Strict: f.strict, Expunge: f.expunge, Splice: splice, Debug: f.debug, Publish: !f.noPublish && !f.offline}
 		steps.Pass.Force, steps.Pass.OnlyNew = f.force, f.onlyNew
 		return a.withPlanet(args, func(p *planet.Planet) error { return a.runSteps(cmd.Context(), p, steps, f) })
 	}
@@ -98,10 +99,22 @@ func (a *app) runSteps(ctx context.Context, p *planet.Planet, steps planet.Steps
 	if (a.terminal || a.verbose) && !a.quiet {
 		summarize(report, steps, p.Config.Planet.OutputDir, time.Since(start))
 	}
-	if f.strict && report.Failed {
-		return errStrict
+	if f.strict && len(report.Failures) > 0 {
+		return a.strictError(report)
 	}
 	return nil
+}
+
+// strictError names the failures that tell has not.
+func (a *app) strictError(report planet.Report) error {
+	var lines []string
+	for _, failure := range report.Failures {
+		if a.quiet || !slices.Contains(report.News, failure) {
+			lines = append(lines, failure)
+		}
+	}
+	lines = append(lines, count(len(report.Failures), "failure", "failures")+" (--strict)")
+	return sourceError{errors.New(strings.Join(lines, "\n"))}
 }
 
 // tell prints the news, and for a person also the warnings that still stand.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,22 +13,27 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	var asJSON bool
+	var asJSON, problems bool
 	cmd := &cobra.Command{
 		Use:   "status [CONFIG...]",
 		Short: "Show each source's health",
-		Long: `Status shows each source's state (ok, failing, gone, moved, inactive or new),
-how many of its entries are stored, and what is wrong with it. It also flags
-duplicates, and feeds whose title and site have both changed.`,
+		Long: `Status starts with the totals. It then shows each source's state, how many of
+its entries are stored, and what is wrong with it. It also flags duplicates, and
+posts that their author seems to have deleted.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
 				statuses, err := p.Status(cmd.Context())
 				if err != nil {
 					return err
 				}
+				totals := totalsOf(statuses)
+				if problems {
+					statuses = slices.DeleteFunc(statuses, func(s planet.Status) bool { return !s.HasProblem() })
+				}
 				if asJSON {
 					return printJSON(statuses)
 				}
+				fmt.Println(totals)
 				for _, s := range statuses {
 					printStatus(s, p.Config.Planet.Timezone)
 				}
@@ -35,7 +42,21 @@ duplicates, and feeds whose title and site have both changed.`,
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().BoolVar(&problems, "problems", false, "list only the sources of which there is something to say")
 	return cmd
+}
+
+func totalsOf(statuses []planet.Status) string {
+	var states []string
+	for _, total := range planet.Totals(statuses) {
+		states = append(states, fmt.Sprintf("%d %s", total.Sources, total.State))
+	}
+	entries := 0
+	for _, s := range statuses {
+		entries += s.Entries
+	}
+	line := count(len(statuses), "source", "sources") + " with " + count(entries, "entry", "entries")
+	return strings.TrimSuffix(line+": "+strings.Join(states, ", "), ": ")
 }
 
 func printStatus(s planet.Status, zone *time.Location) {
@@ -49,5 +70,8 @@ func printStatus(s planet.Status, zone *time.Location) {
 	}
 	for _, link := range s.DeadLinks[min(len(s.DeadLinks), planet.DeadLinksNamed):] {
 		fmt.Println(indent+"dead link:", clean.Line(link))
+	}
+	for _, post := range s.SeemDeleted {
+		fmt.Println(indent+"no longer in its feed:", clean.Line(fmt.Sprintf("%q %s", post.Title, post.Name)))
 	}
 }

@@ -123,6 +123,7 @@ func (l *loader) merge(files []*ini.File) *document {
 				if v.Key == "hide" && (s == &doc.planet || s == &doc.defaults) {
 					doc.hide = append(doc.hide, value)
 				}
+				l.checkRepeat(s, block, value)
 				s.set(value)
 			}
 		}

@@ -50,7 +50,9 @@ func equal[T any](t *testing.T, got, want T) {
 
 func TestVenusConfig(t *testing.T) {
 	c := mustLoad(t, "testdata/venus.ini")
-	equal(t, c.Warnings, nil)
+	if len(c.Warnings) != 1 || !strings.Contains(c.Warnings[0].Message, "is repeated") {
+		t.Errorf("warnings: %v", c.Warnings)
+	}
 	p := c.Planet
 	equal(t, []string{p.Name, p.Link, p.OwnerName, p.OutputDir, p.CacheDirectory, p.DateFormat, p.Timezone.String()},
 		[]string{"Planet Café", "https://planet.example/", "The Café Crew", "site/html", "cache", "%d %B %Y", "Europe/Berlin"})

@@ -67,13 +67,15 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 	return s, nil
 }
 
-// NewSource returns a source at an address that the operator gave, to be tried.
+// NewSource returns a source at an address that the operator gave, as a section without options would make it.
 func (c *Config) NewSource(address string) (Source, error) {
 	if err := checkMemberAddress(address, true); err != nil {
 		return Source{}, fmt.Errorf("%q: %w", publicAddress(address), err)
 	}
 	fetching := map[string]string{"user_agent": c.Planet.Options["user_agent"], "http2": c.Planet.Options["http2"]}
-	return c.Member(Source{FeedTimeout: c.Planet.FeedTimeout, MaxFeedSize: c.Planet.MaxFeedSize}, address, fetching, true)
+	own := *c.layout // inheritance writes to it
+	inherited, _ := newLoader(&own).inheritance()
+	return c.Member(inherited, address, fetching, true)
 }
 
 func checkMemberAddress(address string, trusted bool) error {

@@ -30,7 +30,7 @@ func (l *problemList) all() config.Problems {
 
 // Check returns all that is wrong with the config and the theme, without going online.
 func (p *Planet) Check() (errs []error, warnings []config.Problem) {
-	return p.splicer.Check(), p.allWarnings()
+	return p.splicer.Check(), append(p.allWarnings(), p.missingFaces()...)
 }
 
 func (p *Planet) allWarnings() []config.Problem {

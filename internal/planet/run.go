@@ -14,6 +14,8 @@ import (
 type Steps struct {
 	Spider bool
 	Pass   spider.Pass
+	// Strict has the failing sources named in the report.
+	Strict bool
 
 	Expunge bool
 	Splice  bool
@@ -31,8 +33,9 @@ type Report struct {
 	Warnings []string
 	// News is what has changed for the worse, a line each.
 	News []string
-	// Failed says that a source is failing, or that something could not be published.
-	Failed bool
+	// Failures name the sources that the run was to read and that are failing, and what could not be
+	// published, with the causes.
+	Failures []string
 }
 
 // Run takes the lock, and does the steps.
@@ -44,10 +47,15 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 	defer func() { err = errors.Join(err, w.Close()) }()
 
 	if steps.Spider {
+		failures := p.watchFailures(steps.Pass)
 		report.Spider, err = p.poll(ctx, w, steps.Pass)
-		report.News, report.Failed = slices.Clone(report.Spider.News), report.Spider.Failed > 0
-		if err != nil {
+		if report.News = slices.Clone(report.Spider.News); err != nil {
 			return report, err
+		}
+		if steps.Strict {
+			if report.Failures, err = failures(report.Spider); err != nil {
+				return report, err
+			}
 		}
 	} else if report.News, err = p.adopt(ctx, w); err != nil {
 		return report, err
@@ -131,7 +139,7 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 	}
 	if steps.Publish {
 		warnings["publish"] = p.publish(ctx, w, report.Splice)
-		report.Failed = report.Failed || len(warnings["publish"]) > 0
+		report.Failures = append(report.Failures, warnings["publish"]...)
 	}
 	return nil
 }

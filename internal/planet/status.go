@@ -23,6 +23,37 @@ type Status struct {
 	FailingSince *time.Time   `json:"failing_since"`
 	// DeadLinks are the links of a registry that lead nowhere.
 	DeadLinks []string `json:"dead_links,omitempty"`
+	// SeemDeleted are the posts on the planet that their author seems to have deleted.
+	SeemDeleted []Post `json:"seem_deleted,omitempty"`
+	// List is the reading list that names the source, if one does.
+	List string `json:"list,omitempty"`
+}
+
+// HasProblem reports whether there is anything to say of the source.
+func (s Status) HasProblem() bool { return s.Message != "" }
+
+// A Total is how many sources are in one state.
+type Total struct {
+	State   state.Health
+	Sources int
+}
+
+var byUrgency = []state.Health{state.Failing, state.Gone, state.Moved, state.OK, state.New, state.Inactive}
+
+// Urgency is less for a state that needs the operator sooner.
+func Urgency(h state.Health) int { return slices.Index(byUrgency, h) }
+
+// Totals counts the sources by state, the most urgent first.
+func Totals(statuses []Status) (totals []Total) {
+	for _, s := range statuses {
+		i := slices.IndexFunc(totals, func(t Total) bool { return t.State == s.State })
+		if i < 0 {
+			i, totals = len(totals), append(totals, Total{State: s.State})
+		}
+		totals[i].Sources++
+	}
+	slices.SortFunc(totals, func(a, b Total) int { return Urgency(a.State) - Urgency(b.State) })
+	return totals
 }
 
 // Status returns every source's health, in the order of the config.
@@ -31,23 +62,32 @@ func (p *Planet) Status(ctx context.Context) ([]Status, error) {
 	if err != nil {
 		return nil, err
 	}
+	return p.status(c)
+}
+
+func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 	sources, err := p.Sources()
 	if err != nil {
 		return nil, err
 	}
-	byAddress := make(map[string]*catalog.Source, len(c.Sources))
-	for _, s := range c.Sources {
-		byAddress[s.Address] = s
-	}
-	statuses, feeds := []Status{}, map[string]*catalog.Source{}
+	known, statuses, feeds := byAddress(c), []Status{}, map[string]*catalog.Source{}
 	for _, source := range sources {
-		s := byAddress[source.Address]
+		s := known[source.Address]
 		if s == nil { // a run has changed a reading list in between
 			continue
 		}
 		notes := []string{s.Message, deadLinks(s.State.DeadLinks)}
 		if twin := duplicateOf(s, feeds); twin != nil {
 			notes = append(notes, "duplicate of "+twin.Address)
+		}
+		deleted, err := p.seemDeleted(c, s)
+		if err != nil {
+			return nil, err
+		}
+		if len(deleted) == 1 {
+			notes = append(notes, "its author seems to have deleted a post")
+		} else if len(deleted) > 1 {
+			notes = append(notes, fmt.Sprintf("its author seems to have deleted %d posts", len(deleted)))
 		}
 		statuses = append(statuses, Status{
 			URL: s.Address, Name: s.Name, State: s.Health,
@@ -56,6 +96,8 @@ func (p *Planet) Status(ctx context.Context) ([]Status, error) {
 			LastSuccess:  timeOrNil(s.State.LastSuccess),
 			FailingSince: timeOrNil(s.State.FailingSince),
 			DeadLinks:    s.State.DeadLinks,
+			SeemDeleted:  deleted,
+			List:         source.List,
 		})
 	}
 	return statuses, nil

@@ -17,18 +17,14 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
-	"github.com/vesper-planet/vesper/spider"
 )
 
 // A Trial is what an address turned out to be.
 type Trial struct {
+	Preview
 	// Address is what to subscribe to: the feed behind a page, or where it has moved.
 	// It keeps the credentials that were given; Shown does not.
-	Address, Shown string
-	Name           string
-	Kind           state.Kind
-	// Entries are newest first.
-	Entries []atomstore.Row
+	Address string
 }
 
 // Try reads an address as a run would, into a store of its own. It fails with
@@ -55,21 +51,18 @@ func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
 		return nil, err
 	}
 	source.List, source.Remote = from, from != ""
-	tried, err := p.readAlone(ctx, source)
-	if err != nil {
+	t := &Trial{Address: given}
+	if t.Preview, err = p.previewAlone(ctx, source); err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Address, err)
 	}
-	t := &Trial{Address: given, Name: tried.Name, Kind: tried.State.Kind}
-	if location := tried.State.Location; location != "" && t.Kind != state.Pubsub && source.Path == "" {
-		t.Address = withUserOf(location, source.URL)
+	if t.Location != "" && t.Kind != state.Pubsub && source.Path == "" {
+		t.Address = withUserOf(t.Location, source.URL)
 	}
 	t.Shown = address.Public(t.Address)
-	for _, it := range tried.Items {
-		t.Entries = append(t.Entries, *it.Row)
-	}
-	if twin := sameFeed(known, tried); twin != nil {
+	if twin := sameFeed(known, t.read); twin != nil {
 		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
 	}
+	t.warnOfDuplicate(known.Sources)
 	return t, refuseDuplicate(known, t.Shown)
 }
 
@@ -77,45 +70,30 @@ func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
 func sameFeed(c *catalog.Catalog, feed *catalog.Source) *catalog.Source {
 	newest := feed.Items[:min(len(feed.Items), 10)]
 	for _, s := range c.Sources {
-		lacks := func(it catalog.Item) bool {
-			return !slices.ContainsFunc(s.Items, func(has catalog.Item) bool {
-				return has.Likeness.Link == it.Likeness.Link && has.Likeness.Title == it.Likeness.Title && (has.Key == it.Key || it.Link() != "")
-			})
-		}
 		a, b := &s.State.Feed, &feed.State.Feed
-		if len(newest) > 0 && a.Title.HTML == b.Title.HTML && a.Link() == b.Link() && !slices.ContainsFunc(newest, lacks) {
+		if len(newest) > 0 && a.Title.HTML == b.Title.HTML && a.Link() == b.Link() && countShared(newest, s) == len(newest) {
 			return s
 		}
 	}
 	return nil
 }
 
-func (p *Planet) readAlone(ctx context.Context, source config.Source) (_ *catalog.Source, err error) {
-	dir, err := os.MkdirTemp("", "vesper-try-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
-	store, err := atomstore.Open(dir)
-	if err != nil {
-		return nil, err
-	}
-	w, err := store.Lock()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, w.Close()) }()
-	if _, err := p.spider.Run(ctx, w, []spider.Source{p.spiderSource(source)}, spider.Pass{}); err != nil {
-		return nil, err
-	}
-	c, err := catalog.Load(ctx, store, w, catalog.Options{Sources: []catalog.Settings{{Address: source.Address}}, Now: p.options.Now()})
-	if err != nil {
-		return nil, err
-	}
-	if message := c.Sources[0].State.Error; message != "" {
-		return nil, errors.New(message)
-	}
-	return c.Sources[0], nil
+func (p *Planet) previewAlone(ctx context.Context, source config.Source) (v Preview, err error) {
+	err = p.inScratch(func(scratch *Planet, w *atomstore.Writer) error {
+		sources := []config.Source{source}
+		if err := scratch.fetch(ctx, w, sources); err != nil {
+			return err
+		}
+		previews, err := scratch.previews(ctx, sources)
+		if err != nil {
+			return err
+		}
+		if v = *previews[0]; v.Failure != "" {
+			return errors.New(v.Failure)
+		}
+		return nil
+	})
+	return v, err
 }
 
 // withScheme takes what is neither a URL nor a file for the name of a site.

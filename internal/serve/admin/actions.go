@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/planet"
-	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 const (
@@ -20,15 +19,13 @@ const (
 	readWithin = 8 * time.Second
 )
 
-func (p *Page) overview(v *visit) (err error) {
-	if v.Sources, err = v.planet.Status(v.r.Context()); err != nil {
+func (p *Page) overview(v *visit) error {
+	o, err := v.planet.Overview(v.r.Context(), latestPosts)
+	if err != nil {
 		return err
 	}
-	rank := func(s planet.Status) int { return slices.Index([]state.Health{state.Failing, state.Gone}, s.State) }
-	slices.SortStableFunc(v.Sources, func(a, b planet.Status) int { return rank(b) - rank(a) })
-	if v.Posts, err = v.planet.Latest(v.r.Context(), latestPosts); err != nil {
-		return err
-	}
+	v.Sources, v.Posts = o.Sources, o.Latest
+	slices.SortStableFunc(v.Sources, func(a, b planet.Status) int { return planet.Urgency(a.State) - planet.Urgency(b.State) })
 	v.Hidden = v.planet.Config.Planet.Hide
 	v.render("overview.html", http.StatusOK)
 	return nil

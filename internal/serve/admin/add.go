@@ -89,10 +89,7 @@ func (p *Page) try(v *visit) (string, error) {
 	if _, err := remoteAddress(trial.Address); err != nil {
 		return "", err
 	}
-	made := &preview{ID: rand.Text(), Trial: trial}
-	for _, row := range trial.Entries[:min(len(trial.Entries), previewPosts)] {
-		made.Posts = append(made.Posts, planet.Post{Title: row.Headline(), Link: row.Link(), Date: row.Place()})
-	}
+	made := &preview{ID: rand.Text(), Trial: trial, Posts: trial.Entries[:min(len(trial.Entries), previewPosts)]}
 	v.session.setPreview(made)
 	return "", nil
 }

@@ -22,7 +22,7 @@ type scenario struct {
 func newScenario(t *testing.T, w *web, now time.Time, steps planet.Steps) *scenario {
 	s := &scenario{web: w, now: now, steps: steps, before: readTree(t, ".")}
 	report, err := run(now, steps)
-	if check(t, err); report.Failed || len(report.News) > 0 {
+	if check(t, err); report.Spider.Failed > 0 || len(report.News) > 0 {
 		t.Fatalf("the undisturbed run has news: %q", report.News)
 	}
 	s.after = readTree(t, ".")

@@ -103,7 +103,7 @@ func TestHostileServers(t *testing.T) {
 			report, err := run(s.now, planet.Steps{Spider: true}, "config.ini", "limits/a.xml.ini", "limits/d.ics.ini")
 			s.web.setFault("/a.xml", nil)
 			s.web.setFault("/d.ics", nil)
-			if check(t, err); !report.Failed || !strings.Contains(strings.Join(report.News, "\n"), c.news) {
+			if check(t, err); report.Spider.Failed == 0 || !strings.Contains(strings.Join(report.News, "\n"), c.news) {
 				t.Errorf("the news is %q, want %q", report.News, c.news)
 			}
 			if r := report.Spider; r.Deleted > 0 || r.Added == 0 {

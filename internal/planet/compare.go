@@ -1,0 +1,167 @@
+package planet
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
+)
+
+// A Comparison is how a planet's sources differ from those of an earlier config.
+type Comparison struct {
+	New, Changed []*Preview
+	// Removed are addresses.
+	Removed []string
+}
+
+// Compare previews the sources that are new or changed since the config in a file. It asks no
+// other host, needs no store, and writes nothing that lasts.
+func (p *Planet) Compare(ctx context.Context, baseFile string) (result Comparison, err error) {
+	before, err := p.baseSettings(ctx, baseFile)
+	if err != nil {
+		return result, err
+	}
+	differs := func(s config.Source) bool {
+		was, known := before[s.Address]
+		return !known || !was.equal(p.settingsOf(s))
+	}
+	var all []config.Source
+	var previews []*Preview
+	err = p.inScratch(func(scratch *Planet, w *atomstore.Writer) error {
+		if all, err = scratch.withMembers(ctx, w, func(list *config.Source) bool { return list.Path != "" || differs(*list) }); err != nil {
+			return err
+		}
+		states, err := state.ReadSources(scratch.Store)
+		if err != nil {
+			return err
+		}
+		// A list's file may have been broken while its section stayed the same.
+		picked := slices.DeleteFunc(slices.Clone(all), func(s config.Source) bool {
+			return !differs(s) && (!s.Kind.IsList() || states.Of(s.Address).Error == "")
+		})
+		if err := scratch.fetch(ctx, w, slices.DeleteFunc(slices.Clone(picked), func(s config.Source) bool { return s.Kind.IsList() })); err != nil {
+			return err
+		}
+		previews, err = scratch.previews(ctx, picked)
+		for _, warning := range scratch.warnings.all() {
+			p.warnings.add(warning)
+		}
+		return err
+	})
+	if err != nil {
+		return result, err
+	}
+	others, err := p.knownSources(ctx, all, previews)
+	for _, v := range previews {
+		v.warnOfDuplicate(others)
+		if _, known := before[v.Shown]; known {
+			result.Changed = append(result.Changed, v)
+		} else {
+			result.New = append(result.New, v)
+		}
+	}
+	for _, s := range all {
+		delete(before, s.Address)
+	}
+	result.Removed = slices.Sorted(maps.Keys(before))
+	return result, err
+}
+
+// settings are what a config says of one source.
+type settings struct {
+	url, fingerprint string
+	// options leave out those of the whole planet, a change to which is no change of a member.
+	options map[string]string
+}
+
+func (s settings) equal(other settings) bool {
+	return s.url == other.url && s.fingerprint == other.fingerprint && maps.Equal(s.options, other.options)
+}
+
+func (p *Planet) settingsOf(source config.Source) settings {
+	s := settings{fingerprint: p.spider.Fingerprint(p.spiderSource(source)), options: maps.Clone(source.Options)}
+	if source.Path == "" {
+		s.url = source.URL
+	}
+	maps.DeleteFunc(s.options, func(key, value string) bool { return p.Config.Planet.Options[key] == value })
+	return s
+}
+
+// baseSettings reads the earlier config, which may have errors: the change may be their mend.
+func (p *Planet) baseSettings(ctx context.Context, file string) (map[string]settings, error) {
+	c, err := config.Load(file)
+	if c == nil {
+		return nil, err
+	}
+	base := newPlanet(c, p.options)
+	base.spider = p.spider
+	before := map[string]settings{}
+	return before, base.inScratch(func(scratch *Planet, w *atomstore.Writer) error {
+		sources, err := scratch.withMembers(ctx, w, func(list *config.Source) bool {
+			// In a second checkout, the earlier version of a list lies beside the earlier config.
+			beside, _ := filepath.Abs(filepath.Join(filepath.Dir(file), list.Address)) // what is not found is not used
+			if _, err := os.Stat(beside); err == nil && list.Path != "" {
+				list.Path, list.URL = beside, fetch.FileURL(beside)
+			}
+			return list.Path != ""
+		})
+		for _, s := range sources {
+			before[s.Address] = base.settingsOf(s)
+		}
+		return err
+	})
+}
+
+// withMembers fetches into a scratch planet the reading lists that pick wants, which it may
+// edit, and those that they name. It returns the sources with their members.
+func (p *Planet) withMembers(ctx context.Context, w *atomstore.Writer, pick func(*config.Source) bool) ([]config.Source, error) {
+	seen := map[string]bool{}
+	for {
+		sources, err := p.Sources()
+		var lists []config.Source
+		for _, s := range sources {
+			if s.Kind.IsList() && !seen[s.Address] && pick(&s) {
+				seen[s.Address], lists = true, append(lists, s)
+			}
+		}
+		if len(lists) == 0 {
+			return sources, err
+		}
+		if err := p.fetch(ctx, w, lists); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// knownSources returns all that is known of the sources: from a preview, from the planet's store
+// if it has one, or else from the config alone. Those with a preview come last.
+func (p *Planet) knownSources(ctx context.Context, sources []config.Source, previews []*Preview) ([]*catalog.Source, error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	stored, previewed := byAddress(c), map[string]bool{}
+	var old, fresh []*catalog.Source
+	for _, v := range previews {
+		previewed[v.Shown], fresh = true, append(fresh, v.read)
+	}
+	for _, s := range sources {
+		switch {
+		case previewed[s.Address]:
+		case stored[s.Address] != nil:
+			old = append(old, stored[s.Address])
+		default:
+			unread := new(catalog.Source)
+			unread.Address, unread.Name, unread.Link = s.Address, s.Name, s.Link
+			old = append(old, unread)
+		}
+	}
+	return append(old, fresh...), nil
+}

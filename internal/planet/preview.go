@@ -1,0 +1,117 @@
+package planet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/spider"
+)
+
+// A Preview is what a source would bring to the planet.
+type Preview struct {
+	// Shown is its address, without credentials, and Location where it was found, if elsewhere.
+	Shown, Location string
+	// Name is what the planet would call it, and Title what it calls itself.
+	Name, Title string
+	Kind        state.Kind
+	// Failure is why it cannot be read, or "".
+	Failure string
+	// Entries are those that the filters keep, newest first, and Dropped the others.
+	Entries []Post
+	Dropped []state.Held
+	// Members counts the sources of a reading list.
+	Members  int
+	Warnings []Warning
+
+	read *catalog.Source
+}
+
+// inScratch calls f with a planet that has p's config, and an empty store that is thrown away.
+func (p *Planet) inScratch(f func(*Planet, *atomstore.Writer) error) error {
+	dir, err := os.MkdirTemp("", "vesper-try-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	scratch := &Planet{Config: p.Config, options: p.options, spider: p.spider, filters: p.filters}
+	if scratch.Store, err = atomstore.Open(dir); err != nil {
+		return err
+	}
+	w, err := scratch.Store.Lock()
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(scratch, w), w.Close())
+}
+
+// fetch reads sources into a scratch planet.
+func (p *Planet) fetch(ctx context.Context, w *atomstore.Writer, sources []config.Source) error {
+	_, err := p.spider.Run(ctx, w, p.spiderSources(sources), spider.Pass{})
+	return err
+}
+
+// previews describes sources that a scratch planet has fetched, in their order.
+func (p *Planet) previews(ctx context.Context, sources []config.Source) ([]*Preview, error) {
+	o := catalog.Options{Now: p.options.Now(), Folders: &foreign.Reader{EmbedHosts: p.Config.Planet.EmbedHosts}}
+	for _, source := range p.spliceSources(sources) {
+		o.Sources = append(o.Sources, catalog.Settings(source))
+	}
+	c, err := catalog.Load(ctx, p.Store, p.Store, o)
+	if err != nil {
+		return nil, err
+	}
+	read := byAddress(c)
+	previews := make([]*Preview, len(sources))
+	for i, source := range sources {
+		if previews[i], err = p.preview(c, read[source.Address]); err != nil {
+			return nil, err
+		}
+	}
+	return previews, nil
+}
+
+func (p *Planet) preview(c *catalog.Catalog, s *catalog.Source) (*Preview, error) {
+	ledger, err := state.ReadLedger(p.Store, s.Key)
+	if err != nil {
+		return nil, err
+	}
+	v := &Preview{
+		Shown: s.Address, Location: s.State.Location,
+		Name: s.Name, Title: clean.Line(sanitize.Text(s.State.Feed.Title.HTML)),
+		Kind: s.State.Kind, Failure: s.State.Error, Members: len(ledger.Members), read: s,
+	}
+	for i := range s.Items {
+		v.Entries = append(v.Entries, p.post(&s.Items[i]))
+	}
+	for _, listing := range ledger.Listed {
+		if listing.Held != nil {
+			v.Dropped = append(v.Dropped, *listing.Held)
+		}
+	}
+	slices.SortFunc(v.Dropped, func(a, b state.Held) int {
+		return cmp.Or(strings.Compare(a.Title, b.Title), strings.Compare(a.ID, b.ID))
+	})
+	if v.Failure == "" {
+		v.warnOfContent(c, p.options.Now())
+	}
+	return v, nil
+}
+
+func byAddress(c *catalog.Catalog) map[string]*catalog.Source {
+	sources := make(map[string]*catalog.Source, len(c.Sources))
+	for _, s := range c.Sources {
+		sources[s.Address] = s
+	}
+	return sources
+}
