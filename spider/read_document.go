@@ -11,7 +11,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
-	"github.com/vesper-planet/vesper/internal/format/xmltree"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/spider/internal/calendar"
@@ -35,7 +34,7 @@ func (r *reader) readBody(at location, response *fetch.Response) error {
 		kind = state.Calendar
 		b, err = calendar.Parse(text, base)
 	} else {
-		b, err = r.parseFeed(text, base)
+		b, err = r.parseServed(text, response)
 	}
 	if err != nil {
 		return err
@@ -60,21 +59,14 @@ func (r *reader) noteHub(links []atomstore.Link, base string) {
 }
 
 func (r *reader) parseFeed(text, url string) (batch.Batch, error) {
-	doc, err := feed.Parse(text, r.source.feedOptions(url))
-	if err != nil {
-		return batch.Batch{}, err
-	}
-	if doc.CutOff && len(doc.Entries) == 0 {
-		return batch.Batch{}, xmltree.ErrCutOff
-	}
-	return batch.Batch{
-		Feed:     doc.Feed,
-		Entries:  doc.Entries,
-		Deleted:  doc.Deleted,
-		Drafts:   doc.Drafts,
-		Problems: doc.Problems,
-		CutOff:   doc.CutOff,
-	}, nil
+	return feed.Parse(text, r.source.feedOptions(url))
+}
+
+// parseServed is parseFeed for the text of a response, which may say that it is a page.
+func (r *reader) parseServed(text string, response *fetch.Response) (batch.Batch, error) {
+	o := r.source.feedOptions(r.mask.address(response.URL))
+	o.MediaType = response.ContentType
+	return feed.Parse(text, o)
 }
 
 func linkTo(links []atomstore.Link, rel string) string {

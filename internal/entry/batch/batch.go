@@ -22,6 +22,8 @@ type Batch struct {
 	// Kept holds the IDs of entries that still exist but were not read: unchanged or broken ones.
 	Kept []string
 
+	// Next is the address of the page that holds a feed's older entries, if it names one.
+	Next string
 	// Partial says that the batch is only what is new, as a push is, and not all that the source lists.
 	Partial bool
 	// CutOff says that the document ended early, so that it is worth fetching again.

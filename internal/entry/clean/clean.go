@@ -71,7 +71,7 @@ func Entry(e *atomstore.Entry, embedHosts []string) error {
 	e.Authors, e.Contributors = people(e.Authors), people(e.Contributors)
 	e.Categories = categories(e.Categories)
 	e.Publisher = Line(e.Publisher)
-	e.Source.Feed = Feed(e.Source.Feed)
+	e.Source.Feed = source(e.Source.Feed)
 	return nil
 }
 

@@ -12,7 +12,8 @@ package feed
 import (
 	"errors"
 	"fmt"
-	"regexp"
+	"html"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -36,6 +37,7 @@ var (
 
 var (
 	errEmpty    = fmt.Errorf("empty document, %w", ErrNotFeed)
+	errList     = fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
 	errTooMany  = errors.New("more than 50,000 entries, the limit for one document")
 	errElements = errors.New("more than 500,000 links, names, dates and the like, the limit for one document")
 	errTooLarge = errors.New("larger than 8 MiB, the limit for one entry")
@@ -45,6 +47,10 @@ var (
 type Options struct {
 	// URL is the document's address. It may be a file: URL, or empty.
 	URL string
+	// MediaType is what the server calls the document, if there is one.
+	MediaType string
+	// Site is the address of the source's web site, if the operator has given one.
+	Site string
 	// Ignore names the elements to leave out, as ignore_in_feed does.
 	Ignore []string
 	// The types are "text", "html" or "xhtml", or empty to believe the feed.
@@ -52,8 +58,6 @@ type Options struct {
 	// XMLBase is "feed_alternate", "entry_alternate" or an address.
 	XMLBase string
 }
-
-var htmlStart = regexp.MustCompile(`(?i)^(?:\s|<\?[^>]*>|<!--(?:[^-]|-[^-])*-->)*<(?:!doctype\s+html|html|head|body|meta|title|script|div|p|h1|br)[\s/>]`)
 
 // Parse reads a document that has been decoded to UTF-8. The batch's Problems say what was
 // lost; repairs that lose nothing are not listed.
@@ -66,14 +70,14 @@ func Parse(doc string, o Options) (batch.Batch, error) {
 		doc, parse = start, parseJSON
 	}
 	b, err := parse(doc, o)
-	// A page may quote a feed's root element, as in a licence block or a script.
 	empty := errors.Is(err, ErrNotFeed) || err == nil && len(b.Entries)+len(b.Deleted)+len(b.Drafts) == 0
 	switch {
-	case empty && htmlStart.MatchString(start[:min(len(start), 4096)]):
+	case empty && !errors.Is(err, errList) && o.isPage(start, b):
 		return batch.Batch{}, ErrHTML
 	case b.CutOff && len(b.Entries) == 0:
 		return batch.Batch{}, xmltree.ErrCutOff
 	}
+	o.mendPreviewLinks(&b)
 	return b, err
 }
 
@@ -85,7 +89,7 @@ func parseXML(doc string, o Options) (batch.Batch, error) {
 	case err != nil:
 		return batch.Batch{}, ErrNotFeed
 	}
-	return FromTree(root, o)
+	return FromTree(unwrap(root), o)
 }
 
 // FromTree reads a feed, a lone Atom entry or a lone tombstone.
@@ -101,7 +105,7 @@ func FromTree(root *xmltree.Node, o Options) (batch.Batch, error) {
 	case "html":
 		return batch.Batch{}, ErrHTML
 	case "opml":
-		return batch.Batch{}, fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
+		return batch.Batch{}, errList
 	}
 	return batch.Batch{}, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, root.Name)
 }
@@ -118,12 +122,22 @@ func skip(problems []string, index int, cause error) []string {
 	return problems
 }
 
-// bounded limits what a feed says of itself, because every entry gets a copy.
+// bounded limits what a feed says of itself. Its authors have the least room, since every entry
+// without its own gets them all.
 func bounded(f atomstore.Feed) atomstore.Feed {
-	const maxList, maxText = 32, 16 << 10
-	f.Links, f.Authors = f.Links[:min(len(f.Links), maxList)], f.Authors[:min(len(f.Authors), maxList)]
-	f.Links = slices.DeleteFunc(f.Links, func(l atomstore.Link) bool { return len(l.Href)+len(l.Title)+len(l.Type) > maxBase })
-	f.Authors = slices.DeleteFunc(f.Authors, func(p atomstore.Person) bool { return len(p.Name)+len(p.Email)+len(p.URI) > maxBase })
+	const maxLinks, maxText, maxAuthors, tags = 32, 16 << 10, 3 << 10, 40
+	f.Links = slices.DeleteFunc(f.Links[:min(len(f.Links), maxLinks)], func(l atomstore.Link) bool {
+		return len(l.Href)+len(l.Title)+len(l.Type) > maxBase
+	})
+	room := maxAuthors
+	f.Authors = slices.DeleteFunc(f.Authors, func(p atomstore.Person) bool {
+		size := tags + len(html.EscapeString(p.Name+p.Email+url.PathEscape(p.URI)))
+		if size > room {
+			return true
+		}
+		room -= size
+		return false
+	})
 	for _, s := range []*string{&f.ID, &f.Title.HTML, &f.Subtitle.HTML, &f.Rights.HTML, &f.Icon, &f.Logo} {
 		if len(*s) > maxText {
 			*s = ""

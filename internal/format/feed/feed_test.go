@@ -19,7 +19,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the .want files in testdata")
 
-const address = "https://blog.example/feeds/all"
+const feedURL = "https://blog.example/feeds/all"
 
 func fixtures(tb testing.TB) map[string]string {
 	tb.Helper()
@@ -66,14 +66,14 @@ func describe(b *strings.Builder, path string, v reflect.Value) {
 			describe(b, fmt.Sprintf("%s[%d]", path, i), v.Index(i))
 		}
 	default:
-		if value := fmt.Sprint(v); !strings.HasSuffix(path, ".Base") || value != address {
+		if value := fmt.Sprint(v); !strings.HasSuffix(path, ".Base") || value != feedURL {
 			fmt.Fprintf(b, "%s = %s\n", path, strings.ReplaceAll(value, "\n", `\n`))
 		}
 	}
 }
 
 func outcome(doc string) string {
-	d, err := Parse(doc, Options{URL: address})
+	d, err := Parse(doc, Options{URL: feedURL})
 	if err != nil {
 		return "error: " + err.Error() + "\n"
 	}
@@ -138,6 +138,49 @@ func TestOptions(t *testing.T) {
 	}
 }
 
+func TestPageOrFeed(t *testing.T) {
+	const item = "<channel><title>T</title><item><title>One</title></item></channel></rss>"
+	for _, c := range []struct {
+		doc, mediaType string
+		want           error
+	}{
+		{`<section><link rel="alternate" href="/feed"></section>`, "text/html; charset=utf-8", ErrHTML},
+		{`<main>Hello</main>`, "TEXT/HTML", ErrHTML},
+		{`<feed class="posts"></feed>`, "text/html", ErrHTML},
+		{`Welcome`, "text/html", ErrHTML},
+		{`<div><textarea><rss version="2.0">` + item + `</textarea><br></div>`, "text/html", ErrHTML},
+		{`<p>Like so:<pre><code><rss version="2.0">` + item + `</code></pre>`, "text/html", ErrHTML},
+		{`<p><!-- <rss version="2.0">` + item + ` -->`, "text/html", ErrHTML},
+		{`<main>Hello</main>`, "application/xml", ErrNotFeed},
+		{`<opml/>`, "text/html", errList},
+		{`<rss>` + item, "text/html", nil},
+		{`<pre>Notice: x<br><rss>` + item, "text/html", nil},
+		{`<rss><channel><title>Nothing yet</title></channel></rss>`, "text/html", nil},
+		{`<html><body><rss><channel><title>Nothing yet</title></channel></rss></body></html>`, "text/html", nil},
+		{`{"version":"https://jsonfeed.org/version/1","items":[]}`, "text/html", nil},
+	} {
+		if _, err := Parse(c.doc, Options{MediaType: c.mediaType}); !errors.Is(err, c.want) {
+			t.Errorf("%s as %s: got %v, want %v", c.doc, c.mediaType, err, c.want)
+		}
+	}
+}
+
+func TestLocalFileResolvesAgainstSelf(t *testing.T) {
+	for _, doc := range []string{
+		`<feed><link href="https://site.example/"/><link rel="self" href="https://blog.example/notes/feed"/><entry><link href="1"/></entry></feed>`,
+		`<rss><channel><link>/</link><item><link>1</link></item><atom:link rel="self" href="https://blog.example/notes/feed"/></channel></rss>`,
+		`{"title":"t","home_page_url":"https://site.example/","feed_url":"https://blog.example/notes/feed","items":[{"url":"1"}]}`,
+	} {
+		d, err := Parse(doc, Options{URL: "file:///srv/feed"})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := d.Entries[0].Link(); got != "https://blog.example/notes/1" {
+			t.Errorf("%s: got %s", doc, got)
+		}
+	}
+}
+
 func TestEventSurvivesAnotherPlanet(t *testing.T) {
 	sent := &atomstore.Entry{ID: "urn:x", Marks: atomstore.Backlog, Event: &atomstore.Event{
 		Start: atomstore.EventTime{Wall: time.Date(2025, 7, 1, 18, 0, 0, 0, time.UTC), Zone: "Europe/Oslo"},
@@ -180,7 +223,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(doc)
 	}
 	f.Fuzz(func(t *testing.T, doc string) {
-		d, err := Parse(doc, Options{URL: address})
+		d, err := Parse(doc, Options{URL: feedURL})
 		if err != nil {
 			if !errors.Is(err, ErrHTML) && !errors.Is(err, ErrNotFeed) && !errors.Is(err, xmltree.ErrCutOff) {
 				t.Fatalf("a feed was lost: %v", err)
@@ -207,7 +250,7 @@ func BenchmarkParse(b *testing.B) {
 			b.SetBytes(int64(len(doc)))
 			b.ReportAllocs()
 			for b.Loop() {
-				if d, err := Parse(doc, Options{URL: address}); err != nil || len(d.Entries) != 20 {
+				if d, err := Parse(doc, Options{URL: feedURL}); err != nil || len(d.Entries) != 20 {
 					b.Fatal(err)
 				}
 			}

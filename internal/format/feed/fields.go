@@ -27,7 +27,7 @@ func (m *mender) prefix(space string) string {
 	prefix, seen := m.prefixes[space]
 	if !seen {
 		prefix = vocabularies[looseSpace(space)]
-		if space == "" || prefix == "atom" && m.format.atom || space == m.native && (prefix == "" || prefix == "atom") {
+		if space == "" || prefix == "atom" && m.format.atom || space == m.native && (prefix == "" || prefix == "atom" || prefix == "xhtml") {
 			prefix = own
 		}
 		m.prefixes[space] = prefix
@@ -48,7 +48,7 @@ func (m *mender) field(n *xmltree.Node, parent scope) field {
 // next field starts.
 func (m *mender) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
 	isField := func(n *xmltree.Node) bool { return isElement(n) && m.field(n, scope{}).role != nil }
-	for _, n := range nodes {
+	for at, n := range nodes {
 		if !isElement(n) {
 			continue
 		}
@@ -60,6 +60,10 @@ func (m *mender) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
 				short.Children, swallowed = n.Children[:i], n.Children[i:]
 				f.Node = &short
 			}
+		}
+		// To a program that has wrapped the feed in HTML, link is empty, so its text follows it.
+		if next := nodes[min(at+1, len(nodes)-1)]; f.role == roleLink && len(n.Children)+len(n.Attrs) == 0 && isWeb(strings.TrimSpace(next.Data)) {
+			f.Node = next
 		}
 		if f.role != nil {
 			fs = append(fs, f)

@@ -28,7 +28,7 @@ func intercept[T any](t *testing.T, parser *func(io.Reader) (T, error), change f
 
 func wantInFirstEntry(t *testing.T, path string, lines ...string) {
 	t.Helper()
-	d, err := Parse(readFile(t, path), Options{URL: address})
+	d, err := Parse(readFile(t, path), Options{URL: feedURL})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -28,7 +28,6 @@ var (
 	voidElements = set("area base br col embed hr img input link meta param source track wbr")
 
 	tagOrReference = regexp.MustCompile(`<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:\s[^<>]*)?/?)>|&#?[a-zA-Z0-9]+;`)
-	blankLine      = regexp.MustCompile(`\n\s*\n`)
 )
 
 // guess converts a text of unknown kind. Entities and whole HTML elements count as markup,
@@ -90,21 +89,6 @@ func hasTag(s string) bool {
 }
 
 func isHTMLName(name string) bool { return atom.Lookup([]byte(strings.ToLower(name))) != 0 }
-
-// paragraphs marks up the blank lines in escaped text, and replaces its other line breaks.
-func paragraphs(s, lineBreak string) string {
-	if !strings.Contains(s, "\n") {
-		return s
-	}
-	parts := blankLine.Split(strings.ReplaceAll(s, "\r", ""), -1)
-	for i, part := range parts {
-		parts[i] = strings.ReplaceAll(strings.TrimSpace(part), "\n", lineBreak)
-	}
-	if len(parts) == 1 {
-		return parts[0]
-	}
-	return "<p>" + strings.Join(parts, "</p>\n<p>") + "</p>"
-}
 
 // withoutMarkup returns a name or a category of unknown kind as plain text.
 func withoutMarkup(s string) string {

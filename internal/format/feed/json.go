@@ -26,9 +26,9 @@ func parseJSON(doc string, o Options) (batch.Batch, error) {
 	if !strings.Contains(head.Version, "jsonfeed.org") && (head.Title == "" || len(items) == 0) {
 		return batch.Batch{}, fmt.Errorf("%w: JSON without a JSON Feed version", ErrNotFeed)
 	}
-	s := documentScope(o.URL).onSite(head.HomePageURL)
+	s := documentScope(o.URL).onWeb(head.FeedURL, head.HomePageURL)
 	s.lang = language(head.Language)
-	b := batch.Batch{Feed: bounded(o.jsonFeed(head, members["hubs"], s))}
+	b := batch.Batch{Feed: bounded(o.jsonFeed(head, members["hubs"], s)), Next: s.resolve(head.NextURL)}
 	for i, raw := range items {
 		item, err := jsonItem(raw)
 		if err != nil {

@@ -70,6 +70,19 @@ func (r *record) enclosures() []atomstore.Link {
 	return r.linksWhere(func(rel string) bool { return rel == "enclosure" })
 }
 
+// nextPage returns where a paged or an archived feed (RFC 5005) has its older entries.
+func (r *record) nextPage() string {
+	links := r.linksWhere(func(rel string) bool { return rel == "next" || rel == "prev-archive" })
+	return cmp.Or(hrefOf(links, "next"), hrefOf(links, "prev-archive"))
+}
+
+func hrefOf(links []atomstore.Link, rel string) string {
+	if i := slices.IndexFunc(links, func(l atomstore.Link) bool { return l.Rel == rel }); i >= 0 {
+		return links[i].Href
+	}
+	return ""
+}
+
 // keptLinks returns the links of a feed or an entry, with the best alternate first.
 func (r *record) keptLinks() []atomstore.Link {
 	original := r.more.address(roleOriginalLink)

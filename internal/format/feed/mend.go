@@ -110,12 +110,14 @@ func (m *mender) outline(root *xmltree.Node, s scope) (head field, fs fields) {
 	if head.role == roleEntry || head.role == roleTombstone {
 		return field{}, fields{head}
 	}
-	head.scope = s.enter(root)
-	for _, f := range m.fields(nil, root.Children, head.scope) {
+	top := s.enterHead(root)
+	head.scope = top
+	for _, f := range m.fields(nil, root.Children, top) {
 		if f.role != roleChannel {
 			fs = append(fs, f)
 			continue
 		}
+		f.scope = top.enterHead(f.Node)
 		head, fs = f, m.fields(fs, f.Children, f.scope)
 		if items := child(f.Node, "items"); items != nil {
 			fs = m.fields(fs, items.Children, f.scope)

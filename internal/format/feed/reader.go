@@ -29,7 +29,7 @@ type format struct {
 func (o *Options) read(root *xmltree.Node, f *format) (batch.Batch, error) {
 	s := documentScope(o.URL)
 	b, err := o.readIn(s, root, f)
-	if site := s.onSite(b.Feed.Link()); site != s {
+	if site := s.onWeb(hrefOf(b.Feed.Links, "self"), b.Feed.Link()); site != s {
 		return o.readIn(site, root, f)
 	}
 	return b, err
@@ -45,6 +45,7 @@ func (o *Options) readIn(s scope, root *xmltree.Node, f *format) (batch.Batch, e
 		return batch.Batch{}, fmt.Errorf("parsing the repaired document: %w", err)
 	}
 	b := batch.Batch{Feed: bounded(o.feed(head, doc.head)), Problems: doc.problems, CutOff: root.CutOff}
+	b.Next = head.nextPage()
 	for i, r := range entries {
 		if !r.isDraft() {
 			b.Entries = append(b.Entries, o.entry(r, doc.entries[i], b.Feed))

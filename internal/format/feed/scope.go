@@ -11,8 +11,9 @@ import (
 
 // A base and a language are repeated in much of what lies below them, so each has a bound.
 const (
-	maxBase = 2048
-	maxLang = 64
+	maxBase     = 2048
+	maxFeedBase = 256
+	maxLang     = 64
 )
 
 // A scope is the base address and the language in force at an element.
@@ -29,6 +30,15 @@ func documentScope(address string) scope {
 	}
 	u.User = nil
 	return scope{base: u.String()}
+}
+
+// enterHead is enter for an element that holds entries.
+func (s scope) enterHead(n *xmltree.Node) scope {
+	inner := s.enter(n)
+	if !isShort(inner.base) {
+		inner.base, inner.declared = s.base, s.declared
+	}
+	return inner
 }
 
 func (s scope) enter(n *xmltree.Node) scope {
@@ -54,12 +64,22 @@ func (s scope) forBody(link string) scope {
 	return s
 }
 
-// onSite gives a document that is not on the web the base of the site that it describes.
-func (s scope) onSite(site string) scope {
-	if !isWeb(s.base) && isBase(site) {
-		s.base = site
+// onWeb gives a document that is not on the web the address that it names as its own, or else
+// that of the site that it describes.
+func (s scope) onWeb(self, site string) scope {
+	for _, address := range [...]string{self, site} {
+		if !isWeb(s.base) && isBase(address) && isShort(address) {
+			s.base = address
+		}
 	}
 	return s
+}
+
+// isShort reports whether an address may be the base of a whole feed. Every relative address in
+// every entry repeats it, and escaping makes each ampersand nine bytes.
+func isShort(base string) bool {
+	u, err := url.Parse(base)
+	return err == nil && len(u.String())+8*strings.Count(base, "&") <= maxFeedBase
 }
 
 func (s scope) text(html string) atomstore.Text {

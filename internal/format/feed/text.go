@@ -2,6 +2,7 @@ package feed
 
 import (
 	"encoding/base64"
+	"html"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -132,10 +133,11 @@ func decodeBase64(s string) string {
 
 // toHTML converts a text that holds no XML elements.
 func toHTML(s string, k kind, sh shape) string {
+	source := s
 	s = mapControls(strings.TrimSpace(s))
 	switch {
 	case k == kindText && sh == body:
-		return paragraphs(textEscaper.Replace(s), "<br>\n")
+		return plainPost(s, "<br>\n")
 	case k == kindText:
 		return textEscaper.Replace(s)
 	case k == kindHTML && (!strings.Contains(s, "<") || hasTag(s)):
@@ -145,6 +147,11 @@ func toHTML(s string, k kind, sh shape) string {
 	case hasTag(s):
 		return s
 	}
-	// Single line breaks are more often those of the feed's source than the author's.
-	return paragraphs(guess(s), "\n")
+	if s = guess(s); !strings.Contains(s, "\n") && !strings.Contains(s, "://") {
+		return s
+	}
+	if isLaidOut(source) {
+		return plainPost(html.UnescapeString(s), "\n")
+	}
+	return plainPost(html.UnescapeString(s), "<br>\n")
 }

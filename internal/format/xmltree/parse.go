@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"golang.org/x/net/html"
 )
 
 // MaxDepth is how deeply elements may nest.
@@ -248,7 +250,8 @@ func (p *parser) unterminated(from, end int) bool {
 }
 
 var (
-	knownRoot = regexp.MustCompile(`<(?:rss|(?:\w+:)?feed|(?:\w+:)?RDF|opml)[\s>]`)
+	knownRoot = regexp.MustCompile(`^<(?:rss|(?:\w+:)?feed|(?:\w+:)?RDF|rdf:rdf|opml)[\s>]`)
+	quoteTag  = regexp.MustCompile(`^(?i)</?(?:code|samp|template)[\s>]`)
 	junkTag   = regexp.MustCompile(`^(?i:html|head|body|meta|link|script|style|div|span|font|table|pre|h\d|[bh]r|[abip])$`)
 )
 
@@ -257,10 +260,22 @@ func (p *parser) skipJunk(tag string) bool {
 	if !junkTag.MatchString(tag) {
 		return false
 	}
-	at := knownRoot.FindStringIndex(p.doc[p.pos:])
-	if at == nil {
-		return false
+	quoting := 0 // a page may quote a feed, as an example or in a script
+	z := html.NewTokenizer(strings.NewReader(p.doc[p.pos:]))
+	for at := p.pos; ; {
+		kind := z.Next()
+		raw := z.Raw()
+		switch {
+		case kind == html.ErrorToken:
+			return false
+		case kind == html.StartTagToken && quoting == 0 && knownRoot.Match(raw):
+			p.pos = at
+			return true
+		case kind == html.StartTagToken && quoteTag.Match(raw):
+			quoting++
+		case kind == html.EndTagToken && quoteTag.Match(raw):
+			quoting = max(quoting-1, 0)
+		}
+		at += len(raw)
 	}
-	p.pos += at[0]
-	return true
 }
