@@ -31,8 +31,11 @@ type Options struct {
 	Now    func() time.Time
 	Logger *slog.Logger
 
+	// XMPPAccount logs in when an xmpp: source first needs it. Without one, such sources fail.
+	XMPPAccount XMPPAccount
 	// XMPP is the connection that the vesper command shares with splice.
-	// Without one, xmpp: sources fail.
+	//
+	// Deprecated: Its type is internal, so only the vesper command can set it. Use XMPPAccount.
 	XMPP *xmpp.Client
 	// ID is the URI by which the planet recognizes entries that it has passed on itself.
 	ID string
@@ -46,6 +49,8 @@ type Spider struct {
 	parsing chan struct{}
 	// secrets maps the address of a reading list's member to its URL, if that holds a secret.
 	secrets sync.Map
+	// ownsXMPP says that the connection was made from the account, and ends with the spider.
+	ownsXMPP bool
 }
 
 // New returns a spider, which the caller closes.
@@ -57,9 +62,14 @@ func New(o Options) *Spider {
 	if o.Logger == nil {
 		o.Logger = slog.New(slog.DiscardHandler)
 	}
+	ownsXMPP := o.XMPP == nil && o.XMPPAccount != XMPPAccount{}
+	if ownsXMPP {
+		o.XMPP = xmpp.NewClient(xmpp.Account(o.XMPPAccount), o.Logger)
+	}
 	return &Spider{
-		options: o,
-		parsing: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		options:  o,
+		ownsXMPP: ownsXMPP,
+		parsing:  make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 		http: fetch.New(fetch.Options{
 			UserAgent:       version.UserAgent(o.Name, o.Link),
 			Connections:     o.Threads,
@@ -69,8 +79,13 @@ func New(o Options) *Spider {
 	}
 }
 
-// Close closes idle connections.
-func (s *Spider) Close() { s.http.Close() }
+// Close closes idle connections, and that of Options.XMPPAccount.
+func (s *Spider) Close() {
+	s.http.Close()
+	if s.ownsXMPP {
+		s.options.XMPP.Close()
+	}
+}
 
 // A Pass says which sources one run polls, and how. The zero value polls all that are due.
 type Pass struct {

@@ -13,7 +13,7 @@ type layer struct {
 
 // layers are in order from the top. A package may depend on its own layer and on those below.
 var layers = []layer{
-	{"the commands and the test rigs", []string{"cmd", "internal/test"}},
+	{"the commands and the test rigs", []string{"cmd", "examples", "internal/test"}},
 	{"the server", []string{"internal/serve"}},
 	{"the application", []string{"internal/planet", "internal/venus/migrate", "internal/config"}},
 	{"the phases", []string{"spider", "splice"}},
