@@ -79,22 +79,29 @@ func jid(_ *loader, v value) (string, error) {
 	return text, nil
 }
 
-// xmppPort is where a server listens for clients unless it says otherwise.
-const xmppPort = "5222"
+// Where a server listens for clients unless it says otherwise. The scheme asks for TLS from the first byte.
+const (
+	xmppPort                       = "5222"
+	directTLSScheme, directTLSPort = "xmpps://", "5223"
+)
 
 func hostPort(_ *loader, v value) (string, error) {
 	text := scalar(v)
 	if text == "" {
 		return "", nil
 	}
+	scheme, usualPort := "", xmppPort
+	if strings.HasPrefix(strings.ToLower(text), directTLSScheme) {
+		scheme, usualPort, text = directTLSScheme, directTLSPort, strings.TrimSuffix(text[len(directTLSScheme):], "/")
+	}
 	if !strings.Contains(text, ":") || strings.HasSuffix(text, "]") {
-		text += ":" + xmppPort
+		text += ":" + usualPort
 	}
 	host, port, splitErr := net.SplitHostPort(text)
 	if _, err := strconv.ParseUint(port, 10, 16); err != nil || splitErr != nil || host == "" {
-		return "", errors.New("expected host:port")
+		return "", errors.New("expected host:port, or xmpps://host:port for direct TLS")
 	}
-	return text, nil
+	return scheme + text, nil
 }
 
 // inputFile does not insist that the file exists: a secret may be mounted only

@@ -103,7 +103,8 @@ func entry(id, text string) string {
 }
 
 func (p *planet) post(id, text string) { p.write("posts/"+id+".atom", entry(id, text)) }
-func (p *planet) unpost(id string)     { check(p.t, os.Remove(p.path("posts/"+id+".atom"))) }
+func (p *planet) unpost(id string)     { p.remove("posts/" + id + ".atom") }
+func (p *planet) remove(name string)   { check(p.t, os.Remove(p.path(name))) }
 
 var feedLink = regexp.MustCompile(`<link rel="xmpp.feed" href="([^"]+)"`)
 

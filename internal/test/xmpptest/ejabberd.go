@@ -13,23 +13,33 @@ import (
 
 type ejabberd struct{}
 
-const ejabberdConfig = `hosts: [` + Domain + `]
+const ejabberdConfig = `hosts: [%[1]q]
 loglevel: warning
-certfiles: [%q, %q]
+certfiles: [%[2]q, %[3]q]
 acme: {auto: false}
 auth_password_format: scram
-s2s_access: none
-listen:
-  - {port: %d, ip: 127.0.0.1, module: ejabberd_c2s, starttls_required: true, max_stanza_size: 262144, backlog: 128}
-  - {port: %d, ip: 127.0.0.1, module: ejabberd_c2s, tls: true}
 modules:
   mod_caps: {}
   mod_disco: {}
   mod_offline: {}
   mod_ping: {}
   mod_roster: {}
-  mod_pubsub: {plugins: [flat, pep], hosts: [` + Service + `, ` + OtherService + `]}
+  mod_s2s_dialback: {}
+  mod_pubsub: {plugins: [flat, pep], hosts: [%[4]q, %[5]q]}
+listen:
+  - {port: %[6]d, ip: 127.0.0.1, module: ejabberd_c2s, starttls_required: true, max_stanza_size: 262144, backlog: 128}
+  - {port: %[7]d, ip: 127.0.0.1, module: ejabberd_c2s, tls: true}
+%[8]s
 `
+
+const ejabberdAlone = `s2s_access: none`
+
+// ejabberdFederated goes on with the list of ports. Links go to loopback addresses only.
+const ejabberdFederated = `  - {port: %d, ip: 127.0.0.1, module: ejabberd_s2s_in, max_stanza_size: 524288}
+outgoing_s2s_port: %d
+acl: {peer: {server_glob: "127.0.0.?"}}
+access_rules: {peer: {allow: peer}}
+s2s_access: peer`
 
 // ejabberdScript registers each name that it reads, and stops the server when there are no more.
 const ejabberdScript = `io:format("started~n"),
@@ -37,7 +47,7 @@ spawn(fun Loop() ->
 	case io:get_line("") of
 		Line when is_list(Line) ->
 			Name = list_to_binary(string:trim(Line)),
-			Result = ejabberd_auth:try_register(Name, <<"` + Domain + `">>, <<"` + Password + `">>),
+			Result = ejabberd_auth:try_register(Name, ejabberd_config:get_myname(), <<"` + Password + `">>),
 			io:format("registered ~s: ~p~n", [Name, Result]),
 			Loop();
 		_ ->
@@ -60,7 +70,11 @@ func (ejabberd) command(t testing.TB, s *Server) *exec.Cmd {
 		testenv.Missing(t, "ejabberdctl does not say where ejabberd is installed")
 	}
 	config := s.path("ejabberd.yml")
-	write(t, config, fmt.Sprintf(ejabberdConfig, s.CAFile, s.path("key.pem"), s.ports[0], s.ports[1]))
+	links := ejabberdAlone
+	if s.peer != 0 {
+		links = fmt.Sprintf(ejabberdFederated, s.ports.server, s.peer)
+	}
+	write(t, config, fmt.Sprintf(ejabberdConfig, s.Domain, s.CAFile, s.path("key.pem"), s.Service, s.OtherService, s.ports.client, s.ports.direct, links))
 	// By default the schedulers spin while idle, which slows the tests beside them.
 	cmd := exec.Command(testenv.Need(t, "erl"), "-noshell", "+S", "2", "+sbwt", "none", "+sbwtdcpu", "none", "+sbwtdio", "none",
 		"-mnesia", "dir", fmt.Sprintf("%q", s.path("spool")), "-s", "ejabberd", "-eval", ejabberdScript)

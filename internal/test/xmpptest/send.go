@@ -30,7 +30,7 @@ func (s *Server) Send(t testing.TB, name, stanza string) (answerXML string) {
 	defer conn.Close()
 	check(t, conn.SetDeadline(time.Now().Add(startLimit)))
 	session, err := mellium.NewClientSession(t.Context(), jid.MustParse(account.JID), conn,
-		mellium.StartTLS(&tls.Config{ServerName: Domain, RootCAs: roots}),
+		mellium.StartTLS(&tls.Config{ServerName: s.Domain, RootCAs: roots}),
 		mellium.SASL("", account.Password, sasl.Plain), mellium.BindResource())
 	check(t, err)
 

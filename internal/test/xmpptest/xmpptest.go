@@ -1,5 +1,5 @@
 // Package xmpptest runs real XMPP servers for tests: Prosody and ejabberd, on loopback.
-// Start with Each or Start.
+// Start with Each, Start or Federate.
 //
 // Each server has its own folder, port and certificate, so that packages can be tested at once.
 // It stops when its standard input closes, and so does not outlive even a test that is killed.
@@ -20,7 +20,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
-// What every server serves.
+// What a server from Each or Start serves.
 const (
 	Domain = "vesper.test"
 	// Service and OtherService are pubsub services.
@@ -59,6 +59,8 @@ type program interface {
 // A Server is a running server.
 type Server struct {
 	Kind Kind
+	// Domain is that of its accounts, and the other two are its pubsub services.
+	Domain, Service, OtherService string
 	// Addr is the value for xmpp_server, and CAFile that for xmpp_ca_file.
 	Addr   string
 	CAFile string
@@ -67,13 +69,17 @@ type Server struct {
 
 	program program
 	dir     string
-	ports   [2]int // of Addr and DirectAddr
-	stdin   io.WriteCloser
-	exited  chan struct{}
+	ports   ports
+	// peer is the port on which the federated server takes links, or 0.
+	peer   int
+	stdin  io.WriteCloser
+	exited chan struct{}
 
 	mu       sync.Mutex
 	accounts map[string]bool
 }
+
+type ports struct{ client, direct, server, component int }
 
 // Each runs f as a parallel subtest for each kind of server.
 func Each(t *testing.T, f func(t *testing.T, s *Server)) {
@@ -88,25 +94,57 @@ func Each(t *testing.T, f func(t *testing.T, s *Server)) {
 // Start starts a server that stops when the test ends. It skips the test if the program is missing.
 func Start(t testing.TB, kind Kind) *Server {
 	t.Helper()
-	s := &Server{Kind: kind, dir: t.TempDir(), accounts: map[string]bool{}, program: prosody{}}
-	if kind == Ejabberd {
-		s.program = ejabberd{}
-	}
-	s.CAFile = Certificate(t, s.dir)
-	for s.ports[0] == s.ports[1] {
-		s.ports = [2]int{freePort(t), freePort(t)}
-	}
-	s.Addr, s.DirectAddr = fmt.Sprintf("127.0.0.1:%d", s.ports[0]), fmt.Sprintf("127.0.0.1:%d", s.ports[1])
-	t.Cleanup(s.Stop)
+	return StartAs(t, kind, Domain)
+}
+
+// StartAs is like Start, for a server of another domain.
+func StartAs(t testing.TB, kind Kind, domain string) *Server {
+	t.Helper()
+	s := newServer(t, kind, domain)
 	s.Restart(t)
 	return s
 }
+
+// Federate starts a Prosody and an ejabberd that pass stanzas of up to 512 KiB to each other, as
+// their stock configurations have it. Neither asks the DNS: Prosody's domains are loopback
+// addresses, and a module of ours answers its look-ups.
+func Federate(t testing.TB) (prosody, ejabberd *Server) {
+	t.Helper()
+	prosody, ejabberd = newServer(t, Prosody, "127.0.0.1"), newServer(t, Ejabberd, Domain)
+	prosody.Service, prosody.OtherService = "127.0.0.2", "127.0.0.3"
+	prosody.peer, ejabberd.peer = ejabberd.ports.server, prosody.ports.server
+	prosody.Restart(t)
+	ejabberd.Restart(t)
+	return prosody, ejabberd
+}
+
+func newServer(t testing.TB, kind Kind, domain string) *Server {
+	t.Helper()
+	s := &Server{
+		Kind: kind, Domain: domain, Service: "pubsub." + domain, OtherService: "moved." + domain,
+		dir: t.TempDir(), accounts: map[string]bool{}, program: prosody{},
+		ports: ports{freePort(t), freePort(t), freePort(t), freePort(t)},
+	}
+	if kind == Ejabberd {
+		s.program = ejabberd{}
+	}
+	s.CAFile = certificate(t, s.dir, domain)
+	s.Addr, s.DirectAddr = fmt.Sprintf("127.0.0.1:%d", s.ports.client), fmt.Sprintf("127.0.0.1:%d", s.ports.direct)
+	t.Cleanup(s.Stop)
+	return s
+}
+
+// chosenPorts holds those that freePort has returned.
+var chosenPorts sync.Map
 
 // freePort looks below the range that the system hands out, where no other test's
 // connection can take the port before the server does, or during a restart.
 func freePort(t testing.TB) int {
 	for range 100 {
 		port := 10000 + rand.N(20000)
+		if _, chosen := chosenPorts.LoadOrStore(port, true); chosen {
+			continue
+		}
 		if l, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
 			l.Close()
 			return port
@@ -164,7 +202,7 @@ func (s *Server) Account(t testing.TB, name string) xmpp.Account {
 		s.program.register(t, s, name)
 		s.accounts[name] = true
 	}
-	return xmpp.Account{JID: name + "@" + Domain, Password: Password, Server: s.Addr, CAFile: s.CAFile}
+	return xmpp.Account{JID: name + "@" + s.Domain, Password: Password, Server: s.Addr, CAFile: s.CAFile}
 }
 
 // Client returns a new client for the account of a name. It is closed when the test ends.

@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"sync"
 	"time"
 )
@@ -18,7 +19,7 @@ import (
 type Account struct {
 	JID      string
 	Password string
-	// Server is host:port. If it is empty, the SRV records of the JID's domain are used.
+	// Server is host:port, after DirectTLS if it is such a port. If it is empty, the SRV records of the JID's domain are used.
 	Server string
 	// CAFile holds the certificates to trust in place of the system's.
 	CAFile string
@@ -36,6 +37,10 @@ type Client struct {
 	account Account
 	log     *slog.Logger
 	inbox   *inbox
+	// resolver is nil for the system's.
+	resolver *net.Resolver
+	// subIDs holds, by Node, the ID of the subscription to name when asking for items.
+	subIDs sync.Map
 
 	life context.Context
 	end  context.CancelFunc
@@ -79,7 +84,7 @@ func (c *Client) connect(ctx context.Context, delay time.Duration) (*conn, error
 		case c.failure != nil && time.Since(c.failedAt) < delay:
 			return nil, c.failure
 		}
-		session, s, err := c.account.login(c.life)
+		session, s, err := c.account.login(c.life, c.resolver)
 		if err != nil {
 			c.failure, c.failedAt = offline{err}, time.Now()
 			return nil, c.failure

@@ -29,12 +29,12 @@ func failure(t *testing.T, a xmpp.Account) string {
 	t.Helper()
 	c := xmpp.NewClient(a, nil)
 	defer c.Close()
-	first := c.Subscribe(t.Context(), node("n"))
+	first := c.Unsubscribe(t.Context(), node("n"))
 	if !errors.Is(first, xmpp.ErrOffline) || a.Password != "" && strings.Contains(first.Error(), a.Password) {
 		t.Fatalf("error %v", first)
 	}
 	for range 1000 {
-		if err := c.Subscribe(t.Context(), node("n")); err == nil || err.Error() != first.Error() {
+		if err := c.Unsubscribe(t.Context(), node("n")); err == nil || err.Error() != first.Error() {
 			t.Fatalf("error %v, after %v", err, first)
 		}
 	}
@@ -65,7 +65,11 @@ func TestServers(t *testing.T) {
 		})
 
 		t.Run("direct TLS", func(t *testing.T) {
-			must(t, xmpp.PingDirect(ctx, s.Account(t, "sub"), s.DirectAddr))
+			a := s.Account(t, "sub")
+			a.Server = xmpp.DirectTLS + s.DirectAddr
+			c := xmpp.NewClient(a, nil)
+			defer c.Close()
+			must(t, c.Unsubscribe(ctx, node("n")))
 		})
 
 		t.Run("concurrent requests", func(t *testing.T) {
@@ -102,7 +106,8 @@ func TestServers(t *testing.T) {
 		t.Run("listening", func(t *testing.T) {
 			n, sub := node("listening"), s.Client(t, "sub")
 			must(t, pub.Create(ctx, n))
-			must(t, sub.Subscribe(ctx, n))
+			_, err := sub.Subscribe(ctx, n, xmpp.Subscription{})
+			must(t, err)
 			seen, done := make(chan string, 100), make(chan struct{})
 			go func() {
 				defer close(done)

@@ -14,6 +14,8 @@ var (
 	ErrExists = errors.New("the node exists")
 	// ErrTooBig says that the service, or the server on the way to it, takes no item of this size.
 	ErrTooBig = errors.New("too big for the server")
+	// ErrKeepsNothing says that the node has no items to be asked for (XEP-0060, 6.5.9.4 and 6.5.9.5).
+	ErrKeepsNothing = errors.New("the node keeps no items")
 	// ErrOffline says that there is no connection to the account's server, so that other requests would fail too.
 	ErrOffline = errors.New("not connected")
 )
@@ -64,6 +66,9 @@ func (r *Refusal) Is(target error) bool {
 		return r.Condition == "item-not-found"
 	case ErrExists:
 		return r.Condition == "conflict"
+	case ErrKeepsNothing:
+		// Prosody names the feature by an element of its own.
+		return r.Condition == "feature-not-implemented" && (r.Detail == "unsupported" || r.Detail == "persistent-items")
 	case ErrTooBig:
 		// Servers end the stream with policy-violation for other reasons too, and differ in the words.
 		text := strings.ToLower(r.Text)

@@ -16,6 +16,9 @@ type Event struct {
 	// Redirect is the address that a deleted node names as its successor, if any.
 	Redirect string
 
+	// Storable says that it is of the kind that a server stores for an account that is offline.
+	Storable bool
+
 	// AfterPublish is set on a retraction if the node's event before it was a publication,
 	// and is the time between the two. ejabberd reports in this way that an item has aged out.
 	AfterPublish time.Duration

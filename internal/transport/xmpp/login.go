@@ -16,9 +16,9 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/net/idna"
 	"mellium.im/sasl"
 	mellium "mellium.im/xmpp"
-	"mellium.im/xmpp/dial"
 	"mellium.im/xmpp/jid"
 )
 
@@ -61,7 +61,7 @@ func newStream(c net.Conn, socket io.Closer) *stream {
 func (*stream) SetWriteDeadline(time.Time) error { return nil }
 
 // login returns a session that is encrypted, authenticated and bound, and the stream beneath it.
-func (a Account) login(ctx context.Context) (*mellium.Session, *stream, error) {
+func (a Account) login(ctx context.Context, resolver *net.Resolver) (*mellium.Session, *stream, error) {
 	self, err := jid.Parse(a.JID)
 	switch {
 	case a.JID == "":
@@ -79,7 +79,7 @@ func (a Account) login(ctx context.Context) (*mellium.Session, *stream, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	server := cmp.Or(a.Server, self.Domainpart())
-	raw, err := a.dial(ctx, self, config)
+	raw, err := a.dial(ctx, resolver, config)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot connect to the XMPP server %s: %w", server, stableError(ctx, err))
 	}
@@ -90,13 +90,21 @@ func (a Account) login(ctx context.Context) (*mellium.Session, *stream, error) {
 	}
 	if err != nil {
 		raw.Close()
-		return nil, nil, fmt.Errorf("cannot log in to the XMPP server %s as %s: %w", server, self, stableError(ctx, err))
+		if err = stableError(ctx, err); strings.HasSuffix(server, ":"+directTLSPort) && !strings.HasPrefix(server, DirectTLS) {
+			err = fmt.Errorf("%w (for direct TLS, write %s%s)", err, DirectTLS, server)
+		}
+		return nil, nil, fmt.Errorf("cannot log in to the XMPP server %s as %s: %w", server, self, err)
 	}
 	return session, s, nil
 }
 
 func (a Account) tlsConfig(domain string) (*tls.Config, error) {
-	config := &tls.Config{ServerName: domain, MinVersion: tls.VersionTLS12}
+	// Certificates and the DNS know an international domain by its ASCII form.
+	name, err := idna.ToASCII(domain)
+	if err != nil {
+		return nil, fmt.Errorf("xmpp_jid: %w", err)
+	}
+	config := &tls.Config{ServerName: name, MinVersion: tls.VersionTLS12}
 	if a.CAFile == "" {
 		return config, nil
 	}
@@ -109,21 +117,6 @@ func (a Account) tlsConfig(domain string) (*tls.Config, error) {
 		return nil, fmt.Errorf("xmpp_ca_file: %s holds no certificate in PEM form", a.CAFile)
 	}
 	return config, nil
-}
-
-func (a Account) dial(ctx context.Context, self jid.JID, config *tls.Config) (net.Conn, error) {
-	if a.Server == "" {
-		direct := config.Clone()
-		direct.NextProtos = []string{"xmpp-client"}
-		// The dialer tries the SRV records in turn, and one that is silent must leave time for the next.
-		d := dial.Dialer{Dialer: net.Dialer{Timeout: 5 * time.Second}, TLSConfig: direct}
-		return d.Dial(ctx, "tcp", self)
-	}
-	address := a.Server
-	if _, _, err := net.SplitHostPort(address); err != nil {
-		address = net.JoinHostPort(strings.Trim(address, "[]"), "5222")
-	}
-	return new(net.Dialer).DialContext(ctx, "tcp", address)
 }
 
 func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*mellium.Session, *stream, error) {

@@ -48,13 +48,23 @@ func ParseNode(uri string) (Node, error) {
 			service = authority
 		}
 	}
-	var name string
+	return NewNode(unescape(service), parameter(query, "node"))
+}
+
+// ItemOf returns the ID of the one item that an address names, or "" if it stands for the whole node.
+func ItemOf(uri string) string {
+	uri, _, _ = strings.Cut(strings.TrimSpace(uri), "#")
+	_, query, _ := strings.Cut(uri, "?")
+	return parameter(query, "item")
+}
+
+func parameter(query, key string) (value string) {
 	for pair := range strings.SplitSeq(query, ";") {
-		if value, ok := strings.CutPrefix(pair, "node="); ok {
-			name = unescape(value)
+		if escaped, ok := strings.CutPrefix(pair, key+"="); ok {
+			value = unescape(escaped)
 		}
 	}
-	return NewNode(unescape(service), name)
+	return value
 }
 
 // unescape takes a stray percent sign for itself.
@@ -68,6 +78,14 @@ func unescape(s string) string {
 // String returns the node's xmpp: address.
 func (n Node) String() string {
 	return "xmpp:" + escape(n.Service) + "?;node=" + escape(n.Name)
+}
+
+// Address returns the xmpp: address of one of the node's items, or with an empty ID, of the node.
+func (n Node) Address(item string) string {
+	if item == "" {
+		return n.String()
+	}
+	return n.String() + ";item=" + escape(item)
 }
 
 // legible undoes escapes that cannot be misread, and that the usual node names are full of.

@@ -16,15 +16,6 @@ import (
 	"mellium.im/xmpp/stanza"
 )
 
-// An Item is one item of a node.
-type Item struct {
-	ID string
-	// Payload is XML as the server sent it, unchecked. It is empty if none came.
-	Payload string
-	// Err names the limit for which the payload was dropped.
-	Err error
-}
-
 // A Setting is a field of a node's configuration, such as pubsub#max_items.
 type Setting struct{ Name, Value string }
 
@@ -49,58 +40,13 @@ func (c *Client) request(ctx context.Context, n Node, size int, ask func(context
 	return f, err
 }
 
-// query makes a request that mellium has no function for. Its body is made from the account's bare JID.
-func (c *Client) query(ctx context.Context, n Node, kind stanza.IQType, ns string, body func(self string) xml.TokenReader) (*answer, *frame, error) {
-	a := new(answer)
-	f, err := c.request(ctx, n, 0, func(ctx context.Context, conn *conn, iq stanza.IQ) error {
+// query makes a request that mellium has no function for, and decodes the answer's content, if into is not nil.
+// After an error, that must not be read.
+func (c *Client) query(ctx context.Context, n Node, kind stanza.IQType, size int, into any, body xml.TokenReader) (*frame, error) {
+	return c.request(ctx, n, size, func(ctx context.Context, conn *conn, iq stanza.IQ) error {
 		iq.Type = kind
-		return conn.session.UnmarshalIQElement(ctx, element("pubsub", body(conn.self.String()), "xmlns", ns), iq, a)
+		return conn.session.UnmarshalIQElement(ctx, body, iq, into)
 	})
-	return a, f, err
-}
-
-// Subscribe subscribes the account's bare JID: a full one would outlive its session.
-// On Prosody and ejabberd, subscribing twice makes one subscription.
-func (c *Client) Subscribe(ctx context.Context, n Node) error {
-	a, _, err := c.query(ctx, n, stanza.SetIQ, pubsub.NS, func(self string) xml.TokenReader {
-		return element("subscribe", nil, "node", n.Name, "jid", self)
-	})
-	if err == nil && a.Subscription.State == "pending" {
-		return errors.New("the node's owner has yet to approve the subscription")
-	}
-	return err
-}
-
-// Unsubscribe ends the account's subscription. Having none, or no node, is not an error.
-func (c *Client) Unsubscribe(ctx context.Context, n Node) error {
-	_, _, err := c.query(ctx, n, stanza.SetIQ, pubsub.NS, func(self string) xml.TokenReader {
-		return element("unsubscribe", nil, "node", n.Name, "jid", self)
-	})
-	if r, ok := errors.AsType[*Refusal](err); ok && (r.Detail == "not-subscribed" || r.Condition == "gone" || r.Is(ErrNotFound)) {
-		return nil
-	}
-	return err
-}
-
-// Items returns a node's items, oldest first: those with the given IDs, or else all.
-// Whole is false if the service says that it left some out.
-//
-// Mellium's Fetch asks for an item in a way that servers ignore, and takes a result set for items.
-func (c *Client) Items(ctx context.Context, n Node, ids ...string) (items []Item, whole bool, err error) {
-	wanted := make([]xml.TokenReader, len(ids))
-	for i, id := range ids {
-		wanted[i] = element("item", nil, "id", id)
-	}
-	a, f, err := c.query(ctx, n, stanza.GetIQ, pubsub.NS, func(string) xml.TokenReader {
-		return element("items", xmlstream.MultiReader(wanted...), "node", n.Name)
-	})
-	if err != nil {
-		return nil, false, err
-	}
-	if a.Items == nil {
-		return nil, false, errors.New("the answer holds no list of items")
-	}
-	return f.items(a.Items), a.Count <= len(a.Items.Items), nil
 }
 
 // Create makes a node. It fails with ErrExists if there is one of that name.
@@ -117,9 +63,7 @@ func (c *Client) Create(ctx context.Context, n Node, settings ...Setting) error 
 
 // Delete removes a node with its items and subscriptions.
 func (c *Client) Delete(ctx context.Context, n Node) error {
-	_, _, err := c.query(ctx, n, stanza.SetIQ, pubsub.NSOwner, func(string) xml.TokenReader {
-		return element("delete", nil, "node", n.Name)
-	})
+	_, err := c.query(ctx, n, stanza.SetIQ, 0, nil, element("pubsub", element("delete", nil, "node", n.Name), "xmlns", pubsub.NSOwner))
 	return err
 }
 

@@ -11,24 +11,48 @@ import (
 	"mellium.im/xmpp/stanza"
 )
 
-// element returns an element for a request. The attributes are pairs of a name and a value.
+// element returns an element for a request. The attributes are pairs of a name and a value,
+// and one with an empty value is left out.
 func element(name string, content xml.TokenReader, attributes ...string) xml.TokenReader {
 	start := xml.StartElement{Name: xml.Name{Local: name}}
 	for i := 0; i < len(attributes); i += 2 {
-		start.Attr = append(start.Attr, xml.Attr{Name: xml.Name{Local: attributes[i]}, Value: attributes[i+1]})
+		if attributes[i+1] != "" {
+			start.Attr = append(start.Attr, xml.Attr{Name: xml.Name{Local: attributes[i]}, Value: attributes[i+1]})
+		}
 	}
 	return xmlstream.Wrap(content, start)
 }
 
 func text(s string) xml.TokenReader { return xmlstream.Token(xml.CharData(s)) }
 
-// An answer is what is read of the pubsub element in a result.
+// An answer is what is read of the pubsub element in a result, or of a service discovery's query.
 type answer struct {
-	Items        *wireItems `xml:"items"`
-	Count        int        `xml:"set>count"`
-	Subscription struct {
-		State string `xml:"subscription,attr"`
-	} `xml:"subscription"`
+	Items         *wireItems         `xml:"items"`
+	Set           resultSet          `xml:"http://jabber.org/protocol/rsm set"`
+	Subscription  wireSubscription   `xml:"subscription"`
+	Subscriptions []wireSubscription `xml:"subscriptions>subscription"`
+	Listed        []struct {
+		Name string `xml:"name,attr"`
+		Node string `xml:"node,attr"`
+	} `xml:"item"`
+	Fields []struct {
+		Name  string `xml:"var,attr"`
+		Value string `xml:"value"`
+	} `xml:"x>field"`
+}
+
+// A resultSet places a page in its list (XEP-0059). Mellium's type cannot hold the negative index that ejabberd sends.
+type resultSet struct {
+	First string `xml:"first"`
+	Last  string `xml:"last"`
+	Count *int   `xml:"count"`
+}
+
+type wireSubscription struct {
+	Node  string `xml:"node,attr"`
+	JID   string `xml:"jid,attr"`
+	ID    string `xml:"subid,attr"`
+	State string `xml:"subscription,attr"`
 }
 
 // A message is what is read of one.
@@ -74,7 +98,7 @@ func (f *frame) items(list *wireItems) []Item {
 
 // event returns the notification that the message of a frame holds, if any.
 func (m *message) event(f *frame, now time.Time) (Event, bool) {
-	ev := Event{Node: Node{Service: f.head.From.String()}, sent: now}
+	ev := Event{Node: Node{Service: f.head.From.String()}, Storable: f.head.Type != "headline", sent: now}
 	if stamp, err := time.Parse(time.RFC3339, m.Delay.Stamp); err == nil {
 		ev.sent = stamp
 	}

@@ -60,7 +60,7 @@ func Read(doc, address string) *Page {
 	seen := map[string]bool{}
 	for _, l := range s.links {
 		rels := strings.Fields(l.rel)
-		if slices.Contains(rels, "xmpp.feed") && strings.HasPrefix(strings.ToLower(l.href), "xmpp:") {
+		if (slices.Contains(rels, "xmpp.feed") || l.kind == "xmpp.feed") && strings.HasPrefix(strings.ToLower(l.href), "xmpp:") {
 			p.XMPP = cmp.Or(p.XMPP, "xmpp:"+l.href[len("xmpp:"):])
 			continue
 		}

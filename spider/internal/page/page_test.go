@@ -106,3 +106,12 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestNodeIsFoundByTheLinksType(t *testing.T) {
+	const node = "xmpp:pubsub.example.org?;node=blog;item=1"
+	for _, attributes := range []string{`type="xmpp.feed"`, `rel="alternate" type=" XMPP.Feed "`} {
+		if got := Read(`<link `+attributes+` href="`+node+`">`, address).XMPP; got != node {
+			t.Errorf("%s: got %q", attributes, got)
+		}
+	}
+}

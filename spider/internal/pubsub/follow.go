@@ -49,25 +49,36 @@ func (r *reading) follow(ctx context.Context, visited ...xmpp.Node) error {
 // visit reads one node. If that has moved, it leaves the address in the memo's Successor.
 func (r *reading) visit(ctx context.Context) error {
 	// Subscribing comes first, so that no change falls between the list and the events.
-	// It is done every time: a node that was deleted and created again has lost its subscribers,
-	// yet Prosody goes on listing them.
-	unsubscribed := r.client.Subscribe(ctx, r.node)
+	var unsubscribed error
+	r.memo.Subscription, unsubscribed = r.client.Subscribe(ctx, r.node, r.memo.Subscription)
 	r.memo.Subscribed = r.memo.Subscribed || unsubscribed == nil
 	if errors.Is(unsubscribed, xmpp.ErrOffline) {
 		return unsubscribed
 	}
-	items, whole, err := r.client.Items(ctx, r.node)
-	if err == nil {
-		items, err = r.withPayloads(ctx, items)
-	}
-	if err != nil {
+	items, whole, err := r.items(ctx)
+	switch {
+	case errors.Is(err, xmpp.ErrKeepsNothing) && unsubscribed != nil:
+		return r.refused(unsubscribed, nil)
+	case errors.Is(err, xmpp.ErrKeepsNothing):
+		if !r.memo.Stored {
+			r.problem("the node keeps no items, so only those that come while vesper serve runs are read")
+		}
+	case err != nil:
 		return r.refused(err, unsubscribed)
+	case !whole:
+		r.problem("the service gives only %d of the node's items, and does not page to the others", len(items))
 	}
 	if r.deleted {
 		r.wipe()
 	}
 	r.memo.Gone, r.memo.Successor = false, ""
+	if whole && r.memo.lostOldest(items) {
+		r.capacity = r.client.Capacity(ctx, r.node)
+	}
 	r.list(items, whole)
+	if r.only != "" && r.memo.index(r.only) < 0 && r.memo.Successor == "" {
+		r.problem("the node has no item %.100q", r.only)
+	}
 	if unsubscribed != nil && r.memo.Successor == "" {
 		r.problem("cannot subscribe, so changes come late: %v", unsubscribed)
 	}
@@ -107,22 +118,4 @@ func (r *reading) leave(ctx context.Context, m Memo) {
 	if err := Unsubscribe(ctx, r.client, m); err != nil {
 		r.problem("cannot unsubscribe from %s: %v", m.Node, err)
 	}
-}
-
-// withPayloads fetches the payloads that items came without. An item that is gone by then stays as it is.
-func (r *reading) withPayloads(ctx context.Context, items []xmpp.Item) ([]xmpp.Item, error) {
-	items = slices.Clone(items)
-	for i, it := range items {
-		if it.Payload != "" || it.Err != nil || it.ID == "" {
-			continue
-		}
-		fetched, _, err := r.client.Items(ctx, r.node, it.ID)
-		if err != nil && !errors.Is(err, xmpp.ErrNotFound) {
-			return nil, err
-		}
-		if at := slices.IndexFunc(fetched, func(f xmpp.Item) bool { return f.ID == it.ID }); at >= 0 {
-			items[i] = fetched[at]
-		}
-	}
-	return items, nil
 }

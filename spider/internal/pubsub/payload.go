@@ -58,6 +58,15 @@ func parsePayload(it xmpp.Item, o feed.Options) (payload, error) {
 	return p, nil
 }
 
+func isNotice(it xmpp.Item) bool {
+	root, err := xmltree.Parse(it.Payload)
+	if err != nil {
+		return false
+	}
+	_, ok := notice(root)
+	return ok
+}
+
 // notice recognizes an entry that speaks of its node.
 func notice(root *xmltree.Node) (p payload, ok bool) {
 	var page string
@@ -68,7 +77,7 @@ func notice(root *xmltree.Node) (p payload, ok bool) {
 			page = href
 		case xmpp.RelSuccessor:
 			// A link to a web page or to an item means a new version of this post (RFC 5829).
-			if n, err := xmpp.ParseNode(href); err == nil && !strings.Contains(href, ";item=") {
+			if n, err := xmpp.ParseNode(href); err == nil && xmpp.ItemOf(href) == "" {
 				return payload{successor: n.String()}, true
 			}
 		}

@@ -7,6 +7,7 @@ package pubsub
 
 import (
 	"context"
+	"time"
 
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/feed"
@@ -22,12 +23,13 @@ type Options struct {
 
 // A Memo is what is known of a source's node. The zero Memo is that of a new source.
 type Memo struct {
-	// Address is the node that the source names, and Node the one now followed. Both are xmpp: addresses.
+	// Address is the node or item that the source names, and Node the node now followed. Both are xmpp: addresses.
 	Address string `json:"address,omitempty"`
 	Node    string `json:"node,omitempty"`
 	// Successor is where Node has said to go, if that has not worked yet.
-	Successor  string `json:"successor,omitempty"`
-	Subscribed bool   `json:"subscribed,omitempty"`
+	Successor    string            `json:"successor,omitempty"`
+	Subscribed   bool              `json:"subscribed,omitempty"`
+	Subscription xmpp.Subscription `json:"subscription,omitzero"`
 	// Gone says that the node was deleted. If it is created again, it is followed again.
 	Gone bool `json:"gone,omitempty"`
 
@@ -35,6 +37,12 @@ type Memo struct {
 	// Most is the most items that the node was seen to hold, and Full says that one seemed to age out.
 	Most int  `json:"most,omitempty"`
 	Full bool `json:"full,omitempty"`
+	// Grew says that an event has brought a new item since the last list.
+	Grew bool `json:"grew,omitempty"`
+	// Stored says that the node's events wait on the server while the account is offline.
+	Stored bool `json:"stored,omitempty"`
+	// Read is a time at which every item was read. It is zero after a failure.
+	Read time.Time `json:"read,omitzero"`
 	// Carried maps to their entries the items of former nodes that this one has not shown.
 	Carried map[string]string `json:"carried,omitempty"`
 }
@@ -44,23 +52,27 @@ type item struct {
 	Entry string `json:"entry,omitempty"`
 	// Hash is that of the payload. It is empty if the payload is to be read again.
 	Hash string `json:"hash,omitempty"`
+	// Size is that of the payload, rounded up to sizeStep, or 0 if it is unknown.
+	Size int `json:"size,omitempty"`
 	// Republished says that its place is unknown until the next list: Prosody makes it the newest, and ejabberd does not.
 	Republished bool `json:"republished,omitempty"`
 }
 
 // MovedTo returns the address of the node now followed if the source has moved, and otherwise "".
 func (m Memo) MovedTo() string {
-	if m.Node == m.Address {
-		return ""
+	n, err := xmpp.ParseNode(m.Node)
+	if address := n.Address(xmpp.ItemOf(m.Address)); err == nil && address != m.Address {
+		return address
 	}
-	return m.Node
+	return ""
 }
 
 // Follows reports whether an event is about the node that is followed, and from its service.
 func (m Memo) Follows(ev xmpp.Event) bool { return m.Node != "" && m.Node == ev.Node.String() }
 
 // Sync subscribes to the node at an address, and returns what has changed
-// on it, or on the node that it has moved to. A deleted node is no error: see Memo.Gone.
+// on it, or on the node that it has moved to. If the address names an item, the others are left out.
+// A deleted node is no error: see Memo.Gone.
 //
 // With an error the batch is empty. The Memo is still to be saved, for it may hold a move that is announced only once.
 func Sync(ctx context.Context, c *xmpp.Client, address string, last Memo, o Options) (batch.Batch, Memo, error) {
@@ -69,9 +81,9 @@ func Sync(ctx context.Context, c *xmpp.Client, address string, last Memo, o Opti
 		return batch.Batch{}, last, err
 	}
 	start, left := last, Memo{}
-	if last.Address != named.String() {
+	if address = named.Address(xmpp.ItemOf(address)); last.Address != address {
 		// The page that the source was discovered on names another node now.
-		start, left = Memo{Address: named.String(), Carried: last.carried()}, last
+		start, left = Memo{Address: address, Carried: last.carried()}, last
 	}
 	r := newReading(c, named, start, o)
 	missed, err := c.Missed(ctx, r.node)
@@ -103,6 +115,7 @@ func Apply(ctx context.Context, c *xmpp.Client, ev xmpp.Event, last Memo, o Opti
 		return r.failed(last, err)
 	}
 	r.event(ev)
+	r.checkKept(ctx, ev)
 	switch {
 	case r.memo.Successor != last.Successor:
 		// The old node is not asked: ejabberd lists one that is being deleted as empty, with no notice.

@@ -1,6 +1,7 @@
 package pubsub
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -57,6 +58,30 @@ var eitherWay = []story{
 		start()
 		o.posts("a")
 		f.has("a")
+	}},
+	{"one item", func(o owner, f *follower, start func()) {
+		o.create("max_items=3").posts("a b c")
+		f.address = o.node.Address("b")
+		start()
+		f.has("b")
+		o.posts("d")
+		o.publish("b", post("b", "b2"))
+		f.has("b2")
+		next := o.next().create()
+		next.posts("a b c")
+		o.publish("notice", movedTo(next.node))
+		f.until("the move", func() bool { return f.memo.MovedTo() == next.node.Address("b") && f.titles() == "b" })
+		next.retract("b")
+		f.has("")
+	}},
+	{"the oldest of many are retracted", func(o owner, f *follower, start func()) {
+		o.create().posts("a b c d e f g h i j k l")
+		start()
+		f.has("a b c d e f g h i j k l")
+		for _, id := range []string{"a", "b", "c"} {
+			o.retract(id)
+		}
+		f.has("d e f g h i j k l")
 	}},
 	{"deleted node", func(o owner, f *follower, start func()) {
 		o.create().posts("a")
@@ -163,6 +188,57 @@ var fromCron = []story{
 		must(f, Unsubscribe(f.Context(), f.server.Client(f, f.account), f.memo))
 		if f.subscribed(o.node) {
 			f.Error("still subscribed")
+		}
+	}},
+	{"one item ages out, or was never there", func(o owner, f *follower, _ func()) {
+		o.create("max_items=2").posts("a b")
+		f.has("a b")
+		f.address = o.node.Address("a")
+		f.has("a")
+		o.posts("c d")
+		if f.has("a"); !strings.Contains(fmt.Sprint(f.last.Problems), `no item "a"`) {
+			f.Errorf("problems %q", f.last.Problems)
+		}
+	}},
+	{"a node that keeps no items", func(o owner, f *follower, _ func()) {
+		o.create("persist_items=0")
+		f.has("")
+		f.listen()
+		o.posts("a b")
+		f.has("a b")
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if b, _, err := Sync(f.Context(), f.server.Client(f, f.account), f.address, f.memo, Options{}); err != nil || len(b.Deleted) > 0 || b.Snapshot {
+			f.Errorf("the next poll gave %+v, %v", b, err)
+		}
+	}},
+	{"an edit whose stored event was lost", func(o owner, f *follower, _ func()) {
+		o.create("notification_type=normal").posts("a b c")
+		f.has("a b c")
+		o.posts("d")
+		f.has("a b c d")
+		lose := func() {
+			c := f.server.Client(f, f.account)
+			defer c.Close()
+			_, err := c.Missed(f.Context(), o.node)
+			must(f, err)
+		}
+		o.publish("a", post("a", "a2"))
+		o.posts("e f")
+		lose()
+		f.has("a2 b c d e f") // an item that no event told of shows the loss
+		o.publish("b", post("b", "b2"))
+		o.posts("f")
+		lose()
+		f.memo.Read = f.memo.Read.Add(-rereadAfter - time.Minute)
+		f.has("a2 b2 c d e f")
+	}},
+	{"a memo of the first release", func(o owner, f *follower, _ func()) {
+		o.create().posts("a c")
+		must(f, json.Unmarshal(fmt.Appendf(nil, `{"address":%q,"node":%[1]q,"subscribed":true,"most":3,"items":[
+			{"id":"a","entry":"urn:post:a","hash":"x"},{"id":"b","entry":"urn:post:b","hash":"x"},{"id":"c","entry":"urn:post:c","hash":"x"}]}`, f.address), &f.memo))
+		if f.has("a c"); fmt.Sprint(f.last.Deleted) != "[urn:post:b]" {
+			f.Errorf("deleted %q", f.last.Deleted)
 		}
 	}},
 	{"missing and forbidden nodes", func(o owner, f *follower, _ func()) {

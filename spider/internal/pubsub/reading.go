@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
@@ -17,6 +18,10 @@ const (
 	maxItems = 50_000
 	// maxProblems keeps a node full of something other than Atom from flooding the status.
 	maxProblems = 20
+	// sizeStep hides the few bytes by which a server's ways of writing one payload differ.
+	sizeStep = 512
+	// unwanted stands for the hash of an item other than the one that a source names.
+	unwanted = "-"
 )
 
 // A reading gathers the changes of one call. Nothing in this file touches the network.
@@ -25,6 +30,10 @@ type reading struct {
 	options Options
 	node    xmpp.Node
 	memo    Memo
+	// only is the ID of the one item that the source names, if it does.
+	only string
+	// capacity is how many items the node says that it keeps, or 0.
+	capacity int
 	// seen says that the node was read by an earlier call, and deleted that an event told of its deletion.
 	seen, deleted bool
 	// successor is the move that the first node announced, once the reading has gone on.
@@ -46,11 +55,17 @@ type change struct {
 
 // newReading starts from the memo's node, or if it has none, from n.
 func newReading(c *xmpp.Client, n xmpp.Node, m Memo, o Options) *reading {
-	r := &reading{client: c, options: o, node: n, memo: m, changes: map[string]change{}}
+	r := &reading{client: c, options: o, node: n, memo: m, only: xmpp.ItemOf(m.Address), changes: map[string]change{}}
 	if followed, err := xmpp.ParseNode(m.Node); err == nil {
 		r.node, r.seen = followed, true
 	}
 	r.memo.Node, r.memo.Items, r.memo.Carried = r.node.String(), slices.Clone(m.Items), maps.Clone(m.Carried)
+	for id, entry := range m.Carried {
+		if r.only != "" && id != r.only {
+			r.withdraw(entry)
+			delete(r.memo.Carried, id)
+		}
+	}
 	return r
 }
 
@@ -76,10 +91,18 @@ func (r *reading) withdraw(id string) {
 
 // take reads an item, given what the memo had under its ID, and returns what the memo is to have.
 func (r *reading) take(it xmpp.Item, was item) item {
-	now := item{ID: it.ID, Entry: cmp.Or(was.Entry, r.memo.Carried[it.ID])}
+	switch {
+	case r.only != "" && it.ID != r.only && !isNotice(it):
+		return item{ID: it.ID, Hash: unwanted} // its place in the list shows what has aged out
+	case !hasPayload(it) && was.ID != "":
+		return was
+	}
+	size := (len(it.Payload) + sizeStep - 1) / sizeStep * sizeStep
+	now := item{ID: it.ID, Entry: cmp.Or(was.Entry, r.memo.Carried[it.ID]), Size: size}
 	delete(r.memo.Carried, it.ID)
 	hash := digest(it.Payload)
 	if hash == was.Hash && !r.options.Refetch {
+		was.Size = size
 		return was
 	}
 	p, err := parsePayload(it, r.options.Feed)
@@ -106,7 +129,8 @@ func (r *reading) take(it xmpp.Item, was item) item {
 	}
 	if e := p.entry; e != nil {
 		// The source's own address stays the same through a move.
-		e.ID = cmp.Or(e.ID, r.memo.Address+";item="+it.ID)
+		named, _, _ := strings.Cut(r.memo.Address, ";item=")
+		e.ID = cmp.Or(e.ID, named+";item="+it.ID)
 		e.Origin, now.Entry = r.memo.Node, strings.Clone(e.ID)
 		r.record(e.ID, change{entry: e})
 	}
@@ -119,9 +143,13 @@ func (r *reading) take(it xmpp.Item, was item) item {
 // event takes in a notification.
 func (r *reading) event(ev xmpp.Event) {
 	m := &r.memo
+	m.Stored = ev.Storable
 	for _, it := range ev.Items {
-		if it.Payload == "" && it.Err == nil {
-			continue // a list or a later event will tell
+		if !hasPayload(it) {
+			if at := m.index(it.ID); at >= 0 {
+				m.Items[at].Hash = "" // so that the next list reads it
+			}
+			continue
 		}
 		it = identified(it)
 		if at := m.index(it.ID); at >= 0 {
@@ -130,7 +158,7 @@ func (r *reading) event(ev xmpp.Event) {
 			// ejabberd sends the last item again at each login.
 			m.Items[at].Republished = was.Republished || m.Items[at].Hash != was.Hash
 		} else {
-			m.Items = append(m.Items, r.take(it, item{}))
+			m.Items, m.Grew = append(m.Items, r.take(it, item{})), true
 		}
 	}
 	m.Items = m.Items[max(0, len(m.Items)-maxItems):]
@@ -157,7 +185,7 @@ func (r *reading) event(ev xmpp.Event) {
 	}
 }
 
-// list takes in all that the node holds.
+// list takes in all that the node holds. A known item that comes without a payload has not changed.
 func (r *reading) list(items []xmpp.Item, whole bool) {
 	m := &r.memo
 	if len(items) > maxItems {
@@ -179,13 +207,15 @@ func (r *reading) list(items []xmpp.Item, whole bool) {
 	case m.Successor != "" && !r.seen:
 		// What a node held when it was given up may have been deleted since.
 		r.changes, m.Carried, now = changes, carried, nil
-	case m.Successor != "" || !whole:
+	case m.Successor != "" || !whole || len(now) == 0 && m.Most == 0:
 		// A notice may have pushed the rest out, and a part says nothing of the rest.
+		// Nor does the empty list that ejabberd gives of a node that keeps no items.
 		now = append(m.missing(now), now...)
 	default:
-		for _, it := range m.retracted(now) {
+		for _, it := range m.retracted(now, r.capacity) {
 			r.withdraw(it.Entry)
 		}
+		m.Grew = false
 	}
 	m.Items = now[max(0, len(now)-maxItems):]
 }
@@ -217,6 +247,7 @@ func (r *reading) failed(last Memo, err error) (batch.Batch, Memo, error) {
 	if last.Address == r.memo.Address {
 		last.Successor = cmp.Or(r.successor, r.memo.Successor)
 	}
+	last.Read = time.Time{} // the events that were taken are lost
 	return batch.Batch{}, last, err
 }
 

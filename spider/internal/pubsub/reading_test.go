@@ -1,6 +1,7 @@
 package pubsub
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -28,15 +29,19 @@ func TestRetractedOrAgedOut(t *testing.T) {
 		{"after a survivor", "a b c | a c d", "b"},
 		{"the oldest, with nothing new", "a b c | b c", "a"},
 		{"the oldest, with something new", "a b c | b c d", ""},
-		{"more than made room", "a b c | c d", "b"},
+		{"shrunk from its old end", "a b c | c d", "a b"},
+		{"shrunk elsewhere too", "a b c d | b d e", "c"},
+		{"the three oldest of twelve", "a b c d e f g h i j k l | d e f g h i j k l", "a b c"},
+		{"and a new one", "a b c d e f g h i j k l | d e f g h i j k l m", "a b c"},
 		{"with room to spare", "a b c d | c d | d e", "a b c"},
 		{"after an edit that became the newest", "a b c | c a:2 d", ""},
 		{"all replaced", "a b | c d", ""},
 		{"one at a time", "a | b | c", ""},
 		{"emptied", "a | b | ", "b"},
 		{"purged and used again", "a b c | d | e", "a b c"},
-		{"a node that has been full", "a b c | b c d | c d", ""},
-		{"a node that may be full", "a b c d e f g h i j | b c d e f g h i j", ""},
+		{"a node that has been full", "a b c | b c d | d e", ""},
+		{"that, with nothing new", "a b c | b c d | c d", "b"},
+		{"a node that may be full", "a b c d e f g h i j | c d e f g h i j k", ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var m Memo
@@ -138,4 +143,11 @@ func FuzzPayload(f *testing.F) {
 			t.Errorf("successor %q: %v", m.Successor, err)
 		}
 	})
+}
+
+func TestBatchesFitAStanza(t *testing.T) {
+	m := Memo{Items: []item{{ID: "a", Size: 50 << 10}, {ID: "b", Size: 50 << 10}, {ID: "c", Size: 50 << 10}, {ID: "big", Size: 250 << 10}, {ID: "d", Size: 512}}}
+	if got := fmt.Sprint(m.batches(strings.Fields("a b c big d new newer"))); got != "[[a b] [c] [big] [d] [new] [newer]]" {
+		t.Errorf("got %s", got)
+	}
 }

@@ -2,6 +2,7 @@ package announce
 
 import (
 	"encoding/json"
+	"encoding/xml"
 	"errors"
 	"fmt"
 	"slices"
@@ -209,6 +210,36 @@ var stories = []struct {
 			must(p, err)
 			if e := entries[0]; e.Content.HTML != "" || !strings.HasPrefix(e.Summary.HTML, "word ") || e.Link() == "" {
 				p.Errorf("got %.300v", e)
+			}
+		}
+	}},
+	{"text titles and XHTML content", func(p *planet) {
+		p.content = `<p>One<br>&amp; "two"</p>`
+		p.publish("a:<em>x</em>&amp;y", "")
+		items, _, err := p.reader.Items(p.Context(), p.node("a"))
+		must(p, err)
+		type text struct {
+			Type  string `xml:"type,attr"`
+			Text  string `xml:",chardata"`
+			Inner string `xml:"http://www.w3.org/1999/xhtml div>p"`
+		}
+		var got struct {
+			Title   text   `xml:"title"`
+			Content []text `xml:"content"`
+		}
+		must(p, xml.Unmarshal([]byte(items[0].Payload), &got))
+		if fmt.Sprint(got) != `{{text a:x&y } [{text One & "two" } {xhtml  One& "two"}]}` {
+			p.Errorf("got %v of %s", got, items[0].Payload)
+		}
+
+		// The deepest XHTML must be read back from disk, and what is deeper goes as HTML.
+		for _, levels := range []int{maxDepth - 1, 200} {
+			p.content = strings.Repeat("<div>", levels) + "deep" + strings.Repeat("</div>", levels)
+			key := fmt.Sprint("deep", levels)
+			p.publish(key, "")
+			items, _, err = p.reader.Items(p.Context(), p.node(key))
+			if err != nil || len(items) != 1 || strings.Contains(items[0].Payload, "xhtml") != (levels < maxDepth) {
+				p.Errorf("%d levels: %.300v, %v", levels, items, err)
 			}
 		}
 	}},

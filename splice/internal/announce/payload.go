@@ -29,7 +29,7 @@ func payloads(stored *atomstore.Entry, planet string) iter.Seq[[]byte] {
 		e := public(stored, planet)
 		for _, shorten := range []func(*atomstore.Entry){func(*atomstore.Entry) {}, dropContent, dropDetails} {
 			shorten(e)
-			if payload := atomstore.Marshal(e); relayedSize(payload) <= maxPayload && !yield(payload) {
+			if payload := marshal(e); relayedSize(payload) <= maxPayload && !yield(payload) {
 				return
 			}
 		}

@@ -19,6 +19,10 @@ var settings = []xmpp.Setting{
 	{Name: "pubsub#send_last_published_item", Value: "on_sub"},
 }
 
+// storedEvents has a subscriber's server keep the river's events while the subscriber is offline.
+// A list of items does not show edits, so without it each poll would have to fetch the whole river.
+var storedEvents = xmpp.Setting{Name: "pubsub#notification_type", Value: "normal"}
+
 // maxRemembered is the most items that either server keeps in a node. Older ones need no retraction.
 const maxRemembered = 1000
 
@@ -56,7 +60,11 @@ func (p *publisher) update(ctx context.Context, n xmpp.Node, resource string, it
 
 	// Someone may have deleted the node, which ejabberd would then create with its own settings.
 	// One that exists keeps its settings, and may take items from an account that cannot create nodes.
-	refusal := p.client.Create(ctx, n, settings...)
+	wanted := settings
+	if resource == "" {
+		wanted = append(slices.Clip(settings), storedEvents)
+	}
+	refusal := p.client.Create(ctx, n, wanted...)
 	_, refused := errors.AsType[*xmpp.Refusal](refusal)
 	switch {
 	case refusal == nil:

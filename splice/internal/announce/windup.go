@@ -84,7 +84,7 @@ func (p *publisher) notice(n xmpp.Node, successor string, resource Item) []byte 
 		e.Title.HTML = "This node has moved"
 		e.Content.HTML = "It continues at " + html.EscapeString(successor)
 		e.Links = []atomstore.Link{{Rel: xmpp.RelSuccessor, Href: successor}}
-		return atomstore.Marshal(e)
+		return marshal(e)
 	}
 	e.Title.HTML = "This node is no longer updated"
 	e.Categories = []atomstore.Category{{Term: xmpp.TermClosed, Scheme: xmlns.Vesper}}
@@ -94,5 +94,5 @@ func (p *publisher) notice(n xmpp.Node, successor string, resource Item) []byte 
 			e.Links = []atomstore.Link{{Rel: "alternate", Href: entry.Link()}}
 		}
 	}
-	return atomstore.Marshal(e)
+	return marshal(e)
 }
