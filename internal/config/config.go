@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/format/ini"
+	"github.com/vesper-planet/vesper/internal/selection/edition"
 )
 
 // Pos is a file and a line in it.
@@ -23,7 +24,8 @@ type Pos = ini.Pos
 // read-only. It is safe for concurrent use.
 type Config struct {
 	Planet    Planet
-	Sources   []Source // in file order
+	Sources   []Source          // in file order
+	Editions  []edition.Edition // in file order
 	Theme     Theme
 	Templates []Template
 	Materials Materials

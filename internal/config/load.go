@@ -65,6 +65,7 @@ func Load(paths ...string) (*Config, error) {
 	c.Materials.Files = l.materials(slices.Concat(theme.materials, site.materials))
 	c.Templates = l.templates(&c.Planet, slices.Concat(theme.templates, site.templates), c.Materials.Dirs)
 	c.Sources = l.sources()
+	c.Editions = l.editions(c.Sources)
 
 	if len(l.errors) > 0 {
 		return c, l.errors.sorted(c.Files)

@@ -45,8 +45,9 @@ func TestRemoteMember(t *testing.T) {
 	}
 	equal(t, s.Options, map[string]string{
 		"name": "%(team)s", "nick": "n", "description": "../1", "facewidth": "../1", "faceheight": "../1", "team": "red", "items_per_feed": "3",
+		"language": "../1",
 	})
-	equal(t, fmt.Sprint(s.URL, s.Remote, len(s.Filters), len(s.Refused)), fmt.Sprint("http://a/", true, 0, len(asked)-5))
+	equal(t, fmt.Sprint(s.URL, s.Remote, len(s.Filters), len(s.Refused)), fmt.Sprint("http://a/", true, 0, len(asked)-6))
 
 	nested, err := c.Member(list, "http://b/", map[string]string{"content_type": "opml", "face": "b.png"}, false)
 	if err != nil || nested.Kind != KindOPML || nested.Face != "b.png" {

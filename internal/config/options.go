@@ -25,6 +25,9 @@ type Source struct {
 	Private       bool   // its address is not published
 	Timezone      string // a valid zone name for floating times; "" if unset
 
+	Language string   // a language tag; "" if unset
+	Editions []string // the names of those that it is for
+
 	Filter            []*Pattern // all must match
 	Exclude           []*Pattern // none may match
 	Categories        []string
@@ -137,6 +140,7 @@ func init() {
 		"exclude_categories": {inherited: true, source: set(tags, func(s *Source) *[]string { return &s.ExcludeCategories })},
 		"new_feed_items":     {fallback: "0", inherited: true, source: set(count, func(s *Source) *int { return &s.NewFeedItems })},
 		"items_per_feed":     {fallback: "0", inherited: true, source: set(count, func(s *Source) *int { return &s.ItemsPerFeed })},
+		"editions":           {source: set(editionNames, func(s *Source) *[]string { return &s.Editions })},
 		"cache_keep_entries": {fallback: "10", inherited: true, source: set(count, func(s *Source) *int { return &s.CacheKeepEntries })},
 
 		// Overriding what a feed says.
@@ -146,6 +150,7 @@ func init() {
 		"summary_type":   {inherited: true, source: set(textType, func(s *Source) *string { return &s.SummaryType })},
 		"name_type":      {inherited: true, source: set(textType, func(s *Source) *string { return &s.NameType })},
 		"content_type":   {inherited: true, source: setContentType},
+		"language":       {display: true, source: set(sourceLanguage, func(s *Source) *string { return &s.Language })},
 		"xml_base":       {inherited: true, source: set(xmlBase, func(s *Source) *string { return &s.XMLBase })},
 
 		// Serving and WebSub.

@@ -121,7 +121,7 @@ func (l *loader) reservedSections() map[string]bool {
 
 func (l *loader) isSource(s *section, reserved map[string]bool) bool {
 	switch {
-	case reserved[s.address]:
+	case reserved[s.address], isEdition(s.address):
 		return false
 	case isProgram(s.address):
 		l.ignored(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)

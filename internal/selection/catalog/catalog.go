@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/selection/edition"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -24,8 +25,9 @@ import (
 type Options struct {
 	Sources []Settings
 	// Hide holds addresses and ids of posts.
-	Hide []string
-	Now  time.Time
+	Hide     []string
+	Now      time.Time
+	Editions []edition.Edition
 	// Folders reads the sources that are folders of Atom files.
 	Folders *foreign.Reader
 }
@@ -44,9 +46,14 @@ type Catalog struct {
 	// Events are the entries that have one, by source. One event may be among them twice.
 	Events []*Item
 
-	store *atomstore.Store
-	hide  hideList
+	store    *atomstore.Store
+	hide     hideList
+	editions []edition.Edition
+	damage   *damage
+}
 
+// damage is what reading entries has found, in the planet and in all its editions.
+type damage struct {
 	mu         sync.Mutex
 	unreadable map[*Source]error
 }
@@ -82,6 +89,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 		return nil, err
 	}
 	c := &Catalog{store: store, hide: newHideList(o.Hide), Sources: make([]*Source, len(o.Sources))}
+	c.editions, c.damage = o.Editions, &damage{unreadable: map[*Source]error{}}
 	g, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
 	for first := range workers {
@@ -144,16 +152,13 @@ func (c *Catalog) Read(it *Item) *atomstore.Entry {
 	}
 	e, err := c.store.Read(it.Source.Key, it.Key)
 	if err != nil {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		if c.unreadable == nil {
-			c.unreadable = map[*Source]error{}
-		}
-		c.unreadable[it.Source] = err
+		c.damage.mu.Lock()
+		defer c.damage.mu.Unlock()
+		c.damage.unreadable[it.Source] = err
 	}
 	return e
 }
 
 // Unreadable returns the sources whose index has named an entry that could not be read.
 // It must not be called during a Read.
-func (c *Catalog) Unreadable() map[*Source]error { return c.unreadable }
+func (c *Catalog) Unreadable() map[*Source]error { return c.damage.unreadable }

@@ -38,6 +38,10 @@ type Settings struct {
 	Timezone          *time.Location
 	ItemsPerFeed      int
 	ActivityThreshold int
+	// Language is that of all its posts, whatever its feed says.
+	Language string
+	// Editions names the editions that it is for.
+	Editions []string
 	// Options are free values for templates.
 	Options map[string]string
 }
@@ -56,6 +60,9 @@ type Source struct {
 	LastPost time.Time
 	// Err is set if the source is a folder that cannot be read.
 	Err error
+
+	// Outside says, in an edition, that the source is no part of it.
+	Outside bool
 
 	// Items are all its entries, newest first. Posts and Events are those that are shown.
 	Items         []Item
