@@ -48,6 +48,7 @@ type Options struct {
 
 	EmbedHosts []string
 	Hide       []string
+	Editions   []Edition
 
 	PublishRegistry string
 	// Hub is named in the feeds whose paths are in HubFeeds.
@@ -78,7 +79,7 @@ type Options struct {
 //   - Options map[string]string holds free values for templates.
 //
 // The other fields are the source's options of the same names in docs/config.md, such as Name,
-// Link, Face, Authoritative, ItemsPerFeed and ActivityThreshold.
+// Link, Face, Authoritative, ItemsPerFeed, ActivityThreshold, Language and Editions.
 type Source catalog.Settings
 
 // A Splicer renders a planet with one set of options and one reading of its theme.
@@ -96,6 +97,9 @@ func New(o Options) (*Splicer, error) {
 	o.Timezone = cmp.Or(o.Timezone, time.UTC)
 	if o.Now == nil {
 		o.Now = time.Now
+	}
+	if err := checkEditions(o.Editions); err != nil {
+		return nil, err
 	}
 	spec := cmp.Or(o.Venus, &sitespec.Spec{OutputDir: o.OutputDir, Private: []sitespec.Private{{What: "output_dir", Path: o.OutputDir}}})
 	layout := venus.Load(spec)
@@ -116,7 +120,7 @@ func New(o Options) (*Splicer, error) {
 func (s *Splicer) Check() []error { return append(s.theme.Check(), s.venus.Check()...) }
 
 // Warnings returns the faults that cost a part of the site, such as a template that is not on disk.
-func (s *Splicer) Warnings() []string { return slices.Clone(s.venus.Warnings) }
+func (s *Splicer) Warnings() []string { return slices.Concat(s.venus.Warnings, s.theme.Warnings()) }
 
 // Inputs lists the files that the templates and the theme were read from, or looked for in.
 // A change to any calls for a new Splicer.
@@ -133,7 +137,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	for i, source := range sources {
 		settings[i] = catalog.Settings(source)
 	}
-	c, err := catalog.Load(ctx, store, index, catalog.Options{Sources: settings, Hide: o.Hide, Now: now, Folders: s.folders})
+	c, err := catalog.Load(ctx, store, index, catalog.Options{Sources: settings, Hide: o.Hide, Editions: s.editions(), Now: now, Folders: s.folders})
 	if err != nil {
 		return nil, err
 	}
@@ -150,7 +154,11 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	if err != nil {
 		return nil, err
 	}
-	return &Site{catalog: c, published: published, routes: site.New(c, s.theme, site.Options{
+	tags, err := s.readTags(store)
+	if err != nil {
+		return nil, err
+	}
+	routes, err := site.New(c, s.theme, site.Options{
 		Name: o.Name, Link: o.Link, Description: o.Description,
 		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
 		Options:      o.Options,
@@ -163,7 +171,12 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		Announce:        s.announceOptions(),
 		Venus:           s.venus,
 		KeptFeeds:       s.venus.Kept(published),
-	}, now)}, nil
+		Tags:            tags,
+	}, now)
+	if err != nil {
+		return nil, err
+	}
+	return &Site{catalog: c, published: published, routes: routes}, nil
 }
 
 func (s *Splicer) announceOptions() announce.Options {

@@ -162,6 +162,9 @@ func (p *Planet) spliceOptions() splice.Options {
 		XMPPPublishService: c.XMPPPublishService, XMPPPublishNode: c.XMPPPublishNode,
 		Now: p.options.Now,
 	}
+	for _, e := range p.Config.Editions {
+		o.Editions = append(o.Editions, splice.Edition(e))
+	}
 	if theme.Dir == "" && !theme.VenusBundled {
 		o.Theme = theme.Name
 	}
@@ -190,7 +193,7 @@ func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
 		return nil, err
 	}
 	c := &p.Config.Planet
-	o := catalog.Options{Hide: c.Hide, Now: p.options.Now(), Folders: &foreign.Reader{EmbedHosts: c.EmbedHosts}}
+	o := catalog.Options{Hide: c.Hide, Editions: p.Config.Editions, Now: p.options.Now(), Folders: &foreign.Reader{EmbedHosts: c.EmbedHosts}}
 	for _, source := range p.spliceSources(sources) {
 		o.Sources = append(o.Sources, catalog.Settings(source))
 	}

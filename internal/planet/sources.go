@@ -124,6 +124,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			Private:       s.Private,
 			Timezone:      zone,
 			ItemsPerFeed:  s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
+			Language: s.Language, Editions: s.Editions,
 			Options: s.Options,
 		}
 		if s.Kind == config.KindAtomStore {

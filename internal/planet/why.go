@@ -34,7 +34,7 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 				shown = it.Original
 			}
 			verdict := verdictOn(c, it, site.PagesOf(shown.Source.Address, shown.Key))
-			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), describe(it.Source), verdict))
+			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), describe(it.Source), verdict+editionsOf(c, it)))
 		}
 	}
 	unstored, err := p.whyUnstored(c, name)

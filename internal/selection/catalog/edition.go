@@ -1,9 +1,9 @@
 package catalog
 
 import (
-	"strings"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 )

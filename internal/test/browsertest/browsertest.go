@@ -88,10 +88,16 @@ func Eval[T any](tab *Tab, expression string) T {
 // Wait returns once an expression is true in a page that has loaded. It outlasts a navigation.
 func (tab *Tab) Wait(expression string) {
 	tab.t.Helper()
+	tab.WaitEarly(`document.readyState === "complete" && (` + expression + `)`)
+}
+
+// WaitEarly is Wait for a page that may still be loading.
+func (tab *Tab) WaitEarly(expression string) {
+	tab.t.Helper()
 	ctx, cancel := context.WithTimeout(tab.ctx, stepTimeout/3)
 	defer cancel()
 	for {
-		done, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`document.readyState === "complete" && !!(`+expression+`)`))
+		done, err := chromedp.Run(ctx, chromedp.Evaluate[bool](`!!(`+expression+`)`))
 		if done {
 			return
 		}

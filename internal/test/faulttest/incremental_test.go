@@ -28,7 +28,7 @@ func TestIncrementalBuild(t *testing.T) {
 			"edit a post": c.editPost, "edit another": c.editPost, "scroll": c.scroll, "hide": c.hide,
 			"toggle a source": c.toggleSource, "rename a source": c.renameSource, "fail": c.fail,
 			"set a source's option": c.setSourceOption, "set an option": c.setOption, "edit the theme": c.editTheme,
-			"wait": c.wait, "expunge": c.expunge, "lose a page": c.losePage, "add a file": c.addFile,
+			"wait": c.wait, "expunge": c.expunge, "lose a page": c.losePage, "add a file": c.addFile, "set an edition": c.setEdition,
 		}
 		changes[""] = c.compare
 		t.Repeat(changes)
@@ -37,14 +37,15 @@ func TestIncrementalBuild(t *testing.T) {
 
 // A community is a planet's inputs.
 type community struct {
-	web     *web
-	now     time.Time
-	steps   planet.Steps
-	sources []*member
-	lastID  int
-	options map[string]string
-	hidden  map[string]bool
-	theirs  tree // files in the site that Vesper did not write
+	web      *web
+	now      time.Time
+	steps    planet.Steps
+	sources  []*member
+	lastID   int
+	options  map[string]string
+	editions map[string]string // the one option of each
+	hidden   map[string]bool
+	theirs   tree // files in the site that Vesper did not write
 }
 
 type member struct {
@@ -56,7 +57,7 @@ type member struct {
 
 func newCommunity(t *rapid.T, w *web) *community {
 	c := &community{
-		web: w, now: start, steps: both, hidden: map[string]bool{},
+		web: w, now: start, steps: both, hidden: map[string]bool{}, editions: map[string]string{"wood": "categories=wood"},
 		options: map[string]string{"items_per_page": "3", "link": "https://planet.example.org/", "calendar_days_ahead": "40"},
 		theirs:  tree{"CNAME": "planet.example.org\n"},
 	}
@@ -171,7 +172,8 @@ func toggle(t *rapid.T, options map[string]string, choices ...string) {
 
 func (c *community) setSourceOption(t *rapid.T) {
 	toggle(t, c.source(t).options, "name=Alder", "name=Yew", "link=https://home.example.org/", "face=https://home.example.org/face.png",
-		"items_per_feed=1", "activity_threshold=2", "authoritative=true", "exclude=Revision 1", "new_feed_items=1", "timezone=Asia/Tokyo")
+		"items_per_feed=1", "activity_threshold=2", "authoritative=true", "exclude=Revision 1", "new_feed_items=1", "timezone=Asia/Tokyo",
+		"language=de", "language=ja", "editions=ours")
 }
 
 func (c *community) setOption(t *rapid.T) {
@@ -179,6 +181,11 @@ func (c *community) setOption(t *rapid.T) {
 		"locale=de_DE", "date_format=%d.%m.%Y", "new_date_format=%A", "description=Of trees", "owner_name=The keeper",
 		"link=https://trees.example.org/planet/", "calendar_days_back=1", "calendar_days_ahead=10", "publish_registry=all",
 		"pubsubhubbub_hub=https://hub.example.org/", "output_theme=compact", "output_theme=theme", "cache_keep_entries=1")
+}
+
+func (c *community) setEdition(t *rapid.T) {
+	toggle(t, c.editions, "wood=categories=wood", "wood=name=Timber", "de=languages=de", "ours=locale=ja",
+		"main=exclude_categories=metal", "main=languages=de")
 }
 
 func (c *community) editTheme(t *rapid.T) {
@@ -226,6 +233,9 @@ func (c *community) publish(t *rapid.T) {
 	}
 	section("Planet", c.options)
 	fmt.Fprintf(&config, "name = Planet Test\nhide = %s\n", strings.Join(slices.Sorted(maps.Keys(c.hidden)), " "))
+	for _, name := range slices.Sorted(maps.Keys(c.editions)) {
+		fmt.Fprintf(&config, "[edition:%s]\n%s\n", name, c.editions[name])
+	}
 	for _, m := range c.sources {
 		switch {
 		case m.failing:

@@ -54,6 +54,11 @@ func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atoms
 	if e.Link() == "" && page != "" {
 		e.Links = append([]atomstore.Link{{Rel: "alternate", Href: page}}, e.Links...)
 	}
+	for _, text := range []*atomstore.Text{&e.Title, &e.Summary, &e.Content} {
+		if text.HTML != "" {
+			text.Lang = cmp.Or(source.Language, text.Lang)
+		}
+	}
 	e.Links, e.Categories = publicLinks(e.Links), publicCategories(e.Categories)
 	e.Authors, e.Contributors = publicPeople(e.Authors), publicPeople(e.Contributors)
 	e.Place, e.Marks, e.Origin, e.Record = time.Time{}, 0, "", ""

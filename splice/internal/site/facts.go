@@ -25,6 +25,8 @@ const (
 	todayFact
 	nowFact
 	venusFact
+	blogrollFact
+	authorPagesFact
 	factCount
 )
 
@@ -55,9 +57,11 @@ func (s *Site) defineFacts() {
 			}
 			return s.calendarDigest(s.calendar.today, s.calendar.to)
 		},
-		todayFact: func() digest.Sum { return digest.Sum(0).Text(s.now.Format(time.DateOnly)) },
-		nowFact:   func() digest.Sum { return digest.Sum(s.now.UnixNano()) },
-		venusFact: s.venusDigest,
+		todayFact:       func() digest.Sum { return digest.Sum(0).Text(s.now.Format(time.DateOnly)) },
+		nowFact:         func() digest.Sum { return digest.Sum(s.now.UnixNano()) },
+		venusFact:       s.venusDigest,
+		blogrollFact:    s.blogrollDigest,
+		authorPagesFact: s.authorPagesDigest,
 	}
 	for i, fact := range s.facts {
 		s.facts[i] = sync.OnceValue(fact)
@@ -83,7 +87,7 @@ func (r *rendering) link(path string) string {
 	if path == "" {
 		return ""
 	}
-	return r.root + path
+	return r.root + r.reach(path)
 }
 
 func (r *rendering) Sources() []*view.Source {

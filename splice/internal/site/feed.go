@@ -13,18 +13,19 @@ import (
 
 func (s *Site) addFeeds() {
 	o := &s.options
-	pages, _ := s.catalog.Pages(1, o.ItemsPerPage, o.DaysPerPage)
+	pages, _ := s.front.Pages(1, o.ItemsPerPage, o.DaysPerPage)
 	items := pages[0]
 	sum := s.sum(items)
 	s.add("atom.xml", sum, func(r *rendering) ([]byte, error) { return feeds.Atom(s.feed(r.path, items)), nil })
 	s.add("rss20.xml", sum, func(r *rendering) ([]byte, error) { return feeds.RSS(s.feed(r.path, items)), nil })
 	s.add("feed.json", sum, func(r *rendering) ([]byte, error) { return feeds.JSON(s.feed(r.path, items)) })
 
+	members := s.members()
 	var sources digest.Sum
-	for _, source := range s.sources {
+	for _, source := range members {
 		sources = sources.Add(uint64(s.looks[source.Rank].digest)).Text(string(source.State.Kind))
 	}
-	s.add("opml.xml", sources, func(*rendering) ([]byte, error) { return feeds.OPML(o.Name, o.OwnerName, s.sources), nil })
+	s.add("opml.xml", sources, func(*rendering) ([]byte, error) { return feeds.OPML(o.Name, o.OwnerName, members), nil })
 }
 
 // feed returns the feed at a path.
@@ -32,10 +33,10 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 	o := &s.options
 	f := &feeds.Feed{Link: s.URL(""), Self: s.URL(path), Title: o.Name, Subtitle: o.Description, Owner: o.OwnerName}
 	// A reader who trusts a hub that is never pinged gets no news, and without Self there is no topic.
-	if f.Self != "" && slices.Contains(o.HubFeeds, path) {
+	if f.Self != "" && slices.Contains(o.HubFeeds, s.folder+path) {
 		f.Hub = o.Hub
 	}
-	f.ID = cmp.Or(f.Self, fmt.Sprintf("urn:vesper:planet:%s:%s", atomstore.KeyOfEntry(o.Name), path))
+	f.ID = cmp.Or(f.Self, fmt.Sprintf("urn:vesper:planet:%s:%s", atomstore.KeyOfEntry(o.Name), s.folder+path))
 	if o.Locales != nil {
 		f.Lang = s.planet.Lang
 	}
@@ -52,7 +53,7 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 			continue
 		}
 		e := s.Public(it, stored)
-		published := o.KeptFeeds[path].KeepsID(it.Place()) // by a template, which gives an id to its newest post
+		published := o.KeptFeeds[s.folder+path].KeepsID(it.Place()) // by a template, which gives an id to its newest post
 		if published {
 			e.ID = stored.ID
 		}
@@ -71,7 +72,7 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 // Public returns an item's entry as the planet passes it on.
 func (s *Site) Public(it *catalog.Item, stored *atomstore.Entry) *atomstore.Entry {
 	page := ""
-	if path := pagePath(it); s.byPath[path] != nil {
+	if path := pagePath(it); s.top.byPath[path] != nil {
 		page = s.URL(path)
 	}
 	return feeds.Public(stored, it.Source, page)

@@ -33,40 +33,48 @@ func chunks(items []*catalog.Item, size int) [][]*catalog.Item {
 // A list is a run of pages of titles, rendered from the index alone.
 type list struct {
 	kind  string
-	page  string // the path of the first
-	items []*catalog.Item
-	// newer and older are where the ends of the run lead.
-	newer, older string
+	pages []listPage // newest first
 	// fill adds what the list is about, and digest sums that up.
 	fill   func(*rendering, *view.Page)
 	digest digest.Sum
 }
 
-func (s *Site) addList(l list) {
-	pieces := chunks(l.items, linesPerPage)
-	path := func(i int) string {
-		switch i {
-		case -1:
-			return l.newer
-		case 0:
-			return l.page
-		case len(pieces):
-			return l.older
-		}
-		return fmt.Sprintf("%s.%d.html", strings.TrimSuffix(l.page, ".html"), len(pieces)-i)
-	}
+type listPage struct {
+	path string
+	// number counts from the oldest page, so that it never changes. The newest has none.
+	number       int
+	items        []*catalog.Item
+	newer, older string
+}
+
+// paginate cuts items into pages that lead to each other. The first is at path.
+func paginate(path string, items []*catalog.Item) []listPage {
+	pieces := chunks(items, linesPerPage)
+	pages := make([]listPage, len(pieces))
 	for i, items := range pieces {
-		newer, older := path(i-1), path(i+1)
-		sum := l.digest.Text(newer, older)
-		s.addPage(path(i), "list.html", l.kind, sum, func(r *rendering, p *view.Page) {
-			p.Lines, p.Newer, p.Older = r.lines(items), r.link(newer), r.link(older)
+		pages[i] = listPage{path: path, items: items}
+		if i > 0 {
+			pages[i].number = len(pieces) - i
+			pages[i].path = fmt.Sprintf("%s.%d.html", strings.TrimSuffix(path, ".html"), pages[i].number)
+			join(&pages[i-1], &pages[i])
+		}
+	}
+	return pages
+}
+
+func join(newer, older *listPage) { newer.older, older.newer = older.path, newer.path }
+
+func (s *Site) addList(l list) {
+	for _, page := range l.pages {
+		s.addPage(page.path, "list.html", l.kind, l.digest.Text(page.newer, page.older), func(r *rendering, p *view.Page) {
+			p.Lines, p.Number, p.Newer, p.Older = r.lines(page.items), page.number, r.link(page.newer), r.link(page.older)
 			l.fill(r, p)
-		}).items = items
+		}).items = page.items
 	}
 }
 
 func (r *rendering) lines(items []*catalog.Item) []view.Line {
-	lines := make([]view.Line, len(items))
+	lines, dateText := make([]view.Line, len(items)), r.theme.DateFormat("plain")
 	for i, it := range items {
 		l := &lines[i]
 		*l = view.Line{
@@ -78,7 +86,7 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 			Source:   r.source(it.Source),
 		}
 		if !l.Date.IsZero() {
-			l.Day = l.Date.Format(time.DateOnly)
+			l.Day, l.DateText = l.Date.Format(time.DateOnly), dateText(l.Date)
 		}
 		if strings.EqualFold(l.Author, it.Source.Name) {
 			l.Author = ""
@@ -90,10 +98,18 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 func (s *Site) addSourcePages() {
 	s.addPage("sources/index.html", "sources.html", "sources", 0, func(*rendering, *view.Page) {})
 	for _, source := range s.sources {
-		if page := s.looks[source.Rank].source.Page; page != "" {
-			s.addList(list{kind: "source", page: page, items: source.Posts, digest: s.fullDigest(source),
-				fill: func(r *rendering, p *view.Page) { p.Title, p.Source = source.Name, r.fullSource(source) }})
+		page := s.looks[source.Rank].source.Page
+		if page == "" {
+			continue
 		}
+		trouble, authors := s.trouble(source), s.authors[source.Rank]
+		sum := s.fullDigest(source).Add(uint64(statusDigest(&trouble))).Add(uint64(authors.digest()))
+		s.addList(list{kind: "source", pages: paginate(page, source.Posts), digest: sum, fill: func(r *rendering, p *view.Page) {
+			p.Title, p.Source, p.Authors = source.Name, r.fullSource(source), r.authorLinks(authors)
+			if isTrouble(p.Source.State) {
+				p.Status = r.status(source, trouble)
+			}
+		}})
 	}
 }
 
@@ -126,21 +142,22 @@ func countSince(posts []*catalog.Item, t time.Time) int {
 	return sort.Search(len(posts), func(i int) bool { return posts[i].Place().Before(t) })
 }
 
-func (s *Site) monthOf(it *catalog.Item) *month {
-	i := sort.Search(len(s.months), func(i int) bool { return !it.Place().Before(s.months[i].start) })
-	return &s.months[i]
+// archiveLists returns a list for each month. Together their pages hold every post once, in order.
+func (s *Site) archiveLists() []list {
+	lists := make([]list, len(s.months))
+	for i, m := range s.months {
+		lists[i] = list{kind: "archive", pages: paginate(m.page(), m.items), fill: func(_ *rendering, p *view.Page) { p.Month = m.start }}
+		if i > 0 {
+			newer := lists[i-1].pages
+			join(&newer[len(newer)-1], &lists[i].pages[0])
+		}
+	}
+	return lists
 }
 
-func (s *Site) addArchives() {
+func (s *Site) addArchives(months []list) {
 	s.addPage("archive/index.html", "archives.html", "archives", 0, func(*rendering, *view.Page) {})
-	for i, m := range s.months {
-		l := list{kind: "archive", page: m.page(), items: m.items, fill: func(_ *rendering, p *view.Page) { p.Month = m.start }}
-		if i > 0 {
-			l.newer = s.months[i-1].page()
-		}
-		if i+1 < len(s.months) {
-			l.older = s.months[i+1].page()
-		}
+	for _, l := range months {
 		s.addList(l)
 	}
 }

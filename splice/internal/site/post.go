@@ -39,9 +39,9 @@ func pagePath(it *catalog.Item) string {
 
 // entry reads an item once for all the pages and feeds that show it. It is nil if it cannot be read.
 func (s *Site) entry(it *catalog.Item) *atomstore.Entry {
-	read, ok := s.entries.Load(it)
+	read, ok := s.entries.Load(it.Row)
 	if !ok {
-		read, _ = s.entries.LoadOrStore(it, sync.OnceValue(func() *atomstore.Entry { return s.catalog.Read(it) }))
+		read, _ = s.entries.LoadOrStore(it.Row, sync.OnceValue(func() *atomstore.Entry { return s.catalog.Read(it) }))
 	}
 	return read.(func() *atomstore.Entry)()
 }
@@ -64,7 +64,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 		Page:      r.link(pagePath(it)),
 		Date:      r.date(it),
 		Content:   template.HTML(e.Body().HTML),
-		Lang:      cmp.Or(e.Body().Lang, e.Title.Lang),
+		Lang:      cmp.Or(it.Source.Language, e.Body().Lang, e.Title.Lang),
 		Rights:    template.HTML(address.WithoutEmail(e.Rights.HTML)),
 		Source:    r.source(it.Source),
 		Tags:      r.tagsOf(it),
@@ -78,7 +78,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 	}
 	for _, a := range e.Authors {
 		if a.Name != "" && !address.HasEmail(a.Name) {
-			p.Authors = append(p.Authors, view.Author{Name: a.Name, Link: webOnly(a.URI)})
+			p.Authors = append(p.Authors, view.Author{Name: a.Name, Link: webOnly(a.URI), Page: r.authorPage(it, a.Name)})
 		}
 	}
 	for _, l := range e.Links {

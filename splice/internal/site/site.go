@@ -45,28 +45,39 @@ type Options struct {
 	Venus           *venus.Layout    `json:"-"`
 	// KeptFeeds are those, by path, that Venus's templates have published and no longer write.
 	KeptFeeds map[string]venus.Feed
+	// Tags says which tags have had a page.
+	Tags TagRecord `json:"-"`
 }
 
-// A Site is a planet at one moment. It is safe for concurrent use.
+// A Site is a planet, or one of its editions, at one moment. It is safe for concurrent use.
 type Site struct {
 	// Routes are in no order. No two have the same path.
 	Routes []*Route
 
 	options Options
 	catalog *catalog.Catalog
-	theme   *theme.Theme
-	now     time.Time
-	planet  view.Planet
-	digest  digest.Sum
-	byPath  map[string]*Route
+	// front is what the river, the feeds and the blogroll show: the main edition, or else the catalog.
+	front  *catalog.Catalog
+	theme  *theme.Theme
+	now    time.Time
+	planet view.Planet
+	digest digest.Sum
+	byPath map[string]*Route // by the path below the folder
+
+	edition  string  // its name
+	label    string  // its name in the header
+	folder   string  // "" for the planet, and "NAME/" for an edition
+	top      *Site   // the planet
+	editions []*Site // of the planet, itself first
 
 	sources  []*catalog.Source // those that are shown: all but reading lists
 	looks    []*look           // by rank
 	months   []month
 	tags     tagSet
-	calendar *calendar // nil without events
+	authors  []authorSet // by rank
+	calendar *calendar   // nil without events
 	facts    [factCount]func() digest.Sum
-	entries  sync.Map // *catalog.Item to its entry, for those that several routes read
+	entries  *sync.Map // *atomstore.Row to its entry, for those that several routes read
 }
 
 // A Route is one file of the site.
@@ -75,6 +86,7 @@ type Route struct {
 	// Extra marks a file that nobody asked for. It never replaces one that Vesper did not write.
 	Extra bool
 
+	site   *Site
 	digest digest.Sum
 	render func(*rendering) ([]byte, error)
 	// items are the entries that the file shows. Digest adds them to digest, on whichever core asks.
@@ -84,40 +96,68 @@ type Route struct {
 }
 
 // New lays out the site. It reads no entry, and renders nothing.
-func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) *Site {
-	s := &Site{options: o, catalog: c, theme: t, now: now.In(o.Zone), byPath: map[string]*Route{}}
+func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) (*Site, error) {
+	editions := planEditions(c, t, o, now)
+	planet := editions[0]
+	for _, s := range editions {
+		s.describe()
+	}
+	planet.addPlanet()
+	for _, s := range editions[1:] {
+		s.addPages()
+		if err := planet.adopt(s); err != nil {
+			return nil, err
+		}
+	}
+	return planet, nil
+}
+
+// describe works out what all routes share.
+func (s *Site) describe() {
+	o := &s.options
 	s.describeSources()
 	s.describePlanet()
-	s.digest = digest.Of(o).Add(t.Fingerprint()).Add(uint64(digest.Of(s.planet))).
+	s.digest = digest.Of(o).Add(s.theme.Fingerprint()).Add(uint64(digest.Of(s.planet))).Add(uint64(digest.Of(s.editionLinks("")))).
 		Text(program(), o.Announce.Service, o.Announce.Planet)
-	s.tags, s.months = commonTags(c), byMonth(c.Posts, o.Zone)
+	s.tags, s.months = s.tagsWithPages(), byMonth(s.catalog.Posts, o.Zone)
+	s.planAuthors()
 	s.planCalendar()
 	s.defineFacts()
+}
 
+// addPlanet adds the routes outside the editions' folders.
+func (s *Site) addPlanet() {
 	s.addVenus()
 	s.addRegistry()
 	if !s.themed() {
-		return s
+		return
 	}
 	asked := len(s.Routes)
-	s.addRiver()
-	s.addFeeds()
-	s.addArchives()
-	s.addSourcePages()
-	s.addTagPages()
+	s.addPages()
 	s.addPostPages()
+	s.addKeptFeeds()
+	s.markExtras(s.Routes[asked:])
+}
+
+// addPages adds the routes that the planet and each edition have.
+func (s *Site) addPages() {
+	archive := s.archiveLists()
+	older := s.addRiver(archive)
+	s.addFeeds()
+	s.addArchives(archive)
+	s.addSourcePages()
+	s.addAuthorPages()
+	s.addTagPages()
+	s.addList(older)
 	s.addSearch()
 	s.addStatus()
 	s.addCalendar()
 	s.addThemeFiles()
-	s.addKeptFeeds()
-	s.markExtras(s.Routes[asked:])
-	return s
 }
 
 // add adds a route, unless its path has one.
 func (s *Site) add(path string, sum digest.Sum, render func(*rendering) ([]byte, error)) *Route {
-	r := &Route{Path: path, digest: sum, render: render}
+	r := &Route{Path: s.folder + path, site: s, digest: sum, render: render}
 	if s.byPath[path] == nil {
 		s.byPath[path], s.Routes = r, append(s.Routes, r)
 	}
@@ -130,7 +170,7 @@ func (s *Site) addPage(path, template, kind string, sum digest.Sum, fill func(*r
 }
 
 func (r *rendering) page(template, kind string, fill func(*rendering, *view.Page)) ([]byte, error) {
-	page := &view.Page{Kind: kind, Path: r.path, Root: r.root, Planet: &r.planet, Site: r}
+	page := &view.Page{Kind: kind, Path: r.path, Root: r.root, Planet: &r.planet, Editions: r.editionLinks(r.root), Site: r}
 	fill(r, page)
 	var b bytes.Buffer
 	err := r.theme.Render(&b, template, page)
@@ -142,7 +182,7 @@ func (s *Site) Route(path string) *Route { return s.byPath[path] }
 
 // Render returns the content of a route, and the facts that went into it.
 func (s *Site) Render(route *Route) ([]byte, Facts, error) {
-	r := s.newRendering(route.Path)
+	r := route.site.newRendering(strings.TrimPrefix(route.Path, route.site.folder))
 	data, err := route.render(r)
 	if err != nil {
 		return nil, 0, fmt.Errorf("rendering %s: %w", route.Path, err)
@@ -153,8 +193,8 @@ func (s *Site) Render(route *Route) ([]byte, Facts, error) {
 // Digest sums up all that a route's content depends on, given the facts that it used when it
 // was last rendered. While the digest is the same, so is the content.
 func (s *Site) Digest(route *Route, used Facts) uint64 {
-	sum := s.digest.Add(uint64(route.digest)).Add(uint64(s.sum(route.items)))
-	for fact, digest := range s.facts {
+	sum := route.site.digest.Add(uint64(route.digest)).Add(uint64(route.site.sum(route.items)))
+	for fact, digest := range route.site.facts {
 		if used&(1<<fact) != 0 {
 			sum = sum.Add(uint64(digest()))
 		}
@@ -171,7 +211,8 @@ func (s *Site) NotFound(path string) ([]byte, error) {
 	if !s.themed() {
 		return []byte(bareNotFound), nil
 	}
-	r := s.newRendering(path)
+	in := s.editionAt(path)
+	r := in.newRendering(strings.TrimPrefix(path, in.folder))
 	r.path = "404.html"
 	return r.page("404.html", "404", func(*rendering, *view.Page) {})
 }
@@ -179,8 +220,10 @@ func (s *Site) NotFound(path string) ([]byte, error) {
 // PagesOf returns the paths of the pages that show an item.
 func (s *Site) PagesOf(it *catalog.Item) []string {
 	var paths []string
+	same := func(other *catalog.Item) bool { return other.Row == it.Row }
 	for _, r := range s.Routes {
-		if !strings.HasSuffix(r.Path, ".js") && slices.Contains(r.items, it) || s.showsIn(r, it) {
+		inMonth := !r.month[0].IsZero() && slices.ContainsFunc(r.site.catalog.Events, same) && r.site.showsIn(r, it)
+		if !strings.HasSuffix(r.Path, ".js") && slices.ContainsFunc(r.items, same) || inMonth {
 			paths = append(paths, r.Path)
 		}
 	}
@@ -198,7 +241,7 @@ func (s *Site) URL(path string) string {
 		base.Path, base.RawPath = folder, ""
 	}
 	base.RawQuery, base.Fragment, base.User = "", "", nil
-	return strings.TrimSuffix(base.String(), "/") + "/" + path
+	return strings.TrimSuffix(base.String(), "/") + "/" + s.locate(path)
 }
 
 func splitPath(path string) (folder, file string) {
@@ -224,7 +267,7 @@ func (s *Site) describePlanet() {
 			"media-src 'self' http: https:; frame-src " + cmp.Or(strings.Join(frames, " "), "'none'") + "; base-uri 'none'; form-action 'self'",
 		Generator:   "Vesper",
 		HasCalendar: len(s.catalog.Events) > 0,
-		HasRegistry: o.PublishRegistry != "",
+		HasRegistry: o.PublishRegistry != "" && s == s.top,
 		Options:     o.Options,
 	}
 	s.planet.HasPosts = len(s.catalog.Posts) > 0 || !s.planet.HasCalendar

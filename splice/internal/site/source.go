@@ -31,7 +31,7 @@ func (s *Site) describeSources() {
 	s.looks = make([]*look, len(s.catalog.Sources))
 	calendars := 0
 	for _, source := range s.catalog.Sources {
-		if source.IsList {
+		if source.IsList || source.Outside {
 			continue
 		}
 		v := view.Source{
@@ -54,7 +54,7 @@ func (s *Site) describeSources() {
 		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own
 			v.Color, calendars = calendars*5%colors, calendars+1
 		}
-		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key))
+		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language)
 		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
 			sum = sum.Text(key, v.Options[key])
 		}
@@ -110,12 +110,12 @@ func (r *rendering) source(source *catalog.Source) *view.Source {
 // fullSource returns a source for a page about sources. The page's digest must include fullDigest.
 func (r *rendering) fullSource(source *catalog.Source) *view.Source {
 	v := *r.source(source)
-	v.State, v.Subtitle = string(source.Health), template.HTML(address.WithoutEmail(source.State.Feed.Subtitle.HTML))
+	v.State, v.Subtitle = stateOf(source), template.HTML(address.WithoutEmail(source.State.Feed.Subtitle.HTML))
 	return &v
 }
 
 func (s *Site) fullDigest(source *catalog.Source) digest.Sum {
-	return s.looks[source.Rank].digest.Text(string(source.Health), source.State.Feed.Subtitle.HTML)
+	return s.looks[source.Rank].digest.Text(stateOf(source), source.State.Feed.Subtitle.HTML)
 }
 
 // sum returns the digest of items and of the looks of their sources.

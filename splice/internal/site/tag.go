@@ -19,6 +19,8 @@ const (
 	maxTagPages = 60
 	// tagFeedEntries is the length of a tag's feed.
 	tagFeedEntries = 15
+	// maxTaggedBytes is the most text that one post adds to the feeds of all its tags together.
+	maxTaggedBytes = 512 << 10
 	// maxTagsShown keeps a post that is tagged with everything from filling the page.
 	maxTagsShown = 12
 )
@@ -34,7 +36,7 @@ type tag struct {
 func (t *tag) page() string { return "tags/" + t.slug + ".html" }
 func (t *tag) feed() string { return "tags/" + t.slug + ".xml" }
 
-// tagSet is the common tags.
+// tagSet is the tags that have a page.
 type tagSet struct {
 	list  []*tag // the most used first
 	byKey map[string]*tag
@@ -93,18 +95,28 @@ func tallyHalves(sources []*catalog.Source) map[string]*tally {
 	return all
 }
 
-func commonTags(c *catalog.Catalog) tagSet {
-	var common []*tally
-	for _, t := range tallyHalves(c.Sources) {
-		if len(t.ranks) >= minTagPosts && isTag(t.key) {
+// tagsWithPages returns the common tags, and those that were once and still have a post.
+func (s *Site) tagsWithPages() tagSet {
+	var common, kept []*tally
+	published := s.options.Tags.test(s.folder)
+	for _, t := range tallyHalves(s.catalog.Sources) {
+		switch {
+		case !isTag(t.key):
+		case len(t.ranks) >= minTagPosts:
 			common = append(common, t)
+		case published(t.key):
+			kept = append(kept, t)
 		}
 	}
-	slices.SortFunc(common, func(a, b *tally) int { return cmp.Or(len(b.ranks)-len(a.ranks), strings.Compare(a.key, b.key)) })
+	mostUsed := func(a, b *tally) int { return cmp.Or(len(b.ranks)-len(a.ranks), strings.Compare(a.key, b.key)) }
+	slices.SortFunc(common, mostUsed)
+	slices.SortFunc(kept, mostUsed)
 	set := tagSet{byKey: map[string]*tag{}}
-	for _, tally := range common[:min(len(common), maxTagPages)] {
-		t := &tag{key: tally.key, name: tally.name, slug: slug(tally.key), items: c.Ranked(tally.ranks)}
-		set.list, set.byKey[t.key] = append(set.list, t), t
+	for i, tally := range slices.Concat(common, kept) {
+		if i < maxTagPages || published(tally.key) {
+			t := &tag{key: tally.key, name: tally.name, slug: slug(tally.key), items: s.catalog.Ranked(tally.ranks)}
+			set.list, set.byKey[t.key] = append(set.list, t), t
+		}
 	}
 	return set
 }
@@ -149,21 +161,18 @@ func (r *rendering) tagsOf(it *catalog.Item) []view.Tag {
 func (s *Site) addTagPages() {
 	for _, t := range s.tags.list {
 		name := digest.Sum(0).Text(t.name)
-		s.addList(list{kind: "tag", page: t.page(), items: t.items, digest: name,
+		s.addList(list{kind: "tag", pages: paginate(t.page(), t.items), digest: name,
 			fill: func(r *rendering, p *view.Page) { p.Title, p.Feed = t.name, r.link(t.feed()) }})
 
-		var newest []*catalog.Item
-		for _, it := range t.items {
-			if len(newest) == tagFeedEntries {
-				break
-			}
-			if !it.Marks.Has(atomstore.Backlog) {
-				newest = append(newest, it)
-			}
-		}
+		newest := t.items[:min(len(t.items), tagFeedEntries)]
 		s.add(t.feed(), s.sum(newest).Add(uint64(name)), func(*rendering) ([]byte, error) {
 			f := s.feed(t.feed(), newest)
 			f.Title, f.Link, f.Hub = f.Title+": "+t.name, s.URL(t.page()), ""
+			for _, e := range f.Entries {
+				if (len(e.Title.HTML)+len(e.Summary.HTML)+len(e.Content.HTML))*len(e.Categories) > maxTaggedBytes {
+					feeds.Abridge(e)
+				}
+			}
 			return feeds.Atom(f), nil
 		})
 	}

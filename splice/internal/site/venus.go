@@ -20,10 +20,10 @@ import (
 // bareNotFound is for a site that has none of the theme's pages or styles.
 const bareNotFound = "<!doctype html>\n<html lang=\"en\">\n<title>Not found</title>\n<h1>Not found</h1>\n</html>\n"
 
-// themed reports whether the site has the theme's pages. Venus's templates cannot show a calendar
-// or a post of the planet's own, and the pages that can link to all the others.
+// themed reports whether the site has the theme's pages. Venus's templates cannot show a calendar,
+// an edition or a post of the planet's own, and the pages that can link to all the others.
 func (s *Site) themed() bool {
-	return !s.options.Venus.Alone || s.planet.HasCalendar ||
+	return !s.options.Venus.Alone || s.planet.HasCalendar || len(s.top.editions) > 1 ||
 		slices.ContainsFunc(s.sources, func(source *catalog.Source) bool { return source.Authoritative })
 }
 
@@ -60,7 +60,7 @@ func (s *Site) addVenus() {
 
 func (s *Site) itemsFor(t *venus.Template) []*catalog.Item {
 	items, days := t.Limits()
-	pages, _ := s.catalog.Pages(1, items, days)
+	pages, _ := s.front.Pages(1, items, days)
 	return pages[0]
 }
 
@@ -133,7 +133,7 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 		if ids[e.ID] { // readers would show only one of the two
 			e.ID = feeds.ScopedID(it.Source.Key, e.ID)
 		}
-		if page := pagePath(it); e.Link() == "" && r.byPath[page] != nil {
+		if page := pagePath(it); e.Link() == "" && r.top.byPath[page] != nil {
 			e.Links = append([]atomstore.Link{{Rel: "alternate", Href: cmp.Or(r.URL(page), r.link(page))}}, e.Links...)
 		}
 		ids[e.ID], in.Posts = true, append(in.Posts, venus.Post{Entry: &e, From: it.Source})

@@ -1,8 +1,16 @@
 package theme
 
 import (
+	"fmt"
 	"io"
+	"maps"
+	"regexp"
 	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
 // Check returns every fault that it can find in the templates, each once. It renders made-up
@@ -31,4 +39,51 @@ func (t *Theme) Check() []error {
 		}
 	}
 	return faults
+}
+
+// Warnings returns the keys and placeholders in the user's words that can have no effect.
+func (t *Theme) Warnings() []string {
+	var warnings []string
+	for _, l := range t.wordLayers[1:] {
+		for _, name := range slices.Sorted(maps.Keys(l)) {
+			builtIn, own := t.wordLayers[0].texts(wordsName), l.texts(wordsName)
+			for _, v := range l[name]() {
+				english, known := builtIn[v.Key]
+				if !known && !t.uses(v.Key) && (own[v.Key] == "" || !strings.HasPrefix(v.Key, reasonPrefix)) {
+					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, nearestKey(v.Key, builtIn)))
+				}
+				for _, found := range placeholder.FindAllString(v.Text(), -1) {
+					if known && !strings.Contains(english, found) || !numbered.MatchString(found) {
+						warnings = append(warnings, fmt.Sprintf("%s: %s: unknown placeholder %s, which will show as it is", v.Pos, v.Key, found))
+					}
+				}
+			}
+		}
+	}
+	return warnings
+}
+
+var numbered = regexp.MustCompile(`^\{[1-9]\d*\}$`)
+
+// uses reports whether a template names a key, or the part of it from which it could be put together.
+func (t *Theme) uses(key string) bool {
+	names := []string{key, strings.TrimSuffix(key, formatSuffix), key[:strings.LastIndexByte(key, '_')+1]}
+	for _, path := range slices.Concat(t.names(partFile), t.names(pageFile)) {
+		text := strings.ReplaceAll(strings.ToLower(charset.Text(t.files[path].data)), "`", `"`)
+		if slices.ContainsFunc(names, func(name string) bool { return name != "" && strings.Contains(text, ` "`+name+`"`) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// nearestKey returns a hint if a key is a slip or two from one that is known.
+func nearestKey(key string, known map[string]string) string {
+	hint, least := "", 3
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		if distance := levenshtein.ComputeDistance(key, name); distance < least {
+			hint, least = "\nhint: did you mean "+name+"?", distance
+		}
+	}
+	return hint
 }

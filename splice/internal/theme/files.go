@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,11 +23,14 @@ const (
 	maxDepth = 16
 )
 
+// wordsFileName matches words.ini, and its translations, such as words.de.ini and words.pt_br.ini.
+var wordsFileName = regexp.MustCompile(`^words(\.[a-z]{2,3}([_-][a-z0-9]+)?)?\.ini$`)
+
 // pageKinds gives the kinds of page that each template renders.
 var pageKinds = map[string][]string{
 	"index.html":    {"river"},
 	"post.html":     {"post"},
-	"list.html":     {"source", "tag", "archive"},
+	"list.html":     {"older", "source", "author", "tag", "archive"},
 	"archives.html": {"archives"},
 	"sources.html":  {"sources"},
 	"search.html":   {"search"},
@@ -58,7 +62,7 @@ func roleOf(name string) role {
 		return ok
 	})
 	switch {
-	case name == wordsName:
+	case wordsFileName.MatchString(name):
 		return wordsFile
 	case isPrivate:
 		return ignoredFile
@@ -140,7 +144,10 @@ func (l layer) read(files fs.FS, label, dir string) error {
 // canonical lets Index.html override index.html on every file system.
 func canonical(name string) string {
 	lower := strings.ToLower(name)
-	if r := roleOf(name); r == wordsFile || r == partFile || pageKinds[lower] != nil {
+	switch r := roleOf(name); {
+	case r == wordsFile:
+		return strings.ReplaceAll(lower, "_", "-")
+	case r == partFile || pageKinds[lower] != nil:
 		return lower
 	}
 	return name

@@ -4,6 +4,7 @@ import (
 	"html"
 	"html/template"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,8 @@ func (t *Theme) funcs() template.FuncMap {
 	funcs["plain"] = plain
 	funcs["host"] = host
 	funcs["years"] = years
+	funcs["active"] = func(all []*view.Source) []*view.Source { return sourcesThatAre(true, all) }
+	funcs["inactive"] = func(all []*view.Source) []*view.Source { return sourcesThatAre(false, all) }
 	funcs["has"] = func(path string) bool { _, ok := t.files[path]; return ok }
 	return funcs
 }
@@ -78,4 +81,11 @@ func years(months []view.Month) [][]view.Month {
 		runs[len(runs)-1] = append(runs[len(runs)-1], m)
 	}
 	return runs
+}
+
+// sourcesThatAre returns the sources from which posts can be expected, or the others.
+func sourcesThatAre(active bool, all []*view.Source) []*view.Source {
+	return slices.DeleteFunc(slices.Clone(all), func(s *view.Source) bool {
+		return active == slices.Contains([]string{"inactive", "gone", "retired"}, s.State)
+	})
 }

@@ -28,13 +28,17 @@ func (sample) Months() []view.Month {
 	return []view.Month{{Date: sampleTime, Page: "archive/2025-06.html", Count: 2}, {Page: "archive/undated.html", Count: 1}}
 }
 
+func (s sample) Blogroll() view.Blogroll {
+	return view.Blogroll{Sources: s.Sources(), More: true, Total: 99}
+}
+
 func (sample) Sources() []*view.Source {
 	sources := []*view.Source{{
 		Name: "A Blog", Link: sampleLink, Feed: sampleLink + "feed", Page: "sources/a.html", Face: "a.png",
 		Initials: "AB", Color: 1, Subtitle: "A subtitle", State: "ok", Calendar: "a.ics",
 		Options: map[string]string{"name": "A Blog"},
 	}}
-	for _, state := range []string{"failing", "gone", "moved", "inactive", "new"} {
+	for _, state := range []string{"failing", "partial", "gone", "moved", "inactive", "new"} {
 		sources = append(sources, &view.Source{Name: "Bare", Initials: "B", State: state})
 	}
 	return sources
@@ -59,7 +63,7 @@ func (s sample) posts() []*view.Post {
 	full := &view.Post{
 		Anchor: "a1", Title: "A <em>title</em>", Headline: "A title", Link: sampleLink, Page: "posts/a.html",
 		Date: sampleTime, Updated: sampleTime.AddDate(0, 0, 1), Content: "<p>Text.</p>", Lang: "en", Rights: "CC0",
-		Source: s.Sources()[0], Authors: []view.Author{{Name: "One", Link: sampleLink}, {Name: "Two"}}, Tags: s.Tags(),
+		Source: s.Sources()[0], Authors: []view.Author{{Name: "One", Link: sampleLink}, {Name: "Two"}, {Name: "Three", Page: "authors/a.html"}}, Tags: s.Tags(),
 		Related: []view.Link{{Link: sampleLink, Title: "A service"}, {Link: sampleLink}}, Comments: sampleLink,
 		Origin: "xmpp:pubsub.example.org?;node=a", OriginHost: "pubsub.example.org", Node: "xmpp:example.org?;node=b",
 		Record: "registry/a.xml", Event: s.Upcoming()[0], Excerpter: s,
@@ -82,9 +86,11 @@ func samplePages(kind string) []*view.Page {
 		HasPosts: true, HasCalendar: true, HasRegistry: true, Options: map[string]string{"name": "A Planet"},
 	}}
 	bare := &view.Page{Kind: kind, Path: "index.html", Site: s, Planet: &view.Planet{Name: "A Planet", Lang: "en", Dir: "ltr"}}
+	full.Number = 2
+	full.Editions = []view.Edition{{Name: "A Planet", Page: "../index.html", Lang: "en", Current: true}, {Name: "de", Page: "../de/index.html", Lang: "de"}}
 	sources, posts := s.Sources(), s.posts()
 	lines := []view.Line{
-		{Headline: "A title", Link: sampleLink, Date: sampleTime, Day: "2025-06-02", Author: "One", Lang: "en", Source: sources[0]},
+		{Headline: "A title", Link: sampleLink, Date: sampleTime, Day: "2025-06-02", DateText: "2 Jun 2025", Author: "One", Lang: "en", Source: sources[0]},
 		{Headline: "First words", Link: sampleLink, Source: sources[1]},
 	}
 	switch kind {
@@ -94,14 +100,20 @@ func samplePages(kind string) []*view.Page {
 		full.Title, full.Post, bare.Post = posts[0].Headline, posts[0], posts[1]
 	case "source":
 		full.Title, full.Lines, full.Source, bare.Source = sources[0].Name, lines, sources[0], sources[1]
+		full.Authors, full.Status = posts[0].Authors[2:], &s.statuses()[1]
+	case "author":
+		full.Title, full.Lines, full.Source, bare.Source = "One", lines, sources[0], sources[1]
+	case "older":
+		full.Title, full.Lines, full.Month = "Older posts", lines, sampleTime
 	case "tag":
 		full.Title, full.Lines, full.Feed = "common", lines, "common.xml"
 	case "archive":
 		full.Month, full.Lines = sampleTime, lines
 	case "search":
-		full.Scripts = []string{"search/1.js"}
+		full.Scripts = []string{"search/2.js", "search/1.js"}
 	case "status":
-		full.Statuses = s.statuses()
+		full.Statuses, bare.Health = s.statuses(), &view.Health{}
+		full.Health = &view.Health{Totals: []view.Total{{State: "failing", Count: 1}}, Problems: full.Statuses[1:2], Others: full.Statuses[2:]}
 	case "calendar", "month":
 		full.Calendar, bare.Calendar = s.calendar(kind), &view.Calendar{File: "calendar.ics", Today: sampleTime}
 		if kind == "month" {
@@ -117,7 +129,7 @@ func (s sample) statuses() []view.Status {
 		statuses = append(statuses, view.Status{Source: source})
 	}
 	statuses[1] = view.Status{
-		Source: statuses[1].Source, Message: "no answer", FailingSince: sampleTime, LastPost: sampleTime, Entries: 2,
+		Source: statuses[1].Source, Address: "example.org/feed", Message: "no answer", FailingSince: sampleTime, LastPost: sampleTime, Entries: 2,
 		Held: []view.Held{{Headline: "A title", Link: sampleLink, Reason: "hidden"}, {Reason: "a duplicate"}},
 	}
 	return statuses

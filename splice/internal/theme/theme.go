@@ -10,6 +10,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/zeebo/xxh3"
@@ -28,9 +29,12 @@ type Options struct {
 
 // A Theme is safe for concurrent use.
 type Theme struct {
-	options Options
-	files   layer
-	words   *words
+	options    Options
+	files      layer
+	words      *words
+	wordLayers []wordLayer
+	// siblings holds the theme in other locales.
+	siblings sync.Map
 	// pages holds the templates by file name.
 	pages map[string]func() (*template.Template, error)
 	parts func() ([]definition, error)
@@ -48,18 +52,35 @@ func Load(o Options) (*Theme, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Theme{options: o, files: layer{}, pages: map[string]func() (*template.Template, error){}}
-	if t.words, err = readWords(layers, o); err != nil {
-		return nil, err
+	files, wordLayers := layer{}, make([]wordLayer, len(layers))
+	for i, l := range layers {
+		maps.Copy(files, l)
+		if wordLayers[i], err = readWordLayer(l, i == 0); err != nil {
+			return nil, err
+		}
 	}
-	for _, layer := range layers {
-		maps.Copy(t.files, layer)
-	}
-	t.parts = sync.OnceValues(t.parseParts)
+	return newTheme(o, files, wordLayers), nil
+}
+
+func newTheme(o Options, files layer, wordLayers []wordLayer) *Theme {
+	t := &Theme{options: o, files: files, wordLayers: wordLayers, pages: map[string]func() (*template.Template, error){}}
+	t.words, t.parts = newWords(wordLayers, o), sync.OnceValues(t.parseParts)
 	for _, name := range t.names(pageFile) {
 		t.pages[name] = sync.OnceValues(func() (*template.Template, error) { return t.parsePage(name) })
 	}
-	return t, nil
+	return t
+}
+
+// In returns the theme in another locale.
+func (t *Theme) In(locales []string) *Theme {
+	key := strings.Join(locales, " ")
+	sibling, ok := t.siblings.Load(key)
+	if !ok {
+		o := t.options
+		o.Locales = locales
+		sibling, _ = t.siblings.LoadOrStore(key, newTheme(o, t.files, t.wordLayers))
+	}
+	return sibling.(*Theme)
 }
 
 // Render writes a page with the template in a file such as index.html. After an error,

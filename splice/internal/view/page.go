@@ -14,30 +14,39 @@ import (
 
 // A Page is the dot of a template.
 type Page struct {
-	// Kind is one of river, post, source, tag, archive, archives, sources, search, status,
-	// calendar, month and 404.
+	// Kind is one of river, older, post, source, author, tag, archive, archives, sources, search,
+	// status, calendar, month and 404.
 	Kind string
 	// Path is the page's own path in the site, and Root leads back up from it: "" or "../".
+	// In an edition, the site is the edition's folder.
 	Path, Root string
-	// Title is the name of the page's post, source or tag. Other pages have none.
+	// Title is the name of the page's post, source, author or tag, or the heading of the older posts.
 	Title  string
 	Planet *Planet
+	// Editions are the planet and its editions. A planet without editions has none.
+	Editions []Edition
 
+	// Number tells a later page of a river or a list from the first, which has none. A river counts
+	// on from 2, and a list counts down to 1, its oldest page.
+	Number int
 	// Newer and Older lead to the neighbouring pages of a river, a list or a calendar.
 	// On a calendar, Newer is the later month.
 	Newer, Older string
 	// Feed is the Atom feed of this page's tag.
 	Feed string
 
-	Days   []Day     // river
-	Post   *Post     // post
-	Lines  []Line    // source, tag, archive
-	Source *Source   // source
-	Month  time.Time // archive (zero for undated posts), month
+	Days    []Day     // river
+	Post    *Post     // post
+	Lines   []Line    // older, source, author, tag, archive
+	Source  *Source   // source, author
+	Authors []Author  // source, if it is a group blog
+	Status  *Status   // source, if posts of it may be missing
+	Month   time.Time // archive (zero for undated posts), month
 	// Scripts are the files of the search index, newest posts first.
 	Scripts []string
 	// Statuses is every source's health, by name.
 	Statuses []Status
+	Health   *Health   // status
 	Calendar *Calendar // calendar, month
 
 	Site
@@ -48,6 +57,8 @@ type Page struct {
 type Site interface {
 	// Sources are all the planet's sources, by name.
 	Sources() []*Source
+	// Blogroll is the sources to show on the front page.
+	Blogroll() Blogroll
 	// Tags are the tags that have a page, the most used first.
 	Tags() []Tag
 	// Months are the months that have posts, newest first, and then the undated posts.
@@ -76,6 +87,21 @@ type Planet struct {
 	Options map[string]string
 }
 
+// An Edition leads to the front page of the planet or of one of its editions.
+type Edition struct {
+	Name, Page, Lang string
+	// Current says that the page being rendered is part of it.
+	Current bool
+}
+
+// A Blogroll is the sources that have posted most recently, by name.
+type Blogroll struct {
+	Sources []*Source
+	// More says that some were left out. Total is the number on the page of sources.
+	More  bool
+	Total int
+}
+
 // A Source is a subscription.
 type Source struct {
 	Name string
@@ -88,7 +114,7 @@ type Source struct {
 	Face, Initials string
 	// Color is a number from 0 to 11, which stays with the source.
 	Color int
-	// Subtitle and State (ok, failing, gone, moved, inactive or new) are set in Site.Sources,
+	// Subtitle and State (ok, partial, failing, gone, moved, inactive or new) are set in Site.Sources,
 	// Page.Source and Page.Statuses, and not on a post, line or event.
 	Subtitle template.HTML
 	State    string
@@ -153,9 +179,11 @@ type Excerpter interface {
 // An Author has no e-mail address: those are not published.
 type Author struct {
 	Name, Link string
+	// Page lists the author's posts in a group blog.
+	Page string
 }
 
-// A Tag has a Page only if it is common. Count is set in Site.Tags.
+// A Tag has a Page only if it is common, or once was. Count is set in Site.Tags.
 type Tag struct {
 	Name, Page string
 	Count      int
@@ -182,9 +210,10 @@ type Line struct {
 	Headline string
 	// Link is the post's own page if it has one, or else the original.
 	Link string
-	// Date is zero for an undated post. Day is the same date, as YYYY-MM-DD.
-	Date time.Time
-	Day  string
+	// Date is zero for an undated post. Day is the same date, as YYYY-MM-DD, and DateText as
+	// the locale writes it.
+	Date          time.Time
+	Day, DateText string
 	// Author is empty where it would repeat the source's name.
 	Author, Lang string
 	Source       *Source
@@ -195,20 +224,4 @@ type Month struct {
 	Date  time.Time
 	Page  string
 	Count int // of posts
-}
-
-// Status is how a source is doing.
-type Status struct {
-	Source  *Source
-	Message string
-	// FailingSince and LastPost may be zero.
-	FailingSince, LastPost time.Time
-	Entries                int
-	// Held is the latest few posts that are not in the river, and why.
-	Held []Held
-}
-
-// Held is a post that was held back.
-type Held struct {
-	Headline, Link, Reason string
 }

@@ -3,8 +3,17 @@
   "use strict";
 
   // j and k go to the next and the previous post, and past the last one to the next page.
+  const allPosts = () => [...document.querySelectorAll(".v-post, .v-lines > li")];
+  const lastPost = "#v-last";
+
+  function goTo(post) {
+    post.tabIndex = -1;
+    post.focus({ preventScroll: true });
+    post.scrollIntoView();
+  }
+
   function step(forward) {
-    const posts = [...document.querySelectorAll(".v-post")];
+    const posts = allPosts();
     if (posts.length === 0) return;
     const line = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop) || 0;
     const top = (post) => post.getBoundingClientRect().top - line;
@@ -17,13 +26,15 @@
     } else {
       next = forward ? posts.find((post) => top(post) > 2) : posts.findLast((post) => top(post) < -2);
     }
-    if (!next) {
-      document.querySelector(forward ? ".v-pager .v-forth" : ".v-pager .v-back")?.click();
-      return;
-    }
-    next.tabIndex = -1;
-    next.focus({ preventScroll: true });
-    next.scrollIntoView();
+    const page = document.querySelector(forward ? ".v-pager .v-forth" : ".v-pager .v-back");
+    if (next) goTo(next);
+    else if (page) location.assign(page.href + (forward ? "" : lastPost));
+  }
+
+  // k arrives from the next page. The mark leaves the address, so that Back and a reload keep their place.
+  if (location.hash === lastPost && allPosts().length > 0) {
+    history.replaceState(null, "", location.pathname + location.search);
+    goTo(allPosts().at(-1));
   }
 
   function closeEvents(except) {
