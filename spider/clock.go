@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -8,40 +9,63 @@ import (
 
 // A clock is the time as a run sees it.
 //
-// An entry's place is never later than the moment it is stored, and never moves forward. So a
-// machine that wakes up in the wrong year would bury that run's posts for good, unless the run
-// notices that earlier runs were later.
+// The rule is that two runs outvote one. The machine's clock is believed unless it is earlier
+// than both of the last two runs, and a run that believes it pulls back whatever lies in its future.
 type clock struct {
 	now time.Time
-	// moment is the place of a new entry that has no usable date.
-	moment time.Time
-	// horizon is the latest date that is not in the future.
-	horizon time.Time
+	// behind says that the machine's clock is not believed, and now is the time of the last run.
+	behind bool
+	// forced says that it is believed only because the operator said so.
+	forced bool
 }
 
 const (
-	// After this many runs in a row that are behind, it was the earlier clock that was wrong.
-	doubtedRuns = 3
 	// Readings this close count as one run: reading lists and pushes each read the clock anew.
 	sameRun = 5 * time.Minute
-	// A clock that has lost its battery starts at 1970, 1980 or 2000, and stays wrong for many runs.
-	lastResetYear = 2000
-	// While the clock is doubted, dates up to this long after the last good run are believed.
-	doubtedSlack = 7 * 24 * time.Hour
+	// While the clock is behind, dates up to this long after the last good run are believed.
+	behindSlack = 7 * 24 * time.Hour
 )
 
 func seconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 
-// newClock reads the clock, and notes the reading in s.
-func newClock(now time.Time, s *state.Sources) clock {
-	now = seconds(now)
-	again := now.Sub(s.BehindAt).Abs() < sameRun
-	if now.Before(s.Clock) && (again || s.Behind < doubtedRuns || now.Year() <= lastResetYear) {
-		if !again {
-			s.Behind, s.BehindAt = s.Behind+1, now
-		}
-		return clock{now: now, moment: s.Clock, horizon: s.Clock.Add(doubtedSlack)}
+// newClock reads the clock, and notes the reading in s. With force it is believed in any case.
+func newClock(now time.Time, s *state.Sources, force bool) clock {
+	switch now = seconds(now); {
+	case now.Before(cmp.Or(s.Floor, s.Clock)) && !force:
+		return clock{now: s.Clock, behind: true}
+	case now.Before(s.Floor):
+		s.Clock, s.Floor = now, now
+		return clock{now: now, forced: true}
+	case now.Sub(s.Clock) >= sameRun:
+		s.Floor = s.Clock
+	case now.After(s.Clock):
+		return clock{now: now}
 	}
-	s.Clock, s.Behind, s.BehindAt = now, 0, time.Time{}
-	return clock{now: now, moment: now, horizon: now}
+	s.Clock = now
+	return clock{now: now}
+}
+
+// horizon is the latest date that is not in the future.
+func (c clock) horizon() time.Time {
+	if c.behind {
+		return c.now.Add(behindSlack)
+	}
+	return c.now
+}
+
+// firstFloor is what a planet's first run has in place of a run before it: the date of its newest
+// post, and at least a year later than the 1970, 1980 or 2000 of a clock that has lost its battery.
+func (c clock) firstFloor(newest time.Time) time.Time {
+	floor := time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
+	if newest.After(floor) {
+		floor = seconds(newest)
+	}
+	return earlier(floor, c.now)
+}
+
+func earlier(a, b time.Time) time.Time {
+	if b.Before(a) {
+		return b
+	}
+	return a
 }

@@ -7,23 +7,25 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // Commit is the second step of a run. It takes readings through the one path into the store:
 // identify, filter, sanitize, place, store. A source that someone else has committed since its
 // reading began is left as it is, and named in [Report.Outdated]. Errors are as for [Spider.Run].
 func (s *Spider) Commit(ctx context.Context, w *atomstore.Writer, readings ...*Reading) (Report, error) {
-	c, err := s.begin(w)
+	c, err := s.begin(w, false)
 	if err != nil {
 		return Report{}, err
 	}
 	for len(readings) > 0 {
-		if readings, err = c.round(ctx, readings); err == nil {
+		if readings, err = c.round(ctx, readings); err == nil && len(readings) > 0 {
 			err = c.flush()
 		}
 		if err != nil {
@@ -36,16 +38,22 @@ func (s *Spider) Commit(ctx context.Context, w *atomstore.Writer, readings ...*R
 // A commit is the work done under one hold of the lock. Only stage may be called concurrently.
 type commit struct {
 	options *Options
+	http    *fetch.Client
 	store   *atomstore.Writer
 	clock   clock
+	first   bool // no run has been recorded before
 	// blacklisted knows the posts that were hidden in an imported Venus cache. It may be nil.
 	blacklisted func(id, link, title string) bool
 	done        func(address string) // may be nil
 
-	states  *state.Sources
-	pending []*atomstore.Change
-	dirty   bool // states differs from what is on disk
-	report  Report
+	states   *state.Sources
+	pending  []*atomstore.Change
+	dirty    bool // states differs from what is on disk
+	report   Report
+	recorded bool
+	turnover map[string]bool // the sources that have arrived or left
+	failures []failure
+	newest   time.Time // the latest date among the posts added
 }
 
 // A staged reading is ready to be recorded.
@@ -54,6 +62,9 @@ type staged struct {
 	state   state.Source
 	change  *atomstore.Change // nil if only the state has changed
 	report  Report
+	failure *failure
+	newest  time.Time
+	dropped []droppedAlias
 	// fatal is set if nothing may be recorded: the store failed, or the run was stopped.
 	fatal error
 }
@@ -63,12 +74,18 @@ type storeError struct{ error }
 
 func (e storeError) Unwrap() error { return e.error }
 
-func (s *Spider) begin(w *atomstore.Writer) (*commit, error) {
+func (s *Spider) begin(w *atomstore.Writer, force bool) (*commit, error) {
 	states, err := state.ReadSources(w.Store)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
-	c := &commit{options: &s.options, store: w, states: states, clock: newClock(s.options.Now(), states)}
+	first := states.Clock.IsZero()
+	c := &commit{first: first, turnover: map[string]bool{}, options: &s.options, http: s.http, store: w, states: states, clock: newClock(s.options.Now(), states, force)}
+	if c.clock.behind && !states.Behind && states.Clock.Sub(s.options.Now()) > sameRun {
+		c.report.News = append(c.report.News, fmt.Sprintf("this machine's clock is earlier than the last runs, so it is taken to be %s\nhint: if the clock is right, run once with --force",
+			states.Clock.Format(time.RFC3339)))
+	}
+	states.Behind = c.clock.behind
 	if err != nil {
 		c.report.News = append(c.report.News, err.Error()+": reading every source anew")
 		c.dirty = true
@@ -144,8 +161,21 @@ func (c *commit) record(s staged) error {
 	}
 	if s.change != nil {
 		c.pending = append(c.pending, s.change)
+		for _, alias := range s.dropped {
+			c.pending = append(c.pending, alias.change)
+			delete(c.states.ByAddress, alias.address)
+		}
 	}
-	c.states.ByAddress[s.address], c.dirty = &s.state, true
+	if !s.state.FirstSuccess.IsZero() && c.states.Of(s.address).FirstSuccess.IsZero() {
+		c.turnover[s.address] = true
+	}
+	if s.failure != nil {
+		c.failures = append(c.failures, *s.failure)
+	}
+	if s.newest.After(c.newest) {
+		c.newest = s.newest
+	}
+	c.states.ByAddress[s.address], c.dirty, c.recorded = &s.state, true, true
 	if c.report.Add(s.report); c.done != nil {
 		c.done(s.address)
 	}
@@ -154,7 +184,7 @@ func (c *commit) record(s staged) error {
 
 // skip counts a source that was not due.
 func (c *commit) skip(r *Reading) {
-	if r.last.Error != "" {
+	if r.last.Error != "" || r.last.Suspect != nil {
 		c.report.Failed++
 	} else {
 		c.report.Waiting++
@@ -169,6 +199,9 @@ func (c *commit) flush() error {
 	if !c.dirty {
 		return nil
 	}
+	if c.first {
+		c.states.Floor = c.clock.firstFloor(c.newest)
+	}
 	change := c.store.Change("")
 	if err := state.Write(change, state.SourcesFile, c.states); err != nil {
 		return err
@@ -179,9 +212,15 @@ func (c *commit) flush() error {
 }
 
 func (c *commit) end(ctx context.Context) (Report, error) {
-	slices.Sort(c.report.News)
-	if err := c.flush(); err != nil {
-		return c.report, err
+	if c.recorded {
+		c.reportFailures()
+		c.dirty = c.dirty || len(c.failures) > 0
 	}
-	return c.report, ctx.Err()
+	err := c.flush()
+	if err == nil {
+		c.reportMoves() // from the indexes, as they now are on disk
+		err = c.flush()
+	}
+	slices.Sort(c.report.News)
+	return c.report, cmp.Or(err, ctx.Err())
 }

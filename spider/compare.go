@@ -37,6 +37,10 @@ type comparison struct {
 	// longText says that the texts agree, and are too long to do so by chance.
 	// sameText says that they are equal word for word, if only in being empty.
 	longText, sameText bool
+	// cut says that one text is the start of the other, and longCut that it is too long to be so by chance.
+	cut, longCut bool
+	// rounded says that the dates differ only as those of two blog engines do.
+	rounded bool
 }
 
 func compare(e, old *atomstore.Entry) comparison {
@@ -55,6 +59,8 @@ func compare(e, old *atomstore.Entry) comparison {
 	if c.longText {
 		c.text = agrees
 	}
+	shared := sharedStart(text, oldText)
+	c.cut, c.longCut, c.rounded = shared > 0, shared >= minWords, isRounded(dateOf(e), old.Place)
 	switch date := dateOf(e); {
 	case sameSecond(date, old.Place), sameSecond(date, old.Published):
 		c.date = agrees
@@ -128,6 +134,41 @@ func renumbered(a, b string) bool {
 	noDigit := func(r rune) bool { return !unicode.IsDigit(r) }
 	as, bs := strings.FieldsFunc(a, noDigit), strings.FieldsFunc(b, noDigit)
 	return len(as) > 0 && len(bs) > 0 && !slices.Equal(as, bs)
+}
+
+// maxTrailer is the most words that an excerpt is taken to end with, such as "Continue reading".
+const maxTrailer = 30
+
+// sharedStart returns the length in words of the shorter text if it is the start of the other, and
+// otherwise 0. It may break off in a word, and go on after an ellipsis.
+func sharedStart(a, b string) int {
+	return max(startOf(a, b), startOf(b, a))
+}
+
+var trailer = regexp.MustCompile(`\s*[\[(]?(…|\.\.\.)|\s(Continue reading|Read more|Read More|The post )`)
+
+func startOf(excerpt, text string) int {
+	ends := append(trailer.FindAllStringIndex(excerpt, -1), []int{len(excerpt)})
+	for _, end := range slices.Backward(ends) {
+		if start := excerpt[:end[0]]; strings.HasPrefix(text, start) && len(strings.Fields(excerpt[end[0]:])) <= maxTrailer {
+			// Chinese and Japanese have no spaces, and say as much in fewer letters.
+			return max(len(strings.Fields(start)), len(start)/8)
+		}
+	}
+	return 0
+}
+
+// isRounded reports whether two times are one, given as a day or in a wrong zone. Two that are both
+// whole days are not: a daily post may have the same title and text each time.
+func isRounded(a, b time.Time) bool {
+	const day, step = 24 * 60 * 60, 15 * 60 // every zone's offset is a multiple of step
+	apart := max(a.Unix()-b.Unix(), b.Unix()-a.Unix())
+	if a.IsZero() || b.IsZero() || apart%day == 0 {
+		return false
+	}
+	first := min(a.Unix(), b.Unix())
+	asDay := (a.Unix()%day == 0 || b.Unix()%day == 0) && apart < day+day/2 || first%step == 0 && apart < day
+	return asDay || apart%step == 0 && apart <= 14*60*60
 }
 
 func sameSecond(a, b time.Time) bool { return !a.IsZero() && a.Unix() == b.Unix() }

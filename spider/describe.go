@@ -22,7 +22,8 @@ func (in *ingest) updateState(b *batch.Batch) {
 	s := &in.state
 	s.Stored = len(in.stored)+in.report.Added > in.report.Deleted
 	in.ledger.Members = in.reading.members
-	if describes(b.Feed) {
+	// An empty feed under another name may be a parked domain's. Its first posts will tell.
+	if parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && changeOfIdentity(s.Feed, clean.Feed(b.Feed)) != ""; describes(b.Feed) && !in.reading.pushed && !parked {
 		in.describe(b.Feed)
 	}
 	problems := slices.Concat(in.problems, b.Problems)
@@ -32,13 +33,23 @@ func (in *ingest) updateState(b *batch.Batch) {
 		if s.Held = in.held; in.kind.Mirrored {
 			s.Held = in.allHeld()
 		}
-		if in.reading.full || !in.kind.Mirrored { // all of it was read, under today's settings
-			s.Settings, s.FullFetchBy = in.reading.settings, in.clock.now.Add(fullFetchEvery)
+		if in.reading.full || !in.kind.Mirrored {
+			in.markRead()
 		}
 	}
 	in.noteProblems(problems)
 	if !in.recheck.IsZero() && in.recheck.Before(s.FullFetchBy) {
 		s.FullFetchBy = in.recheck
+	}
+}
+
+// markRead records that the source has been read in full, under today's settings.
+func (in *ingest) markRead() {
+	s := &in.state
+	s.Settings = in.reading.settings
+	// A busy feed is read in full all the time, and must still come round to its configured address.
+	if in.reading.weekly || in.reading.force || s.Location == "" {
+		s.FullFetchBy = in.clock.now.Add(fullFetchEvery)
 	}
 }
 

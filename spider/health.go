@@ -30,38 +30,65 @@ var errGone = errors.New("gone")
 // a broken filter, or some documents of a registry.
 type partialError struct{ error }
 
-// judge records how a reading went, and reports what has changed for the worse.
+// judge records how a reading went. It reports what has changed for the worse, but for failures:
+// those are told together, by reportFailures.
 func (st *staged) judge(r *Reading, before state.Source, now time.Time, err error) {
 	s := &st.state
+	s.Postponed, s.Left = "", false
+	for _, t := range [...]*time.Time{&s.FirstSuccess, &s.LastSuccess, &s.FailingSince, &s.Told, &s.LastFailure, &s.LastProblem} {
+		*t = earlier(*t, now) // a clock that was ahead may have set it
+	}
+	if pause, ok := errors.AsType[*fetch.Pause](err); ok {
+		s.Contact, s.Postponed, st.failure = before.Contact, pause.Error(), &failure{st.address, pause.Host, true}
+		st.report.Waiting++
+		return
+	}
+	if err != nil && s.Current != before.Current { // the new address has yet to be read
+		s.Settings = ""
+	}
+	if before.Error != "" && before.LastFailure.IsZero() { // an earlier version told of it
+		s.Told = s.FailingSince
+	}
 	s.LastAttempt, s.RetryAfter = now, time.Time{}
 	if err == nil {
 		st.succeed(now)
 	} else {
 		st.fail(r, now, err)
 	}
-	if s.Error != "" && (before.Error == "" || s.Gone && !before.Gone) {
-		st.report.news(st.address, s.Error)
+	if s.Gone && !before.Gone {
+		s.Told = time.Time{}
 	}
 	if s.Was != nil && s.Was != before.Was {
-		st.report.news(st.address, s.Was.Notice())
+		st.report.news(s.Shown(st.address), s.Was.Notice())
 	}
 	// A feed that is always a little broken would otherwise write to its operator on every change.
-	if len(before.Problems) == 0 {
+	if len(before.Problems) == 0 && s.LastProblem.IsZero() {
 		for _, problem := range s.Problems {
-			st.report.news(st.address, problem)
+			st.report.news(s.Shown(st.address), problem)
 		}
+	}
+	if len(s.Problems) > 0 {
+		s.LastProblem = now
+	} else if now.Sub(s.LastProblem) > quietPeriod {
+		s.LastProblem = time.Time{}
 	}
 }
 
 func (st *staged) succeed(now time.Time) {
 	s := &st.state
 	s.Error, s.FailingSince, s.Failures, s.Gone = "", time.Time{}, 0, false
-	if s.LastSuccess = now; s.FirstSuccess.IsZero() {
-		s.FirstSuccess = now
+	if now.Sub(s.LastFailure) > quietPeriod {
+		s.Told, s.LastFailure = time.Time{}, time.Time{}
 	}
-	if st.report.Added+st.report.Edited+st.report.Deleted > 0 {
+	if s.LastSuccess = now; s.FirstSuccess.IsZero() {
+		s.FirstSuccess, s.FoundMoved = now, s.Moved
+	}
+	switch {
+	case s.Suspect != nil:
+		st.report.Failed++
+	case st.report.Added+st.report.Edited+st.report.Deleted > 0:
 		st.report.Changed++
-	} else {
+	default:
 		st.report.Unchanged++
 	}
 }
@@ -72,8 +99,11 @@ func (st *staged) fail(r *Reading, now time.Time, err error) {
 		s.FailingSince = now
 	}
 	s.Error, s.Gone = clean.Line(r.mask.text(err.Error())), errors.Is(err, errGone)
-	s.Failures++
+	s.Failures, s.LastFailure = s.Failures+1, now
 	st.report.Failed++
+	if st.failure = (&failure{address: st.address}); fetch.IsOverload(err) {
+		st.failure.host = r.host
+	}
 	if status, ok := errors.AsType[*fetch.StatusError](err); ok {
 		s.Gone = status.Code == http.StatusGone
 		if status.RetryAfter > 0 {

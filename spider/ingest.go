@@ -2,8 +2,10 @@ package spider
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -47,6 +49,9 @@ type ingest struct {
 	problems []string
 	failed   map[string]bool // the IDs that the problems are about
 	recheck  time.Time       // when the first entry held for its date is due
+	newest   time.Time       // the latest date among the posts added
+	approved bool            // the operator has let the feed in as another one
+	dropped  []droppedAlias
 	crashes  int
 	crash    error // the first filter that broke
 }
@@ -83,7 +88,7 @@ func (in *ingest) take(ctx context.Context) error {
 		return storeError{damage}
 	}
 	if r.batch != nil {
-		if err := in.addBatch(ctx, r.batch); err != nil {
+		if taken, err := in.addBatch(ctx, r.batch); !taken {
 			return err
 		}
 	}
@@ -119,7 +124,7 @@ func (in *ingest) seal() (err error) {
 }
 
 func (in *ingest) result() staged {
-	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report}
+	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report, newest: in.newest, dropped: in.dropped}
 }
 
 // count adds an entry to a figure of the report, or if that is nil, to none. A registry may
@@ -136,40 +141,54 @@ func (in *ingest) count(key atomstore.EntryKey, figure *int) {
 // touched reports whether this batch has already put or removed an entry.
 func (in *ingest) touched(key atomstore.EntryKey) bool { return in.counted[key] != nil }
 
-func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) error {
+// addBatch stages a batch, unless it is held back or there is an error.
+func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err error) {
 	rows, err := in.store.Index(in.key)
 	if err != nil {
-		return storeError{err}
+		return false, storeError{err}
 	}
 	in.stored = make(map[atomstore.EntryKey]*atomstore.Row, len(rows))
 	for i := range rows {
 		in.stored[rows[i].Key] = &rows[i]
 	}
+	var adopted []*atomstore.Entry
+	if !b.Partial {
+		if adopted, err = in.adoptAliases(b.Entries); err != nil {
+			return false, err
+		}
+	}
+	if !in.kind.LooseIDs { // these sources say what exists
+		adopted = nil
+	}
+	items := in.identify(slices.Concat(b.Entries, adopted))
+	if in.hold(b, rows, items) {
+		return false, nil
+	}
+
 	in.change = in.store.Change(in.key)
 	in.listed, in.counted, in.failed = map[atomstore.EntryKey]state.Listing{}, map[atomstore.EntryKey]*int{}, map[string]bool{}
-
-	if err := in.add(ctx, b.Entries); err != nil {
-		return err
+	if err := in.add(ctx, items); err != nil {
+		return false, err
 	}
 	for entries, err := range b.Spool.All() {
 		if err != nil {
-			return storeError{err}
+			return false, storeError{err}
 		}
-		if err := in.add(ctx, entries); err != nil {
-			return err
+		if err := in.add(ctx, in.identify(entries)); err != nil {
+			return false, err
 		}
 	}
-	if err := in.applyDeletions(b); err != nil {
-		return storeError{err}
+	if err := cmp.Or(in.applyDeletions(b), in.pullBack()); err != nil {
+		return false, storeError{err}
 	}
 	in.updateState(b)
-	return nil
+	return true, nil
 }
 
-// add identifies, filters, sanitizes, places and stages entries.
-func (in *ingest) add(ctx context.Context, entries []*atomstore.Entry) error {
+// add filters, sanitizes, places and stages entries.
+func (in *ingest) add(ctx context.Context, items []*item) error {
 	var accepted []*item
-	for _, it := range in.identify(entries) {
+	for _, it := range items {
 		if in.unchanged(it) {
 			continue
 		}

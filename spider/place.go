@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -21,7 +22,7 @@ func dateOf(e *atomstore.Entry) time.Time {
 // embargo returns the date until which a new entry is held back, if it is.
 func (in *ingest) embargo(it *item) (time.Time, bool) {
 	date := dateOf(it.Entry)
-	return date, in.source.FutureDates == "ignore_entry" && date.After(in.clock.horizon) &&
+	return date, in.source.FutureDates == "ignore_entry" && date.After(in.clock.horizon()) &&
 		in.stored[it.key] == nil && !it.Marks.Has(atomstore.CalendarOnly)
 }
 
@@ -34,7 +35,10 @@ func (in *ingest) place(items []*item) []*item {
 		switch row := in.stored[it.key]; {
 		case row == nil:
 			if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated {
-				it.Place = in.clock.moment
+				it.Place = in.clock.now
+			}
+			if date := dateOf(it.Entry); date.After(in.newest) {
+				in.newest = date
 			}
 			fresh = append(fresh, it)
 		case in.revise(it, row):
@@ -50,7 +54,7 @@ func (in *ingest) place(items []*item) []*item {
 func (in *ingest) dropBadDates(e *atomstore.Entry) (undated bool) {
 	undated = dateOf(e).IsZero() && (clean.IsPlaceholder(e.Published) || clean.IsPlaceholder(e.Updated))
 	for _, t := range [...]*time.Time{&e.Published, &e.Updated} {
-		if clean.IsPlaceholder(*t) || t.After(in.clock.horizon) && in.source.FutureDates != "keep" {
+		if clean.IsPlaceholder(*t) || t.After(in.clock.horizon()) && in.source.FutureDates != "keep" {
 			*t = time.Time{}
 		}
 	}
@@ -63,11 +67,12 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	const kept = atomstore.Backlog | atomstore.Imported
 	it.Place, it.Marks = row.Place(), it.Marks|row.Marks&kept
 	date := dateOf(it.Entry)
-	if date.IsZero() && in.wasKeptInFuture(row) {
-		it.Place = in.clock.moment
+	if in.liesAhead(row) {
+		it.Place = cmp.Or(date, in.pulledBack(row))
 		return true
 	}
-	if !date.IsZero() && date.Unix() < it.Place.Unix() && !it.Marks.Has(atomstore.Imported) { // Venus's order holds
+	rounded := it.key != it.listedAs && isRounded(date, it.Place)                                         // by a new blog engine, which knows no better
+	if !date.IsZero() && date.Unix() < it.Place.Unix() && !rounded && !it.Marks.Has(atomstore.Imported) { // Venus's order holds
 		it.Place = date
 		return true
 	}
@@ -78,7 +83,7 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	if old == nil {
 		return true
 	}
-	if it.Published.IsZero() || it.Published.After(it.Place) {
+	if it.Published.IsZero() || it.Published.After(it.Place) || rounded {
 		it.Published = old.Published
 	}
 	restamped := *it.Entry
@@ -86,11 +91,44 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	return atomstore.NewRow(&restamped, atomstore.Marshal(&restamped)).Revision != row.Revision
 }
 
-// wasKeptInFuture reports whether a post has its place from a future_dates = keep that is no
-// longer set. Only a change of options is believed: a wrong clock puts every post in the future.
-func (in *ingest) wasKeptInFuture(row *atomstore.Row) bool {
-	return in.source.FutureDates != "keep" && in.state.Settings != in.reading.settings && !in.state.LastSuccess.IsZero() &&
-		row.Place().After(in.clock.horizon) && row.Place().After(in.state.LastSuccess.Add(time.Second))
+// liesAhead reports whether a stored post has a place in the future: from a clock that was wrong,
+// or from a future_dates = keep that is no longer set.
+func (in *ingest) liesAhead(row *atomstore.Row) bool {
+	s, now := &in.state, in.clock.now
+	if in.source.FutureDates == "keep" || in.clock.behind || !row.Place().After(now.Add(sameRun)) {
+		return false
+	}
+	if in.clock.forced { // if the operator is wrong, all posts lie ahead, and those with dates must stay
+		e, err := in.store.Read(in.key, row.Key)
+		return err == nil && e.Published.IsZero() && sameSecond(e.Updated, e.Place)
+	}
+	return s.FullFetchBy.Sub(now) > fullFetchEvery || s.LastAttempt.After(now) ||
+		s.Settings != in.reading.settings && row.Place().After(s.LastSuccess.Add(time.Second)) && !s.LastSuccess.IsZero()
+}
+
+// pulledBack returns a place just before this run's own posts, which keeps the order of ties.
+func (in *ingest) pulledBack(row *atomstore.Row) time.Time {
+	return in.clock.now.Add(time.Duration(row.Place().Nanosecond()) - time.Second)
+}
+
+// pullBack places anew the posts that lie ahead, and that the batch has not touched.
+func (in *ingest) pullBack() error {
+	for key, row := range in.stored {
+		if !in.liesAhead(row) || in.touched(key) {
+			continue
+		}
+		e, err := in.store.Read(in.key, key)
+		if err != nil {
+			continue // the build reports it
+		}
+		in.dropBadDates(e)
+		e.Place = cmp.Or(dateOf(e), in.pulledBack(row))
+		if _, err := in.change.Put(e); err != nil {
+			return err
+		}
+		in.count(key, &in.report.Edited)
+	}
+	return nil
 }
 
 // rank keeps new entries of the same second in the feed's order, and ahead of stored ones of
@@ -135,7 +173,7 @@ func (in *ingest) markBacklog(fresh []*item) {
 	if keep > 0 && in.state.FirstSuccess.IsZero() {
 		in.markUnimported(fresh)
 	}
-	isNew := len(in.stored) == 0 && in.state.FirstSuccess.IsZero()
+	isNew := len(in.stored) == 0 && in.state.FirstSuccess.IsZero() || in.approved
 	if keep <= 0 || len(fresh) <= keep || !isNew || in.kind.NoBacklog {
 		return
 	}

@@ -24,7 +24,7 @@ func (s *Spider) ReadPush(store *atomstore.Store, source Source, body []byte, co
 	r := s.newReader(store, states, source, false)
 	r.run(context.Background(), func(context.Context) error {
 		b, err := r.parseFeed(r.mask.text(charset.Document(body, contentType)), cmp.Or(r.out.last.Topic, source.Address))
-		b.Feed, b.Partial = atomstore.Feed{}, true
+		b.Partial = true
 		r.out.batch, r.out.pushed = &b, true
 		return err
 	})
@@ -48,7 +48,7 @@ func (s *Spider) Push(ctx context.Context, w *atomstore.Writer, source Source, b
 //
 // Deprecated: only the vesper command can name an event. [Spider.Run] catches up on the same nodes.
 func (s *Spider) Notify(ctx context.Context, w *atomstore.Writer, sources []Source, events ...xmpp.Event) (Report, error) {
-	c, err := s.begin(w)
+	c, err := s.begin(w, false)
 	if err != nil {
 		return Report{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"slices"
 	"sync"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -17,11 +18,15 @@ type Reading struct {
 	source   *Source
 	settings string
 	mask     mask
+	host     string // that is asked first, or "" if that is no web server
 	// last is the source's state when the reading began.
 	last state.Source
 	// skipped says that the source was not due, pushed that it was not asked, and full that
 	// it was read whatever its validators said.
 	skipped, pushed, full, force bool
+	// weekly says that the weekly full fetch is due, and vouched that the operator has named a new
+	// address, which may well serve another feed.
+	weekly, vouched bool
 
 	contact state.Contact
 	// batch is nil if nothing has changed. It may come together with err.
@@ -58,18 +63,23 @@ func (s *Spider) Read(ctx context.Context, store *atomstore.Store, sources []Sou
 
 // plan sorts the sources that pass picks into those to read and those to leave alone.
 func (s *Spider) plan(store *atomstore.Store, states *state.Sources, sources []Source, pass Pass) (due []*reader, skipped []*Reading) {
+	resumePauses(s.http, states)
 	for _, source := range sources {
 		if pass.Only != nil && !pass.Only(source.Address) {
 			continue
 		}
 		r := s.newReader(store, states, source, pass.Force)
 		if r.due() && (!pass.OnlyNew || r.out.last.LastSuccess.IsZero()) {
-			due = append(due, r)
+			if due = append(due, r); pass.Force {
+				s.http.SetPause(fetch.Pause{Host: r.out.host})
+			}
 		} else {
 			r.out.skipped = true
 			skipped = append(skipped, r.out)
 		}
 	}
+	// A host that rations its answers then serves each of its feeds in turn.
+	slices.SortStableFunc(due, func(a, b *reader) int { return a.waitingSince().Compare(b.waitingSince()) })
 	return due, skipped
 }
 
@@ -80,8 +90,7 @@ func readAll[T any](ctx context.Context, client *fetch.Client, readers []*reader
 	return func(yield func(T) bool) {
 		byHost := map[string][]*reader{}
 		for _, r := range readers {
-			host := r.host()
-			byHost[host] = append(byHost[host], r)
+			byHost[r.out.host] = append(byHost[r.out.host], r)
 		}
 		clear(readers) // let go of each once it has been yielded
 

@@ -3,8 +3,6 @@ package spider
 import (
 	"cmp"
 	"context"
-	"errors"
-	"net/http"
 
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
@@ -23,27 +21,50 @@ func (l location) or(configured string) string { return cmp.Or(l.url, configured
 // A parser takes in a document that has changed, and calls accept if it was of use.
 type parser func(context.Context, location, *fetch.Response) error
 
-// firstLocation returns where the source was last found.
-func (r *reader) firstLocation() location {
-	c := &r.out.last.Contact
-	if c.Location == "" || c.Masked || r.out.force {
+// lastLocation returns where the source was last found.
+func (r *reader) lastLocation() location {
+	c := &r.out.contact
+	if c.Location == "" || c.Masked {
 		return location{}
 	}
 	return location{c.Location, c.Moved, c.Discovered, c.Referrer}
 }
 
-// byKnownLocation reads the source where it was last found. If it is no longer there, the
-// configured address may know where it went.
+// firstLocation returns where to look first. Now and then that is the configured address, whatever
+// is remembered: the redirect may have been a mistake, or a captive portal's.
+func (r *reader) firstLocation() location {
+	if r.out.weekly || r.out.force {
+		return location{}
+	}
+	return r.lastLocation()
+}
+
+// byKnownLocation reads the source at the configured address or the remembered one, and if the
+// first fails in any way, at the other. If both fail, the remembered one's error counts.
 func (r *reader) byKnownLocation(ctx context.Context, parse parser) error {
-	first := r.firstLocation()
+	first, last, before := r.firstLocation(), r.lastLocation(), r.out.contact
 	err := r.readAt(ctx, first, parse)
-	status, _ := errors.AsType[*fetch.StatusError](err)
-	lost := status != nil && (status.Code == http.StatusNotFound || status.Code == http.StatusGone) ||
-		err != nil && status == nil && r.out.last.Failures >= failuresBeforeBackoff
-	if lost && first != (location{}) && r.out.batch == nil && r.readAt(ctx, location{}, parse) == nil {
+	switch {
+	case last == location{}:
+		return err
+	case first == last:
+		spare := fetch.IsOverload(err) && fetch.Host(r.source.url()) == r.out.host
+		if err != nil && !spare && r.readAt(ctx, location{}, parse) == nil {
+			return nil
+		}
+		return err
+	case err == nil && (r.out.contact.Location == before.Location || !r.isAnotherFeed()):
 		return nil
 	}
-	return err
+	// A blog's former domain may have lapsed, while the blog goes on where it moved to.
+	other, otherContact := r.out.batch, r.out.contact
+	r.out.batch, r.out.contact = nil, before
+	lastErr := r.readAt(ctx, last, parse)
+	if lastErr != nil && err == nil {
+		r.out.batch, r.out.contact = other, otherContact
+		return nil
+	}
+	return lastErr
 }
 
 // readAt fetches the document at a location, and parses it if it has changed.

@@ -37,8 +37,15 @@ func (s *Spider) newReader(store *atomstore.Store, states *state.Sources, source
 	last := states.Of(source.Address)
 	r := &reader{spider: s, store: store, source: &source, mask: newMask(source.url()), now: seconds(s.options.Now())}
 	r.out = &Reading{source: r.source, settings: s.Fingerprint(source), mask: r.mask, last: last, force: force, contact: last.Contact}
-	r.out.full = force || last.Settings != r.out.settings || !r.now.Before(last.FullFetchBy) ||
-		r.now.Before(last.LastAttempt) || last.Stored && !store.Has(source.key())
+	if last.Current != source.Current { // all that was learned is of another address
+		r.out.contact, r.out.vouched = state.Contact{Current: source.Current, Node: last.Node}, true
+	}
+	// A date more than a week off was set by a clock that was ahead.
+	r.out.weekly = !r.now.Before(last.FullFetchBy) || last.FullFetchBy.Sub(r.now) > fullFetchEvery
+	r.out.full = force || r.out.weekly || r.out.vouched || last.Settings != r.out.settings || r.now.Before(last.LastAttempt) || last.Stored && !store.Has(source.key())
+	if !r.isNode() {
+		r.out.host = fetch.Host(r.firstLocation().or(source.url()))
+	}
 	return r
 }
 
@@ -53,7 +60,7 @@ func (r *reader) read(ctx context.Context) error {
 		return r.readList(ctx)
 	case r.isNode():
 		return r.readNode(ctx, r.source.url())
-	case r.out.last.Kind == state.Pubsub:
+	case r.out.contact.Kind == state.Pubsub:
 		return r.readResource(ctx)
 	default:
 		return r.byKnownLocation(ctx, r.readResponse)
@@ -66,25 +73,26 @@ func (r *reader) client() *fetch.Client {
 
 func (r *reader) isNode() bool { return strings.HasPrefix(r.source.url(), "xmpp:") }
 
-// host returns the host that the reader asks first, or "" if that is no web server.
-func (r *reader) host() string {
-	if r.isNode() {
-		return ""
-	}
-	return fetch.Host(r.firstLocation().or(r.source.url()))
-}
-
 // due reports whether the source's waits have run out.
 func (r *reader) due() bool {
 	last := &r.out.last
 	switch {
-	case r.out.force, r.now.Before(last.LastAttempt): // waits set by another clock mean nothing
+	case r.out.force, r.out.vouched, r.now.Before(last.LastAttempt): // waits set by another clock mean nothing
 		return true
 	case r.now.Before(last.RetryAfter):
 		return false
 	default:
 		return !r.now.Before(last.WaitUntil) || last.Error == "" && r.out.full
 	}
+}
+
+// waitingSince returns when the source was last served. One that keeps failing goes to the back,
+// or it might be refused first on every run, and end its host's turn.
+func (r *reader) waitingSince() time.Time {
+	if r.out.last.Failures > 1 {
+		return r.out.last.LastAttempt
+	}
+	return r.out.last.LastSuccess
 }
 
 // waitUntil returns when a wait that starts now ends, or zero for no wait.
@@ -100,6 +108,7 @@ func waitUntil(now time.Time, d time.Duration) time.Time {
 
 // run completes the Reading with the result of read.
 func (r *reader) run(ctx context.Context, read func(context.Context) error) {
+	defer func() { r.out.vouched = r.out.vouched || r.onProbation() }()
 	var crashed bool
 	if crashed, r.out.err = guard(r.spider.options.Logger, r.source.Address, func() error { return read(ctx) }); crashed {
 		r.out.contact, r.out.batch, r.out.memo = r.out.last.Contact, nil, nil

@@ -157,6 +157,8 @@ func (l *lineup) isVersionOf(it *item, its clues, old *atomstore.Entry) bool {
 		return true // Venus made other ids, and its filters another text
 	case link && repeatedID && ownLink(it.Entry) != canonical(it.givenID):
 		return true // the feed's id is not new: only the suffix that told it apart is
+	case !l.steady && l.isMigrated(it, c, title, moment):
+		return true
 	case c.link == differs:
 		return c.title == agrees && text && (moment || title && c.date != differs && c.sameText)
 	case ownID && !link && (l.steady || c.title == differs):
@@ -170,6 +172,24 @@ func (l *lineup) isVersionOf(it *item, its clues, old *atomstore.Entry) bool {
 		// A feed that lists one post at a time may give each the same link and title.
 		return text && (link || title || moment) || link && title && len(l.items) > 1 ||
 			moment && (link || c.title == agrees || repeatedID)
+	}
+}
+
+// isMigrated reports whether an entry is a stored post as a new blog engine gives it: under another
+// id and link, with its text cut shorter or its date rounded.
+func (l *lineup) isMigrated(it *item, c comparison, rareTitle, moment bool) bool {
+	sameDay := c.date == agrees || c.rounded
+	switch {
+	case c.title == differs || !sameDay:
+		return false
+	case c.title == agrees && moment:
+		return c.cut || rareTitle && c.text == unknown
+	case len(l.items) == 1 && c.date != agrees: // one report at a time, each much like the last
+		return c.sameText && c.longText && c.title == agrees && it.Published.Unix()%(24*60*60) == 0
+	case rareTitle:
+		return c.sameText && c.text == agrees || c.longCut
+	default: // the text alone must tell it from the day's other posts
+		return (c.sameText && c.longText || c.longCut && (moment || c.title == agrees)) && l.hasRareText(it)
 	}
 }
 

@@ -19,11 +19,12 @@ const flushEvery = 15 * time.Second
 // A source that fails is counted in the report. The error is for a store that cannot be read
 // or written, or for the end of ctx, in which case the sources already read are committed.
 func (s *Spider) Run(ctx context.Context, w *atomstore.Writer, sources []Source, pass Pass) (Report, error) {
-	c, err := s.begin(w)
+	c, err := s.begin(w, pass.Force)
 	if err != nil {
 		return Report{}, err
 	}
 	c.done = pass.Done
+	c.markLeft(sources)
 	due, skipped := s.plan(w.Store, c.states, sources, pass)
 	for _, reading := range skipped {
 		c.skip(reading)

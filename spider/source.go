@@ -21,6 +21,10 @@ type Source struct {
 	Address string
 	// URL is what to fetch, if that differs: with credentials, or as an absolute file: URL.
 	URL string
+	// Current is the source's address today, if Address is a former one. Aliases are all of its
+	// addresses but Address: whatever is stored under them is taken over.
+	Current string
+	Aliases []string
 	// List is the address of the remote reading list that named the source, if one did.
 	// A public list cannot name a private address.
 	List string
@@ -41,6 +45,10 @@ type Source struct {
 	// FutureDates is "ignore_date" (the default), "ignore_entry" or "keep".
 	FutureDates  string
 	NewFeedItems int
+	// Approved lets in a feed that was held as another one at or before that time, once.
+	// With AlwaysApproved, it is never held.
+	Approved       time.Time
+	AlwaysApproved bool
 
 	// Filters are applied in order, before sanitizing.
 	Filters []Filter
@@ -57,7 +65,7 @@ type Filter interface {
 	Fingerprint() string
 }
 
-func (s *Source) url() string { return cmp.Or(s.URL, s.Address) }
+func (s *Source) url() string { return cmp.Or(s.URL, s.Current, s.Address) }
 
 func (s *Source) key() atomstore.SourceKey { return atomstore.KeyOfSource(s.Address) }
 
@@ -78,6 +86,9 @@ func (s *Source) feedOptions(url string) feed.Options {
 func (s *Spider) Fingerprint(source Source) string {
 	h, hosts := xxh3.New(), s.options.EmbedHosts
 	fmt.Fprintf(h, "%d %q %q %q %q %t %q", clean.Rules, source.Name, source.Kind, source.FutureDates, source.feedOptions(""), hosts == nil, hosts)
+	if !source.Approved.IsZero() || source.AlwaysApproved || len(source.Aliases) > 0 {
+		fmt.Fprintf(h, " %d %t %q", source.Approved.Unix(), source.AlwaysApproved, source.Aliases)
+	}
 	for _, f := range source.Filters {
 		fmt.Fprintf(h, " %q", f.Fingerprint())
 	}

@@ -11,12 +11,14 @@ type Health string
 
 // The values of Health.
 const (
-	OK       Health = "ok"
-	Failing  Health = "failing"
-	Gone     Health = "gone"
-	Moved    Health = "moved"
-	Inactive Health = "inactive"
-	New      Health = "new"
+	OK        Health = "ok"
+	Failing   Health = "failing"
+	Gone      Health = "gone"
+	Moved     Health = "moved"
+	Inactive  Health = "inactive"
+	New       Health = "new"
+	Suspected Health = "suspect"
+	Retired   Health = "retired"
 )
 
 // A change of identity is flagged for this long: enough for an operator who looks once a season.
@@ -32,16 +34,21 @@ func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, stri
 
 	health, notes := OK, []string(nil)
 	switch {
+	case s.Suspect != nil:
+		return Suspected, s.Suspect.Notice()
 	case s.Gone:
 		health, notes = Gone, append(notes, s.Error)
 	case s.Error != "":
 		health, notes = Failing, append(notes, s.Error)
 	case s.LastSuccess.IsZero():
-		return New, ""
+		return New, s.Postponed
 	case s.Moved:
 		health, notes = Moved, append(notes, "moved to "+s.Location)
 	case inactive:
 		health = Inactive
+	}
+	if s.Postponed != "" {
+		notes = append(notes, s.Postponed)
 	}
 	if inactive && s.Error == "" {
 		notes = append(notes, fmt.Sprintf("no activity in %d days", inactiveDays))

@@ -4,6 +4,7 @@
 package state
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -15,13 +16,27 @@ const SourcesFile = "sources.json"
 
 // Sources is the content of SourcesFile.
 type Sources struct {
-	// Clock is the latest time at which a run started, and Behind counts the runs since
-	// whose own clock was earlier. BehindAt is what the last of those clocks showed.
-	Clock    time.Time `json:"clock,omitzero"`
-	Behind   int       `json:"behind,omitempty"`
-	BehindAt time.Time `json:"behind_at,omitzero"`
+	// Clock is when the last run started. Floor is when the run before it did, so that it has
+	// passed even if the last run's clock was wrong.
+	Clock time.Time `json:"clock,omitzero"`
+	Floor time.Time `json:"floor,omitzero"`
+	// Behind and Outage say that the operator has been told of a clock that is behind, and of
+	// nearly all sources failing at once.
+	Behind bool `json:"clock_behind,omitempty"`
+	Outage bool `json:"outage,omitempty"`
 
+	Hosts     map[string]Host    `json:"hosts,omitempty"`
 	ByAddress map[string]*Source `json:"sources"`
+}
+
+// A Host is one that has lately refused or stalled.
+type Host struct {
+	// Seen is when it last did, and Told says that the operator knows.
+	Seen time.Time `json:"seen"`
+	Told bool      `json:"told,omitempty"`
+	// Until is the end of the pause that it asked for, with Cause.
+	Until time.Time `json:"until,omitzero"`
+	Cause string    `json:"cause,omitempty"`
 }
 
 // Validators recognize a document that has not changed.
@@ -33,6 +48,8 @@ type Validators struct {
 
 // Contact is how to fetch a source next. It is all that getting a batch finds out, beside the batch.
 type Contact struct {
+	// Current is the address in the config, if the source is stored under a former one.
+	Current    string     `json:"current,omitempty"`
 	Kind       Kind       `json:"kind,omitempty"`
 	Validators Validators `json:"validators,omitzero"`
 	// Location is fetched in place of the configured address: where it moved, or what it links to.
@@ -77,8 +94,25 @@ type Source struct {
 
 	Error        string    `json:"error,omitempty"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
-	Failures     int       `json:"failures,omitempty"`
-	Gone         bool      `json:"gone,omitempty"`
+	// Failures counts those in a row that were the source's own, and not the planet's.
+	Failures int  `json:"failures,omitempty"`
+	Gone     bool `json:"gone,omitempty"`
+	// Postponed is the trouble of its host for which the source was not asked, the last time it was due.
+	Postponed string `json:"postponed,omitempty"`
+	// Told is when the operator was told of a failure. LastFailure and LastProblem are when the
+	// source last had one. All are forgotten after a good week.
+	Told        time.Time `json:"told,omitzero"`
+	LastFailure time.Time `json:"last_failure,omitzero"`
+	LastProblem time.Time `json:"last_problem,omitzero"`
+	// Left says that the source is no longer among the planet's, and Successor which source the
+	// operator has been told may be the same.
+	Left      bool   `json:"left,omitempty"`
+	Successor string `json:"successor,omitempty"`
+	// FoundMoved says that the source was first read through a permanent redirect.
+	FoundMoved bool `json:"found_moved,omitempty"`
+	// Suspect is set while the feed is held back. Approved is the last approval that was used.
+	Suspect  *Suspect  `json:"suspect,omitempty"`
+	Approved time.Time `json:"approved,omitzero"`
 
 	// Problems cost a part of the source in its last reading.
 	Problems []string `json:"problems,omitempty"`
@@ -112,6 +146,9 @@ func ReadSources(store *atomstore.Store) (*Sources, error) {
 	}
 	return s, err
 }
+
+// Shown returns the address by which the operator knows the source that is stored under key.
+func (c *Contact) Shown(key string) string { return cmp.Or(c.Current, key) }
 
 // Of returns a copy of a source's state, which is zero for one that was never polled.
 func (s *Sources) Of(address string) Source {

@@ -126,6 +126,15 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 	if err := x.Turn.wait(ctx, hostKey(u)); err != nil {
 		return answer{}, err
 	}
+	if pause := c.Paused(hostKey(u)); pause != nil {
+		return answer{}, pause
+	}
+	a, err := c.sendInTime(ctx, x, u)
+	c.noteOutcome(hostKey(u), a, err)
+	return a, err
+}
+
+func (c *Client) sendInTime(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
 	timed, cancel := context.WithCancel(ctx)
 	defer cancel()
 	start := time.Now()

@@ -83,6 +83,7 @@ type Response struct {
 type Client struct {
 	options Options
 	limiter *limiter
+	pauses  *pauses
 	network *network
 	pools   *pools
 }
@@ -101,7 +102,7 @@ func New(o Options) *Client {
 		o.Private = isPrivate
 	}
 	n := newNetwork(o)
-	return &Client{options: o, limiter: newLimiter(o.Connections, o.HostConnections), network: n, pools: &n.pools}
+	return &Client{options: o, pauses: &pauses{byHost: map[string]*Pause{}, timeouts: map[string]int{}}, limiter: newLimiter(o.Connections, o.HostConnections), network: n, pools: &n.pools}
 }
 
 // With returns a client that shares c's limits and connections, but sends userAgent if that is

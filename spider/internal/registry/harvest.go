@@ -22,7 +22,7 @@ const (
 // A harvest is one run through the documents of a listing.
 type harvest struct {
 	options Options
-	client  courteousClient
+	client  *fetch.Client
 	listing listing
 	add     func([]*atomstore.Entry)
 
@@ -35,7 +35,7 @@ type harvest struct {
 func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*atomstore.Entry)) *harvest {
 	h := &harvest{
 		options:   o,
-		client:    courteousClient{client: c, timeouts: map[string]int{}, down: map[string]error{}},
+		client:    c,
 		listing:   l,
 		add:       add,
 		documents: make([]document, len(l.links)),
@@ -66,10 +66,11 @@ func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*at
 }
 
 func (h *harvest) get(ctx context.Context, address string, v fetch.Validators) download {
-	return h.client.get(ctx, fetch.Request{
+	response, err := h.client.Get(ctx, fetch.Request{
 		URL: address, From: h.listing.from, Accept: accept, Validators: v,
 		Timeout: h.options.Timeout, MaxSize: h.options.MaxSize,
 	})
+	return download{response, err}
 }
 
 func (h *harvest) run(ctx context.Context) error {

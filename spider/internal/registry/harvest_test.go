@@ -242,7 +242,7 @@ func TestHostThatAsksForAPause(t *testing.T) {
 	r := m.want("")
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !asksForPause(r.Failure) || m.asked > 1+workers {
+	if !fetch.IsOverload(r.Failure) || m.asked > 1+workers {
 		t.Errorf("%d requests, %v", m.asked, r.Failure)
 	}
 }

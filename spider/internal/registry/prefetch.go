@@ -2,10 +2,7 @@ package registry
 
 import (
 	"context"
-	"errors"
 	"iter"
-	"net/http"
-	"os"
 	"sync"
 
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
@@ -17,8 +14,6 @@ const (
 	// Fetching runs ahead of reading by no more than these.
 	aheadDocuments = 256
 	aheadBytes     = 8 << 20
-	// maxTimeouts in a row make a host count as down. Waiting for each of 30,000 would take a day.
-	maxTimeouts = 6
 )
 
 // A download is the outcome of one request.
@@ -78,41 +73,4 @@ func prefetch(ctx context.Context, count int, get func(context.Context, int) dow
 			next++
 		}
 	}
-}
-
-// A courteousClient stops asking a host that is down, or that has asked for a pause.
-type courteousClient struct {
-	client *fetch.Client
-
-	mu       sync.Mutex
-	timeouts map[string]int
-	down     map[string]error
-}
-
-func (c *courteousClient) get(ctx context.Context, r fetch.Request) download {
-	host := fetch.Host(r.URL)
-	c.mu.Lock()
-	err := c.down[host]
-	c.mu.Unlock()
-	if err != nil {
-		return download{err: err}
-	}
-	response, err := c.client.Get(ctx, r)
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if errors.Is(err, os.ErrDeadlineExceeded) {
-		c.timeouts[host]++
-	} else {
-		delete(c.timeouts, host)
-	}
-	if c.timeouts[host] >= maxTimeouts || asksForPause(err) {
-		c.down[host] = err
-	}
-	return download{response, err}
-}
-
-func asksForPause(err error) bool {
-	status, ok := errors.AsType[*fetch.StatusError](err)
-	return ok && (status.Code == http.StatusTooManyRequests || (status.Code == http.StatusServiceUnavailable && status.RetryAfter > 0))
 }

@@ -1,0 +1,147 @@
+package spider
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
+)
+
+const (
+	// A fault that comes and goes is one piece of news, until it has stayed away for quietPeriod,
+	// or has stayed for lastingFailure.
+	quietPeriod    = 7 * 24 * time.Hour
+	lastingFailure = 24 * time.Hour
+
+	// An outage takes at least minOutage sources, and nine in ten of those that worked the day before.
+	minOutage = 3
+	dayBefore = 25 * time.Hour
+)
+
+// A failure is a source that failed in this commit, or was left for later.
+type failure struct {
+	address string
+	// host is set if the failure speaks of the whole host.
+	host      string
+	postponed bool
+}
+
+// reportFailures tells the operator of new failures: of an outage in one line, of a host's trouble
+// in one line, and of the others by source.
+func (c *commit) reportFailures() {
+	byHost := map[string][]failure{}
+	for _, f := range c.failures {
+		byHost[f.host] = append(byHost[f.host], f)
+	}
+	alone := byHost[""]
+	delete(byHost, "")
+	lost := c.excuseOutage(len(c.failures) > 0)
+	if len(lost) > 0 && len(byHost) != 1 {
+		if !c.states.Outage {
+			c.report.News = append(c.report.News, fmt.Sprintf(
+				"%d sources failed at once, so the fault is probably this machine's network; every run tries them again: %s", len(lost), commonest(lost)))
+		}
+		c.states.Outage = true
+		return
+	}
+	c.states.Outage = len(lost) > 0
+	for host, failures := range byHost {
+		if !c.reportHost(host, failures) {
+			alone = append(alone, failures...)
+		}
+	}
+	for _, f := range alone {
+		s := c.states.ByAddress[f.address]
+		lasting := s.Told.Before(s.FailingSince) && c.clock.now.Sub(s.FailingSince) >= lastingFailure
+		if s.Failures > 0 && (s.Told.IsZero() || lasting) {
+			c.report.news(s.Shown(f.address), s.Error)
+			s.Told = c.clock.now
+		}
+	}
+	maps.DeleteFunc(c.states.Hosts, func(_ string, h state.Host) bool { return c.clock.now.Sub(h.Seen).Abs() > quietPeriod })
+}
+
+// reportHost records a host's trouble, and reports whether that accounts for its sources' failures.
+func (c *commit) reportHost(host string, failures []failure) bool {
+	h, pause := c.states.Hosts[host], c.http.Paused(host)
+	postponed := len(slices.DeleteFunc(slices.Clone(failures), func(f failure) bool { return !f.postponed }))
+	told, several := h.Told && c.clock.now.Sub(h.Seen) <= quietPeriod, len(failures) > 1 || postponed > 0
+	if pause == nil {
+		return told
+	}
+	if several && !told {
+		c.report.news(host, fmt.Sprintf("%s; %d of its feeds failed, and %d are left for later", pause.Cause, len(failures)-postponed, postponed))
+	}
+	if h = (state.Host{Seen: c.clock.now, Told: told || several}); pause.Asked {
+		h.Until, h.Cause = waitUntil(c.clock.now, pause.Until.Sub(c.options.Now()).Round(time.Second)), pause.Cause
+	}
+	if c.states.Hosts == nil {
+		c.states.Hosts = map[string]state.Host{}
+	}
+	c.states.Hosts[host] = h
+	return h.Told
+}
+
+// excuseOutage finds out whether nearly all sources on the web have stopped working together. If
+// so, the failures are not counted against them, and it returns their causes.
+func (c *commit) excuseOutage(anyFailed bool) (causes []string) {
+	if !anyFailed {
+		return nil
+	}
+	var web []*state.Source
+	var latest time.Time
+	for key, s := range c.states.ByAddress {
+		if address.IsWeb(s.Shown(key)) && !s.Left && !s.Gone && s.Postponed == "" && !s.LastSuccess.IsZero() {
+			if web = append(web, s); s.LastSuccess.After(latest) {
+				latest = s.LastSuccess
+			}
+		}
+	}
+	var failing []*state.Source
+	var working, resting int
+	for _, s := range web {
+		switch {
+		case s.Error != "" && (s.Failures == 0 || latest.Sub(s.LastSuccess) <= dayBefore):
+			failing = append(failing, s)
+		case s.Error != "": // it has troubles of its own
+		case c.clock.now.Sub(s.LastSuccess) < sameRun:
+			working++
+		default:
+			resting++
+		}
+	}
+	if len(failing) < max(minOutage, 9*working, resting) {
+		return nil
+	}
+	for _, s := range failing {
+		s.Failures, s.WaitUntil, causes = 0, time.Time{}, append(causes, s.Error)
+	}
+	return causes
+}
+
+func commonest(causes []string) string {
+	counts := map[string]int{}
+	for _, cause := range causes {
+		counts[cause]++
+	}
+	return slices.MaxFunc(causes, func(a, b string) int {
+		if counts[a] == counts[b] {
+			return strings.Compare(b, a)
+		}
+		return counts[a] - counts[b]
+	})
+}
+
+// resumePauses has the client keep to the pauses that hosts asked earlier runs for.
+func resumePauses(client *fetch.Client, states *state.Sources) {
+	for host, h := range states.Hosts {
+		if !h.Until.IsZero() {
+			client.SetPause(fetch.Pause{Host: host, Cause: h.Cause, Until: h.Until, Asked: true})
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package spider
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+// feedOf returns a feed of undated posts, whose links are their ids.
+func feedOf(title, site string, posts ...string) string {
+	doc := fmt.Sprintf(`<rss version="2.0"><channel><title>%s</title><link>%s</link><language>en-GB</language>`, title, site)
+	for _, p := range posts {
+		doc += fmt.Sprintf("<item><title>%s</title><link>%s%s</link></item>", p, site, strings.ReplaceAll(p, " ", "-"))
+	}
+	return doc + rssEnd
+}
+
+func TestWhichFeedsAreHeld(t *testing.T) {
+	const site, broken = "https://blog.example/", "<html>For sale"
+	spam := []string{"Casino", "Slots", "Poker"}
+	same := feedOf("Blog", site, "Ash", "Oak")
+	for name, c := range map[string]struct {
+		meanwhile string // for half a year, if not empty
+		then      string
+		reason    string
+	}{
+		"another title":            {"", feedOf("Bets", site, "Casino"), "its title has changed"},
+		"another site":             {"", feedOf("Blog", "https://bets.example/", "Casino"), "its site has changed"},
+		"another language":         {"", strings.Replace(feedOf("Blog", site, "Casino"), "en-GB", "id", 1), "its language has changed"},
+		"after failing":            {broken, feedOf("Blog", site, spam...), "it had been failing for months"},
+		"after silence":            {same, feedOf("Blog", site, spam...), "it had been silent for months"},
+		"after an empty feed":      {feedOf("Bets", site), feedOf("Bets", site, "Casino"), "its title has changed"},
+		"a dormant blog posts":     {same, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash"), ""},
+		"and lists only that post": {same, feedOf("Blog", site, "Elm"), ""},
+		"a blog is mended":         {broken, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash"), ""},
+		"a blog is renamed":        {same, feedOf("Trees", "https://trees.example/", "Elm", "Fir", "Yew", "Ash"), ""},
+		"a busy feed turns over":   {"", feedOf("Blog", site, "Elm", "Fir", "Yew"), ""},
+		"with a count in its name": {"", feedOf("Blog (1,207)", "http://www.blog.example", "Elm", "Fir", "Yew"), ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+			p.read(t, source, same)
+			for i := 0; i < 6 && c.meanwhile != ""; i++ {
+				p.read(t, source, c.meanwhile)
+				p.now = p.now.Add(30 * day)
+			}
+			news := append(p.read(t, source, c.then).News, p.read(t, source, c.then+" ").News...)
+			s, stored := p.state(t, source.Address), len(p.entries(t, source.Address))
+			if c.reason == "" && (s.Suspect != nil || stored == 2) {
+				t.Errorf("held, with %d posts: %+v", stored, s.Suspect)
+			}
+			if c.reason != "" && (s.Suspect == nil || s.Suspect.Reason != c.reason || stored != 2 || s.Feed.Title.HTML != "Blog" ||
+				len(news) != 1 || !strings.Contains(news[0], `"Casino"`)) {
+				t.Errorf("%d posts, %+v, news %q", stored, s, news)
+			}
+		})
+	}
+}
+
+func TestPlanetThatWasOffHoldsNoBusyFeed(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	p.read(t, source, feedOf("Blog", "https://blog.example/", "Oak"))
+	p.now = p.now.Add(200 * day)
+	if report := p.read(t, source, feedOf("Blog", "https://blog.example/", "Elm", "Fir", "Yew")); report.Added != 3 {
+		t.Errorf("%+v", report)
+	}
+}
+
+func TestIDsGivenOutAgainVouchForNothing(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	p.read(t, source, rss(post{"https://blog.example/?p=1", "https://blog.example/oak", "Oak", "2025-06-10T08:00:00Z", "one"})+rssEnd)
+	spam := rss(post{"https://blog.example/?p=1", "https://blog.example/casino", "Casino", "2025-06-15T08:00:00Z", "win"}) + rssEnd
+	p.read(t, source, strings.Replace(spam, "<title>Blog", "<title>Bets", 1))
+	if got := strings.Join(p.river(t, source.Address), ", "); got != "Oak @ 06-10" || p.state(t, source.Address).Suspect == nil {
+		t.Error(got)
+	}
+}
+
+func TestApprovalCountsOnce(t *testing.T) {
+	t.Parallel()
+	const site = "https://blog.example/"
+	p, source := newTestPlanet(t), Source{Address: "feed.xml", NewFeedItems: 1}
+	p.read(t, source, feedOf("Blog", site, "Oak"))
+	p.read(t, source, feedOf("Birds", site, "Wren", "Rook"))
+
+	push := must(p.ReadPush(p.store, source, []byte(feedOf("Blog", site, "Casino")), ""))(t)
+	if report := p.commit(t, push); report.Added > 0 || len(report.Outdated) != 1 {
+		t.Errorf("a push to a held feed: %+v", report)
+	}
+
+	source.Approved = p.now.Add(1000 * day)
+	p.read(t, source, feedOf("Birds", site, "Wren", "Rook"))
+	p.read(t, source, feedOf("Bets", site, "Casino"))
+	if got := strings.Join(p.river(t, source.Address), ", "); got != "Wren @ 06-17, Rook @ 06-17 backlog, Oak @ 06-15" {
+		t.Error(got)
+	}
+	if p.read(t, source, feedOf("Birds", site, "Wren")); p.state(t, source.Address).Suspect != nil {
+		t.Error("still held, though its own posts are back")
+	}
+}
+
+func TestWrongClockLeavesNoMark(t *testing.T) {
+	for name, wrong := range map[string]func(time.Time) time.Time{
+		"ten years ahead":  func(t time.Time) time.Time { return t.AddDate(10, 0, 0) },
+		"three days ahead": func(t time.Time) time.Time { return t.Add(3 * day) },
+		"five years back":  func(t time.Time) time.Time { return t.AddDate(-5, 0, 0) },
+		"1970":             func(time.Time) time.Time { return time.Unix(3600, 0) },
+	} {
+		for good := range 3 {
+			if good == 0 && !strings.HasSuffix(name, "ahead") {
+				continue // a first run has nothing to go by
+			}
+			t.Run(fmt.Sprint(name, " after ", good, " good runs"), func(t *testing.T) {
+				t.Parallel()
+				p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+				posts := []post{{id: "1", title: "Oak", date: "2025-06-10T08:00:00Z"}}
+				read := func(more ...post) {
+					posts = append(more, posts...)
+					p.read(t, source, rss(posts...)+rssEnd)
+				}
+				for range good {
+					read()
+				}
+				right := p.now
+				p.now = wrong(right)
+				read(post{id: "3", title: "Elm"}, post{id: "2", title: "Ash", date: "2025-06-14T08:00:00Z"})
+				p.now = right.Add(day)
+				read(post{id: "4", title: "Fir"})
+				read(post{id: "5", title: "Yew", date: p.now.Add(-time.Hour).Format(time.RFC3339)})
+
+				var titles []string
+				for _, e := range p.entries(t, source.Address) {
+					if titles = append(titles, e.Headline()); e.Place.After(p.now) || e.Place.Year() != 2025 || e.Marks != atomstore.Marks(0) {
+						t.Errorf("%s is at %v", e.Headline(), e.Place)
+					}
+				}
+				if got := strings.Join(titles, " "); got != "Yew Fir Elm Ash Oak" {
+					t.Error(got)
+				}
+				if s := p.state(t, source.Address); s.FullFetchBy.After(p.now.Add(fullFetchEvery)) || s.FirstSuccess.After(p.now) {
+					t.Errorf("%+v", s)
+				}
+			})
+		}
+	}
+}
