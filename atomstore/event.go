@@ -30,6 +30,20 @@ type Event struct {
 
 	// Zones defines the zones that the event uses and that have no IANA name.
 	Zones []Zone
+
+	// Versions say how recent the series is, and those of its instances that have had an override.
+	Versions []EventVersion
+}
+
+// An EventVersion tells a newer copy of an event, or of one of its instances, from an older one.
+type EventVersion struct {
+	// Instance is as in Override. It is zero for the series.
+	Instance EventTime
+	// Sequence is the source's own count of its changes.
+	Sequence int
+	// Seen is when it was first stored as it is now. Edited says that it was stored otherwise before.
+	Seen   time.Time
+	Edited bool
 }
 
 // An EventTime is a time as a calendar writes it: a reading of a clock, and whose clock.

@@ -3,6 +3,7 @@ package atomstore
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -45,6 +46,12 @@ func writeEvent(w *xmlwrite.Writer, ev *Event) {
 	}
 	for _, z := range ev.Zones {
 		writeZone(w, z)
+	}
+	for _, v := range ev.Versions {
+		w.Start("vesper:version", "sequence", strconv.Itoa(v.Sequence), "edited", eventFlag(v.Edited))
+		writeEventTime(w, "vesper:instance", v.Instance)
+		writeEventTime(w, "vesper:seen", EventTime{Wall: v.Seen.UTC(), Zone: "UTC"})
+		w.End()
 	}
 	w.End()
 }
@@ -128,6 +135,11 @@ func readEvent(n *xmltree.Node) (*Event, error) {
 			ev.Overrides = append(ev.Overrides, r.override(c))
 		case "zone":
 			ev.Zones = append(ev.Zones, r.zone(c))
+		case "version":
+			ev.Versions = append(ev.Versions, EventVersion{
+				Instance: r.time(c.Child(xmlns.Vesper, "instance")), Seen: r.time(c.Child(xmlns.Vesper, "seen")).Wall,
+				Sequence: int(r.number(c, "sequence", 0, math.MaxInt32)), Edited: r.flag(c, "edited"),
+			})
 		}
 	}
 	if len(ev.Overrides) == 0 || len(ev.Rules)+len(ev.Dates) > 0 {

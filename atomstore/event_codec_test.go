@@ -31,7 +31,8 @@ func TestEventRoundTrip(t *testing.T) {
 			Rules: []string{"FREQ=WEEKLY", "FREQ=YEARLY"}, ExceptRules: []string{"FREQ=MONTHLY"},
 			Dates:      []Period{{Start: date}, {Start: eventAt(2, 1, "UTC"), End: eventAt(2, 2, "UTC")}},
 			Exceptions: []EventTime{date, eventAt(1, 12, "")}, Overrides: []Override{override},
-			Zones: []Zone{{`"Own" zone`, []ZoneChange{{-3600, 0, date.Wall, "FREQ=YEARLY", []time.Time{date.Wall}}}}},
+			Versions: []EventVersion{{Sequence: 2}, {Instance: date, Seen: date.Wall, Edited: true}},
+			Zones:    []Zone{{`"Own" zone`, []ZoneChange{{-3600, 0, date.Wall, "FREQ=YEARLY", []time.Time{date.Wall}}}}},
 		},
 	} {
 		var w xmlwrite.Writer

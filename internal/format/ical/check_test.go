@@ -36,7 +36,7 @@ func TestCheckRules(t *testing.T) {
 		"FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30":          "never matches",
 		"FREQ=MINUTELY;BYSETPOS=2":                     "too many steps",
 		"FREQ=SECONDLY;BYHOUR=1;BYMINUTE=1;BYSECOND=1": "too many steps",
-		"FREQ=DAILY;INTERVAL=0":                        `"INTERVAL=0"`,
+		"FREQ=DAILY;INTERVAL=-1":                       `"INTERVAL=-1"`,
 		"FREQ=OFTEN":                                   `"FREQ=OFTEN"`,
 		"FREQ=YEARLY;RSCALE=HEBREW":                    `"RSCALE=HEBREW"`,
 		"COUNT=3":                                      "no FREQ",

@@ -23,6 +23,14 @@ type Occurrence struct {
 	// Instance tells the occurrences of a series apart, and stays the same when one is moved.
 	// It is empty for an event that does not recur.
 	Instance string
+	Version  Version
+}
+
+// A Version says how recent an occurrence is. Its fields are those of atomstore.EventVersion.
+type Version struct {
+	Sequence int
+	Seen     time.Time
+	Edited   bool
 }
 
 // Expand returns the occurrences of an entry's event that overlap [from, to), cancelled ones
@@ -33,6 +41,7 @@ func Expand(e *atomstore.Entry, from, to time.Time, zone *time.Location) ([]Occu
 		return nil, nil
 	}
 	x := expansion{series: newSeries(e.Event, zone, maxExpandSteps), entry: e, zone: zone, from: from, to: to}
+	x.readVersions()
 	if len(x.Rules)+len(x.ExceptRules)+len(x.Dates)+len(x.Exceptions)+len(x.Overrides) == 0 {
 		x.add(x.shapeOf(x.Start, x.End, x.Duration), x.Start.Wall.Unix(), nil)
 	} else {
@@ -57,6 +66,44 @@ type expansion struct {
 	taken       map[int64]bool // the keys of instances that are dealt with
 	daysOff     map[int64]bool // the days that an exception without a time removes
 	exceptRules []*stepper
+
+	version  Version           // of the series
+	versions map[int64]Version // by the key of an instance
+}
+
+func (x *expansion) readVersions() {
+	x.version.Seen = x.entry.Updated // for an entry that spider has not stamped
+	for _, v := range x.Versions {
+		version := Version{v.Sequence, v.Seen, v.Edited}
+		if v.Instance.IsZero() {
+			x.version = version
+			continue
+		}
+		if x.versions == nil {
+			x.versions = map[int64]Version{}
+		}
+		if key := x.instanceOf(v.Instance).key; !v.Seen.Before(x.versions[key].Seen) {
+			x.versions[key] = version
+		}
+	}
+}
+
+// versionOf returns the version of what an instance shows: its override's or else the series',
+// unless the instance has changed since by losing an override of its own.
+func (x *expansion) versionOf(in *instance, o *atomstore.Override) Version {
+	v := x.version
+	if in == nil || x.versions == nil {
+		return v
+	}
+	if o != nil {
+		if own, ok := x.versions[x.instanceOf(o.Instance).key]; ok {
+			v = Version{max(v.Sequence, own.Sequence), own.Seen, own.Edited}
+		}
+	}
+	if own := x.versions[in.key]; own.Seen.After(v.Seen) {
+		v.Seen, v.Edited = own.Seen, own.Edited
+	}
+	return v
 }
 
 // A stretch is the part of a series from one instance on, which has one shift and shape.
@@ -189,7 +236,11 @@ func (x *expansion) add(sh shape, wall int64, in *instance) {
 func (x *expansion) addAt(sh shape, wall, at int64, in *instance) {
 	// The last day of 9999 is given up, so that an end has four digits in every zone.
 	last := int64(endOfTime - day)
-	start, end := time.Unix(at, 0).In(x.zone), time.Unix(min(sh.endOf(wall, at), last), 0).In(x.zone)
+	until := min(sh.endOf(wall, at), last)
+	if !sh.allDay {
+		at, until, sh.allDay = x.wholeDays(sh.clock, at, until)
+	}
+	start, end := time.Unix(at, 0).In(x.zone), time.Unix(until, 0).In(x.zone)
 	if at >= last || !start.Before(x.to) || start.Before(x.from) && !end.After(x.from) {
 		return
 	}
@@ -197,7 +248,7 @@ func (x *expansion) addAt(sh shape, wall, at int64, in *instance) {
 		x.fail(fmt.Errorf("more than %d occurrences in the span asked for", maxOccurrences))
 		return
 	}
-	oc := Occurrence{UID: x.entry.ID, Start: start, End: end, AllDay: sh.allDay}
+	oc := Occurrence{UID: x.entry.ID, Start: start, End: end, AllDay: sh.allDay, Version: x.versionOf(in, sh.override)}
 	if o := sh.override; o != nil {
 		oc.Cancelled, oc.Title, oc.Content, oc.Location, oc.Link = o.Cancelled, o.Title, o.Content, o.Location, o.Link
 	} else {
@@ -208,4 +259,24 @@ func (x *expansion) addAt(sh shape, wall, at int64, in *instance) {
 		oc.Instance = x.keyText(*in)
 	}
 	x.found = append(x.found, oc)
+}
+
+// wholeDays recognizes whole days that are written as times: from midnight to a later one, or to
+// the minute before, on the event's own clock or the local one. It returns them as local midnights,
+// and other times as they are.
+func (s *series) wholeDays(own clock, start, end int64) (first, next int64, ok bool) {
+	if end-start < day-2*hour {
+		return start, end, false
+	}
+	for _, c := range [...]clock{s.local, own} {
+		from, to := wallOf(c, start), wallOf(c, end)
+		next := midnight(to + minute)
+		// Midnight in UTC is an ordinary hour elsewhere, but nothing real ends a minute before it.
+		named, _ := c.(locationClock)
+		chance := to == next && named.Location == time.UTC && named != s.local
+		if from == midnight(from) && to <= next && !chance {
+			return instantOf(s.local, from), instantOf(s.local, next), true
+		}
+	}
+	return start, end, false
 }

@@ -44,14 +44,27 @@ type rule struct {
 	positions               []int
 }
 
+// ruleSlips mends a comma between the parts of a rule, and weekdays that are written out.
+var ruleSlips = strings.NewReplacer(
+	",BY", ";BY", ",UNTIL=", ";UNTIL=", ",COUNT=", ";COUNT=", ",INTERVAL=", ";INTERVAL=", ",WKST=", ";WKST=", ",FREQ=", ";FREQ=",
+	"MONTH", "MONTH", // or it would be taken for a Monday
+	"MONDAY", "MO", "TUESDAY", "TU", "WEDNESDAY", "WE", "THURSDAY", "TH", "FRIDAY", "FR", "SATURDAY", "SA", "SUNDAY", "SU",
+	"MON", "MO", "TUE", "TU", "WED", "WE", "THU", "TH", "FRI", "FR", "SAT", "SA", "SUN", "SU",
+)
+
+// emptyParts are what programs write for a field of their form that was left blank.
+var emptyParts = []string{"NULL", "NONE", "INTERVAL=0", "UNTIL=0", "UNTIL=NULL", "UNTIL=00000000", "UNTIL=00000000T000000", "UNTIL=00000000T000000Z"}
+
 // CleanRule returns a rule in one spelling, whichever it came in: upper case, FREQ first and the
-// other parts sorted, with no spaces and no empty, repeated or X- parts. The result may be empty.
+// other parts sorted, with no slips, spaces, or empty, repeated or X- parts. The result may be empty.
 func CleanRule(text string) string {
 	text = strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text, `\`, "")), ""))
 	var freq, rest []string
-	for part := range strings.SplitSeq(strings.TrimPrefix(text, "RRULE:"), ";") {
+	for part := range strings.SplitSeq(ruleSlips.Replace(strings.TrimPrefix(text, "RRULE:")), ";") {
 		switch {
-		case part == "" || strings.HasSuffix(part, "=") || strings.HasPrefix(part, "X-"):
+		case part == "" || strings.HasSuffix(part, "=") || strings.HasPrefix(part, "X-") || slices.Contains(emptyParts, part):
+		case part == "FREQ=NONE" || part == "FREQ=ONCE":
+			return ""
 		case strings.HasPrefix(part, "FREQ="):
 			freq = append(freq, part)
 		default:

@@ -9,7 +9,10 @@ package ical
 
 import (
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -29,37 +32,61 @@ const (
 	utcLayout  = "20060102T150405Z"
 )
 
+// looseTime matches the spellings of a time whose meaning is plain: with ISO 8601's separators or
+// a space, without seconds or minutes or the hour's first zero, with a fraction, with an offset.
+var looseTime = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\d{4})[-/.]?(\d\d)[-/.]?(\d\d)[T ]*` +
+		`(?:(\d\d?)(?::?(\d\d)(?::?(\d\d)(?:[.,]\d+)?)?)?)? ?(Z+|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
+})
+
 // ParseTime reads a DATE or DATE-TIME value, whose Zone is then "UTC" or empty.
-// It also accepts ISO 8601's separators, and a time without seconds.
+// It also accepts what looseTime describes.
 func ParseTime(value string) (atomstore.EventTime, error) {
 	s := strings.ToUpper(strings.TrimSpace(value))
-	var t atomstore.EventTime
-	if rest, ok := strings.CutSuffix(s, "Z"); ok {
-		s, t.Zone = rest, "UTC"
+	t, ok := parseExactTime(s)
+	if !ok {
+		t, ok = parseLooseTime(s)
 	}
-	if len(s) >= len(time.DateOnly) && s[4] == '-' {
-		s = strings.ReplaceAll(strings.Replace(s, "-", "", 2), ":", "")
-	}
-	layout := wallLayout
-	switch s = strings.TrimSuffix(s, "T"); len(s) {
-	case len(dateLayout):
-		t, layout = atomstore.EventTime{Date: true}, dateLayout
-	case len(wallLayout) - 2:
-		s += "00"
-	}
-	// The end of a day, and a leap second, are each a second past a time that Go can read.
-	var extra time.Duration
-	if rest, ok := strings.CutSuffix(s, "T240000"); ok {
-		s, extra = rest+"T235959", time.Second
-	} else if rest, ok := strings.CutSuffix(s, "5960"); ok && !t.Date {
-		s, extra = rest+"5959", time.Second
-	}
-	wall, err := time.Parse(layout, s)
-	t.Wall = wall.Add(extra).Truncate(time.Second)
-	if err != nil || !t.Wall.After(time.Time{}) || t.Wall.Unix() >= endOfTime {
+	if !ok || !t.Wall.After(time.Time{}) || t.Wall.Unix() >= endOfTime {
 		return atomstore.EventTime{}, fmt.Errorf("%.40q is not a date or a time", value)
 	}
 	return t, nil
+}
+
+func parseExactTime(s string) (t atomstore.EventTime, ok bool) {
+	layout := wallLayout
+	switch len(s) {
+	case len(dateLayout):
+		t.Date, layout = true, dateLayout
+	case len(utcLayout):
+		t.Zone, layout = "UTC", utcLayout
+	case len(wallLayout):
+	default:
+		return t, false
+	}
+	wall, err := time.Parse(layout, s)
+	t.Wall = wall
+	return t, err == nil
+}
+
+func parseLooseTime(s string) (t atomstore.EventTime, ok bool) {
+	m := looseTime().FindStringSubmatch(s)
+	if m == nil {
+		return t, false
+	}
+	if t, ok = parseExactTime(m[1] + m[2] + m[3]); !ok || m[4] == "" {
+		return t, ok
+	}
+	h, _ := strconv.Atoi(m[4])
+	mins, _ := strconv.Atoi(m[5])
+	secs, _ := strconv.Atoi(m[6])
+	clock := h*hour + mins*minute + secs // 24:00 and a leap second run on into what follows
+	offset, _ := ZoneOffset(m[7])
+	t = atomstore.EventTime{Wall: t.Wall.Add(time.Duration(clock-offset) * time.Second)}
+	if m[7] != "" {
+		t.Zone = "UTC"
+	}
+	return t, clock <= day && mins < 60 && secs <= 60
 }
 
 func utc(seconds int64) time.Time { return time.Unix(seconds, 0).UTC() }

@@ -1,6 +1,8 @@
 package ical
 
 import (
+	"math"
+	"strconv"
 	"strings"
 	"time"
 	"unicode"
@@ -11,7 +13,7 @@ import (
 type Item struct {
 	UID string
 	// Start and End give their dates in their own location if AllDay is set. End is exclusive.
-	// Stamp is when the item last changed.
+	// Stamp is when the item last changed. Its SEQUENCE is made from that.
 	Start, End, Stamp                  time.Time
 	AllDay, Cancelled                  bool
 	Title, Description, Location, Link string
@@ -20,6 +22,10 @@ type Item struct {
 
 // maxLine is RFC 5545's limit, in octets and without the line's end.
 const maxLine = 75
+
+// A SEQUENCE counts the seconds since 2020, which fit its 32 bits until 2088. Unlike a count of
+// edits, that also rises when another source's copy of an event takes over.
+const sequenceEpoch = 1577836800
 
 // RFC 5545 wants a component in every calendar. This one is an unused zone, which shows nowhere.
 const emptyComponent = "BEGIN:VTIMEZONE\r\nTZID:Etc/UTC\r\nBEGIN:STANDARD\r\nDTSTART:19700101T000000\r\n" +
@@ -31,7 +37,7 @@ func Write(name string, items []Item) []byte {
 	size := 512
 	for i := range items {
 		it := &items[i]
-		size += 200 + (len(it.UID)+len(it.Title)+len(it.Description)+len(it.Location)+len(it.Link))*9/8
+		size += 260 + (len(it.UID)+len(it.Title)+len(it.Description)+len(it.Location)+len(it.Link))*9/8
 	}
 	w := writer{out: make([]byte, 0, size)}
 	w.raw("BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Vesper//Vesper//EN\r\nCALSCALE:GREGORIAN\r\n")
@@ -60,6 +66,8 @@ func (w *writer) item(it *Item) {
 		stamp = time.Unix(0, 0)
 	}
 	w.time("DTSTAMP", stamp, false)
+	w.time("LAST-MODIFIED", stamp, false)
+	w.raw("SEQUENCE:" + strconv.FormatInt(min(max(stamp.Unix()-sequenceEpoch, 0), math.MaxInt32), 10) + "\r\n")
 	w.time("DTSTART", it.Start, it.AllDay)
 	if it.End.After(it.Start) {
 		w.time("DTEND", it.End, it.AllDay)

@@ -2,8 +2,6 @@ package ical
 
 import (
 	_ "embed"
-	"regexp"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -16,12 +14,12 @@ const maxZoneName = 200
 //go:embed windows-zones.txt
 var windowsZones string
 
-// aliases returns the IANA name for each other name that programs give a zone.
+// aliases returns the IANA name for each other name that programs give a zone, in lower case.
 var aliases = sync.OnceValue(func() map[string]string {
-	names := map[string]string{"Coordinated Universal Time": "UTC", "tzone://Microsoft/Utc": "UTC", "Z": "UTC", "utc": "UTC"}
+	names := map[string]string{"coordinated universal time": "UTC", "tzone://microsoft/utc": "UTC", "z": "UTC", "utc": "UTC"}
 	for line := range strings.Lines(windowsZones) {
 		if iana, windows, _ := strings.Cut(strings.TrimSpace(line), " "); iana != "#" {
-			names[windows] = iana
+			names[strings.ToLower(windows)] = iana
 		}
 	}
 	return names
@@ -51,7 +49,7 @@ func location(name string) *time.Location {
 }
 
 func findLocation(name string) *time.Location {
-	if iana, ok := aliases()[name]; ok {
+	if iana, ok := aliases()[strings.ToLower(name)]; ok {
 		name = iana
 	}
 	if loc := load(name); loc != nil {
@@ -89,55 +87,4 @@ func titleCase(name string) string {
 		}
 	}
 	return string(b)
-}
-
-var (
-	offsetName  = regexp.MustCompile(`^(?:UTC|GMT)? ?([+-])(\d\d?)(?:[:.]?([0-5]\d))?$`)
-	displayName = regexp.MustCompile(`^\(((?:UTC|GMT)[^)]*)\) *(.+)$`)
-	regions     = []string{"Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic"}
-)
-
-// ZoneOffset returns the offset in seconds that a name such as UTC+2, GMT-0330 or +01:00 states.
-func ZoneOffset(name string) (int, bool) {
-	m := offsetName.FindStringSubmatch(name)
-	if m == nil {
-		return 0, false
-	}
-	hours, _ := strconv.Atoi(m[2])
-	minutes, _ := strconv.Atoi(m[3])
-	offset := hours*hour + minutes*minute
-	if m[1] == "-" {
-		offset = -offset
-	}
-	return offset, hours < 24
-}
-
-// ZoneByDisplayName returns the IANA name for one of Outlook's, such as
-// "(UTC+01:00) Amsterdam, Berlin", if it names a place that has the offset that it states.
-func ZoneByDisplayName(name string) (string, bool) {
-	m := displayName.FindStringSubmatch(name)
-	if m == nil || len(name) > maxZoneName {
-		return "", false
-	}
-	offset, _ := ZoneOffset(m[1])
-	var candidates []string
-	if area, _, ok := strings.Cut(m[2], " Time"); ok {
-		candidates = append(candidates, area+" Standard Time")
-	}
-	for city := range strings.FieldsFuncSeq(m[2], func(r rune) bool { return strings.ContainsRune(",;:/", r) }) {
-		for _, region := range regions {
-			candidates = append(candidates, region+"/"+strings.TrimSpace(city))
-		}
-	}
-	for _, candidate := range candidates {
-		if loc := location(candidate); loc != nil && standardOffset(locationClock{loc}) == int64(offset) {
-			return loc.String(), true
-		}
-	}
-	return "", false
-}
-
-// standardOffset is a zone's offset in winter, in either hemisphere.
-func standardOffset(c clock) int64 {
-	return min(c.offset(firstOf(2025, 1)), c.offset(firstOf(2025, 7)))
 }

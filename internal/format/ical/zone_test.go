@@ -55,16 +55,33 @@ func TestEveryAliasNamesAZone(t *testing.T) {
 	}
 }
 
-func TestZoneByDisplayName(t *testing.T) {
+func TestZoneByLabel(t *testing.T) {
 	for name, want := range map[string]string{
-		"(UTC+01:00) Amsterdam, Berlin, Bern":    "Europe/Amsterdam",
-		"(GMT-05:00) Eastern Time (US & Canada)": "America/New_York",
-		"(UTC) Dublin, Edinburgh, Lisbon":        "Europe/Dublin",
-		"(UTC+10:00) Sydney":                     "Australia/Sydney",
-		"(UTC-05:00) London":                     "",
+		"(UTC+01:00) Amsterdam, Berlin, Bern":           "Europe/Amsterdam",
+		"(GMT-05:00) Eastern Time (US & Canada)":        "America/New_York",
+		"(UTC) Dublin, Edinburgh, Lisbon":               "Europe/Dublin",
+		"(UTC+10:00) Sydney":                            "Australia/Sydney",
+		"Amsterdam, Berlin, Paris, Vienna":              "Europe/Amsterdam",
+		"Brüssel, Kopenhagen, Madrid, Paris":            "Europe/Madrid",
+		"(GMT+01.00) Sarajevo/Warsaw/Zagreb":            "Europe/Sarajevo",
+		"(UTC+02:00) Berlin":                            "Europe/Berlin",
+		"(GMT) Greenwich Mean Time : Dublin, Edinburgh": "Europe/Dublin",
+		"GMT+0200 (CEST)":                               "Europe/Berlin",
+		"Pacific Time (US & Canada); Tijuana":           "America/Los_Angeles",
+		"Eastern Daylight Time":                         "America/New_York",
+		"Central European Summer Time":                  "Europe/Warsaw",
+		"Mitteleuropäische Zeit":                        "Europe/Berlin",
+		"Europe-Berlin":                                 "Europe/Berlin",
+		"US-Eastern":                                    "US/Eastern",
+		"london":                                        "Europe/London",
+		"London, Paris":                                 "",
+		"Customized Time Zone":                          "",
+		"CST":                                           "",
+		"(GMT +01:00)":                                  "",
+		"(UTC-05:00) London":                            "",
 	} {
-		if got, _ := ZoneByDisplayName(name); got != want {
-			t.Errorf("ZoneByDisplayName(%q) = %q, want %q", name, got, want)
+		if got, _ := ZoneByLabel(name); got != want {
+			t.Errorf("ZoneByLabel(%q) = %q, want %q", name, got, want)
 		}
 	}
 }

@@ -35,7 +35,7 @@ func Is(doc string) bool {
 
 // Parse reads the calendar that was found at address. It fails if the document is empty,
 // cut off or over the limit, since such a one says nothing of which events are gone.
-// Private and confidential events are left out.
+// Private and confidential events are left out. Whatever is left out is among the problems.
 func Parse(doc, address string) (batch.Batch, error) {
 	if !Is(doc) {
 		return batch.Batch{}, errors.New("not a calendar: it does not start with " + beginning)
@@ -49,25 +49,37 @@ func Parse(doc, address string) (batch.Batch, error) {
 		b.Problems = append(b.Problems, "an event has no BEGIN:VEVENT")
 	}
 	var limits limits
+	private := 0
 	for _, s := range group(f.events) {
 		lead := s.lead()
-		if lead == nil {
+		if private += s.countPrivate(); lead == nil {
 			continue
 		}
-		e, err := s.entry(lead, address)
+		report := func(fault any) {
+			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q (%.80q): %v", lead.get("SUMMARY").text(), s.id, fault))
+		}
+		var r timeReader
+		e := s.entry(&r, lead, address)
+		err := r.err
 		if err == nil {
 			err = limits.check(e.Event)
 		}
 		if err != nil {
 			b.Kept = append(b.Kept, s.id)
-			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q (%.80q): %v", lead.get("SUMMARY").text(), s.id, err))
+			report(err)
 			continue
+		}
+		if r.endErr != nil {
+			report(fmt.Sprintf("%v, so it is shown without an end", r.endErr))
+		}
+		if old := s.replaced; old != nil && !old.private() {
+			report(fmt.Sprintf("%.80q at %.30s has the same UID, and is left out as an older version", old.get("SUMMARY").text(), old.start()))
 		}
 		e.Source.Feed = b.Feed
 		b.Entries = append(b.Entries, e)
 	}
-	if len(f.events) > 0 && len(b.Entries)+len(b.Kept) == 0 {
-		b.Problems = append(b.Problems, "every event is marked private or confidential, so none is shown")
+	if private > 0 {
+		b.Problems = append(b.Problems, fmt.Sprintf("events that are marked private or confidential are not shown: %d", private))
 	}
 	return b, nil
 }
@@ -75,7 +87,7 @@ func Parse(doc, address string) (batch.Batch, error) {
 func (f *file) feed(address string) atomstore.Feed {
 	var feed atomstore.Feed
 	if f.name != "" {
-		name := fmt.Sprintf("%.*s", maxName, oneLine(f.name, " "))
+		name := fmt.Sprintf("%.*s", maxName, Line(f.name, " "))
 		feed.Title = atomstore.Text{HTML: html.EscapeString(name), Base: address}
 	}
 	if link := sanitize.URL(f.link, address); link != "" && len(link) <= maxLink {

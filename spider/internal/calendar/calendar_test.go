@@ -56,6 +56,9 @@ func describe(o ical.Occurrence) string {
 		s = strings.ReplaceAll(strings.Replace(s, "to", "until", 1), " 00:00", "")
 	}
 	s += " " + o.Title.HTML + strings.TrimSuffix(" #"+o.Instance, " #")
+	if o.Location != "" {
+		s += " @ " + o.Location
+	}
 	if o.Cancelled {
 		s += " cancelled"
 	}
@@ -83,8 +86,11 @@ func TestOccurrences(t *testing.T) {
 			for _, o := range all {
 				got += describe(o)
 			}
-			for i, problem := range b.Problems {
-				got += fmt.Sprintf("kept %s: %s\n", b.Kept[i], problem)
+			for _, problem := range b.Problems {
+				got += problem + "\n"
+			}
+			if b.Kept != nil {
+				got += "kept " + strings.Join(b.Kept, " ") + "\n"
 			}
 			if got != f.want || !b.Snapshot {
 				t.Errorf("snapshot %v, got\n%swant\n%s", b.Snapshot, got, f.want)
@@ -201,9 +207,63 @@ func TestDescription(t *testing.T) {
 		"Join<https://example.org/a_(b)?c&d>":                 "Join&lt;" + link + "&gt;",
 		"<b>A &amp; B</b>\nhttps://example.org/a_(b)?c&amp;d": "<b>A &amp; B</b><br>\n" + link,
 		"<p>One</p>\n<p>" + link + "</p>\n":                   "<p>One</p><p>" + link + "</p>",
+		"Ilse&#8217;s &amp;amp; R&D &notit;":                  "Ilse’s &amp; R&amp;D &amp;notit;",
+		"&lt;p&gt;Escaped&lt;/p&gt;":                          "<p>Escaped</p>",
+		"**Bring** a [pen](https://example.org/)\nor two":     "<p><strong>Bring</strong> a <a href=\"https://example.org/\">pen</a><br>\nor two</p>",
+		"*** 2 ** 3 ***\n# 1":                                 "*** 2 ** 3 ***<br>\n# 1",
 	} {
 		if got := Description(text); got != want {
 			t.Errorf("Description(%q)\n got %q\nwant %q", text, got, want)
+		}
+	}
+}
+
+func TestRichText(t *testing.T) {
+	for lines, want := range map[string]string{
+		`DESCRIPTION;ALTREP="data:text/html,%3Cb%3ECaf%C3%A9%3C%2Fb%3E%20a+b":Café`: "<b>Café</b> a+b",
+		`DESCRIPTION;ALTREP="data:text/html;base64,PGk+eDwvaT4=":x`:                 "<i>x</i>",
+		`DESCRIPTION;ALTREP="data:text/html,100%":All`:                              "All",
+		`DESCRIPTION;ALTREP="https://example.org/":Text`:                            "Text",
+		"DESCRIPTION:x\nSTYLED-DESCRIPTION;VALUE=TEXT;FMTTYPE=text/html:<u>x</u>":   "<u>x</u>",
+		"DESCRIPTION:x\nSTYLED-DESCRIPTION;VALUE=URI:https://example.org/":          "x",
+		"DESCRIPTION:x\nX-ALT-DESC:<u>x</u>":                                        "<u>x</u>",
+		"UID:event_1@meetup.com\nDESCRIPTION:## Plan\\n* 6\\\\-7 *talk*":            "<h2>Plan</h2><ul><li>6-7 <em>talk</em></li></ul>",
+	} {
+		b := parse(t, "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260101\n"+lines+"\nEND:VEVENT\nEND:VCALENDAR")
+		if got := b.Entries[0].Content.HTML; got != want {
+			t.Errorf("%s\n got %q\nwant %q", lines, got, want)
+		}
+	}
+}
+
+func TestDuration(t *testing.T) {
+	for text, want := range map[string]string{
+		"P1W2DT3H4M5S": "9 3h4m5s", "PT3600S": "0 1h0m0s", "PT5M": "0 5m0s", "PT1D": "1 0s", "P1H": "0 1h0m0s", "P90M": "0 1h30m0s",
+		"pt1,5h": "0 1h30m0s", "PT1H30": "0 1h30m0s", "2H": "0 2h0m0s", "01:30": "0 1h30m0s", "1:30:10": "0 1h30m10s",
+		"P0.5D": "0 12h0m0s", "P": "0 0s", "P1DT": "1 0s", "P0Y0M0DT2H0M0S": "0 2h0m0s",
+		"P1M": "", "90": "", "PT90": "", "long": "", "P99999D": "",
+	} {
+		got := ""
+		if d, _, err := parseDuration(text); err == nil {
+			got = fmt.Sprint(d.Days, d.Time)
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestCutCancelled(t *testing.T) {
+	for _, title := range []string{
+		"Canceled: Quiz", "CANCELLED - Quiz", "Annulé\u00a0: Quiz", "[Abgesagt] Quiz", "**CANCELLED** Quiz", "Quiz (cancelled)", "Quiz – fällt aus!", "【中止】Quiz",
+	} {
+		if rest, ok := CutCancelled(title); !ok || rest != "Quiz" {
+			t.Errorf("%s: got %q, %v", title, rest, ok)
+		}
+	}
+	for _, title := range []string{"Cancelled stamps fair", "Not cancelled: Quiz", "Quiz (cancelled if wet)", "Why it was cancelled", "Cancelled-cheque art"} {
+		if rest, ok := CutCancelled(title); ok || rest != title {
+			t.Errorf("%s: got %q, %v", title, rest, ok)
 		}
 	}
 }

@@ -7,9 +7,10 @@ import (
 	"golang.org/x/net/html"
 )
 
-// markup matches what plain text would hardly hold: an end tag, a line break, a link or an image.
+// markup matches what plain text would hardly hold: an end tag, a line break, a tag with an attribute.
 // "<ann@example.org>" and Outlook's "<https://example.org>" are not markup.
-var markup = regexp.MustCompile(`(?i)</(?:a|b|i|u|p|em|strong|span|div|font|[uo]l|li|h[1-6]|table|html-blob)>|<br ?/?>|<a\s+href=|<img\s+src=`)
+var markup = regexp.MustCompile(`(?i)</(?:a|b|i|u|s|p|em|strong|span|small|su[bp]|mark|del|div|font|[uo]l|li|h[1-6]|table|html-blob)>|<br ?/?>|<p>|` +
+	`<(?:a|i|p|img|span|div)\s+[\w-]+=`)
 
 // blocks are the elements that end a line themselves.
 var blocks = map[string]bool{
@@ -18,15 +19,28 @@ var blocks = map[string]bool{
 	"table": true, "thead": true, "tbody": true, "tr": true, "td": true, "th": true,
 }
 
-// Description returns unsanitized HTML for a description that is plain text, or HTML, or, as
+// Description returns unsanitized HTML for a description that is plain text, Markdown or HTML, or, as
 // Google Calendar writes it, a mixture. Line breaks are kept and bare addresses become links.
 func Description(text string) string {
-	var b strings.Builder
-	if !strings.Contains(text, "<") || !markup.MatchString(text) {
-		b.Grow(len(text) + len(text)/4)
-		writeLinkedText(&b, text)
-		return b.String()
+	isHTML := func() bool { return strings.Contains(text, "<") && markup.MatchString(text) }
+	if !isHTML() {
+		text = decodeEntities(text) // sites strip the tags and leave these, or escape the tags too
 	}
+	switch {
+	case isHTML():
+		return fromMixture(text)
+	case isMarkdown(text):
+		return fromMarkdown(text)
+	}
+	var b strings.Builder
+	b.Grow(len(text) + len(text)/4)
+	writeLinkedText(&b, text)
+	return b.String()
+}
+
+// fromMixture treats what lies between the tags as plain text.
+func fromMixture(text string) string {
+	var b strings.Builder
 	var pending string // text whose last line break depends on the tag that follows
 	verbatim, afterBlock := "", true
 	z := html.NewTokenizer(strings.NewReader(text))

@@ -2,14 +2,13 @@ package calendar
 
 import (
 	"cmp"
-	"html"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
-	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // maxInherited limits the text that is copied from a master into each of its bare overrides.
@@ -30,7 +29,7 @@ func (s series) lead() *event {
 	return nil
 }
 
-func (s series) entry(lead *event, base string) (*atomstore.Entry, error) {
+func (s series) entry(r *timeReader, lead *event, base string) *atomstore.Entry {
 	texts := lead.texts(base)
 	e := &atomstore.Entry{
 		ID: s.id, Title: texts.Title, Content: texts.Content, Categories: lead.categories(),
@@ -41,13 +40,13 @@ func (s series) entry(lead *event, base string) (*atomstore.Entry, error) {
 		e.Links = []atomstore.Link{{Rel: "alternate", Href: texts.Link}}
 	}
 	// Google puts the address where there is no name, and an address is not for publishing.
-	if name := unescape(lead.get("ORGANIZER").param("CN")); name != "" && !strings.Contains(name, "@") {
+	if name := Line(unescape(lead.get("ORGANIZER").param("CN")), " "); name != "" && !strings.Contains(name, "@") {
 		e.Authors = []atomstore.Person{{Name: name}}
 	}
-	var r timeReader
 	if s.master != nil {
 		r.master(e.Event, s.master)
 		e.Event.Cancelled = texts.Cancelled
+		s.master.addVersion(e.Event, atomstore.EventTime{})
 	}
 	seen := map[atomstore.EventTime]bool{}
 	for _, v := range s.overrides {
@@ -63,7 +62,10 @@ func (s series) entry(lead *event, base string) (*atomstore.Entry, error) {
 		if v.modified.After(e.Updated) {
 			e.Updated = v.modified
 		}
-		e.Event.Overrides = append(e.Event.Overrides, r.override(v, instance, e.Event, texts, base))
+		o := r.override(v, instance, e.Event, texts, base)
+		o.Cancelled = o.Cancelled || e.Event.Cancelled && !v.outlives(s.master)
+		e.Event.Overrides = append(e.Event.Overrides, o)
+		v.addVersion(e.Event, instance)
 	}
 	if s.master != nil {
 		keepLocalHour(e.Event, s.master)
@@ -73,7 +75,13 @@ func (s series) entry(lead *event, base string) (*atomstore.Entry, error) {
 	for _, name := range slices.Sorted(maps.Keys(r.used)) {
 		e.Event.Zones = append(e.Event.Zones, r.used[name])
 	}
-	return e, r.err
+	return e
+}
+
+func (e *event) addVersion(ev *atomstore.Event, instance atomstore.EventTime) {
+	if e.sequence > 0 {
+		ev.Versions = append(ev.Versions, atomstore.EventVersion{Instance: instance, Sequence: min(e.sequence, math.MaxInt32)})
+	}
 }
 
 func (r *timeReader) master(ev *atomstore.Event, e *event) {
@@ -114,45 +122,6 @@ func (r *timeReader) override(e *event, instance atomstore.EventTime, ev *atomst
 	return o
 }
 
-// texts returns all that an event says apart from its times.
-func (e *event) texts(base string) atomstore.Override {
-	o := atomstore.Override{
-		Location:  oneLine(e.get("LOCATION").text(), ", "),
-		Link:      sanitize.URL(e.get("URL").text(), base),
-		Cancelled: strings.HasPrefix(e.get("STATUS").word(), "CANCEL"),
-	}
-	text := func(p property, markup string) atomstore.Text {
-		if markup == "" {
-			return atomstore.Text{}
-		}
-		return atomstore.Text{HTML: markup, Lang: p.param("LANGUAGE"), Base: base}
-	}
-	p := e.get("SUMMARY")
-	o.Title = text(p, html.EscapeString(oneLine(p.text(), " ")))
-	// Outlook writes a whole page of HTML even when there is nothing on it.
-	p = e.get("X-ALT-DESC")
-	if rich := p.text(); strings.EqualFold(p.param("FMTTYPE"), "text/html") && sanitize.Text(rich) != "" {
-		o.Content = text(p, rich)
-	} else {
-		p = e.get("DESCRIPTION")
-		o.Content = text(p, Description(p.text()))
-	}
-	return o
-}
-
-func oneLine(s, separator string) string {
-	if !strings.Contains(s, "\n") {
-		return s
-	}
-	var parts []string
-	for line := range strings.Lines(s) {
-		if line = strings.Trim(line, "\n"+separator); line != "" {
-			parts = append(parts, line)
-		}
-	}
-	return strings.Join(parts, separator)
-}
-
 func (e *event) rules(name string) []string {
 	var rules []string
 	for _, p := range e.component {
@@ -174,7 +143,7 @@ func (e *event) categories() []atomstore.Category {
 			continue
 		}
 		for _, term := range p.list() {
-			if term = strings.TrimSpace(oneLine(term, " ")); term != "" {
+			if term = Line(term, " "); term != "" {
 				list = append(list, atomstore.Category{Term: term})
 			}
 		}

@@ -64,10 +64,10 @@ func parseLine(line string) property {
 	for n < len(line) && isNameByte(line[n]) {
 		n++
 	}
-	if n == 0 || n == len(line) || line[n] != ':' && line[n] != ';' {
+	rest := strings.TrimLeft(line[n:], " ")
+	if n == 0 || rest == "" || rest[0] != ':' && rest[0] != ';' {
 		return property{}
 	}
-	rest := line[n:]
 	colon := indexUnquoted(rest, ':')
 	if colon < 0 {
 		// A quote was left open.
@@ -104,7 +104,7 @@ func (p property) param(name string) string {
 		if i := indexUnquoted(item, ';'); i >= 0 {
 			item, rest = item[:i], item[i:]
 		}
-		if key, value, _ := strings.Cut(item, "="); strings.EqualFold(key, name) {
+		if key, value, _ := strings.Cut(item, "="); strings.EqualFold(strings.TrimSpace(key), name) {
 			return strings.TrimSpace(carets.Replace(strings.Trim(value, `"`)))
 		}
 	}

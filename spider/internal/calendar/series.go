@@ -23,7 +23,8 @@ type event struct {
 }
 
 func newEvent(c component, z *zones) *event {
-	sequence, _ := strconv.Atoi(c.get("SEQUENCE").word())
+	whole, _, _ := strings.Cut(c.get("SEQUENCE").word(), ".")
+	sequence, _ := strconv.Atoi(whole)
 	return &event{component: c, zones: z, uid: c.get("UID").text(), sequence: sequence, modified: c.stamp("LAST-MODIFIED")}
 }
 
@@ -45,14 +46,10 @@ func (e *event) private() bool {
 
 // newerFirst orders versions of an event. A tie goes by content, because servers shuffle their files.
 func newerFirst(a, b *event) int {
-	if c := compareVersions(a, b); c != 0 {
+	if c := cmp.Or(cmp.Compare(b.sequence, a.sequence), b.modified.Compare(a.modified)); c != 0 {
 		return c
 	}
 	return cmp.Compare(a.content(), b.content())
-}
-
-func compareVersions(a, b *event) int {
-	return cmp.Or(cmp.Compare(b.sequence, a.sequence), b.modified.Compare(a.modified))
 }
 
 func (e *event) content() string {
@@ -77,6 +74,8 @@ type series struct {
 	id        string
 	master    *event // nil if there is none
 	overrides []*event
+	// replaced is an older version of the master that had another start or title.
+	replaced *event
 }
 
 // group returns the series in the order of their ids.
@@ -109,34 +108,119 @@ func group(events []*event) []series {
 	return slices.CompactFunc(all, func(a, b series) bool { return a.id == b.id })
 }
 
+// appendSeries sorts out the events that have one UID.
 func appendSeries(all []series, uid string, events []*event) []series {
 	slices.SortFunc(events, newerFirst)
-	s := series{id: uid}
-	var masters []*event
+	var masters, overrides []*event
 	for _, e := range events {
-		switch {
-		case e.get("RECURRENCE-ID").name != "":
-			s.overrides = append(s.overrides, e)
-		case s.master == nil:
-			s.master, masters = e, append(masters, e)
-		case compareVersions(e, s.master) == 0:
+		if e.get("RECURRENCE-ID").name != "" {
+			overrides = append(overrides, e)
+		} else {
 			masters = append(masters, e)
 		}
 	}
-	if len(masters) < 2 || len(s.overrides) > 0 {
+	if len(masters) == 0 {
+		return append(all, series{id: uid, overrides: overrides})
+	}
+	distinct := distinctEvents(masters)
+	if len(distinct) == 1 || areVersions(distinct) {
+		s := series{id: uid, master: masters[0], overrides: overrides}
+		if i := slices.IndexFunc(distinct, func(e *event) bool { return e.start() != s.master.start() }); i >= 0 {
+			s.replaced = distinct[i]
+		} else if len(distinct) > 1 {
+			s.replaced = distinct[1]
+		}
 		return append(all, s)
 	}
-	// Some sites give one UID to every date of an event. If nothing marks one
-	// as the newer version, each start is an event of its own.
-	byStart := map[string]*event{}
-	for _, e := range slices.Backward(masters) {
-		byStart[e.get("DTSTART").word()] = e
+	return append(all, separate(uid, distinct, overrides)...)
+}
+
+func (e *event) start() string { return e.get("DTSTART").word() }
+func (e *event) title() string { return e.get("SUMMARY").value }
+
+// distinctEvents keeps the first of the events that have one start and title.
+func distinctEvents(events []*event) []*event {
+	if len(events) == 1 {
+		return events
 	}
-	if len(byStart) == 1 {
-		return append(all, s)
+	seen := map[[2]string]bool{}
+	return slices.DeleteFunc(slices.Clone(events), func(e *event) bool {
+		key := [...]string{e.start(), e.title()}
+		twice := seen[key]
+		seen[key] = true
+		return twice
+	})
+}
+
+// areVersions tells an event's history, newest first, from different events to which a site has
+// given one UID. A history needs evidence: a rising SEQUENCE, or for a single edit a later date.
+func areVersions(events []*event) bool {
+	for i, older := range events[1:] {
+		newer := events[i]
+		created, createdToo := newer.stamp("CREATED"), older.stamp("CREATED")
+		alike := newer.title() == older.title() || newer.start() == older.start()
+		switch {
+		case !created.IsZero() && !createdToo.IsZero() && !created.Equal(createdToo):
+			return false
+		case newer.sequence > older.sequence && (alike || len(events) == 2):
+		case newer.modified.After(older.modified) && alike && len(events) == 2:
+		default:
+			return false
+		}
 	}
-	for start, e := range byStart {
-		all = append(all, series{id: uid + "/" + start, master: e})
+	return true
+}
+
+// separate makes a series of each of the events that share a UID. An override goes to the recurring
+// one of its title, or else to the first that recurs.
+func separate(uid string, masters, overrides []*event) []series {
+	starts := map[string]int{}
+	for _, e := range masters {
+		starts[e.start()]++
+	}
+	var all []series
+	recurring, first := map[string]int{}, len(masters)
+	for i, e := range masters {
+		s := series{id: uid + "/" + e.start(), master: e}
+		if starts[e.start()] > 1 {
+			s.id += "/" + digest(e.title())
+		}
+		if all = append(all, s); e.recurs() {
+			recurring[e.title()], first = i, min(first, i)
+		}
+	}
+	if first == len(masters) && len(overrides) > 0 {
+		all = append(all, series{id: uid})
+	}
+	for _, e := range overrides {
+		i, ok := recurring[e.title()]
+		if !ok {
+			i = first
+		}
+		all[i].overrides = append(all[i].overrides, e)
 	}
 	return all
+}
+
+func (e *event) recurs() bool { return e.get("RRULE").name != "" || e.get("RDATE").name != "" }
+
+func (s series) countPrivate() (n int) {
+	for _, e := range s.overrides {
+		if e.private() {
+			n++
+		}
+	}
+	if s.master != nil && s.master.private() {
+		n++
+	}
+	return n
+}
+
+// outlives reports whether an override was made after its series, by every sign that there is.
+func (e *event) outlives(master *event) bool {
+	later := 0
+	if !e.modified.IsZero() && !master.modified.IsZero() {
+		later = e.modified.Compare(master.modified)
+	}
+	return e.sequence >= master.sequence && later >= 0 && (e.sequence > master.sequence || later > 0)
 }

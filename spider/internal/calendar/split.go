@@ -30,13 +30,15 @@ type file struct {
 	strays int
 }
 
-// eventProperties lists the properties that RFC 5545 and RFC 7986 allow in an event,
-// and says whether each is read.
+// eventProperties lists the properties that RFC 5545 and RFC 7986 allow in an event, and a few
+// others, and says whether each is read.
 var eventProperties = map[string]bool{
 	"UID": true, "SEQUENCE": true, "RECURRENCE-ID": true, "CREATED": true, "LAST-MODIFIED": true,
 	"DTSTART": true, "DTEND": true, "DURATION": true, "RRULE": true, "RDATE": true, "EXRULE": true, "EXDATE": true,
 	"SUMMARY": true, "DESCRIPTION": true, "X-ALT-DESC": true, "LOCATION": true, "URL": true,
 	"CATEGORIES": true, "ORGANIZER": true, "STATUS": true, "CLASS": true,
+	"STYLED-DESCRIPTION": true, "X-APPLE-STRUCTURED-LOCATION": true, "X-MICROSOFT-CDO-BUSYSTATUS": true,
+	"X-MICROSOFT-CDO-ALLDAYEVENT": true, "X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT": true, "X-FUNAMBOL-ALLDAY": true,
 
 	"DTSTAMP": false, "GEO": false, "PRIORITY": false, "TRANSP": false, "ATTACH": false, "ATTENDEE": false,
 	"COMMENT": false, "CONTACT": false, "REQUEST-STATUS": false, "RELATED-TO": false, "RESOURCES": false,
@@ -47,6 +49,7 @@ var eventProperties = map[string]bool{
 type splitter struct {
 	file
 	zones  *zones // of the current calendar
+	method string // likewise
 	inside string // "VEVENT", "VTIMEZONE", or "" for the calendar itself
 	// skipping is the name of the component, such as VALARM, whose lines are being passed over.
 	skipping string
@@ -91,7 +94,7 @@ func (s *splitter) begin(name string) {
 	switch {
 	case name == "VCALENDAR":
 		s.close()
-		s.zones, s.open = newZones(), true
+		s.zones, s.method, s.open = newZones(), "", true
 	case name == "VEVENT" || name == "VTIMEZONE":
 		s.close()
 		s.inside, s.open = name, true
@@ -121,6 +124,9 @@ func (s *splitter) close() {
 	switch s.inside {
 	case "VEVENT":
 		s.joinRunOn()
+		if s.method == "CANCEL" {
+			s.props = slices.Insert(s.props, 0, property{name: "STATUS", value: "CANCELLED"})
+		}
 		s.events = append(s.events, newEvent(slices.Clone(s.props), s.zones))
 	case "VTIMEZONE":
 		s.zones.defined[s.zoneName] = s.zoneParts
@@ -135,7 +141,7 @@ func (s *splitter) eventLine(p property, line string) {
 		return
 	}
 	s.joinRunOn()
-	if read && strings.TrimSpace(p.value) != "" {
+	if read && (strings.TrimSpace(p.value) != "" || p.param("ALTREP") != "") {
 		s.props = append(s.props, p)
 		if p.name == "DESCRIPTION" {
 			s.runOn = []string{p.value}
@@ -160,6 +166,8 @@ func (s *splitter) zoneLine(p property) {
 
 func (s *splitter) calendarLine(p property) {
 	switch {
+	case p.name == "METHOD":
+		s.method = p.word()
 	case p.name == "X-WR-TIMEZONE":
 		s.zones.floating = p.text()
 	case (p.name == "X-WR-CALNAME" || p.name == "NAME") && s.name == "":

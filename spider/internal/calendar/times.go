@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,6 +18,8 @@ const day = 24 * time.Hour
 type timeReader struct {
 	used map[string]atomstore.Zone
 	err  error
+	// endErr is a fault in an end or a duration, which costs only that.
+	endErr error
 }
 
 func (r *timeReader) fail(err error) { r.err = cmp.Or(r.err, err) }
@@ -29,6 +29,9 @@ func isSeparator(c rune) bool { return c == ',' || c == ' ' || c == '\t' }
 // zoned returns a property's TZID and value. Some programs do not quote a TZID with a colon in
 // it, such as "(UTC+01:00) Berlin", which leaves the rest of it in the value.
 func zoned(p property) (tzid, value string) {
+	if before, after, _ := strings.Cut(p.value, ":"); strings.HasPrefix(before, "TZID=") || strings.HasPrefix(before, "VALUE=") {
+		p.params, p.value = p.params+";"+before, after // a colon stands where the semicolon should
+	}
 	tzid, value = unescape(p.param("TZID")), strings.TrimSpace(p.value)
 	startsWithYear := len(value) >= 4 && strings.Trim(value[:4], "0123456789") == ""
 	if colon := strings.LastIndexByte(value, ':'); tzid != "" && colon >= 0 && !startsWithYear {
@@ -84,7 +87,9 @@ func (r *timeReader) list(e *event, name string) []atomstore.Period {
 			start, end, _ := strings.Cut(value, "/")
 			period := atomstore.Period{Start: r.parse(e, name, tzid, start)}
 			if strings.ContainsAny(end, "Pp") {
-				period.Duration, _ = r.duration(end)
+				var err error
+				period.Duration, _, err = parseDuration(end)
+				r.endErr = cmp.Or(r.endErr, err)
 			} else if end != "" {
 				period.End = r.parse(e, name, tzid, end)
 			}
@@ -96,19 +101,57 @@ func (r *timeReader) list(e *event, name string) []atomstore.Period {
 
 // period reads DTSTART, and DTEND or else DURATION.
 func (r *timeReader) period(e *event) atomstore.Period {
-	p := atomstore.Period{Start: r.single(e, "DTSTART", e.zones.floating), End: r.single(e, "DTEND", "")}
+	p := atomstore.Period{Start: r.single(e, "DTSTART", e.zones.floating)}
 	if p.Start.IsZero() {
 		r.fail(errors.New("no DTSTART"))
 	}
+	before := r.err
+	if end := r.single(e, "DTEND", ""); before == nil && r.err != nil {
+		r.err, r.endErr = nil, r.err
+	} else {
+		p.End = end
+	}
 	if text := e.get("DURATION").value; text != "" && p.End.IsZero() {
-		d, negative := r.duration(text)
+		d, negative, err := parseDuration(text)
+		r.endErr = cmp.Or(r.endErr, err)
 		if earlier := p.Start.Wall.AddDate(0, 0, -d.Days).Add(-d.Time); !negative {
 			p.Duration = d
 		} else if earlier.After(time.Time{}) && !p.Start.Date {
 			p.Start.Wall, p.Duration = earlier, d
 		}
 	}
-	return mend(p)
+	if p = mend(p); !p.Start.Date && e.flaggedAllDay() {
+		return asWholeDays(p, e.recurs())
+	}
+	return p
+}
+
+func (e *event) flaggedAllDay() bool {
+	flag := cmp.Or(e.get("X-MICROSOFT-CDO-ALLDAYEVENT").word(), e.get("X-MICROSOFT-MSNCALENDAR-ALLDAYEVENT").word(), e.get("X-FUNAMBOL-ALLDAY").word())
+	return flag == "TRUE" || flag == "1"
+}
+
+// asWholeDays returns the dates of an event that is said to last all day, but is written with times.
+func asWholeDays(p atomstore.Period, recurs bool) atomstore.Period {
+	length := time.Duration(p.Duration.Days)*day + p.Duration.Time
+	if !p.End.IsZero() {
+		length = p.End.Wall.Sub(p.Start.Wall)
+	}
+	// An hour more or less is a change of the clocks.
+	days := max(int((length+day-time.Hour-time.Second)/day), 1)
+	whole := atomstore.Period{Start: p.Start, Duration: atomstore.Duration{Days: days}}
+	inUTC := p.Start.Zone == "UTC"
+	if recurs && inUTC != isMidnight(p.Start) {
+		// Its exceptions may be on other clocks, so it keeps its own. Expand sees that these are days.
+		return whole
+	}
+	first := p.Start.Wall
+	if inUTC && (length == 0 || length >= day-2*time.Hour) {
+		// This is midnight in a zone that is lost. The nearest one is right from UTC-10 to UTC+13.
+		first = first.Add(13 * time.Hour)
+	}
+	whole.Start = atomstore.EventTime{Wall: first.Truncate(day), Date: true}
+	return whole
 }
 
 // mend makes sense of an end that does not go with its start.
@@ -135,29 +178,6 @@ func mend(p atomstore.Period) atomstore.Period {
 }
 
 func isMidnight(t atomstore.EventTime) bool { return t.Wall.Equal(t.Wall.Truncate(day)) }
-
-var durationPattern = regexp.MustCompile(`^([+-]?)P(?:(\d{1,9})W)?(?:(\d{1,9})D)?T?(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,10})S)?$`)
-
-func (r *timeReader) duration(text string) (d atomstore.Duration, negative bool) {
-	const maxDays = 36600 // the store's limit
-	upper := strings.ToUpper(strings.TrimSpace(text))
-	m := durationPattern.FindStringSubmatch(upper)
-	// Without T or H before it, M would be months, which iCalendar does not have.
-	if m == nil || m[5] != "" && !strings.ContainsAny(upper, "TH") {
-		r.fail(fmt.Errorf("%.40q is not a duration", text))
-		return d, false
-	}
-	n := func(i int) int64 {
-		v, _ := strconv.ParseInt(m[i], 10, 64)
-		return v
-	}
-	days, seconds := 7*n(2)+n(3), (n(4)*60+n(5))*60+n(6)
-	if days+seconds/int64(day/time.Second) >= maxDays {
-		r.fail(fmt.Errorf("the duration %.40q is over a hundred years", text))
-		return d, false
-	}
-	return atomstore.Duration{Days: int(days), Time: time.Duration(seconds) * time.Second}, m[1] == "-"
-}
 
 func compareTimes(a, b atomstore.EventTime) int {
 	if c := cmp.Or(a.Wall.Compare(b.Wall), cmp.Compare(a.Zone, b.Zone)); c != 0 || a.Date == b.Date {

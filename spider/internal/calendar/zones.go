@@ -50,7 +50,7 @@ func (z *zones) resolve(tzid string) (atomstore.Zone, error) {
 	if len(parts) > 0 {
 		return define(tzid, parts)
 	}
-	if name, ok := ical.ZoneByDisplayName(tzid); ok {
+	if name, ok := ical.ZoneByLabel(tzid); ok {
 		return atomstore.Zone{Name: name}, nil
 	}
 	if offset, ok := ical.ZoneOffset(tzid); ok {

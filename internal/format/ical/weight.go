@@ -1,0 +1,75 @@
+package ical
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+)
+
+// LongEvent is the length past which an event is shown once a month, and not under each of its days.
+// It lets a week's festival count as short when the clocks go back.
+const LongEvent = 7*24*time.Hour + time.Hour
+
+// The limits on a year of one source's events on the site. A few lines of a calendar can stand for
+// gigabytes of pages, so a source gets an allowance, and beyond that only a multiple of what it says.
+const (
+	allowance = 80e6
+	growth    = 30
+	// MaxBytes also holds for all of a planet's sources together.
+	MaxBytes = 400e6
+)
+
+// ErrTooHeavy is the fault of events that are over the limits.
+var ErrTooHeavy = fmt.Errorf("over the limit on calendar size, %d MB of pages for a source", int(allowance/1e6))
+
+// A Weight estimates how many bytes events take.
+type Weight struct {
+	// Site counts all their occurrences, in pages and .ics files. Own counts each event once.
+	Site, Own int64
+}
+
+// What surrounds an occurrence's text, in bytes, with the built-in themes.
+const (
+	inFile = 280
+	inPage = 1300
+	inCell = 100 // for each day of a long event, which takes memory and a line in some themes
+)
+
+// Weigh returns the weight of an entry that has these occurrences between two times.
+func Weigh(e *atomstore.Entry, found []Occurrence, from, to time.Time) Weight {
+	if len(found) == 0 {
+		return Weight{}
+	}
+	tags := 0
+	for _, c := range e.Categories {
+		tags += len(c.Name()) + 1
+	}
+	w := Weight{Own: int64(inFile + len(e.Title.HTML) + len(e.Body().HTML))}
+	for i := range found {
+		o := &found[i]
+		head, body := int64(len(o.Title.HTML)+len(o.Location)+len(o.Link)), int64(len(o.Content.HTML))
+		days := 1 + max(min(o.End.Unix()-1, to.Unix())-max(o.Start.Unix(), from.Unix()), 0)/day
+		shown := days
+		if o.End.Sub(o.Start) > LongEvent {
+			shown = 2 + days/28
+			w.Site += days * inCell
+		} else if !o.AllDay && o.End.Day() != o.Start.Day() {
+			shown++
+		}
+		// A page has the head again in the event's own file, which is percent-encoded.
+		w.Site += 2*(inFile+head+body*9/8+int64(tags)) + shown*(inPage+4*head+body+2*min(body, Excerpt))
+	}
+	return w
+}
+
+// Excerpt is how many bytes of its description the file of a single event has.
+const Excerpt = 200
+
+// Add returns the sum of two weights.
+func (w Weight) Add(other Weight) Weight { return Weight{w.Site + other.Site, w.Own + other.Own} }
+
+// Exceeds reports whether a source of this weight is over the limits, multiplied by a factor.
+func (w Weight) Exceeds(factor float64) bool {
+	return float64(w.Site) > factor*min(allowance+growth*float64(w.Own), MaxBytes)
+}
