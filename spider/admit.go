@@ -53,6 +53,9 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	if old := in.readStored(it); usable && old != nil {
 		clean.KeepSpelling(it.Entry, old)
 	}
+	if usable {
+		in.stampEvent(it)
+	}
 	return usable, nil
 }
 

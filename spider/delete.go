@@ -3,7 +3,6 @@ package spider
 import (
 	"iter"
 	"maps"
-	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
@@ -80,10 +79,13 @@ func (in *ingest) delete(b *batch.Batch) error {
 	if !b.Snapshot {
 		return nil
 	}
+	listed, undated := make(map[atomstore.EntryKey]bool, len(in.listed)), undatedTitles(b)
+	for key, listing := range in.listed {
+		listed[listing.StoredAs(key)] = true
+	}
 	for key, row := range in.stored {
-		_, listed := in.listed[key]
 		post := in.kind.EventsOnly && !row.Marks.Has(atomstore.CalendarOnly)
-		if listed || post || in.kind.UpcomingOnly && in.hasBegun(key) {
+		if listed[key] || post || in.kind.UpcomingOnly && in.outlastsPage(row, undated) {
 			continue
 		}
 		if err := in.remove(key); err != nil {
@@ -91,12 +93,6 @@ func (in *ingest) delete(b *batch.Batch) error {
 		}
 	}
 	return nil
-}
-
-// hasBegun reports whether a stored event may have started, in the earliest of zones.
-func (in *ingest) hasBegun(key atomstore.EntryKey) bool {
-	e, err := in.store.Read(in.key, key)
-	return err != nil || e.Event == nil || e.Event.Start.Wall.Before(in.clock.now.Add(14*time.Hour))
 }
 
 func (in *ingest) remove(key atomstore.EntryKey) error {

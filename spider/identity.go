@@ -32,6 +32,8 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 	}
 	if in.kind.LooseIDs {
 		in.recognize(items)
+	} else if in.kind.EventsOnly {
+		in.recognizeEvents(items)
 	}
 	return items
 }

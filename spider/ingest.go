@@ -160,7 +160,7 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 	if !in.kind.LooseIDs { // these sources say what exists
 		adopted = nil
 	}
-	items := in.identify(slices.Concat(b.Entries, adopted))
+	items := in.identify(slices.Concat(in.limitEvents(b.Entries), adopted))
 	if in.hold(b, rows, items) {
 		return false, nil
 	}

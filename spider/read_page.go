@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
+	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider/internal/page"
 )
 
@@ -30,18 +31,37 @@ func (r *reader) readPage(ctx context.Context, at location, response *fetch.Resp
 		// The links are followed as they are, but the events are stored.
 		pg.Events = page.Read(r.mask.text(charset.HTML(response.Body, response.ContentType)), base).Events
 	}
-	switch {
-	case pg.XMPP != "" && r.spider.options.XMPP != nil:
+	if pg.XMPP != "" && r.spider.options.XMPP != nil {
 		r.accept(at, response)
 		return r.readDiscovered(ctx, pg, response.URL)
-	case len(pg.Events.Entries) > 0 && !r.out.contact.Discovered:
+	}
+	// A calendar has more than its page shows. But a source goes on being what it has been.
+	if kind := r.out.contact.Kind; pg.Calendar != "" && (kind == "" || kind == state.Calendar) {
+		err := r.readAt(ctx, location{url: pg.Calendar, discovered: true, referrer: response.URL}, r.readResponse)
+		if err == nil || kind == state.Calendar {
+			return err
+		}
+	}
+	err := r.readEventsOrFeed(ctx, at, response, pg)
+	if r.out.contact.Offered = ""; len(pg.Calendars) > 0 && r.out.contact.Kind != state.Calendar {
+		r.out.contact.Offered = r.mask.address(pg.Calendars[0])
+	}
+	return err
+}
+
+func (r *reader) readEventsOrFeed(ctx context.Context, at location, response *fetch.Response, pg *page.Page) error {
+	title, usual := sanitize.Text(pg.Events.Feed.Title.HTML), sanitize.Text(r.out.last.Feed.Title.HTML)
+	switch {
+	case len(pg.Events.Entries) > 0 && !r.out.contact.Discovered,
+		r.out.contact.Kind == state.Page && title == usual: // nothing is coming up
 		r.accept(at, response)
 		r.out.contact.Kind, r.out.batch = state.Page, &pg.Events
 		return nil
 	case r.out.contact.Kind == state.Page:
-		// Nothing is coming up, or this is not the real page. Neither deletes anything.
+		// This is more likely an error page, or a wall against robots.
 		r.out.contact.Validators = fetch.Validators{}
-		r.out.batch = &batch.Batch{Problems: pg.Events.Problems}
+		r.out.batch = &batch.Batch{Problems: append(pg.Events.Problems,
+			fmt.Sprintf("the page has no events and is titled %.80q, not %.80q, so its events are kept", title, usual))}
 		return nil
 	}
 	links := slices.Concat(pg.Feeds, pg.Calendars)

@@ -26,6 +26,9 @@ type Options struct {
 	Threads, HostConnections int
 	// EmbedHosts may show a player in a post. Nil means the well-known video sites.
 	EmbedHosts []string
+	// Timezone is that of event times that name none. It tells whether an event that has left a
+	// web page had begun, or was deleted. Without it, the earliest zone on earth is assumed.
+	Timezone *time.Location
 
 	// Now is the clock, time.Now by default.
 	Now    func() time.Time

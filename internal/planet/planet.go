@@ -136,6 +136,7 @@ func (p *Planet) spiderOptions() spider.Options {
 		Name: c.Name, Link: c.Link,
 		Threads: c.SpiderThreads, HostConnections: c.HostConnections,
 		EmbedHosts: c.EmbedHosts,
+		Timezone:   c.Timezone,
 		Now:        p.options.Now,
 		Logger:     p.options.Logger,
 		XMPP:       p.xmpp,

@@ -63,6 +63,7 @@ func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
 		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
 	}
 	t.warnOfDuplicate(known.Sources)
+	t.warnOfEvents(&p.Config.Planet)
 	return t, refuseDuplicate(known, t.Shown)
 }
 

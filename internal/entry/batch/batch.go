@@ -21,6 +21,8 @@ type Batch struct {
 	Snapshot bool
 	// Kept holds the IDs of entries that still exist but were not read: unchanged or broken ones.
 	Kept []string
+	// Undated holds the titles of a page's events that have no start, and so no ID. They are kept too.
+	Undated []string
 
 	// Next is the address of the page that holds a feed's older entries, if it names one.
 	Next string

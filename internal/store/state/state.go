@@ -61,6 +61,8 @@ type Contact struct {
 	// Referrer is where the page that named Location was found, or the reading list itself.
 	// If that is a public address, what it names must be too.
 	Referrer string `json:"referrer,omitempty"`
+	// Offered is a calendar that the source's page links to, and that is not what is read.
+	Offered string `json:"offered,omitempty"`
 	// Node is the xmpp: address that the source is subscribed to.
 	Node string `json:"node,omitempty"`
 	// Hub and Topic are what the feed names for WebSub.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/dates"
 	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/spider/internal/calendar"
 )
 
 const (
@@ -49,16 +51,16 @@ func readEvents(doc string, s *scan, title, address, base string) batch.Batch {
 		b.Problems = append(b.Problems, fmt.Sprintf("the page has more than %d events", maxEvents))
 		return b
 	}
-	if len(listings) == 0 {
-		return b
-	}
 	b.Feed.Title = atomstore.Text{HTML: html.EscapeString(clip(title)), Base: base}
 	if link := sanitize.URL(address, ""); link != "" {
 		b.Feed.Links = []atomstore.Link{{Rel: "alternate", Href: link}}
 	}
+	// A script that cannot be read may hold any event. One without a date is only itself.
+	b.Snapshot = len(b.Problems) == 0
 	for _, l := range listings {
 		e, err := l.entry(base, clip(s.lang))
 		if err != nil {
+			b.Undated = append(b.Undated, l.name)
 			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: %v", l.name, err))
 			continue
 		}
@@ -66,8 +68,6 @@ func readEvents(doc string, s *scan, title, address, base string) batch.Batch {
 		b.Entries = append(b.Entries, e)
 	}
 	b.Entries = identify(b.Entries, b.Feed.Link())
-	// An id holds the start, so an event whose start cannot be read cannot be named as kept.
-	b.Snapshot = len(b.Problems) == 0
 	return b
 }
 
@@ -85,8 +85,8 @@ func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
 	if strings.HasPrefix(from, "00:00") && strings.HasPrefix(to, "23:59") {
 		l.start, l.end = firstDay, lastDay
 	}
-	ev := &atomstore.Event{Location: l.location, Cancelled: l.cancelled}
-	var ok bool
+	name, ok := calendar.CutCancelled(l.name)
+	ev := &atomstore.Event{Location: l.location, Cancelled: l.cancelled || ok}
 	if l.start == "" {
 		return nil, errors.New("no start")
 	}
@@ -103,11 +103,10 @@ func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
 		ev.End = end
 	}
 	if ev.Start.Zone != "" && !ev.End.Date && ev.End.Zone == "" {
-		// The start had an offset and the end has none: it is on the same clock, now lost.
-		ev.End = atomstore.EventTime{}
+		ev.End = onClockOf(l.start, ev.Start, ev.End)
 	}
 	e := &atomstore.Entry{
-		Title: atomstore.Text{HTML: html.EscapeString(l.name), Lang: lang, Base: base},
+		Title: atomstore.Text{HTML: html.EscapeString(name), Lang: lang, Base: base},
 		Event: ev, Marks: atomstore.CalendarOnly,
 	}
 	if l.content != "" {
@@ -123,6 +122,18 @@ func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
 		e.Categories = append(e.Categories, atomstore.Category{Term: term})
 	}
 	return e, nil
+}
+
+// statedZone finds the offset or the abbreviation after a time of day.
+var statedZone = regexp.MustCompile(`(?i)(\d:\d\d(?:\.\d+)?(?: ?[ap]\.?m\.?)?|T\d{4,6}) ?(?:[+-]\d|[a-z]).*$`)
+
+// onClockOf gives an end without an offset that of its start, which was written as text.
+func onClockOf(text string, start, end atomstore.EventTime) atomstore.EventTime {
+	written, ok := dates.EventTime(statedZone.ReplaceAllString(text, "$1"))
+	if !ok || written.Zone != "" || end.IsZero() {
+		return atomstore.EventTime{}
+	}
+	return atomstore.EventTime{Wall: end.Wall.Add(start.Wall.Sub(written.Wall)), Zone: start.Zone}
 }
 
 // identify names each event by its start and its own address, or else its title. The start is

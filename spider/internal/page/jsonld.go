@@ -210,10 +210,10 @@ func text(v any, key string) string {
 	return ""
 }
 
-// line returns one line of plain text. JSON-LD should have no HTML entities, but templates
+// line returns one line of plain text. JSON-LD should have no HTML entities or tags, but templates
 // put them in, some of them twice.
 func line(v any) string {
-	return strings.Join(strings.Fields(html.UnescapeString(html.UnescapeString(clip(text(v, "@value"))))), " ")
+	return calendar.Line(clip(text(v, "@value")), " ")
 }
 
 func description(s string) string {

@@ -18,9 +18,12 @@ type Page struct {
 	// XMPP is the xmpp: address of the node that the page shows, if it names one.
 	XMPP string
 	// Feeds has the best first: a site's posts come before its comments.
-	Feeds     []string
+	Feeds []string
+	// Calendars are those that its head names, and then those that its text links to or frames.
 	Calendars []string
-	// Events is a snapshot only if there are events, and all could be told apart and named.
+	// Calendar is the one that has what the page shows, if this is a page of events.
+	Calendar string
+	// Events is a snapshot unless a part of the page was unreadable. It may be empty.
 	Events batch.Batch
 }
 
@@ -49,6 +52,7 @@ type scan struct {
 	title, base, lang string
 	links             []link
 	scripts           []string // JSON-LD
+	calendars         []string // the addresses of calendars in the body
 }
 
 // Read reads the page that was found at address.
@@ -78,6 +82,7 @@ func Read(doc, address string) *Page {
 	}
 	p.Feeds = slices.Concat(feeds[:]...)
 	p.Events = readEvents(doc, s, p.Title, address, base)
+	p.addCalendars(s.calendars, address, base)
 	return p
 }
 
@@ -148,6 +153,11 @@ func scanTags(doc string) *scan {
 		case "link":
 			a := attributes(z, more)
 			s.links = append(s.links, link{strings.ToLower(a["rel"]), mediaType(a["type"]), a["href"], a["title"]})
+		case "a", "iframe":
+			a := attributes(z, more)
+			if address := calendarAddress(cmp.Or(a["href"], a["src"])); address != "" {
+				s.calendars = append(s.calendars, address)
+			}
 		case "title", "script":
 			switch {
 			case kind == html.SelfClosingTagToken:

@@ -30,7 +30,12 @@ func TestLinks(t *testing.T) {
 		Feeds:     []string{"https://example.org/blog/feed?a=1&b=2", "https://example.org/blog/feed.json", "https://example.org/blog/talk.xml"},
 		Calendars: []string{"webcal://example.org/events.ics"},
 	}
-	if diff := cmp.Diff(want, Read(load(t, "links.html"), address)); diff != "" {
+	got := Read(load(t, "links.html"), address)
+	if len(got.Events.Entries) > 0 {
+		t.Errorf("events: %v", got.Events.Entries)
+	}
+	want.Events = got.Events
+	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -63,7 +68,7 @@ func script(events ...string) string {
 	return `<script type="application/ld+json">[{"@type": "Event", ` + strings.Join(events, `}, {"@type": "Event", `) + "}]</script>"
 }
 
-func TestFaultCostsOnlyItselfAndDeletesNothing(t *testing.T) {
+func TestFaultCostsOnlyItself(t *testing.T) {
 	good := script(`"name": "Good", "startDate": "2026-01-01"`)
 	for bad, want := range map[string]string{
 		script(`"name": "Bad", "startDate": "soon"`): `event "Bad": the start "soon" is not a date`,
@@ -72,8 +77,44 @@ func TestFaultCostsOnlyItselfAndDeletesNothing(t *testing.T) {
 		good[:len(good)-20]:                          "JSON-LD script 2: unexpected EOF",
 	} {
 		b := Read(good+bad, address).Events
-		if len(b.Entries) != 1 || b.Snapshot || len(b.Problems) != 1 || !strings.Contains(b.Problems[0], want) {
+		// Only a script that cannot be read may hide other events.
+		undated := strings.HasPrefix(want, "event")
+		if len(b.Entries) != 1 || b.Snapshot != undated || (len(b.Undated) == 1) != undated || len(b.Problems) != 1 || !strings.Contains(b.Problems[0], want) {
 			t.Errorf("%s: got %+v", bad, b)
+		}
+	}
+}
+
+func TestEndTakesTheOffsetOfTheStart(t *testing.T) {
+	for start, want := range map[string]string{
+		"2026-05-01T19:00:00+02:00": "19:00", "2026-05-01T19:00-0400": "01:00", "2026-05-01T19:00:00.000Z": "21:00", "2026-05-01 7:00 pm EDT": "01:00",
+	} {
+		end := Read(script(`"name": "A", "endDate": "2026-05-01T21:00", "startDate": "`+start+`"`), address).Events.Entries[0].Event.End
+		if got := end.Wall.Format("15:04"); got != want || end.Zone != "UTC" {
+			t.Errorf("from %s: it ends at %s %s", start, got, end.Zone)
+		}
+	}
+}
+
+func TestCalendarOfAPage(t *testing.T) {
+	const (
+		feed = `<link rel="alternate" type="application/rss+xml" href="/feed/">`
+		head = feed + `<link rel="alternate" type="text/calendar" href="/events/?ical=1">`
+	)
+	for _, c := range []struct{ path, doc, want string }{
+		{"/events/", head, "https://example.org/events/?ical=1"},
+		{"/?p=4", "<title>What’s on – Club</title>" + head, "https://example.org/events/?ical=1"},
+		{"/", head, ""},
+		{"/termine", feed + `<a href="all.ics">Download</a>`, "https://example.org/all.ics"},
+		{"/termine", `<a href="1.ics">Add</a> <a href="2.ics">Add</a>`, ""},
+		{"/termine", `<a href="1.ics">Add</a> <a href="webcal://example.org/all">Subscribe</a>`, "webcal://example.org/all"},
+		{
+			"/calendar.html", `<iframe src="https://calendar.google.com/calendar/embed?src=a%40group.example"></iframe>`,
+			"https://calendar.google.com/calendar/ical/a%40group.example/public/basic.ics",
+		},
+	} {
+		if got := Read(c.doc, "https://example.org"+c.path).Calendar; got != c.want {
+			t.Errorf("%s %s: got %q, want %q", c.path, c.doc, got, c.want)
 		}
 	}
 }

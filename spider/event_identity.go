@@ -1,0 +1,145 @@
+package spider
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/entry/clean"
+)
+
+// An eventTrait is something by which an event may be known again. It is empty if the event lacks it.
+type eventTrait func(*atomstore.Entry) string
+
+func eventStart(e *atomstore.Entry) string {
+	if e.Event.Start.IsZero() && len(e.Event.Overrides) > 0 {
+		return fmt.Sprint(e.Event.Overrides[0].Instance)
+	}
+	return fmt.Sprint(e.Event.Start)
+}
+
+func eventPlace(e *atomstore.Entry) string { return clean.Line(e.Event.Location) }
+
+func both(a, b eventTrait) eventTrait {
+	return func(e *atomstore.Entry) string {
+		if first, second := a(e), b(e); first != "" && second != "" {
+			return first + "\n" + second
+		}
+		return ""
+	}
+}
+
+var (
+	eventTitle eventTrait = (*atomstore.Entry).Headline
+	// The surest come first.
+	unmovedTraits = []eventTrait{both(both(eventTitle, eventStart), eventPlace), both(ownLink, eventStart), both(eventTitle, eventStart)}
+	editedTraits  = []eventTrait{ownLink, both(eventTitle, eventPlace), eventTitle, both(eventStart, eventPlace)}
+)
+
+// recognizeEvents finds the stored events that a calendar or a page now lists under another id, so
+// that they keep their UID in the planet's files. Some programs make new UIDs for each download, and
+// the id of an event on a page holds its start.
+func (in *ingest) recognizeEvents(items []*item) {
+	b := in.reading.batch
+	unclaimed := maps.Clone(in.stored)
+	for key := range keysOf(b.Kept) {
+		delete(unclaimed, in.storedAs(key))
+	}
+	var unknown []*item
+	// An event that is back under its first id comes before one that has borrowed it.
+	for _, borrowed := range [...]bool{false, true} {
+		for _, it := range items {
+			if (it.key != it.listedAs) != borrowed {
+				continue
+			}
+			if unclaimed[it.key] == nil && it.Event != nil {
+				it.key, unknown = it.listedAs, append(unknown, it)
+			}
+			delete(unclaimed, it.key)
+		}
+	}
+	if len(unknown) == 0 {
+		return
+	}
+	var missing []*atomstore.Entry
+	for key := range unclaimed {
+		if e, err := in.store.Read(in.key, key); err == nil && e.Marks.Has(atomstore.CalendarOnly) && e.Event != nil {
+			missing = append(missing, e)
+		}
+	}
+	slices.SortFunc(missing, func(a, b *atomstore.Entry) int { return cmp.Compare(a.ID, b.ID) })
+	count := len(unknown)
+	unknown, missing = pairEvents(unknown, missing, unmovedTraits)
+	// Where ids last, a new one is a new event. And one that has begun was not moved: this is the next.
+	if b.Snapshot && (in.kind.UpcomingOnly || len(unknown) < count || count == len(items)) {
+		missing = slices.DeleteFunc(missing, func(e *atomstore.Entry) bool { return len(e.Event.Rules) == 0 && in.hasBegun(e) })
+		pairEvents(unknown, missing, editedTraits)
+	}
+}
+
+// pairEvents gives an item the key of a stored event if they alone have a trait. It returns the rest.
+func pairEvents(items []*item, stored []*atomstore.Entry, traits []eventTrait) ([]*item, []*atomstore.Entry) {
+	for _, trait := range traits {
+		if len(items) == 0 || len(stored) == 0 {
+			break
+		}
+		listed, had := map[string][]*item{}, map[string][]*atomstore.Entry{}
+		for _, it := range items {
+			text := trait(it.Entry)
+			listed[text] = append(listed[text], it)
+		}
+		for _, e := range stored {
+			text := trait(e)
+			had[text] = append(had[text], e)
+		}
+		paired := map[*atomstore.Entry]bool{}
+		for text, list := range listed {
+			if text != "" && len(list) == 1 && len(had[text]) == 1 {
+				it, old := list[0], had[text][0]
+				it.key, it.old = atomstore.KeyOfEntry(old.ID), old
+				paired[it.Entry], paired[old] = true, true
+			}
+		}
+		items = slices.DeleteFunc(items, func(it *item) bool { return paired[it.Entry] })
+		stored = slices.DeleteFunc(stored, func(e *atomstore.Entry) bool { return paired[e] })
+	}
+	return items, stored
+}
+
+// hasBegun reports whether an event may have started.
+func (in *ingest) hasBegun(e *atomstore.Entry) bool {
+	start, now := e.Event.Start, in.clock.now
+	if start.Zone == "UTC" {
+		return start.Wall.Before(now)
+	}
+	offset := 14 * 60 * 60 // of the earliest zone
+	if zone := in.options.Timezone; zone != nil {
+		_, offset = now.In(zone).Zone()
+	}
+	return start.Wall.Before(now.Add(time.Duration(offset) * time.Second))
+}
+
+// undatedTitles returns the titles that a page lists only without a start.
+func undatedTitles(b *batch.Batch) map[string]bool {
+	titles := map[string]bool{}
+	for _, title := range b.Undated {
+		titles[title] = true
+	}
+	for _, e := range b.Entries {
+		if len(titles) > 0 {
+			delete(titles, e.Headline())
+		}
+	}
+	return titles
+}
+
+// outlastsPage reports whether a stored event stays though its page does not list it: it has begun,
+// or its start can no longer be read.
+func (in *ingest) outlastsPage(row *atomstore.Row, undated map[string]bool) bool {
+	e, err := in.store.Read(in.key, row.Key)
+	return err != nil || e.Event == nil || in.hasBegun(e) || undated[row.Headline()]
+}
