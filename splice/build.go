@@ -81,6 +81,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
 				" is left as it is, since Vesper did not write it: delete it to get the default theme's")
 		}
+		warnings = append(warnings, site.routes.CalendarWarnings()...)
 		slices.Sort(warnings)
 		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil
 	}

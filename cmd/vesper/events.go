@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -34,9 +35,12 @@ timezone. Cancelled ones are left out.`,
 				if to.Before(from) {
 					return usageError{fmt.Errorf("--to %s is before --from %s", toText, from.Format(time.DateOnly))}
 				}
-				events, err := p.Events(cmd.Context(), from, to)
+				events, warnings, err := p.Events(cmd.Context(), from, to)
 				if err != nil {
 					return err
+				}
+				for _, warning := range warnings {
+					fmt.Fprintln(os.Stderr, "vesper: "+clean.Line(warning))
 				}
 				if asJSON {
 					return printJSON(events)

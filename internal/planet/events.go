@@ -23,13 +23,18 @@ type Event struct {
 }
 
 // Events returns the occurrences that overlap [from, to), by start, less the cancelled ones.
-func (p *Planet) Events(ctx context.Context, from, to time.Time) ([]Event, error) {
+// The warnings name the sources that are over a limit.
+func (p *Planet) Events(ctx context.Context, from, to time.Time) (events []Event, warnings []string, err error) {
 	c, err := p.catalog(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	events := []Event{}
-	for _, o := range agenda.Merge(agenda.Expand(c, from, to, p.Config.Planet.Timezone)) {
+	events = []Event{}
+	all, refused := agenda.Expand(c, from, to, p.Config.Planet.Timezone)
+	for _, refusal := range refused {
+		warnings = append(warnings, refusal.String())
+	}
+	for _, o := range agenda.Merge(all) {
 		if o.Cancelled {
 			continue
 		}
@@ -47,5 +52,5 @@ func (p *Planet) Events(ctx context.Context, from, to time.Time) ([]Event, error
 		}
 		events = append(events, e)
 	}
-	return events, nil
+	return events, warnings, nil
 }

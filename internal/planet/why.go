@@ -36,6 +36,7 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 			verdict := verdictOn(c, it, site.PagesOf(shown.Source.Address, shown.Key))
 			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), describe(it.Source), verdict+editionsOf(c, it)))
 		}
+		answers = append(answers, p.whyMerged(c, items)...)
 	}
 	unstored, err := p.whyUnstored(c, name)
 	if answers = append(answers, unstored...); err != nil || len(answers) > 0 {

@@ -4,10 +4,7 @@ package agenda
 
 import (
 	"cmp"
-	"runtime"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -23,21 +20,26 @@ type Occurrence struct {
 	Name  string
 	Item  *catalog.Item
 	Entry *atomstore.Entry
-	// Also holds the other sources that list it.
-	Also []*catalog.Source
+	// Copies are the other sources' listings of it, and Proof says why they are taken for that.
+	Copies []*Occurrence
+	Proof  Proof
 
-	elder *Occurrence // the copy that the planet had first, if that is another
+	elder    *Occurrence // the copy that the planet had first, if that is another
+	namesake bool        // whether another source's different event had its UID first
 }
 
 // Identity returns a text that stays with the occurrence when it is edited or moved, and when
 // more sources come to list it.
 func (o *Occurrence) Identity() string {
-	o = o.first()
-	if isGlobal(o.UID) {
-		return o.UID + "\n" + o.Instance
+	first := o.first()
+	if isGlobal(first.UID) && !o.namesake {
+		return first.UID + "\n" + first.Instance
 	}
-	return o.UID + "\n" + o.Instance + "\n" + string(o.Item.Source.Key)
+	return first.UID + "\n" + first.Instance + "\n" + string(first.Item.Source.Key)
 }
+
+// isGlobal reports whether a UID can be taken to be unique beyond its calendar, as "1" cannot.
+func isGlobal(uid string) bool { return len(uid) >= 8 || strings.Contains(uid, "@") }
 
 func (o *Occurrence) first() *Occurrence { return cmp.Or(o.elder, o) }
 
@@ -50,8 +52,15 @@ func (o *Occurrence) knownBefore(other *Occurrence) bool {
 
 // Sources returns all the sources that list the occurrence.
 func (o *Occurrence) Sources() []*catalog.Source {
-	return append([]*catalog.Source{o.Item.Source}, o.Also...)
+	sources := []*catalog.Source{o.Item.Source}
+	for _, other := range o.Copies {
+		sources = append(sources, other.Item.Source)
+	}
+	return sources
 }
+
+// Long reports whether the occurrence runs for more than a week.
+func (o *Occurrence) Long() bool { return o.End.Sub(o.Start) > ical.LongEvent }
 
 // Overlaps reports whether the occurrence lies partly in [from, to).
 // One without length does if its start does.
@@ -59,46 +68,22 @@ func (o *Occurrence) Overlaps(from, to time.Time) bool {
 	return o.Start.Before(to) && (o.End.After(from) || !o.Start.Before(from))
 }
 
-// Expand returns every source's occurrences that overlap [from, to), by start, cancelled ones
-// included. An event that cannot be expanded yields what it can: spider has reported it.
-func Expand(c *catalog.Catalog, from, to time.Time, zone *time.Location) []*Occurrence {
-	parts := make([][]*Occurrence, runtime.GOMAXPROCS(0))
-	var wg sync.WaitGroup
-	for part := range parts {
-		wg.Go(func() {
-			for i := part; i < len(c.Events); i += len(parts) {
-				if it := c.Events[i]; it.MayOccur(from, to) {
-					parts[part] = append(parts[part], Of(c, it, c.Read(it), from, to, zone)...)
-				}
-			}
-		})
-	}
-	wg.Wait()
-	all := slices.Concat(parts...)
-	slices.SortFunc(all, func(a, b *Occurrence) int {
-		if order := a.Start.Compare(b.Start); order != 0 {
-			return order
-		}
-		if a.AllDay != b.AllDay { // whole days stand above midnight's events
-			return b.End.Compare(a.End)
-		}
-		return cmp.Or(a.End.Compare(b.End), strings.Compare(a.Name, b.Name), strings.Compare(a.Item.Source.Address, b.Item.Source.Address),
-			strings.Compare(a.UID, b.UID), strings.Compare(a.Instance, b.Instance))
-	})
-	return all
-}
-
 // Of returns the occurrences of one item, whose entry is e.
 func Of(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to time.Time, zone *time.Location) []*Occurrence {
+	list, _ := weighed(c, it, e, from, to, zone)
+	return list
+}
+
+func weighed(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to time.Time, zone *time.Location) ([]*Occurrence, ical.Weight) {
 	if e == nil || e.Event == nil {
-		return nil
+		return nil, ical.Weight{}
 	}
 	// Floating times are read on the source's clock, and days are the planet's. The two may be a day apart.
-	own, margin := cmp.Or(it.Source.Timezone, zone), 0
+	own, slack := cmp.Or(it.Source.Timezone, zone), 0
 	if own != zone {
-		margin = 2
+		slack = 2
 	}
-	found, _ := ical.Expand(e, from.AddDate(0, 0, -margin), to.AddDate(0, 0, margin), own)
+	found, _ := ical.Expand(e, from.AddDate(0, 0, -slack), to.AddDate(0, 0, slack), own)
 	all, list := make([]Occurrence, len(found)), make([]*Occurrence, 0, len(found))
 	for i := range found {
 		o := &all[i]
@@ -111,7 +96,7 @@ func Of(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to time.
 			list = append(list, o)
 		}
 	}
-	return list
+	return list, ical.Weigh(e, found, from, to)
 }
 
 func inZone(t time.Time, allDay bool, zone *time.Location) time.Time {

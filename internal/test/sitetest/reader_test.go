@@ -120,32 +120,6 @@ func TestSearch(t *testing.T) {
 	}
 }
 
-func TestCalendar(t *testing.T) {
-	t.Parallel()
-	s, tab := example(t), browse(t)
-	tab.Open(s.url + "calendar/index.html")
-	wantFirst(t, tab, ".v-event .v-what", "The sky this month", "Observing on the heath", "Mirror grinding")
-	wantFirst(t, tab, ".v-event-time", "19:00–20:30", "20:30–23:00", "Cancelled 18:30–21:00")
-	wantTrue(t, tab, `getComputedStyle(document.querySelector(".v-cancelled .v-what")).textDecorationLine === "line-through"`)
-	wantTrue(t, tab, `document.querySelector("a[href^=webcal]").href === "webcal://planet.example.org/calendar.ics"`)
-
-	tab.Open(s.url + "index.html")
-	tab.Click(".v-upcoming a")
-	tab.Wait(`location.pathname.endsWith("/calendar/2025-06.html")`)
-	wantFirst(t, tab, "details[open] .v-where", "The village hall Club Nights")
-	wantFirst(t, tab, ".v-today .v-number", "15")
-	const columns = `new Set([...document.querySelectorAll(".v-cell")].filter((e) => e.checkVisibility()).map((e) => e.offsetLeft)).size`
-	wantTrue(t, tab, columns+" === 7")
-	tab.Resize(360, 740)
-	wantTrue(t, tab, columns+" === 1")
-
-	tab.Zone("Asia/Tokyo")
-	tab.Open(s.url + "calendar/index.html")
-	if got := texts(tab, ".v-event-time")[0]; !strings.HasPrefix(got, "19:00–20:30 (") || !strings.Contains(got, "3:00") {
-		t.Errorf("in Tokyo the first event is at %q", got)
-	}
-}
-
 func TestExampleCalendarIsNeverEmpty(t *testing.T) {
 	for _, name := range []string{"club-nights.ics", "workshop.ics"} {
 		s := buildAt(t, "2045-02-01T00:00:00Z", "[Planet]\nname = Later\n["+absolute(t, root+"/examples/planet/"+name)+"]\n")

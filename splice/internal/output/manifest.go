@@ -46,7 +46,7 @@ func readManifest(store *atomstore.Store, dir string) (manifest, error) {
 		sizeText, rest, _ := strings.Cut(rest, " ")
 		name, whole := strings.CutSuffix(rest, "\n")
 		digest, err1 := strconv.ParseUint(digestText, 16, 64)
-		facts, err2 := strconv.ParseUint(factsText, 16, 16)
+		facts, err2 := strconv.ParseUint(factsText, 16, 64)
 		size, err3 := strconv.ParseInt(sizeText, 10, 64)
 		if whole && err1 == nil && err2 == nil && err3 == nil && filepath.IsLocal(name) {
 			m[name] = record{digest, site.Facts(facts), size}

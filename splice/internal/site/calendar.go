@@ -2,21 +2,16 @@ package site
 
 import (
 	"html/template"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/splice/internal/datefmt"
 	"github.com/vesper-planet/vesper/splice/internal/view"
-)
-
-const (
-	upcomingEvents = 5
-	// agendaEvents is the length of the calendar's first page. The months have the rest.
-	agendaEvents = 100
 )
 
 // A calendar is the planet's events in their span. They are expanded only if a page needs them.
@@ -26,6 +21,15 @@ type calendar struct {
 	months   []time.Time // the start of each month in the span, and of the next
 	// all and merged cover whole months, since half a grid would look like half a month without events.
 	all, merged func() []*agenda.Occurrence
+	// refused names the sources that are over a limit, once all has been called.
+	refused []agenda.Refusal
+	texts   sync.Map // a description's HTML to its text
+}
+
+// hasCalendar reports whether a source has events, or is of a kind that should. Its file must stay
+// while it lists nothing: subscribers who get an error keep the events that they had last.
+func hasCalendar(source *catalog.Source) bool {
+	return len(source.Events) > 0 || source.State.Kind.Traits().EventsOnly
 }
 
 func (s *Site) planCalendar() {
@@ -37,11 +41,23 @@ func (s *Site) planCalendar() {
 	for n := c.from.Month(); len(c.months) == 0 || c.months[len(c.months)-1].Before(c.to); n++ {
 		c.months = append(c.months, agenda.Midnight(c.from.Year(), n, 1, o.Zone))
 	}
-	c.all = sync.OnceValue(func() []*agenda.Occurrence {
-		return agenda.Expand(s.catalog, c.months[0], c.months[len(c.months)-1], o.Zone)
+	c.all = sync.OnceValue(func() (all []*agenda.Occurrence) {
+		all, c.refused = agenda.Expand(s.catalog, c.months[0], c.months[len(c.months)-1], o.Zone)
+		return all
 	})
 	c.merged = sync.OnceValue(func() []*agenda.Occurrence { return agenda.Merge(c.all()) })
 	s.calendar = c
+}
+
+// CalendarWarnings names the sources whose events the files rendered so far have left out.
+// It must not be called during a Render.
+func (s *Site) CalendarWarnings() (lines []string) {
+	if s.calendar != nil {
+		for _, refusal := range s.calendar.refused {
+			lines = append(lines, refusal.String())
+		}
+	}
+	return lines
 }
 
 // calendarDigest sums up the events that may show between two times.
@@ -51,20 +67,32 @@ func (s *Site) calendarDigest(from, to time.Time) digest.Sum {
 		Add(uint64(s.calendar.today.Unix())).Add(uint64(s.catalog.HideDigest()))
 }
 
+const agendaPath = "calendar/index.html"
+
 func monthPath(t time.Time) string { return t.Format("calendar/2006-01.html") }
+func dayAnchor(t time.Time) string { return t.Format("day-2006-01-02") }
+
+// dayLink leads to a day on its month's page.
+func (r *rendering) dayLink(day time.Time) string {
+	return r.link(monthPath(day)) + "#" + dayAnchor(day)
+}
 
 func (s *Site) addCalendar() {
 	c := s.calendar
 	if c == nil {
-		s.addEmptyCalendar()
 		return
 	}
 	sum := s.calendarDigest(c.from, c.to)
+	for _, source := range s.sources {
+		if hasCalendar(source) {
+			sum = sum.Add(uint64(s.looks[source.Rank].digest))
+		}
+	}
 	fillAgenda := func(r *rendering, p *view.Page) {
 		p.Calendar = r.calendarView()
-		p.Calendar.Agenda, p.Calendar.More = r.agenda()
+		r.fillAgenda(p.Calendar)
 	}
-	s.addPage("calendar/index.html", "calendar.html", "calendar", sum, fillAgenda)
+	s.addPage(agendaPath, "calendar.html", "calendar", sum, fillAgenda)
 	if !s.planet.HasPosts {
 		s.addPage("index.html", "calendar.html", "calendar", sum, fillAgenda)
 	}
@@ -72,7 +100,7 @@ func (s *Site) addCalendar() {
 	for i, start := range c.months[:last+1] {
 		route := s.addPage(monthPath(start), "month.html", "month", sum, func(r *rendering, p *view.Page) {
 			p.Month, p.Calendar = start, r.calendarView()
-			p.Calendar.Weeks = r.grid(start, c.months[i+1])
+			r.fillMonth(p.Calendar, start)
 			if i > 0 {
 				p.Older = r.link(monthPath(c.months[i-1]))
 			}
@@ -87,96 +115,44 @@ func (s *Site) addCalendar() {
 
 func (r *rendering) calendarView() *view.Calendar {
 	c := r.calendar
-	v := &view.Calendar{File: r.link("calendar.ics"), Today: c.today}
-	if _, address, ok := strings.Cut(r.URL("calendar.ics"), "://"); ok {
-		v.Subscribe = template.URL("webcal://" + address)
+	v := &view.Calendar{
+		File: r.link("calendar.ics"), Subscribe: r.webcal("calendar.ics"),
+		Today: c.today, TodayPage: r.dayLink(c.today),
+	}
+	if weekend, _ := c.weekend(); weekend.Before(c.to) {
+		v.WeekendPage = r.link(agendaPath) + "#" + dayAnchor(weekend)
 	}
 	for _, start := range c.months[:len(c.months)-1] {
 		v.Months = append(v.Months, view.Month{Date: start, Page: r.link(monthPath(start))})
 	}
 	for _, source := range r.sources {
-		if len(source.Events) > 0 {
+		if hasCalendar(source) {
 			v.Sources = append(v.Sources, r.source(source))
+			v.Groups = append(v.Groups, view.Group{
+				Source: r.source(source), ID: groupID(source), Subscribe: r.webcal(r.looks[source.Rank].source.Calendar),
+			})
 		}
 	}
 	return v
 }
 
-// coming returns the first occurrences that are not over when today begins, and whether there are more.
-func (c *calendar) coming(limit int, keep func(*agenda.Occurrence) bool) (list []*agenda.Occurrence, more bool) {
-	for _, o := range c.merged() {
-		if o.Overlaps(c.today, c.to) && keep(o) {
-			if len(list) == limit {
-				return list, true
-			}
-			list = append(list, o)
-		}
-	}
-	return list, false
+// groupID is short, since every event on a page has those of its sources.
+func groupID(source *catalog.Source) string {
+	return strconv.FormatUint(uint64(atomstore.KeyOfEntry(source.Address))>>28, 36)
 }
 
-func (r *rendering) Upcoming() []*view.Event {
-	r.use(upcomingFact)
-	if r.calendar == nil {
-		return nil
+// webcal returns the address at which to subscribe to a file, or "" if the planet has no link.
+func (r *rendering) webcal(path string) template.URL {
+	if _, address, ok := strings.Cut(r.URL(path), "://"); ok {
+		return template.URL("webcal://" + address)
 	}
-	list, _ := r.calendar.coming(upcomingEvents, func(o *agenda.Occurrence) bool { return !o.Cancelled })
-	events := make([]*view.Event, len(list))
-	for i, o := range list {
-		events[i] = r.listedEvent(o, "next")
-	}
-	return events
+	return ""
 }
 
-func (r *rendering) agenda() (days []view.EventDay, more bool) {
-	today := r.calendar.today
-	list, more := r.calendar.coming(agendaEvents, func(*agenda.Occurrence) bool { return true })
-	for _, o := range list {
-		date := agenda.Day(o.Start, 0)
-		if date.Before(today) {
-			date = today
-		}
-		if len(days) == 0 || !days[len(days)-1].Date.Equal(date) {
-			days = append(days, view.EventDay{Date: date, Today: date.Equal(today)})
-		}
-		event := r.listedEvent(o, "event")
-		event.Continued = o.Start.Before(today)
-		day := &days[len(days)-1]
-		day.Events = append(day.Events, event)
-	}
-	return days, more
-}
-
-// grid returns the weeks of the month [start, end).
-func (r *rendering) grid(start, end time.Time) [][]view.EventDay {
-	lead := int(start.Weekday()-datefmt.FirstWeekday(r.options.Locales)+7) % 7
-	length := agenda.Day(end, -1).Day()
-	days := make([]view.EventDay, (lead+length+6)/7*7)
-	for i := range days {
-		date := agenda.Day(start, i-lead)
-		outside := i < lead || i >= lead+length
-		days[i] = view.EventDay{Date: date, Outside: outside, Today: !outside && date.Equal(r.calendar.today)}
-	}
-	for _, o := range r.calendar.merged() {
-		if !o.Start.Before(end) {
-			break
-		}
-		if !o.Overlaps(start, end) {
-			continue
-		}
-		first := lead
-		if o.Start.After(start) {
-			first += o.Start.Day() - 1
-		}
-		for i := first; i < lead+length && (i == first || o.End.After(days[i].Date)); i++ {
-			days[i].Events = append(days[i].Events, r.gridEvent(o, days[i].Date, i == first))
-		}
-	}
-	var weeks [][]view.EventDay
-	for ; len(days) > 0; days = days[7:] {
-		weeks = append(weeks, days[:7])
-	}
-	return weeks
+// weekend returns the start and the end of what is left of this week's Saturday and Sunday.
+func (c *calendar) weekend() (start, end time.Time) {
+	toSunday := int(7-c.today.Weekday()) % 7
+	return agenda.Day(c.today, max(toSunday-1, 0)), agenda.Day(c.today, toSunday+1)
 }
 
 // showsIn reports whether an item has an occurrence in a route's month.

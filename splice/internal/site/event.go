@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"html/template"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -24,52 +25,75 @@ func anchor(o *agenda.Occurrence, role string) string {
 
 func (r *rendering) event(o *agenda.Occurrence, role string) *view.Event {
 	v := &view.Event{
-		Anchor:    anchor(o, role),
-		Title:     template.HTML(cmp.Or(o.Title.HTML, html.EscapeString(cmp.Or(o.Name, o.Item.Source.Name)))),
-		Location:  o.Location,
-		Lang:      cmp.Or(o.Title.Lang, o.Content.Lang),
-		Link:      cmp.Or(o.Link, r.link(pagePath(o.Item))),
-		Start:     o.Start,
-		End:       o.End,
-		AllDay:    o.AllDay,
-		Cancelled: o.Cancelled,
-		Source:    r.source(o.Item.Source),
+		Anchor:       anchor(o, role),
+		Title:        template.HTML(cmp.Or(o.Title.HTML, html.EscapeString(cmp.Or(o.Name, o.Item.Source.Name)))),
+		Location:     o.Location,
+		LocationLink: locationLink(o.Location),
+		Long:         o.Long(),
+		Lang:         cmp.Or(o.Title.Lang, o.Content.Lang),
+		Link:         cmp.Or(o.Link, r.link(pagePath(o.Item))),
+		Start:        o.Start,
+		End:          o.End,
+		AllDay:       o.AllDay,
+		Cancelled:    o.Cancelled,
+		Source:       r.source(o.Item.Source),
 	}
-	v.Sources = []*view.Source{v.Source}
-	for _, source := range o.Also {
-		v.Sources = append(v.Sources, r.source(source))
+	for _, source := range o.Sources() {
+		v.Sources, v.Groups = append(v.Sources, r.source(source)), strings.TrimPrefix(v.Groups+" "+groupID(source), " ")
+		v.Link = cmp.Or(v.Link, source.Link)
 	}
 	if o.AllDay && o.End.After(o.Start) {
 		v.End = agenda.Day(o.End, -1)
 	}
 	v.MultiDay = o.End.After(agenda.Day(o.Start, 1))
-	v.Description = template.HTML(o.Content.HTML)
-	if strings.Contains(o.Content.HTML, ` id="`) { // each occurrence of a series repeats the text
-		description, _ := sanitize.HTML(o.Content.HTML, sanitize.Options{IDPrefix: v.Anchor + "-", EmbedHosts: r.options.EmbedHosts})
-		v.Description = template.HTML(description)
-	}
 	return v
+}
+
+// fullEvent also has the description, and the event's own file.
+func (r *rendering) fullEvent(o *agenda.Occurrence, role string) *view.Event {
+	v := r.event(o, role)
+	v.Description, v.File = r.description(o.Content.HTML, v.Anchor), r.eventFile(o)
+	return v
+}
+
+// description gives a text ids of its own, since each occurrence of a series repeats it.
+func (r *rendering) description(sanitized, anchor string) template.HTML {
+	if strings.Contains(sanitized, ` id="`) {
+		sanitized, _ = sanitize.HTML(sanitized, sanitize.Options{IDPrefix: anchor + "-", EmbedHosts: r.options.EmbedHosts})
+	}
+	return template.HTML(sanitized)
 }
 
 // listedEvent returns an occurrence for a list, with a link to it in its month.
 func (r *rendering) listedEvent(o *agenda.Occurrence, role string) *view.Event {
-	v := r.event(o, role)
-	shown := o.Start
-	if shown.Before(r.calendar.today) {
-		shown = r.calendar.today
-	}
-	v.Page = r.link(monthPath(shown)) + "#" + anchor(o, "event")
+	v := r.fullEvent(o, role)
+	v.Page = r.link(monthPath(r.calendar.dayShown(o))) + "#" + anchor(o, "event")
 	return v
 }
 
-// gridEvent returns an occurrence for one of its days in a grid. Only the first has the description.
-func (r *rendering) gridEvent(o *agenda.Occurrence, day time.Time, first bool) *view.Event {
-	v := r.event(o, "event")
-	v.Continued = o.Start.Before(day)
-	if !first {
-		v.Anchor, v.Description = v.Anchor+"-"+strconv.Itoa(day.Day()), ""
+// dayShown returns the time in an occurrence that is nearest to today.
+func (c *calendar) dayShown(o *agenda.Occurrence) time.Time {
+	switch {
+	case !o.Start.Before(c.today) || !o.End.After(o.Start):
+		return o.Start
+	case o.End.After(c.today):
+		return c.today
 	}
-	return v
+	return o.End.Add(-time.Second)
+}
+
+var addressInText = regexp.MustCompile(`(?i)\b(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)]`)
+
+// locationLink returns the first web address in a location, or "".
+func locationLink(location string) string {
+	if !strings.Contains(location, "://") && !strings.Contains(location, "www.") {
+		return ""
+	}
+	link := addressInText.FindString(location)
+	if link != "" && !strings.Contains(link, "://") {
+		link = "https://" + link
+	}
+	return sanitize.URL(link, "")
 }
 
 // eventOf returns the event that a post announces: its next occurrence, or else its first.
@@ -87,7 +111,6 @@ func (r *rendering) eventOf(it *catalog.Item, e *atomstore.Entry) *view.Event {
 		return nil
 	}
 	v := r.event(found[0], "announced")
-	v.Description = ""
 	if start := found[0].Start; !start.Before(c.from) && start.Before(c.to) {
 		v.Page = r.link(monthPath(start))
 	}

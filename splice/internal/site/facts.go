@@ -13,7 +13,7 @@ import (
 // Facts is a set of facts about the whole site. Any template may ask for any, so what a page
 // depends on is learned by rendering it: a page that did not ask for a fact will not ask the next
 // time either, unless something that it did use has changed.
-type Facts uint16
+type Facts uint64
 
 // The facts, as bits of Facts.
 const (

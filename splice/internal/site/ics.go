@@ -1,9 +1,11 @@
 package site
 
 import (
+	"cmp"
 	"fmt"
+	"html/template"
+	"net/url"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,17 +15,13 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // addCalendarFiles adds calendar.ics, and a file for each source with all that it lists.
 func (s *Site) addCalendarFiles(sum digest.Sum) {
 	c := s.calendar
-	var descriptions sync.Map // HTML to its text
-	s.add("calendar.ics", sum, func(*rendering) ([]byte, error) {
-		return ical.Write(s.options.Name, s.icalItems(c.merged(), &descriptions)), nil
-	})
+	s.add("calendar.ics", sum, func(*rendering) ([]byte, error) { return ical.Write(s.options.Name, c.items(c.merged())), nil })
 	bySource := sync.OnceValue(func() map[*catalog.Source][]*agenda.Occurrence {
 		lists := map[*catalog.Source][]*agenda.Occurrence{}
 		for _, o := range c.all() {
@@ -32,60 +30,57 @@ func (s *Site) addCalendarFiles(sum digest.Sum) {
 		return lists
 	})
 	for _, source := range s.sources {
-		if len(source.Events) > 0 {
-			sum := s.sum(source.Events).Add(uint64(c.today.Unix())).Add(uint64(s.catalog.HideDigest()))
+		if hasCalendar(source) {
+			// Other sources count too: theirs may put the planet over its limit.
 			s.add(s.looks[source.Rank].source.Calendar, sum, func(*rendering) ([]byte, error) {
-				return ical.Write(source.Name, s.icalItems(bySource()[source], &descriptions)), nil
+				return ical.Write(source.Name, c.items(bySource()[source])), nil
 			})
 		}
 	}
 }
 
-// addEmptyCalendar keeps calendar.ics while the planet's calendars list nothing. If the file went,
-// subscribers would get errors, and keep the events that it had last.
-func (s *Site) addEmptyCalendar() {
-	if slices.ContainsFunc(s.sources, func(source *catalog.Source) bool { return source.State.Kind == state.Calendar }) {
-		s.add("calendar.ics", 0, func(*rendering) ([]byte, error) { return ical.Write(s.options.Name, nil), nil })
-	}
-}
-
-func (s *Site) icalItems(occurrences []*agenda.Occurrence, descriptions *sync.Map) []ical.Item {
+func (c *calendar) items(occurrences []*agenda.Occurrence) []ical.Item {
 	items := make([]ical.Item, 0, len(occurrences))
-	taken := make(map[string]bool, len(occurrences))
 	for _, o := range occurrences {
-		if !o.Overlaps(s.calendar.from, s.calendar.to) {
-			continue
+		if o.Overlaps(c.from, c.to) {
+			items = append(items, c.item(o))
 		}
-		description, ok := descriptions.Load(o.Content.HTML)
-		if !ok {
-			description = textWithLinks(o.Content.HTML)
-			descriptions.Store(o.Content.HTML, description)
-		}
-		item := ical.Item{
-			UID:   uid(o, taken),
-			Start: o.Start, End: o.End, Stamp: o.Entry.Updated,
-			AllDay: o.AllDay, Cancelled: o.Cancelled,
-			Title: o.Name, Description: description.(string), Location: o.Location, Link: o.Link,
-		}
-		for _, c := range o.Entry.Categories {
-			item.Categories = append(item.Categories, c.Name())
-		}
-		items = append(items, item)
 	}
 	return items
 }
 
-// uid returns a lasting id for an occurrence that is not yet taken.
-func uid(o *agenda.Occurrence, taken map[string]bool) string {
-	name := o.Identity()
-	for {
-		id := fmt.Sprintf("%x@vesper", xxh3.HashString128(name).Bytes())
-		if !taken[id] {
-			taken[id] = true
-			return id
-		}
-		name += "\n" + string(o.Item.Source.Key)
+func (c *calendar) item(o *agenda.Occurrence) ical.Item {
+	text, ok := c.texts.Load(o.Content.HTML)
+	if !ok {
+		text = textWithLinks(o.Content.HTML)
+		c.texts.Store(o.Content.HTML, text)
 	}
+	item := ical.Item{
+		UID:   fmt.Sprintf("%x@vesper", xxh3.HashString128(o.Identity()).Bytes()),
+		Start: o.Start, End: o.End, Stamp: o.Version.Seen,
+		AllDay: o.AllDay, Cancelled: o.Cancelled,
+		Title: o.Name, Description: text.(string), Location: o.Location, Link: o.Link,
+	}
+	for _, category := range o.Entry.Categories {
+		item.Categories = append(item.Categories, category.Name())
+	}
+	return item
+}
+
+// eventFile returns a calendar of one occurrence as a data: address. Files would be tens of
+// thousands, and no run could name them without expanding every event.
+func (r *rendering) eventFile(o *agenda.Occurrence) template.URL {
+	item := r.calendar.item(o)
+	if len(item.Description) > ical.Excerpt {
+		cut := strings.LastIndexAny(item.Description[:ical.Excerpt], " \n") // half an address would lead astray
+		if cut < 0 {
+			cut = ical.Excerpt
+		}
+		item.Description = strings.ToValidUTF8(item.Description[:cut], "") + " …"
+	}
+	item.Categories, item.Link = nil, cmp.Or(item.Link, r.URL(monthPath(r.calendar.dayShown(o))))
+	// Without a name, a calendar program adds the event to a calendar and does not start a new one.
+	return template.URL("data:text/calendar;charset=utf-8," + url.PathEscape(string(ical.Write("", []ical.Item{item}))))
 }
 
 var (

@@ -25,6 +25,7 @@ func (s *Site) addSearch() {
 		paths[i] = fmt.Sprintf("search/%d.js", len(pieces)-i)
 		s.add(paths[i], 0, func(*rendering) ([]byte, error) { return s.searchScript(items) }).items = items
 	}
+	paths = append(s.addEventSearch(), paths...)
 	s.addPage("search.html", "search.html", "search", digest.Sum(len(paths)), func(_ *rendering, p *view.Page) { p.Scripts = paths })
 }
 

@@ -199,6 +199,9 @@ func (s *Site) Digest(route *Route, used Facts) uint64 {
 			sum = sum.Add(uint64(digest()))
 		}
 	}
+	if s.outOfHours(used) {
+		sum = sum.Add(1)
+	}
 	return uint64(sum)
 }
 
@@ -266,7 +269,7 @@ func (s *Site) describePlanet() {
 		CSP: "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' http: https: data:; " +
 			"media-src 'self' http: https:; frame-src " + cmp.Or(strings.Join(frames, " "), "'none'") + "; base-uri 'none'; form-action 'self'",
 		Generator:   "Vesper",
-		HasCalendar: len(s.catalog.Events) > 0,
+		HasCalendar: slices.ContainsFunc(s.sources, hasCalendar),
 		HasRegistry: o.PublishRegistry != "" && s == s.top,
 		Options:     o.Options,
 	}

@@ -48,7 +48,7 @@ func (s *Site) describeSources() {
 		if len(source.Posts) > 0 || !onlyEvents {
 			v.Page = "sources/" + string(source.Key) + ".html"
 		}
-		if len(source.Events) > 0 {
+		if hasCalendar(source) {
 			v.Calendar = "calendar/" + string(source.Key) + ".ics"
 		}
 		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own

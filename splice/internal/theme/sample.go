@@ -2,6 +2,7 @@ package theme
 
 import (
 	"html/template"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
@@ -50,7 +51,7 @@ func (s sample) Upcoming() []*view.Event {
 		{
 			Anchor: "e1", Title: "A meeting", Description: "<p>All are welcome.</p>", Location: "The hall", Lang: "en",
 			Link: sampleLink, Page: "calendar/2025-06.html#e1", Start: sampleTime, End: sampleTime.Add(time.Hour),
-			Source: sources[0], Sources: sources[:2],
+			Source: sources[0], Sources: sources[:2], LocationLink: sampleLink, File: "data:text/calendar,", Groups: "a b",
 		},
 		{
 			Anchor: "e2", Title: "A fair", Start: sampleTime, End: sampleTime.AddDate(0, 0, 2),
@@ -139,16 +140,18 @@ func (s sample) calendar(kind string) *view.Calendar {
 	c := &view.Calendar{
 		File: "calendar.ics", Subscribe: "webcal://example.org/calendar.ics",
 		Months: s.Months()[:1], Sources: s.Sources(), Today: sampleTime,
+		TodayPage: "calendar/2025-06.html#d", WeekendPage: "calendar/index.html#d", Ongoing: s.Upcoming(), Busy: true,
+		Groups: []view.Group{{Source: s.Sources()[0], ID: "a", Subscribe: "webcal://example.org/a.ics"}, {Source: s.Sources()[1], ID: "b"}},
 	}
 	week := make([]view.EventDay, 7)
 	for i := range week {
 		week[i] = view.EventDay{Date: sampleTime.AddDate(0, 0, i), Today: i == 0, Outside: i == 6}
 	}
 	week[0].Events, week[1].Events = s.Upcoming()[:1], s.Upcoming()[1:]
-	if kind == "month" {
-		c.Weeks = [][]view.EventDay{week}
-	} else {
-		c.Agenda, c.More = week[:2], true
+	week[0].Listed, week[0].Opening = slices.Repeat(s.Upcoming(), 3), true
+	c.Weeks, c.Days = [][]view.EventDay{week}, week[:6]
+	if kind != "month" {
+		c.Agenda, c.More, c.Next = week[:2], true, week[2]
 	}
 	return c
 }

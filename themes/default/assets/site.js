@@ -37,12 +37,6 @@
     goTo(allPosts().at(-1));
   }
 
-  function closeEvents(except) {
-    for (const event of document.querySelectorAll(".v-cell > details[open]")) {
-      if (!event.contains(except)) event.open = false;
-    }
-  }
-
   function search() {
     const query = document.getElementById("v-query");
     if (query) query.focus();
@@ -56,23 +50,12 @@
   ]);
 
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape") closeEvents(null);
     if (event.ctrlKey || event.metaKey || event.altKey || !keys.has(event.key)) return;
     if (event.target.closest?.("input, textarea, select, [contenteditable]")) return;
     event.preventDefault();
     keys.get(event.key)();
   });
   document.querySelector(".v-keys")?.removeAttribute("hidden");
-
-  // In the month's grid an event opens over its neighbours, so a click elsewhere closes it.
-  addEventListener("click", (event) => closeEvents(event.target));
-
-  function openTarget() {
-    const target = document.getElementById(location.hash.slice(1));
-    if (target?.matches(".v-cell > details")) target.open = true;
-  }
-  addEventListener("hashchange", openTarget);
-  openTarget();
 
   // Adds the reader's own time to each event, where it is not the planet's.
   function addLocalTimes() {
