@@ -41,6 +41,8 @@ type Entry struct {
 	Origin string
 	// Via lists the planets that have passed this entry on, so that it never returns to one.
 	Via []string
+	// FormerLinks are addresses that the entry's page has had, by which it can still be hidden.
+	FormerLinks []string
 
 	Marks Marks
 }

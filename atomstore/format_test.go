@@ -45,12 +45,12 @@ func TestFormat1(t *testing.T) {
 	p, err := planet.Open(planet.Options{Now: func() time.Time { return time.Date(2025, 6, 15, 0, 0, 0, 0, time.UTC) }})
 	must(t, err)
 	defer p.Close()
-	if faults, err := p.Verify(false); err != nil || len(faults) > 0 {
+	if faults, err := p.Verify(t.Context(), false); err != nil || len(faults) > 0 {
 		t.Errorf("verify finds %v, and %v", faults, err)
 	}
 	for _, steps := range []planet.Steps{{Splice: true}, {Spider: true, Splice: true}} {
 		report, err := p.Run(t.Context(), steps)
-		if must(t, err); report.Failed || len(report.News) > 0 {
+		if must(t, err); report.Spider.Failed > 0 || len(report.News) > 0 {
 			t.Errorf("the run has news: %q", report.News)
 		}
 		checkEntries()

@@ -14,20 +14,47 @@ import (
 // An index file is the magic line, a count, the rows newest first, and a checksum.
 // A file that does not check out is rebuilt, so a new layout needs only a new magic line.
 const (
-	indexMagic = "vesper index 1\n"
+	indexMagic = "vesper index 2\n"
+	oldMagic   = "vesper index 1\n"
 	fixedSize  = 6*8 + 3 // of a row, before its text
 )
 
-// Index returns the rows of a source's entries, newest first. If the index is missing or
-// damaged they are taken from the entry files, less any that is damaged.
+// Index returns the rows of a source's entries, newest first. If the index is missing, damaged
+// or out of date they are taken from the entry files, less any that is damaged.
 //
 // Deprecated: The index is for spider and splice. Use [Store.Entries].
 func (s *Store) Index(source SourceKey) ([]Row, error) {
-	if rows, ok := s.readIndex(source); ok {
+	if rows, ok := s.readIndex(source); ok && s.isCurrent(source, rows) {
 		return rows, nil
 	}
 	rows, _, err := s.scan(source)
 	return rows, err
+}
+
+// isCurrent reports whether rows are the ones last committed, and name just the files that are there.
+func (s *Store) isCurrent(source SourceKey, rows []Row) bool {
+	keys, err := s.keys(source)
+	if err != nil || len(keys) != len(rows) {
+		return false
+	}
+	for i := range rows {
+		if _, found := slices.BinarySearch(keys, rows[i].Key); !found {
+			return false
+		}
+	}
+	return len(rows) == 0 || s.intact(source, rows)
+}
+
+// keys lists a source's entry files, in ascending order.
+func (s *Store) keys(source SourceKey) ([]EntryKey, error) {
+	files, err := s.list(source.folder())
+	keys := make([]EntryKey, 0, len(files))
+	for _, f := range files {
+		if key, ok := keyOfFile(f.Name()); ok {
+			keys = append(keys, key)
+		}
+	}
+	return keys, err
 }
 
 func (s *Store) readIndex(source SourceKey) (rows []Row, ok bool) {
@@ -43,15 +70,11 @@ func (s *Store) readIndex(source SourceKey) (rows []Row, ok bool) {
 
 // scan reads every entry file of a source, and also returns those that are damaged.
 func (s *Store) scan(source SourceKey) (rows []Row, damaged []*damageError, err error) {
-	files, err := s.list(source.folder())
+	keys, err := s.keys(source)
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, f := range files {
-		key, ok := keyOfFile(f.Name())
-		if !ok {
-			continue
-		}
+	for _, key := range keys {
 		e, data, err := s.read(source, key)
 		if damage, ok := errors.AsType[*damageError](err); ok {
 			damaged = append(damaged, damage)
@@ -83,6 +106,9 @@ func encodeIndex(rows []Row) []byte {
 		if r.IsCopy {
 			flags |= 2
 		}
+		if r.hasAliases {
+			flags |= 4
+		}
 		b = appendField(append(b, byte(r.Marks), byte(r.Marks>>8), flags), r.text)
 	}
 	return binary.LittleEndian.AppendUint64(b, xxh3.Hash(b))
@@ -110,6 +136,7 @@ func decodeIndex(data []byte) (rows []Row, ok bool) {
 		r.Likeness = Likeness{uint64At(s, 16), uint64At(s, 24), uint64At(s, 32)}
 		r.place = int64(uint64At(s, 40))
 		r.Marks, r.IsEvent, r.IsCopy = Marks(s[48])|Marks(s[49])<<8, s[50]&1 != 0, s[50]&2 != 0
+		r.hasAliases = s[50]&4 != 0
 		r.text, s = cutField(s[fixedSize:])
 	}
 	return rows, s == ""

@@ -61,6 +61,6 @@ func (k *EntryKey) UnmarshalText(text []byte) error {
 // keyOfFile returns the key in the name of an entry's file.
 func keyOfFile(name string) (key EntryKey, ok bool) {
 	digits, ok := strings.CutSuffix(name, ".atom")
-	ok = ok && key.UnmarshalText([]byte(digits)) == nil && key.String() == digits
+	ok = ok && len(digits) == 16 && strings.ToLower(digits) == digits && key.UnmarshalText([]byte(digits)) == nil
 	return key, ok
 }

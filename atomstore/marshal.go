@@ -85,6 +85,9 @@ func writeExtensions(w *xmlwrite.Writer, e *Entry) {
 	for _, planet := range e.Via {
 		w.Element("vesper:via", planet)
 	}
+	for _, link := range e.FormerLinks {
+		w.Element("vesper:former-link", link)
+	}
 	if e.Event != nil {
 		writeEvent(w, e.Event)
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -24,8 +25,9 @@ type Row struct {
 	// IsCopy says that the entry has an Origin.
 	IsCopy bool
 
-	place int64  // microseconds since 1970, or undated
-	text  string // fields with a length before each, in the order below
+	hasAliases bool
+	place      int64  // microseconds since 1970, or undated
+	text       string // fields with a length before each, in the order below
 }
 
 // The fields of Row.text.
@@ -36,6 +38,7 @@ const (
 	authorField
 	langField
 	spanField
+	aliasesField
 )
 
 const undated = math.MinInt64
@@ -66,8 +69,16 @@ func NewRow(e *Entry, data []byte) Row {
 		span = binary.LittleEndian.AppendUint64(span, uint64(from.Unix()))
 		span = binary.LittleEndian.AppendUint64(span, uint64(until.Unix()))
 	}
+	var aliases []byte
+	if strings.Contains(link, "#") {
+		aliases = appendField(aliases, link)
+	}
+	for _, former := range e.FormerLinks {
+		aliases = appendField(aliases, former)
+	}
+	r.hasAliases = aliases != nil
 	text := make([]byte, 0, 256)
-	for _, field := range []string{string(tags), link, title, e.Byline(), cmp.Or(e.Title.Lang, e.Body().Lang), string(span)} {
+	for _, field := range []string{string(tags), link, title, e.Byline(), cmp.Or(e.Title.Lang, e.Body().Lang), string(span), string(aliases)} {
 		text = appendField(text, field)
 	}
 	r.text = string(text)
@@ -107,6 +118,20 @@ func (r *Row) Tags() iter.Seq[string] {
 			}
 		}
 	}
+}
+
+// Aliases returns the links that Likeness.Link does not stand for in every spelling: the entry's
+// FormerLinks, and its Link if that has a fragment. Most entries have none, which is quick to tell.
+func (r *Row) Aliases() (links []string) {
+	if !r.hasAliases {
+		return nil
+	}
+	for rest := r.field(aliasesField); rest != ""; {
+		var link string
+		link, rest = cutField(rest)
+		links = append(links, link)
+	}
+	return links
 }
 
 // MayOccur reports whether the entry is an event that may have an occurrence between from and to.

@@ -13,6 +13,7 @@
 package atomstore
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -34,18 +35,20 @@ const (
 	stateDir   = "state"
 	formatFile = stateDir + "/format"
 	lockFile   = stateDir + "/lock"
+	changedDir = stateDir + "/changed"
 	stageDir   = stateDir + "/stage"
 )
 
 // A Store is a folder of entries, grouped by the address of their source.
 type Store struct {
-	dir string
+	dir       string
+	committed *sumsCache
 }
 
 // Open opens the store in dir, and writes nothing. A folder that does not exist yet is an
 // empty store. A store in a newer format is refused.
 func Open(dir string) (*Store, error) {
-	s := &Store{dir: dir}
+	s := &Store{dir: dir, committed: new(sumsCache)}
 	if _, err := s.checkFormat(); err != nil {
 		return nil, err
 	}
@@ -69,6 +72,9 @@ func (s *Store) checkFormat() (found bool, err error) {
 	}
 	return true, nil
 }
+
+// Dir returns the folder that was given to [Open].
+func (s *Store) Dir() string { return s.dir }
 
 func (s *Store) path(name string) string { return filepath.Join(s.dir, name) }
 
@@ -98,7 +104,7 @@ func (s *Store) Read(source SourceKey, key EntryKey) (*Entry, error) {
 
 func (s *Store) read(source SourceKey, key EntryKey) (*Entry, []byte, error) {
 	file := s.path(source.file(key))
-	data, err := os.ReadFile(file)
+	data, err := readEntryFile(file)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,6 +116,15 @@ func (s *Store) read(source SourceKey, key EntryKey) (*Entry, []byte, error) {
 		return nil, nil, &damageError{file, err}
 	}
 	return e, data, nil
+}
+
+// readEntryFile undoes the CRLF that git may have given a file, which XML does not see either.
+func readEntryFile(file string) ([]byte, error) {
+	data, err := os.ReadFile(file)
+	if bytes.IndexByte(data, '\r') >= 0 {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	return data, err
 }
 
 // A damageError says that a file was read, and is not what it should be.

@@ -212,3 +212,31 @@ func TestEditAfterSealIsAnError(t *testing.T) {
 	}
 	wantIDs(t, store, "first")
 }
+
+func TestReaderDoesNotTrustStaleIndex(t *testing.T) {
+	store, w, dir := newStore(t)
+	must(t, w.Commit(stage(t, w, post("a", 2), post("b", 3))))
+	backUp := func(names ...string) (restore func()) {
+		files := map[string][]byte{}
+		for _, name := range names {
+			data, err := os.ReadFile(filepath.Join(dir, name))
+			must(t, err)
+			files[name] = data
+		}
+		return func() {
+			for name, data := range files {
+				must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+			}
+		}
+	}
+	index, indexAndSums := backUp("index/"+string(blog)), backUp("index/"+string(blog), "state/sums")
+	wantIDs(t, store, "b", "a")
+
+	must(t, w.Commit(stage(t, w, post("b", 1))))
+	index()
+	wantIDs(t, store, "a", "b")
+
+	must(t, w.Commit(stage(t, w, post("c", 4))))
+	indexAndSums()
+	wantIDs(t, store, "c", "a", "b")
+}

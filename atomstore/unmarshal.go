@@ -79,6 +79,8 @@ func readExtension(e *Entry, n *xmltree.Node) (err error) {
 		e.Origin = n.Text()
 	case "via":
 		e.Via = append(e.Via, n.Text())
+	case "former-link":
+		e.FormerLinks = append(e.FormerLinks, n.Text())
 	case "event":
 		e.Event, err = readEvent(n)
 	case "record":

@@ -1,6 +1,7 @@
 package atomstore
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 )
 
 // damagedDir, in the state, is where Repair sets files aside.
@@ -20,6 +23,9 @@ var errAltered = errors.New("the file has changed since it was stored")
 //
 // Deprecated: Run "vesper verify", which checks the state too.
 func (s *Store) Verify(source SourceKey) (faults []error, err error) {
+	if s.isWhole(source) {
+		return nil, nil
+	}
 	rows, damaged, err := s.audit(source)
 	if err != nil {
 		return nil, err
@@ -29,7 +35,7 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	}
 	file := s.path(source.index())
 	data, err := os.ReadFile(file)
-	if os.IsNotExist(err) {
+	if os.IsNotExist(err) || bytes.HasPrefix(data, []byte(oldMagic)) {
 		return faults, nil
 	} else if err != nil {
 		return nil, err
@@ -50,7 +56,7 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 		}
 	}
 	if len(faults) == 0 {
-		faults = append(faults, fmt.Errorf("%s: the index does not match the entries", file))
+		faults = append(faults, fmt.Errorf("%s: the index does not match the entries: it has %d, and the folder %d", file, len(indexed), len(rows)))
 	}
 	return faults, nil
 }
@@ -76,10 +82,13 @@ func (s *Store) audit(source SourceKey) (rows []Row, damaged []*damageError, err
 	return rows, damaged, nil
 }
 
-// intact reports whether the rows are as they were committed. If so, an index that differs is at fault.
-func (s *Store) intact(source SourceKey, rows []Row) bool {
-	committed, err := s.readSums()
-	return err == nil && committed.match(source, rows)
+// isWhole reports, without parsing an entry, whether index, sums and files all agree.
+func (s *Store) isWhole(source SourceKey) bool {
+	rows, ok := s.readIndex(source)
+	return ok && len(rows) > 0 && s.isCurrent(source, rows) && !slices.ContainsFunc(rows, func(r Row) bool {
+		data, err := readEntryFile(s.path(source.file(r.Key)))
+		return err != nil || xxh3.Hash(data) != r.Revision
+	})
 }
 
 // Repair moves the source's unreadable entry files to state/damaged, and rebuilds its index.

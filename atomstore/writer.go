@@ -83,8 +83,11 @@ func (w *Writer) Index(source SourceKey) ([]Row, error) {
 //
 // Deprecated: A writer rebuilds an index by itself when it must.
 func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
-	rows, _, err := w.scan(source)
+	rows, damaged, err := w.scan(source)
 	if err != nil {
+		return nil, err
+	}
+	if err := w.flagIfChanged(source, rows, len(damaged) > 0); err != nil {
 		return nil, err
 	}
 	// No flush or rename is needed: a torn index fails its checksum, and an old one its sum.
@@ -97,6 +100,17 @@ func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
 		w.sums[source], w.unsaved = sumOf(rows), true
 	}
 	return rows, nil
+}
+
+// flagIfChanged leaves word in the state that a source's files are not as they were committed,
+// before a new index and sum make them look so. A run mends the sources that are flagged.
+func (w *Writer) flagIfChanged(source SourceKey, rows []Row, damaged bool) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if sum, known := w.sums[source]; !damaged && (!known || sum == sumOf(rows)) {
+		return nil
+	}
+	return disk.Replace(w.path(changedDir+"/"+string(source)), nil)
 }
 
 // Commit makes the changes durable, as a whole: after a crash, the next Lock leaves either all

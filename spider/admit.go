@@ -56,6 +56,7 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	if usable {
 		in.stampEvent(it)
 	}
+	in.keepFormerLinks(it)
 	return usable, nil
 }
 

@@ -44,7 +44,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err := s.savePublished(w, site.published); err != nil {
 			return Report{}, err
 		}
-		update, err := output.Prepare(ctx, w, s.options.OutputDir, site.routes, force)
+		update, err := output.Prepare(ctx, w, s.folder(sources), site.routes, force)
 		// Each attempt may find damage in the entries that take the place of those it dropped.
 		if len(site.catalog.Unreadable()) > 0 && attempt < maxAttempts {
 			if update != nil {
@@ -82,6 +82,10 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 				" is left as it is, since Vesper did not write it: delete it to get the default theme's")
 		}
 		warnings = append(warnings, site.routes.CalendarWarnings()...)
+		for _, path := range update.Blocked {
+			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
+				" is one of the planet's inputs, so the site's own is not written: rename the input, or change output_dir")
+		}
 		slices.Sort(warnings)
 		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil
 	}

@@ -73,6 +73,7 @@ type Options struct {
 //   - Address string is the one under which spider stored the entries.
 //   - IsList bool marks a reading list, which has no entries of its own.
 //   - Folder string, if set, is a folder of Atom entry files to read in place of the store.
+//   - File string, if set, is the local file or folder that spider reads. The site never overwrites it.
 //   - Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error), if set, changes
 //     or drops the entries of a Folder before they are sanitized.
 //   - Timezone *time.Location is that of the source's floating times, the planet's by default.

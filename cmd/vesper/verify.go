@@ -13,12 +13,13 @@ func (a *app) verifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify [CONFIG...]",
 		Short: "Check every entry, the state and the index",
-		Long: `Verify reads the whole store, and exits with 1 if it finds damage. With --repair
-it moves damaged files to state/damaged, rebuilds the index, and has the next
-run fetch what was lost.`,
-		RunE: func(_ *cobra.Command, args []string) error {
+		Long: `Verify reads the whole store, and looks for hidden posts in the site. It exits
+with 1 if it finds a fault. With --repair it moves damaged files to state/damaged,
+rebuilds the index, has the next run fetch what was lost, and rebuilds a site that
+shows a hidden post.`,
+		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
-				faults, err := p.Verify(repair)
+				faults, err := p.Verify(cmd.Context(), repair)
 				for _, fault := range faults {
 					a.say(fault.Error())
 				}

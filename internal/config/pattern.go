@@ -17,7 +17,20 @@ func patterns(l *loader, v value) ([]*Pattern, error) {
 			}
 			l.patterns[line.Text] = p
 		}
+		if matchesEverything(p) {
+			l.warn(line.Pos, "look for a | at either end, or a * or ? that makes all of it optional", "%s: `%s` matches every post", v.Key, p)
+		}
 		all = append(all, p)
 	}
 	return unique(all), nil
+}
+
+// matchesEverything reports whether a pattern is found in texts that have nothing in common.
+func matchesEverything(p *Pattern) bool {
+	for _, text := range []string{"x", "7", "Every post has some words, and 2 stops.", "星 — ☃"} {
+		if found, _ := p.Match(text); !found { // one that backtracks too much has not matched
+			return false
+		}
+	}
+	return true
 }

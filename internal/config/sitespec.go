@@ -1,6 +1,8 @@
 package config
 
 import (
+	"slices"
+
 	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 )
@@ -36,7 +38,20 @@ func (c *Config) SiteSpec() *sitespec.Spec {
 			private("the source", s.Path)
 		}
 	}
+	spec.Inputs = c.inputs()
 	return spec
+}
+
+// inputs lists the files and folders that the config names, but for sources and templates.
+func (c *Config) inputs() []string {
+	p := &c.Planet
+	files := slices.Concat(c.Files, []string{p.CacheDirectory, p.AdminPasswordFile, p.XMPPPasswordFile, p.XMPPCAFile})
+	for _, s := range c.Sources {
+		for _, f := range s.Filters {
+			files = append(files, f.Path)
+		}
+	}
+	return slices.DeleteFunc(unique(files), func(file string) bool { return file == "" })
 }
 
 // templateDefaults returns the settings of a template that has no section.

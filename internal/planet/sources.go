@@ -120,6 +120,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 		out[i] = splice.Source{
 			Address: s.Address, Name: s.Name, Link: s.Link, Face: s.Face,
 			IsList:        s.Kind.IsList(),
+			File:          s.Path,
 			Authoritative: s.Authoritative,
 			Private:       s.Private,
 			Timezone:      zone,

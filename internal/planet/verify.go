@@ -6,68 +6,119 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/spider"
 )
 
-// Verify checks every entry, the state and the index, and returns the damage. With repair it
-// also sets damaged files aside, rebuilds the index, and has the next run fetch what was lost.
-func (p *Planet) Verify(repair bool) (faults []error, err error) {
-	w, err := p.lock(context.Background()) // a run in progress would look like damage
+// Verify checks every entry, the state and the index, and that the site shows no hidden post. It
+// returns the damage. With repair it also sets damaged files aside, rebuilds the index, has the
+// next run fetch what was lost, and rebuilds a site that is at fault.
+func (p *Planet) Verify(ctx context.Context, repair bool) (faults []error, err error) {
+	w, err := p.lock(ctx) // a run in progress would look like damage
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 
-	v := &verifier{w: w, state: w.Change("")}
-	if v.sources, err = state.ReadSources(w.Store); state.Tolerate(err) != nil {
+	v, err := newVerifier(w, repair)
+	if err != nil {
 		return nil, err
 	}
 	files, err := w.StateFiles()
 	if err != nil {
 		return nil, err
 	}
-	keys, err := w.Sources()
+	for _, name := range files {
+		if err := v.checkState(name); err != nil {
+			return nil, err
+		}
+	}
+	if err := v.checkSources(slices.Sorted(maps.Keys(v.addresses))); err != nil {
+		return nil, err
+	}
+	shown, err := p.verifySite(ctx, w, repair)
+	return append(v.faults, shown...), err
+}
+
+func (p *Planet) verifySite(ctx context.Context, w *atomstore.Writer, repair bool) (faults []error, err error) {
+	lines, err := p.HideList(ctx)
 	if err != nil {
 		return nil, err
 	}
-	addresses := map[atomstore.SourceKey]string{}
+	var hidden []TakenDown
+	for _, line := range lines {
+		hidden = append(append(hidden, line.Posts...), TakenDown{Link: line.Name})
+	}
+	files, err := p.StillShowing(ctx, hidden)
+	for _, file := range files {
+		faults = append(faults, fmt.Errorf("%s: it shows a hidden post", file))
+	}
+	if err != nil || !repair || len(files) == 0 {
+		return faults, err
+	}
+	if err := p.build(ctx, w, Steps{Pass: spider.Pass{Force: true}}, &Report{}, notices{}); err != nil {
+		return faults, err
+	}
+	if files, err = p.StillShowing(ctx, hidden); len(files) > 0 {
+		err = fmt.Errorf("a hidden post is still in %s\nhint: Vesper does not know these files for its own, so delete or edit them", strings.Join(files, ", "))
+	}
+	return faults, err
+}
+
+// knownSources returns the address of every source that the store has entries or state of.
+// It is "" where the state is lost.
+func knownSources(store *atomstore.Store, states *state.Sources) (map[atomstore.SourceKey]string, error) {
+	keys, err := store.Sources()
+	addresses := make(map[atomstore.SourceKey]string, len(keys))
 	for _, key := range keys {
 		addresses[key] = ""
 	}
-	for address := range v.sources.ByAddress {
+	for address := range states.ByAddress {
 		addresses[atomstore.KeyOfSource(address)] = address
 	}
-	for _, name := range files {
-		if err := v.checkState(name, repair); err != nil {
-			return nil, err
-		}
-	}
-	for _, key := range slices.Sorted(maps.Keys(addresses)) {
-		if err := v.checkSource(key, addresses[key], repair); err != nil {
-			return nil, err
-		}
-	}
-	if !repair || len(v.faults) == 0 {
-		return v.faults, nil
-	}
-	if err := state.Write(v.state, state.SourcesFile, v.sources); err != nil {
+	return addresses, err
+}
+
+// A verifier collects the store's faults, and may repair them.
+type verifier struct {
+	w         *atomstore.Writer
+	repair    bool
+	sources   *state.Sources
+	addresses map[atomstore.SourceKey]string
+	faults    []error
+	state     *atomstore.Change
+	repairs   []*atomstore.Change
+}
+
+func newVerifier(w *atomstore.Writer, repair bool) (v *verifier, err error) {
+	v = &verifier{w: w, repair: repair, state: w.Change("")}
+	if v.sources, err = state.ReadSources(w.Store); state.Tolerate(err) != nil {
 		return nil, err
 	}
-	return v.faults, w.Commit(append(v.repairs, v.state)...)
+	v.addresses, err = knownSources(w.Store, v.sources)
+	return v, err
 }
 
-// A verifier collects faults, and stages their repair.
-type verifier struct {
-	w       *atomstore.Writer
-	sources *state.Sources
-	faults  []error
-	state   *atomstore.Change
-	repairs []*atomstore.Change
+// checkSources ends the verifier's work.
+func (v *verifier) checkSources(keys []atomstore.SourceKey) error {
+	for _, key := range keys {
+		if err := v.checkSource(key, v.addresses[key]); err != nil {
+			return err
+		}
+	}
+	if !v.repair || len(v.faults) == 0 {
+		return nil
+	}
+	if err := state.Write(v.state, state.SourcesFile, v.sources); err != nil {
+		return err
+	}
+	return v.w.Commit(append(v.repairs, v.state)...)
 }
 
-func (v *verifier) checkState(name string, repair bool) error {
+func (v *verifier) checkState(name string) error {
 	data, err := v.w.State(name)
 	if err != nil {
 		return err
@@ -76,13 +127,13 @@ func (v *verifier) checkState(name string, repair bool) error {
 	if damage == nil {
 		return nil
 	}
-	if v.faults = append(v.faults, damage); !repair {
+	if v.faults = append(v.faults, damage); !v.repair {
 		return nil
 	}
 	return errors.Join(v.state.SetState("damaged/"+name+".bad", append([]byte{}, data...)), v.state.SetState(name, nil))
 }
 
-func (v *verifier) checkSource(key atomstore.SourceKey, address string, repair bool) error {
+func (v *verifier) checkSource(key atomstore.SourceKey, address string) error {
 	faults, err := v.w.Verify(key)
 	if err != nil {
 		return err
@@ -101,7 +152,7 @@ func (v *verifier) checkSource(key atomstore.SourceKey, address string, repair b
 		}
 	}
 	v.faults = append(v.faults, faults...)
-	if !repair || len(faults) == 0 && ledgerErr == nil { // checkState has reported a damaged ledger
+	if !v.repair || len(faults) == 0 && ledgerErr == nil { // checkState has reported a damaged ledger
 		return nil
 	}
 	v.sources.Refetch(address)

@@ -88,7 +88,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
-	c := &Catalog{store: store, hide: newHideList(o.Hide), Sources: make([]*Source, len(o.Sources))}
+	c := &Catalog{store: store, Sources: make([]*Source, len(o.Sources))}
 	c.editions, c.damage = o.Editions, &damage{unreadable: map[*Source]error{}}
 	g, ctx := errgroup.WithContext(ctx)
 	workers := runtime.GOMAXPROCS(0)
@@ -106,6 +106,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	slices.SortFunc(c.Sources, func(a, b *Source) int {
 		return cmp.Or(strings.Compare(a.sortName, b.sortName), strings.Compare(a.Address, b.Address))
 	})
+	c.hide = newHideList(o.Hide, c.Sources)
 	// On a large planet these two take most of the time, and neither needs the other.
 	var wg sync.WaitGroup
 	wg.Go(c.markDuplicates)

@@ -28,6 +28,8 @@ type Settings struct {
 	IsList bool
 	// Folder, if set, is a folder of Atom entry files to read in place of the store.
 	Folder string
+	// File, if set, is the local file or folder that spider reads. The site never overwrites it.
+	File string
 	// Filter, if set, changes or drops the entries of a Folder before they are sanitized.
 	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
 

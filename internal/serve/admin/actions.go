@@ -80,12 +80,12 @@ func (p *Page) hide(v *visit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	found := 0
+	var found []planet.TakenDown
 	err = p.edit(func(l *planet.Live) (err error) {
 		found, err = l.Hide(v.r.Context(), name)
 		return err
 	})
-	if found == 0 {
+	if len(found) == 0 {
 		return "No stored post has that address. If one comes, it will be hidden.", err
 	}
 	return "The post is hidden.", err

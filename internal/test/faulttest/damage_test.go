@@ -123,7 +123,7 @@ func TestDamagedEntryIsFetchedAgain(t *testing.T) {
 	if check(t, err); len(report.News) != 1 || !strings.Contains(report.News[0], "left out until it is fetched again") {
 		t.Errorf("the news is %q", report.News)
 	}
-	s.keptDespite(t, readTree(t, "."), "cache/state/notices.json")
+	s.keptDespite(t, readTree(t, "."), "cache/state/notices.json", "cache/state/changed/")
 }
 
 func TestClockStepsBack(t *testing.T) {

@@ -23,6 +23,8 @@ type Spec struct {
 	Sources []Source
 	// Private are the files and folders that a theme's folder must not hold.
 	Private []Private
+	// Inputs are the files and folders that the config names, and that the site must not overwrite.
+	Inputs []string
 }
 
 // A Source is a subscription's section.

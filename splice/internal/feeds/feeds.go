@@ -61,7 +61,7 @@ func Public(stored *atomstore.Entry, source *catalog.Source, page string) *atoms
 	}
 	e.Links, e.Categories = publicLinks(e.Links), publicCategories(e.Categories)
 	e.Authors, e.Contributors = publicPeople(e.Authors), publicPeople(e.Contributors)
-	e.Place, e.Marks, e.Origin, e.Record = time.Time{}, 0, "", ""
+	e.Place, e.Marks, e.Origin, e.Record, e.FormerLinks = time.Time{}, 0, "", "", nil
 
 	s := &e.Source
 	for _, text := range []*string{&e.Rights.HTML, &e.Publisher, &s.Rights.HTML, &s.Title.HTML, &s.Subtitle.HTML} {

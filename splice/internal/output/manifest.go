@@ -12,17 +12,23 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 
-// A manifest lists the files that Vesper wrote to a folder, by path.
-type manifest map[string]record
+// A manifest says, by path, what each file of a folder was rendered from. It is kept in the store,
+// and spares a build the rendering only while its entry for the folder's record matches that record.
+type manifest map[string]entry
 
-type record struct {
+type entry struct {
 	digest uint64
 	facts  site.Facts
 	size   int64
 }
 
-// inFlight is the record of a file that was being written.
-var inFlight = record{size: -2}
+// inFlight is the entry that earlier versions left for a file that they were writing.
+var inFlight = entry{size: -2}
+
+// entryOfRecord ties a manifest of so many other entries to the text of a record.
+func entryOfRecord(text []byte, others int) entry {
+	return entry{digest: hashOf(text) + uint64(others), size: int64(len(text))}
+}
 
 // manifestFile names the state file of a folder's manifest. One store may feed several sites.
 // A folder below the working one is known by its relative path, so that a planet can be moved.
@@ -35,12 +41,11 @@ func manifestFile(dir string) string {
 	return "site-" + atomstore.KeyOfEntry(filepath.ToSlash(filepath.Clean(dir))).String() + ".txt"
 }
 
-// readManifest reads lines of digest, facts, size and path. One that is damaged is skipped:
-// that file is rendered again, or if it is no longer produced, left alone.
-func readManifest(store *atomstore.Store, dir string) (manifest, error) {
-	data, err := store.State(manifestFile(dir))
+// readManifest reads lines of digest, facts, size and path. One that is damaged is skipped.
+func readManifest(store *atomstore.Store, file string) (manifest, error) {
+	data, err := store.State(file)
 	m := make(manifest, len(data)/64)
-	for line := range strings.Lines(string(data)) {
+	for line := range strings.Lines(string(withLF(data))) {
 		digestText, rest, _ := strings.Cut(line, " ")
 		factsText, rest, _ := strings.Cut(rest, " ")
 		sizeText, rest, _ := strings.Cut(rest, " ")
@@ -49,10 +54,28 @@ func readManifest(store *atomstore.Store, dir string) (manifest, error) {
 		facts, err2 := strconv.ParseUint(factsText, 16, 64)
 		size, err3 := strconv.ParseInt(sizeText, 10, 64)
 		if whole && err1 == nil && err2 == nil && err3 == nil && filepath.IsLocal(name) {
-			m[name] = record{digest, site.Facts(facts), size}
+			m[name] = entry{digest, site.Facts(facts), size}
 		}
 	}
 	return m, err
+}
+
+// allManifests reads those of every folder, under whatever path it was named.
+func allManifests(store *atomstore.Store) (all []manifest, err error) {
+	files, err := store.StateFiles()
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range files {
+		if strings.HasPrefix(file, "site-") && strings.HasSuffix(file, ".txt") {
+			m, err := readManifest(store, file)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, m)
+		}
+	}
+	return all, nil
 }
 
 func (m manifest) save(store *atomstore.Writer, dir string) error {

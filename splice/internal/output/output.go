@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"iter"
 	"maps"
 	"os"
 	"path"
@@ -25,35 +26,72 @@ import (
 // stageDir, in the folder, holds new files until all have been rendered.
 const stageDir = ".vesper-stage"
 
+// A Folder is where a site is written.
+type Folder struct {
+	Dir string
+	// FirstTemplate is the output of the first of template_files, if there are any.
+	FirstTemplate string
+	// Inputs lists the files and folders that the planet is made from, which are never written
+	// to or removed. It is called only if something is to change.
+	Inputs func() []string
+}
+
 // An Update is the difference between a folder and a site, staged.
 type Update struct {
 	// Written and Removed are sorted paths.
 	Written, Removed []string
-	// Spared are the paths of the extra routes that gave way to someone else's files.
-	Spared []string
+	// Spared are the paths of the extra routes that gave way to someone else's files, and
+	// Blocked those of the routes that gave way to an input.
+	Spared, Blocked []string
 
 	dir    string
 	store  *atomstore.Writer
 	stage  *disk.Stage
 	change *disk.Change
+	inputs func() map[string]bool
 
-	mu          sync.Mutex
-	last, next  manifest
-	differences bool // between last and next
+	recordFile string
+	recordText []byte
+	record     func() record
+	last       manifest
+	manifests  []manifest // last, and without a record all the others
+	// thorough says that every route is rendered, and the folder searched for lost pages.
+	thorough bool
+	vacated  []string // the folders of files that are no longer produced
+
+	mu       sync.Mutex
+	next     manifest
+	rendered record
+}
+
+func newUpdate(store *atomstore.Writer, f Folder, force bool) (u *Update, err error) {
+	u = &Update{dir: f.Dir, store: store, recordFile: recordFile(f.FirstTemplate), rendered: record{}}
+	u.inputs = sync.OnceValue(func() map[string]bool { return inputsIn(f.Dir, f.Inputs()) })
+	u.record = sync.OnceValue(func() record { return parseRecord(u.recordText) })
+	if u.stage, err = disk.OpenStage(f.Dir, stageDir); err != nil { // first, since it may finish a commit
+		return nil, err
+	}
+	if u.recordText, err = readRecord(filepath.Join(f.Dir, u.recordFile)); err != nil {
+		return nil, err
+	}
+	if u.last, err = readManifest(store.Store, manifestFile(f.Dir)); err != nil {
+		return nil, err
+	}
+	u.change, u.next, u.manifests = u.stage.Change(), make(manifest, len(u.last)), []manifest{u.last}
+	u.thorough = force || u.last[u.recordFile] != entryOfRecord(u.recordText, len(u.last)-1)
+	if u.recordText == nil {
+		u.manifests, err = allManifests(store.Store)
+	}
+	return u, err
 }
 
 // Prepare renders what has changed, and leaves the folder as it is. With force it renders
 // everything. The caller closes the result.
-func Prepare(ctx context.Context, store *atomstore.Writer, dir string, s *site.Site, force bool) (*Update, error) {
-	last, err := readManifest(store.Store, dir)
+func Prepare(ctx context.Context, store *atomstore.Writer, f Folder, s *site.Site, force bool) (*Update, error) {
+	u, err := newUpdate(store, f, force)
 	if err != nil {
 		return nil, err
 	}
-	stage, err := disk.OpenStage(dir, stageDir)
-	if err != nil {
-		return nil, err
-	}
-	u := &Update{dir: dir, store: store, stage: stage, change: stage.Change(), last: last, next: make(manifest, len(s.Routes))}
 	g, ctx := errgroup.WithContext(ctx)
 	var taken atomic.Int64
 	for range runtime.GOMAXPROCS(0) + 1 { // one more, to fill the waits for the disk
@@ -63,7 +101,7 @@ func Prepare(ctx context.Context, store *atomstore.Writer, dir string, s *site.S
 				if i >= len(s.Routes) {
 					return nil
 				}
-				if err := u.refresh(s, s.Routes[i], force); err != nil {
+				if err := u.refresh(s, s.Routes[i]); err != nil {
 					return err
 				}
 			}
@@ -74,54 +112,64 @@ func Prepare(ctx context.Context, store *atomstore.Writer, dir string, s *site.S
 		return nil, errors.Join(err, u.Close())
 	}
 	u.findStale()
+	if err := u.updateRecord(); err != nil {
+		return nil, errors.Join(err, u.Close())
+	}
 	slices.Sort(u.Written)
 	slices.Sort(u.Removed)
 	return u, nil
 }
 
 // refresh stages a route's file, unless the one in the folder is right.
-func (u *Update) refresh(s *site.Site, route *site.Route, force bool) error {
+func (u *Update) refresh(s *site.Site, route *site.Route) error {
 	file := filepath.Join(u.dir, route.Path)
 	size := int64(-1)
 	if info, err := os.Stat(file); err == nil {
 		size = info.Size()
 	}
-	last, known := u.last[route.Path]
-	next, written := last, false
-	if force || !known || last.size != size || last.digest != s.Digest(route, last.facts) {
-		data, facts, err := s.Render(route)
-		if err != nil {
+	if last, known := u.last[route.Path]; !u.thorough && known && last.size == size && last.digest == s.Digest(route, last.facts) {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		u.next[route.Path] = last
+		return nil
+	}
+	data, facts, err := s.Render(route)
+	if err != nil {
+		return err
+	}
+	differs := size != int64(len(data)) || !holds(file, data)
+	switch {
+	case u.isInput(route.Path): // a material may be its own copy, and is not ours to remove later
+		if differs {
+			u.note(&u.Blocked, route.Path)
+		}
+		return nil
+	case differs && route.Extra && size > 0 && !u.mayReplace(route.Path):
+		u.note(&u.Spared, route.Path)
+		return nil
+	case differs:
+		if err := u.change.Put(route.Path, data); err != nil {
 			return err
 		}
-		next = record{digest: s.Digest(route, facts), facts: facts, size: int64(len(data))}
-		if written = size != next.size || !holds(file, data); written {
-			ours := known && (last.size == size || size == 0 || last == inFlight)
-			if route.Extra && size >= 0 && !ours && u.spare(route.Path) {
-				return nil
-			}
-			if err := u.change.Put(route.Path, data); err != nil {
-				return err
-			}
-		}
+		u.note(&u.Written, route.Path)
 	}
+	next, hash := entry{digest: s.Digest(route, facts), facts: facts, size: int64(len(data))}, hashOf(data)
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.next[route.Path], u.differences = next, u.differences || next != last
-	if written {
-		u.Written = append(u.Written, route.Path)
-	}
+	u.next[route.Path], u.rendered[route.Path] = next, hash
 	return nil
 }
 
-// spare leaves a file to its owner, and reports that, unless it shows that Vesper wrote it.
-func (u *Update) spare(name string) bool {
-	if old, err := os.ReadFile(filepath.Join(u.dir, name)); err == nil && site.Signed(old) {
-		return false
-	}
+func (u *Update) note(list *[]string, name string) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	u.Spared = append(u.Spared, name)
-	return true
+	*list = append(*list, name)
+}
+
+// mayReplace reports whether the file in a route's place is Vesper's.
+func (u *Update) mayReplace(name string) bool {
+	old, err := os.ReadFile(filepath.Join(u.dir, name))
+	return err == nil && (site.Signed(old) || u.wrote(name, old))
 }
 
 func holds(file string, data []byte) bool {
@@ -132,45 +180,66 @@ func holds(file string, data []byte) bool {
 // findStale stages the removal of files that are no longer produced. One that someone has
 // replaced with a file of their own stays.
 func (u *Update) findStale() {
-	for name, last := range u.last {
-		if _, ok := u.next[name]; ok {
+	stale := map[string]bool{}
+	consider := func(names iter.Seq[string]) {
+		for name := range names {
+			if _, current := u.next[name]; !current && name != u.recordFile {
+				stale[name] = true
+			}
+		}
+	}
+	for _, m := range u.manifests {
+		consider(maps.Keys(m))
+	}
+	if u.thorough {
+		consider(maps.Keys(u.record()))
+		consider(slices.Values(u.unrecorded()))
+	}
+	for name := range stale {
+		file := filepath.Join(u.dir, name)
+		if _, listed := u.last[name]; listed {
+			u.vacated = append(u.vacated, path.Dir(name))
+		}
+		if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || u.isInput(name) {
 			continue
 		}
-		u.differences = true
-		info, err := os.Lstat(filepath.Join(u.dir, name))
-		if err == nil && info.Mode().IsRegular() && (info.Size() == last.size || last == inFlight) {
+		if data, err := os.ReadFile(file); err == nil && u.wrote(name, data) {
 			u.change.Remove(name)
-			u.Removed = append(u.Removed, name)
+			u.Removed, u.vacated = append(u.Removed, name), append(u.vacated, path.Dir(name))
 		}
 	}
 }
 
-// Commit changes the folder, durably.
-func (u *Update) Commit() error {
-	if len(u.Written) > 0 {
-		// The manifest is in the store, and cannot change in one step with the folder. If a crash
-		// comes between the two, this one has the next build look at those files again.
-		pending := maps.Clone(u.last)
-		for _, name := range u.Written {
-			pending[name] = inFlight
-		}
-		if err := pending.save(u.store, u.dir); err != nil {
-			return err
+// updateRecord stages the folder's record, and enters it in the manifest.
+func (u *Update) updateRecord() error {
+	if !u.thorough && len(u.rendered) == 0 && len(u.next) == len(u.last)-1 {
+		u.next[u.recordFile] = u.last[u.recordFile]
+		return nil
+	}
+	for name := range u.next {
+		if _, ok := u.rendered[name]; !ok {
+			u.rendered[name] = u.record()[name]
 		}
 	}
+	text := u.rendered.encode()
+	u.next[u.recordFile] = entryOfRecord(text, len(u.next))
+	if bytes.Equal(text, u.recordText) {
+		return nil
+	}
+	return u.change.Put(u.recordFile, text)
+}
+
+// Commit changes the folder, durably. If a crash comes before the manifest is saved, that no
+// longer matches the record, and the next build looks at every file.
+func (u *Update) Commit() error {
 	if err := u.stage.Commit(u.change); err != nil {
 		return err
 	}
-	vacated := map[string]bool{}
-	for name := range u.last {
-		if _, kept := u.next[name]; !kept {
-			vacated[path.Dir(name)] = true
-		}
-	}
-	if err := disk.Prune(u.dir, slices.Sorted(maps.Keys(vacated))...); err != nil {
+	slices.Sort(u.vacated)
+	if err := disk.Prune(u.dir, slices.Compact(u.vacated)...); err != nil {
 		return err
 	}
-	if !u.differences && len(u.Written) == 0 {
+	if maps.Equal(u.last, u.next) {
 		return nil
 	}
 	return u.next.save(u.store, u.dir)

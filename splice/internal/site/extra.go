@@ -18,6 +18,7 @@ var signatures = []string{
 	`<meta name="generator" content="Vesper"`,
 	`>Vesper</generator>`,
 	`{"version":"https://jsonfeed.org/version/1.1","title":`,
+	"vesperSearch([",
 	"PRODID:-//Vesper//",
 }
 
