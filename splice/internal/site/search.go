@@ -26,7 +26,7 @@ func (s *Site) addSearch() {
 		s.add(paths[i], 0, func(*rendering) ([]byte, error) { return s.searchScript(items) }).items = items
 	}
 	paths = append(s.addEventSearch(), paths...)
-	s.addPage("search.html", "search.html", "search", digest.Sum(len(paths)), func(_ *rendering, p *view.Page) { p.Scripts = paths })
+	s.addPage("search.html", "search.html", "search", digest.Sum(0).Text(paths...), func(_ *rendering, p *view.Page) { p.Scripts = paths })
 }
 
 func (s *Site) searchScript(items []*catalog.Item) ([]byte, error) {

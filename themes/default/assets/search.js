@@ -126,6 +126,7 @@
       if (waiting.length === 0) {
         progress = ending;
         show();
+        place = null;
         return;
       }
       const script = document.createElement("script");
