@@ -3,6 +3,7 @@ package readinglist
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ const (
 	maxOptionBytes = 32 << 20
 	optionCost     = 32
 )
+
+var editionSection = regexp.MustCompile(`(?i)^\s*edition\s*:`)
 
 // readConfig lists the sources of another planet's config.ini or planet.ini.
 func readConfig(text string) ([]Member, error) {
@@ -31,7 +34,7 @@ func readConfig(text string) ([]Member, error) {
 		}
 		m := &defaults
 		switch address := file.Address(s); {
-		case address == "" || strings.EqualFold(address, "Planet") || programs[address]:
+		case address == "" || strings.EqualFold(address, "Planet") || programs[address] || editionSection.MatchString(address):
 			continue
 		case !strings.EqualFold(address, "DEFAULT"):
 			if _, ok := index[address]; !ok {
