@@ -62,6 +62,9 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err != nil {
 			return Report{}, err
 		}
+		if err := recordTags(w, site); err != nil {
+			return Report{}, errors.Join(err, update.Close())
+		}
 		if err := errors.Join(update.Commit(), update.Close()); err != nil {
 			return Report{}, err
 		}

@@ -203,6 +203,38 @@ func crowd() (posts []*atomstore.Entry) {
 	return posts
 }
 
+func TestTagStaysWhileItHasPosts(t *testing.T) {
+	for _, recorded := range []bool{true, false} {
+		p, backlog := newPlanet(t), post("1", 9, "Owls")
+		backlog.Marks = atomstore.Backlog
+		p.add(post("2", 8, "owls"))
+		p.add(backlog)
+		p.build()
+		if feed := p.read("tags/owls.xml"); strings.Count(feed, "<entry") != 2 {
+			t.Errorf("the feed does not hold what the page lists:\n%s", feed)
+		}
+		if !recorded { // as in a store of an earlier version
+			p.check(os.Remove(filepath.Join(p.cache, "state", "tags.json")))
+		}
+		p.add(append(crowd(), post("3", 7, "larks"), post("4", 6, "larks"))...)
+		p.build()
+
+		p.check(os.RemoveAll(p.output))
+		p.sources = p.sources[1:]
+		p.build()
+		if !strings.Contains(p.read("tags/owls.html"), "/post/1") || strings.Count(p.read("tags/owls.xml"), "<entry") != 1 {
+			t.Error("the page or the feed lacks the tag's last post")
+		}
+		p.sources = p.sources[1:]
+		p.build()
+		for _, name := range []string{"owls.html", "owls.xml", "larks.html"} {
+			if _, err := os.Stat(filepath.Join(p.output, "tags", name)); err == nil {
+				t.Errorf("there is a %s", name)
+			}
+		}
+	}
+}
+
 func TestLargePostsWithManyTags(t *testing.T) {
 	p, posts := newPlanet(t), append(crowd(), crowd()[0])
 	posts[3].ID, posts[3].Links = "no link", nil
