@@ -78,6 +78,9 @@ type Planet struct {
 	PollInterval      time.Duration
 	AdminPasswordFile string
 
+	AnnounceCommand []string // the program and its arguments
+	AnnounceTimeout time.Duration
+
 	XMPPJID            string
 	XMPPPasswordFile   string
 	XMPPServer         string

@@ -21,7 +21,7 @@ func withoutUser(s string) string       { return address.WithoutUser(s) }
 // expose puts a value among the options that templates see, unless it is secret.
 func expose(into map[string]string, v value) {
 	switch {
-	case v.borrowed || isSecret(v.Key):
+	case v.borrowed || isSecret(v.Key) || v.Key == "announce_command": // its arguments may hold a token
 		delete(into, v.Key)
 	case v.Key == "name" || v.Key == "owner_name":
 		into[v.Key] = readName(v.text)

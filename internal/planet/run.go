@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/spider"
 	"github.com/vesper-planet/vesper/splice"
 )
@@ -126,6 +127,9 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 			return err
 		}
 	}
+	if err := arrival.SetQueueing(w, len(p.Config.Planet.AnnounceCommand) > 0); err != nil {
+		return err
+	}
 	build := p.splicer.Build
 	if steps.Pass.Force {
 		build = p.splicer.Rebuild
@@ -150,6 +154,9 @@ func (p *Planet) publish(ctx context.Context, w *atomstore.Writer, built splice.
 		if err := p.splicer.Announce(ctx, w, built.Site, p.xmpp); err != nil {
 			warnings = append(warnings, "publishing over XMPP: "+err.Error())
 		}
+	}
+	if err := p.announce(ctx, func(f func(*atomstore.Writer) error) error { return f(w) }); err != nil {
+		warnings = append(warnings, "announce_command: "+err.Error())
 	}
 	if err := p.ping(ctx, w); err != nil {
 		warnings = append(warnings, err.Error())

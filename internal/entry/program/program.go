@@ -57,26 +57,14 @@ func (p Program) run(ctx context.Context, input []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	timeout := p.Timeout
-	if timeout <= 0 {
-		timeout = defaultTimeout
-	}
-	late := fmt.Errorf("stopped at the time limit of %s", timeout)
-	if p.TimeoutOption != "" {
-		late = fmt.Errorf("%w (%s)", late, p.TimeoutOption)
-	}
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
+	ctx, cancel := withTimeout(ctx, p.Timeout, p.TimeoutOption)
 	defer cancel()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 
 	stdout := &bounded{limit: max(minOutputLimit, outputGrowth*len(input)), stop: stop}
-	var stderr tail
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(input), stdout, &stderr
-	cmd.Env = environment()
-	cmd.WaitDelay = pipeGrace
-	isolate(cmd)
+	cmd, stderr := prepare(ctx, argv, input)
+	cmd.Stdout = stdout
 
 	err = cmd.Run()
 	if errors.Is(err, exec.ErrWaitDelay) {
@@ -92,13 +80,35 @@ func (p Program) run(ctx context.Context, input []byte) ([]byte, error) {
 		return stdout.data, nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case errors.As(err, &exit) && exit.ExitCode() == 1 && len(stdout.data)+len(stderr) == 0:
+	case errors.As(err, &exit) && exit.ExitCode() == 1 && len(stdout.data)+len(*stderr) == 0:
 		return nil, nil
 	}
-	if message := stderr.message(isStylesheet(p.Path)); message != "" {
-		return nil, fmt.Errorf("%w: %s", err, message)
+	return nil, stderr.explain(err, isStylesheet(p.Path))
+}
+
+// ErrTimeout says that a program was stopped for taking too long.
+var ErrTimeout = errors.New("stopped at the time limit")
+
+func withTimeout(ctx context.Context, timeout time.Duration, option string) (context.Context, context.CancelFunc) {
+	if timeout <= 0 {
+		timeout = defaultTimeout
 	}
-	return nil, err
+	late := fmt.Errorf("%w of %s", ErrTimeout, timeout)
+	if option != "" {
+		late = fmt.Errorf("%w (%s)", late, option)
+	}
+	return context.WithTimeoutCause(ctx, timeout, late)
+}
+
+// prepare returns a command that ends with ctx, children and all, and what it will write to standard error.
+func prepare(ctx context.Context, argv []string, input []byte) (*exec.Cmd, *tail) {
+	stderr := new(tail)
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(input), stderr
+	cmd.Env = environment()
+	cmd.WaitDelay = pipeGrace
+	isolate(cmd)
+	return cmd, stderr
 }
 
 // environment is Vesper's own without its secrets.
@@ -140,6 +150,14 @@ func (t *tail) Write(p []byte) (int, error) {
 		*t = slices.Delete(*t, 0, extra)
 	}
 	return len(p), nil
+}
+
+// explain adds the program's message, if it left one, to its failure.
+func (t tail) explain(err error, first bool) error {
+	if message := t.message(first); message != "" {
+		return fmt.Errorf("%w: %s", err, message)
+	}
+	return err
 }
 
 // message returns the last line, made fit for a log. With first, it adds the first line,

@@ -7,13 +7,13 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"net/url"
 	"os"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/version"
@@ -235,16 +235,11 @@ func (s *Site) PagesOf(it *catalog.Item) []string {
 
 // URL returns the public address of a path, or "" if the planet has no link.
 func (s *Site) URL(path string) string {
-	base, err := url.Parse(s.options.Link)
-	if err != nil || base.Host == "" {
+	folder := address.Folder(s.options.Link)
+	if folder == "" {
 		return ""
 	}
-	// A link names the site's folder, with or without a slash, or else its front page.
-	if folder, file := splitPath(base.Path); strings.HasSuffix(file, ".html") || strings.HasSuffix(file, ".htm") {
-		base.Path, base.RawPath = folder, ""
-	}
-	base.RawQuery, base.Fragment, base.User = "", "", nil
-	return strings.TrimSuffix(base.String(), "/") + "/" + s.locate(path)
+	return folder + s.locate(path)
 }
 
 func splitPath(path string) (folder, file string) {

@@ -1,0 +1,205 @@
+// Package arrival records when each post reached the planet, and which posts have yet to be
+// announced. Start with Record.
+//
+// A post arrives with the first build that has it, so those of a folder arrive like any other.
+// Its key is kept for as long as its source is: a post that leaves and comes back is not new.
+package arrival
+
+import (
+	"errors"
+	"maps"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// summariesFile, in the state, holds a summary for each source, so that a build reads the
+// times of only those sources that have changed.
+const summariesFile = "arrivals.json"
+
+func timesFile(source atomstore.SourceKey) string { return string(source) + ".arrivals.json" }
+
+// times are a source's arrivals, in seconds since 1970.
+type times map[atomstore.EntryKey]int64
+
+// A summary is a source as the last build found it.
+type summary struct {
+	// Sum is that of the entries' keys.
+	Sum uint64 `json:"sum,string"`
+	// Newest and Approved are in seconds since 1970.
+	Newest   int64  `json:"newest"`
+	Approved int64  `json:"approved,omitempty"`
+	Settings string `json:"settings,omitempty"`
+}
+
+func summarize(s *catalog.Source) summary {
+	sum := summary{Newest: s.LastPost.Unix(), Settings: s.State.Settings}
+	if !s.State.Approved.IsZero() {
+		sum.Approved = s.State.Approved.Unix()
+	}
+	for i := range s.Items {
+		sum.Sum += uint64(s.Items[i].Key)
+	}
+	return sum
+}
+
+// IsPost reports whether an item is one that others are told of, unless it is hidden or a duplicate.
+func IsPost(it *catalog.Item) bool {
+	return !it.Marks.Has(atomstore.CalendarOnly | atomstore.Backlog | atomstore.Stub)
+}
+
+// estimate returns the earliest time at which a post can have arrived.
+func estimate(it *catalog.Item, now time.Time) int64 {
+	at := it.Place().Unix()
+	if !it.Marks.Has(atomstore.Imported) {
+		at = max(at, it.Source.State.FirstSuccess.Unix())
+	}
+	return min(at, now.Unix())
+}
+
+// A Book reads the times of arrival. It needs no lock.
+type Book struct {
+	store    *atomstore.Store
+	now      time.Time
+	bySource map[atomstore.SourceKey]times
+}
+
+// Open returns the book of a store.
+func Open(store *atomstore.Store, now time.Time) *Book {
+	return &Book{store, now, map[atomstore.SourceKey]times{}}
+}
+
+// of returns nil if the source has no record, or a damaged one.
+func (b *Book) of(source atomstore.SourceKey) (times, error) {
+	if t, ok := b.bySource[source]; ok {
+		return t, nil
+	}
+	t, err := state.Read[times](b.store, timesFile(source))
+	b.bySource[source] = *t
+	return *t, state.Tolerate(err)
+}
+
+// Arrived returns when a post reached the planet.
+func (b *Book) Arrived(it *catalog.Item) (time.Time, error) {
+	t, err := b.of(it.Source.Key)
+	at, recorded := t[it.Key]
+	switch {
+	case t != nil && !recorded: // the next build will find it
+		at = b.now.Unix()
+	case !recorded || at > b.now.Unix(): // the latter is the work of a wrong clock
+		at = estimate(it, b.now)
+	}
+	return time.Unix(at, 0), err
+}
+
+// Record notes the posts that no earlier build had, and adds those that are news to the queue, if there is one.
+func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
+	saved, err := state.Read[map[atomstore.SourceKey]summary](w.Store, summariesFile)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}}
+	summaries := make(map[atomstore.SourceKey]summary, len(c.Sources))
+	var changed []atomstore.SourceKey
+	for _, s := range c.Sources {
+		if s.Folder == "" && s.State.FirstSuccess.IsZero() || s.IsList {
+			continue // its first reading is yet to come
+		}
+		summaries[s.Key] = summarize(s)
+		if last, known := (*saved)[s.Key]; !known || last != summaries[s.Key] {
+			before := len(r.arrived)
+			if err := r.add(s, last, known); err != nil {
+				return err
+			}
+			if len(r.arrived) > before || !known {
+				changed = append(changed, s.Key)
+			}
+		}
+	}
+	var dropped []atomstore.SourceKey
+	for key, last := range *saved {
+		// A source that a mistake has taken out of the config keeps its record, as it does its posts.
+		if _, present := summaries[key]; !present && w.Has(key) {
+			summaries[key] = last
+		} else if !present {
+			dropped = append(dropped, key)
+		}
+	}
+	if len(changed) == 0 && maps.Equal(summaries, *saved) {
+		return nil
+	}
+
+	change := w.Change("")
+	err = errors.Join(r.discountCopies(c), state.Write(change, summariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, now))
+	for _, key := range changed {
+		err = errors.Join(err, state.Write(change, timesFile(key), new(r.book.bySource[key])))
+	}
+	for _, key := range dropped {
+		err = errors.Join(err, change.SetState(timesFile(key), nil))
+	}
+	if err != nil {
+		return err
+	}
+	return w.Commit(change)
+}
+
+type recorder struct {
+	book *Book
+	// arrived holds the items that no earlier build had, and says of each whether it is news.
+	arrived map[*catalog.Item]bool
+}
+
+func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
+	t, err := r.book.of(s.Key)
+	if err != nil {
+		return err
+	}
+	if t == nil {
+		t, known = times{}, false
+		r.book.bySource[s.Key] = t
+	}
+	now := summarize(s)
+	for i := range s.Items {
+		it := &s.Items[i]
+		if _, recorded := t[it.Key]; recorded || !IsPost(it) {
+			continue
+		}
+		// Other options, such as a wider filter or a former address, let in posts that are not new.
+		old := !known || it.Marks.Has(atomstore.Imported) || now.Settings != last.Settings && it.Place().Unix() < last.Newest
+		if t[it.Key] = r.book.now.Unix(); old {
+			t[it.Key] = estimate(it, r.book.now)
+		}
+		// What a feed listed while it was suspect comes in as a new feed's would.
+		r.arrived[it] = !old && now.Approved == last.Approved
+	}
+	return nil
+}
+
+// discountCopies deals with a post that has taken the place of its copy from another source.
+// It arrived when the copy did.
+func (r *recorder) discountCopies(c *catalog.Catalog) error {
+	for _, s := range c.Sources {
+		for i := range s.Items {
+			it := &s.Items[i]
+			if it.Original == nil || it.Marks.Has(atomstore.Stub) {
+				continue
+			}
+			_, copyIsNew := r.arrived[it]
+			if _, originalIsNew := r.arrived[it.Original]; copyIsNew || !originalIsNew {
+				continue
+			}
+			at, err := r.book.Arrived(it)
+			if err != nil {
+				return err
+			}
+			if !IsPost(it) {
+				at = it.Place()
+			}
+			t := r.book.bySource[it.Original.Source.Key]
+			t[it.Original.Key], r.arrived[it.Original] = min(t[it.Original.Key], at.Unix()), false
+		}
+	}
+	return nil
+}
