@@ -158,7 +158,7 @@ func (in *ingest) hold(b *batch.Batch, rows []atomstore.Row, items []*item) bool
 	}
 	suspect.Title = fmt.Sprintf("%.80s", suspect.Title)
 	if shown := s.Shown(r.Address()); s.Suspect == nil {
-		in.report.news(shown, fmt.Sprintf("%s; %s\nhint: if it is genuine, run vesper approve %s; if not, vesper retire %[3]s", suspect.Notice(), suspect.Evidence(), shown))
+		in.report.news(shown, fmt.Sprintf("%s; %s\nhint: if it is genuine, run vesper approve %s; if not, vesper retire %[3]s", suspect.Notice(), suspect.Evidence(), address.ForShell(shown)))
 	}
 	s.Suspect, s.Contact = &suspect, r.last.Contact
 	s.Validators, s.WaitUntil, s.Hub, s.Topic = r.contact.Validators, r.contact.WaitUntil, "", ""

@@ -54,7 +54,8 @@ func (a *app) root() *cobra.Command {
 
 	root.AddCommand(
 		a.spiderCommand(), a.spliceCommand(), a.checkCommand(), a.statusCommand(), a.eventsCommand(),
-		a.initCommand(), a.addCommand(), a.removeCommand(), a.hideCommand(), a.whyCommand(),
+		a.initCommand(), a.addCommand(), a.moveCommand(), a.approveCommand(), a.retireCommand(), a.removeCommand(),
+		a.hideCommand(), a.whyCommand(),
 		a.expungeCommand(), a.verifyCommand(), a.importCommand(), a.themeCommand(), a.serveCommand(),
 	)
 	return root

@@ -4,6 +4,7 @@ package address
 import (
 	"net/url"
 	"strings"
+	"unicode"
 )
 
 // Canonical returns one spelling for the web addresses that nearly always lead to the same
@@ -66,6 +67,18 @@ func split(address string) (host, rest string, ok bool) {
 	host = host[strings.LastIndexByte(host, '@')+1:]
 	host = strings.TrimSuffix(strings.TrimSuffix(host, ":80"), ":443")
 	return strings.TrimPrefix(host, "www."), rest, host != ""
+}
+
+// ForShell returns an address as one word of a command that the operator may paste. It may have come
+// from a stranger's list.
+func ForShell(address string) string {
+	safe := func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(":/._-%@+,=", r)
+	}
+	if !strings.ContainsFunc(address, func(r rune) bool { return !safe(r) }) {
+		return address
+	}
+	return "'" + strings.ReplaceAll(address, "'", `'\''`) + "'"
 }
 
 // HasEmail reports whether s holds an e-mail address. A handle such as @jo@example.org is none.

@@ -44,9 +44,10 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 		}
 	}
 	s.Name, s.Link, s.Kind = "", "", ""
+	s.Section, s.Formerly, s.Retired, s.Approved = s.Address, nil, Day{}, Day{Always: list.Approved.Always}
 	s.Options = make(map[string]string, len(list.Options)+len(options))
 	for key, text := range list.Options {
-		if key != "name" && key != "link" && key != "content_type" {
+		if !slices.Contains([]string{"name", "link", "content_type", "formerly", "retired", "members"}, key) {
 			s.Options[key] = text
 		}
 	}
@@ -60,6 +61,10 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 			s.Refused = append(s.Refused, v.Key)
 		}
 	}
+	for key, text := range list.Members[s.Section] {
+		l.setSource(&s, literal(key, text, list.Pos))
+	}
+	s.Address = s.Addresses()[0]
 	l.findOwnFilters(&s)
 	if len(l.errors) > 0 {
 		return Source{}, fmt.Errorf("%s lists %s: %s", list.Address, s.Address, l.errors[0].Message)

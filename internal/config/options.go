@@ -4,9 +4,12 @@ import "time"
 
 // Source is one subscription, with all that it inherits filled in.
 type Source struct {
-	// Address is the section's name without credentials: the source's key, fit to
-	// be shown. A path stays as written, so that a planet can be moved.
-	Address string
+	// Section is the section's name without credentials, fit to be shown. A path stays as
+	// written, so that a planet can be moved.
+	Section string
+	// Address is the source's key in the store: Section, or for one that has moved, one of Formerly.
+	Address  string
+	Formerly []string
 	// URL is what to fetch. It may hold credentials: never show or store it. A
 	// path has become an absolute file: URL; webcal: and unknown schemes are as written.
 	URL  string
@@ -16,6 +19,10 @@ type Source struct {
 	List    string   // the Address of the reading list that named it, else ""
 	Remote  bool     // a stranger's list chose its address and display options
 	Refused []string // the options that such a list was not allowed to set
+
+	Retired, Approved Day
+	// Members are the options that a reading list's section gives to single members, by address.
+	Members map[string]map[string]string
 
 	Name          string
 	Link          string
@@ -77,6 +84,12 @@ func init() {
 		"faceheight":    {display: true, inherited: true},
 		"authoritative": {source: set(boolean, func(s *Source) *bool { return &s.Authoritative })},
 		"private":       {source: set(boolean, func(s *Source) *bool { return &s.Private })},
+
+		// Moving and lapsing.
+		"formerly": {source: set(formerAddresses, func(s *Source) *[]string { return &s.Formerly })},
+		"retired":  {source: set(day, func(s *Source) *Day { return &s.Retired })},
+		"approved": {source: set(day, func(s *Source) *Day { return &s.Approved })},
+		"members":  {source: set(memberOptions, func(s *Source) *map[string]map[string]string { return &s.Members })},
 
 		// Files.
 		"cache_directory":      {fallback: "cache", planet: set(oneLine, func(p *Planet) *string { return &p.CacheDirectory })},

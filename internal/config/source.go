@@ -19,7 +19,7 @@ func (l *loader) sources() []Source {
 		}
 		sources = append(sources, base)
 		src := &sources[len(sources)-1]
-		src.Address, src.Pos = s.address, s.pos
+		src.Section, src.Address, src.Pos = s.address, s.address, s.pos
 		src.URL, src.Path = l.locate(s.name)
 		src.Options = maps.Clone(base.Options)
 		for _, v := range perSource {
@@ -33,7 +33,9 @@ func (l *loader) sources() []Source {
 		}
 		l.findOwnFilters(src)
 		l.checkSource(src)
+		src.Address = src.Addresses()[0]
 	}
+	l.checkFormerly(sources)
 	return sources
 }
 

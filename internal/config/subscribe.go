@@ -135,27 +135,13 @@ func (sub Subscription) slug(taken map[string]bool) string {
 // RemoveSource takes a source's sections out of every file that has them, and
 // leaves the comment lines. It fails with [ErrNotFound] if there is none.
 func RemoveSource(files []string, address string) error {
-	address = publicAddress(address)
-	found, err := edit(files, func(f *ini.File, e *ini.Editor) bool {
-		found := false
-		for _, s := range f.Sections {
-			name := f.Address(s)
-			if name == "" || isPlanet(name) || isDefaults(name) || publicAddress(name) != address {
-				continue
-			}
-			found = true
-			e.Delete(s.Pos.Line)
-			for _, v := range s.Values {
-				e.DeleteValue(v)
-			}
-			if above := s.Pos.Line - 1; e.IsEmpty(above) && e.IsEmpty(s.LastLine()+1) {
-				e.Delete(above)
-			}
+	return editSource(files, address, func(_ *ini.File, s ini.Section, e *ini.Editor) {
+		e.Delete(s.Pos.Line)
+		for _, v := range s.Values {
+			e.DeleteValue(v)
 		}
-		return found
+		if above := s.Pos.Line - 1; e.IsEmpty(above) && e.IsEmpty(s.LastLine()+1) {
+			e.Delete(above)
+		}
 	})
-	if err == nil && !found {
-		return fmt.Errorf("%s is %w", address, ErrNotFound)
-	}
-	return err
 }

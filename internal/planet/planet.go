@@ -69,6 +69,9 @@ func Open(o Options) (*Planet, error) {
 	if p.Store, err = atomstore.Open(c.Planet.CacheDirectory); err != nil {
 		return nil, err
 	}
+	for i := range c.Sources {
+		p.settleKey(&c.Sources[i])
+	}
 	p.connect()
 	p.spider = spider.New(p.spiderOptions())
 	return p, nil

@@ -26,7 +26,9 @@ func (p *Planet) Sources() ([]config.Source, error) {
 	sources = slices.Clone(sources)
 	depth := make(map[string]int, len(sources))
 	for _, s := range sources {
-		depth[s.Address] = 1
+		for _, address := range s.Addresses() {
+			depth[address] = 1
+		}
 	}
 	for i := 0; i < len(sources); i++ {
 		list := sources[i]
@@ -42,12 +44,16 @@ func (p *Planet) Sources() ([]config.Source, error) {
 			switch {
 			case err != nil:
 				p.warnings.add(config.Problem{Pos: list.Pos, Message: err.Error()})
-			case depth[member.Address] != 0:
+			case slices.ContainsFunc(member.Addresses(), func(a string) bool { return depth[a] != 0 }):
 			case member.Kind.IsList() && depth[list.Address] >= maxListDepth:
 				p.warnings.add(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
 					"%s lists %s: past the limit of %d lists within each other", list.Address, member.Address, maxListDepth)})
 			default:
-				depth[member.Address], sources = depth[list.Address]+1, append(sources, member)
+				p.settleKey(&member)
+				for _, address := range member.Addresses() {
+					depth[address] = depth[list.Address] + 1
+				}
+				sources = append(sources, member)
 				for _, option := range member.Refused {
 					p.warnings.add(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
 						"%s: a remote list may not set %.40q, so that is ignored", list.Address, option)})
@@ -84,7 +90,7 @@ func (p *Planet) member(list config.Source, m state.Member) (config.Source, erro
 func (p *Planet) spiderSources(sources []config.Source) []spider.Source {
 	out := make([]spider.Source, 0, len(sources))
 	for _, s := range sources {
-		if s.Kind != config.KindAtomStore {
+		if s.Kind != config.KindAtomStore && !p.isRetired(s) {
 			out = append(out, p.spiderSource(s))
 		}
 	}
@@ -101,6 +107,12 @@ func (p *Planet) spiderSource(s config.Source) spider.Source {
 		FutureDates:  s.FutureDates,
 		NewFeedItems: s.NewFeedItems,
 		Filters:      p.filters.of(s),
+	}
+	if source.Approved, source.AlwaysApproved = s.Approved.End(p.zone()), s.Approved.Always; len(s.Formerly) > 0 {
+		source.Aliases = slices.DeleteFunc(s.Addresses(), func(a string) bool { return a == s.Address })
+	}
+	if s.Section != s.Address {
+		source.Current = s.Section
 	}
 	if s.Remote {
 		source.List = s.List
@@ -122,9 +134,10 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			IsList:        s.Kind.IsList(),
 			File:          s.Path,
 			Authoritative: s.Authoritative,
-			Private:       s.Private,
-			Timezone:      zone,
-			ItemsPerFeed:  s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
+			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.zone()),
+			Private:      s.Private,
+			Timezone:     zone,
+			ItemsPerFeed: s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
 			Language: s.Language, Editions: s.Editions,
 			Options: s.Options,
 		}

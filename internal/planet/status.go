@@ -38,7 +38,7 @@ type Total struct {
 	Sources int
 }
 
-var byUrgency = []state.Health{state.Failing, state.Gone, state.Moved, state.OK, state.New, state.Inactive}
+var byUrgency = []state.Health{state.Suspected, state.Failing, state.Gone, state.Moved, state.OK, state.New, state.Inactive, state.Retired}
 
 // Urgency is less for a state that needs the operator sooner.
 func Urgency(h state.Health) int { return slices.Index(byUrgency, h) }
@@ -77,8 +77,11 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 			continue
 		}
 		notes := []string{s.Message, deadLinks(s.State.DeadLinks)}
+		if s.Health == state.Suspected {
+			notes = append(notes, s.State.Suspect.Evidence())
+		}
 		if twin := duplicateOf(s, feeds); twin != nil {
-			notes = append(notes, "duplicate of "+twin.Address)
+			notes = append(notes, "duplicate of "+twin.CurrentAddress())
 		}
 		deleted, err := p.seemDeleted(c, s)
 		if err != nil {
@@ -90,7 +93,7 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 			notes = append(notes, fmt.Sprintf("its author seems to have deleted %d posts", len(deleted)))
 		}
 		statuses = append(statuses, Status{
-			URL: s.Address, Name: s.Name, State: s.Health,
+			URL: s.CurrentAddress(), Name: s.Name, State: s.Health,
 			Message:      strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; "),
 			Entries:      len(s.Items),
 			LastSuccess:  timeOrNil(s.State.LastSuccess),
@@ -107,7 +110,7 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 // seen, or one that has all of its posts.
 func duplicateOf(s *catalog.Source, seen map[string]*catalog.Source) *catalog.Source {
 	var twin *catalog.Source
-	for _, name := range []string{s.Address, s.State.Location} {
+	for _, name := range []string{s.CurrentAddress(), s.State.Location} {
 		if name = address.Canonical(name); name != "" && seen[name] == nil {
 			seen[name] = s
 		} else if name != "" && seen[name] != s {

@@ -136,11 +136,11 @@ func findSource(c *catalog.Catalog, name string, bySite bool) *catalog.Source {
 	var ofSite []*catalog.Source
 	for _, s := range c.Sources {
 		switch {
-		case s.Address == name:
+		case s.Address == name || s.Current == name:
 			return s
-		case address.Canonical(s.Address) == canonical, s.State.Location != "" && address.Canonical(s.State.Location) == canonical:
+		case address.Canonical(s.CurrentAddress()) == canonical, s.State.Location != "" && address.Canonical(s.State.Location) == canonical:
 			found = s
-		case bySite && s.Link != "" && address.Canonical(s.Link) == canonical:
+		case bySite && name != "" && (address.Canonical(s.Link) == canonical || address.Canonical(s.State.Feed.Link()) == canonical):
 			ofSite = append(ofSite, s)
 		}
 	}
@@ -161,18 +161,12 @@ func (p *Planet) Remove(ctx context.Context, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s := cmp.Or(findSource(c, name, true), findSource(c, withScheme(name), true))
-	if s == nil {
-		return "", fmt.Errorf("%s is %w", address.Public(name), config.ErrNotFound)
-	}
-	sources, err := p.Sources()
+	s, _, err := p.sourceNamed(c, name)
 	if err != nil {
 		return "", err
 	}
-	for _, source := range sources {
-		if source.Address == s.Address && source.List != "" {
-			return "", fmt.Errorf("%s comes from the reading list %s: take it out there", s.Address, source.List)
-		}
+	if s.List != "" {
+		return "", fmt.Errorf("%s comes from the reading list %s: take it out there", s.Section, s.List)
 	}
-	return s.Address, config.RemoveSource(p.options.Configs, s.Address)
+	return s.Section, config.RemoveSource(p.options.Configs, s.Section)
 }

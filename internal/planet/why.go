@@ -38,6 +38,11 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 		}
 		answers = append(answers, p.whyMerged(c, items)...)
 	}
+	for _, s := range c.Sources {
+		for _, row := range s.LaterNamed(name) {
+			answers = append(answers, fmt.Sprintf("%q from %s is hidden: it came after the day on which its source was retired", row.Headline(), describe(s)))
+		}
+	}
 	unstored, err := p.whyUnstored(c, name)
 	if answers = append(answers, unstored...); err != nil || len(answers) > 0 {
 		return answers, err
@@ -52,7 +57,7 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 	return whyUnseen(c, name), state.Tolerate(err)
 }
 
-func describe(s *catalog.Source) string { return fmt.Sprintf("%s (%s)", s.Name, s.Address) }
+func describe(s *catalog.Source) string { return fmt.Sprintf("%s (%s)", s.Name, s.CurrentAddress()) }
 
 func verdictOn(c *catalog.Catalog, it *catalog.Item, pages []string) string {
 	where := "on " + strings.Join(pages[:min(len(pages), 4)], ", ")
@@ -120,10 +125,12 @@ func whyUnseen(c *catalog.Catalog, name string) []string {
 	site := address.Site(name)
 	answers := []string{"never seen: no source has listed this address or id"}
 	for _, s := range c.Sources {
-		onSite := site == address.Site(s.Address) || site == address.Site(s.Link) ||
+		onSite := site == address.Site(s.CurrentAddress()) || site == address.Site(s.Link) ||
 			len(s.Items) > 0 && site == address.Site(s.Items[0].Link())
 		switch {
 		case site == "" || !onSite:
+		case s.Health == state.Suspected || s.Health == state.Retired:
+			answers = append(answers, strings.TrimSuffix(fmt.Sprintf("its source may be %s, which is %s: %s", describe(s), s.Health, s.Message), ": "))
 		case s.State.Error != "":
 			answers = append(answers, fmt.Sprintf("its source may be %s, which is %s since %s: %s",
 				describe(s), s.Health, s.State.FailingSince.Format(time.RFC3339), s.Message))

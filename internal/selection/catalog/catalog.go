@@ -95,7 +95,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	for first := range workers {
 		g.Go(func() (err error) {
 			for i := first; i < len(o.Sources) && err == nil; i += workers {
-				c.Sources[i], err = loadSource(ctx, index, o.Sources[i], states, &o)
+				c.Sources[i], err = loadSource(ctx, store, index, o.Sources[i], states, &o)
 			}
 			return err
 		})

@@ -147,13 +147,13 @@ func (it *Item) Nearness() int {
 		return -1
 	case site == "":
 		return 0
-	case site == address.Site(s.Address):
+	case site == address.Site(s.CurrentAddress()):
 		return 4
 	case site == address.Site(s.Link) && s.Link != s.State.Feed.Link():
 		return OwnSite
 	case site == address.Site(s.Link):
 		return claimsSite
-	case strings.HasSuffix(site, "."+address.Site(s.Link)), strings.HasSuffix(address.Site(s.Address), "."+site):
+	case strings.HasSuffix(site, "."+address.Site(s.Link)), strings.HasSuffix(address.Site(s.CurrentAddress()), "."+site):
 		return 1
 	}
 	return 0

@@ -22,6 +22,8 @@ import (
 type Settings struct {
 	// Address is the one under which spider stored the entries.
 	Address string
+	// Current is its address today, if that is another.
+	Current string
 	// Name and Link default to what the feed says.
 	Name, Link, Face string
 	// IsList marks a reading list, which has no entries of its own.
@@ -34,6 +36,9 @@ type Settings struct {
 	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
 
 	Authoritative bool
+	// Retired takes it off the blogroll. RetiredAfter, if set, leaves out its later posts and events.
+	Retired      bool
+	RetiredAfter time.Time
 	// Private keeps Address off the site, and with it the addresses that the feed gives of itself.
 	Private bool
 	// Timezone is that of the source's floating times, the planet's by default.
@@ -69,12 +74,14 @@ type Source struct {
 	// Items are all its entries, newest first. Posts and Events are those that are shown.
 	Items         []Item
 	Posts, Events []*Item
+	// Later are the posts of after its retirement, which are not among Items.
+	Later []atomstore.Row
 
 	sortName string
 	folder   *foreign.Folder
 }
 
-func loadSource(ctx context.Context, index Indexer, settings Settings, states *state.Sources, o *Options) (*Source, error) {
+func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, settings Settings, states *state.Sources, o *Options) (*Source, error) {
 	s := &Source{Settings: settings, Key: atomstore.KeyOfSource(settings.Address)}
 	var rows []atomstore.Row
 	if s.Folder != "" {
@@ -86,6 +93,7 @@ func loadSource(ctx context.Context, index Indexer, settings Settings, states *s
 		}
 		s.State = states.Of(s.Address)
 	}
+	rows = s.cutAtRetirement(store, rows)
 	s.Items = make([]Item, len(rows))
 	for i := range rows {
 		s.Items[i] = Item{Row: &rows[i], Source: s}
@@ -94,17 +102,28 @@ func loadSource(ctx context.Context, index Indexer, settings Settings, states *s
 		}
 	}
 	// Google names a calendar after its owner's e-mail address.
-	s.Name = cmp.Or(s.Name, address.WithoutEmail(clean.Line(sanitize.Text(s.State.Feed.Title.HTML))), address.Site(s.Address), path.Base(s.Address))
-	s.Link = cmp.Or(sanitize.URL(s.Link, ""), s.Publishable(s.State.Feed.Link()))
+	s.Name = cmp.Or(s.Name, address.WithoutEmail(clean.Line(sanitize.Text(s.State.Feed.Title.HTML))), address.Site(s.CurrentAddress()), path.Base(s.CurrentAddress()))
+	switch s.Link = sanitize.URL(s.Link, ""); {
+	case !s.Disowned():
+		s.Link = cmp.Or(s.Link, s.Publishable(s.State.Feed.Link()))
+	case !s.Retired || s.State.Suspect != nil:
+		s.Link = ""
+	}
 	s.sortName = Fold(s.Name)
 	s.Health, s.Message = s.State.Health(o.Now, s.LastPost, s.ActivityThreshold)
+	if s.Retired {
+		s.Health, s.Message = state.Retired, ""
+	}
 	return s, ctx.Err()
 }
+
+// CurrentAddress returns the address that the config has for the source.
+func (s *Source) CurrentAddress() string { return cmp.Or(s.Current, s.Address) }
 
 // Publishable returns an address that belongs to the source itself, or "" if it may hold the
 // source's key. Feeds repeat their own address, key and all, in their id and links.
 func (s *Source) Publishable(own string) string {
-	if s.Private || address.IsPrivate(own) {
+	if s.Private || s.Disowned() || address.IsPrivate(own) {
 		return ""
 	}
 	return own

@@ -94,10 +94,14 @@ func ScopedID(source atomstore.SourceKey, id string) string {
 
 // Address returns where others can subscribe to a source, or "" for a file or a private feed.
 func Address(s *catalog.Source) string {
-	if s.Private || address.IsPrivate(s.Address) || address.IsPrivate(s.State.Location) {
+	if s.Private || s.Disowned() || address.IsPrivate(s.CurrentAddress()) || address.IsPrivate(s.State.Location) {
 		return ""
 	}
-	return sanitize.URL(cmp.Or(s.State.Location, s.Address), "")
+	location := s.State.Location
+	if s.State.Shown(s.Address) != s.CurrentAddress() { // it was learned at a former address
+		location = ""
+	}
+	return sanitize.URL(cmp.Or(location, s.CurrentAddress()), "")
 }
 
 // publicLinks drops mailto links, and those that RFC 4287 forbids: a second alternate of one type.

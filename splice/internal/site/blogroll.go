@@ -16,7 +16,7 @@ const blogrollLength = 30
 // members returns the sources of the front page, by name: those that the blogroll and the OPML list.
 func (s *Site) members() []*catalog.Source {
 	return slices.DeleteFunc(slices.Clone(s.front.Sources), func(source *catalog.Source) bool {
-		return source.IsList || source.Outside
+		return source.IsList || source.Outside || source.Retired
 	})
 }
 

@@ -25,8 +25,8 @@ func publicMessage(message string, source *catalog.Source) string {
 	if !strings.ContainsAny(message, `/\@`) {
 		return message
 	}
-	if i := strings.LastIndexAny(source.Address, `/\`); i > 0 && !address.IsWeb(source.Address) {
-		message = strings.ReplaceAll(message, strings.TrimPrefix(source.Address[:i+1], "file://"), "")
+	if i := strings.LastIndexAny(source.CurrentAddress(), `/\`); i > 0 && !address.IsWeb(source.CurrentAddress()) {
+		message = strings.ReplaceAll(message, strings.TrimPrefix(source.CurrentAddress()[:i+1], "file://"), "")
 	}
 	message = webAddress.ReplaceAllStringFunc(message, func(a string) string {
 		if source.Publishable(a) == "" {

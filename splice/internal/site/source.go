@@ -54,7 +54,8 @@ func (s *Site) describeSources() {
 		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own
 			v.Color, calendars = calendars*5%colors, calendars+1
 		}
-		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language)
+		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language).
+			Add(uint64(source.RetiredAfter.Unix()))
 		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
 			sum = sum.Text(key, v.Options[key])
 		}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/vesper-planet/vesper/internal/planet"
+)
+
+func (a *app) retireCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "retire URL [DATE]",
+		Short: "Stop fetching a source, and keep its posts up to a day",
+		Long: `Retire writes the option retired, with DATE (as 2027-03-31) or else today, and
+rebuilds the site. The source is no longer fetched, and leaves the blogroll and
+the OPML. Its posts up to that day stay, and any later ones are hidden.`,
+		Args: cobra.RangeArgs(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := a.withPlanet(nil, func(p *planet.Planet) error {
+				source, day, err := p.Retire(cmd.Context(), args[0], append(args, "")[1])
+				if err == nil {
+					a.done("retired %s as of %s", source, day)
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+			return a.rebuild(cmd.Context(), nil)
+		},
+	}
+}

@@ -1,0 +1,150 @@
+package planet
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// settleKey chooses the address under which a source that has moved is stored: the first of its
+// addresses that the store knows. So a slip in formerly costs nothing.
+func (p *Planet) settleKey(s *config.Source) {
+	if len(s.Formerly) == 0 {
+		return
+	}
+	all := s.Addresses()
+	known := slices.IndexFunc(all, func(a string) bool { return p.knows(atomstore.KeyOfSource(a)) })
+	if s.Address = all[max(known, 0)]; known == len(all)-1 && s.Formerly[0] != s.Section {
+		p.warnings.add(config.Problem{Pos: s.Pos, Message: fmt.Sprintf(
+			"formerly: the store has nothing of %s; it must be spelt as that section's name was", s.Formerly[0])})
+	}
+}
+
+// knows reports whether a source has been read into the store.
+func (p *Planet) knows(key atomstore.SourceKey) bool { return p.Store.Has(key) || p.hasLedger(key) }
+
+// isRetired reports whether a source is no longer fetched.
+func (p *Planet) isRetired(s config.Source) bool {
+	return s.Retired.IsSet() && (s.Retired.Always || !p.options.Now().Before(s.Retired.End(p.zone()).AddDate(0, 0, -1)))
+}
+
+func (p *Planet) zone() *time.Location { return cmp.Or(p.Config.Planet.Timezone, time.UTC) }
+
+// sourceNamed returns the source that the operator means, by any of its addresses or by its site.
+func (p *Planet) sourceNamed(c *catalog.Catalog, name string) (config.Source, *catalog.Source, error) {
+	sources, err := p.Sources()
+	if err != nil {
+		return config.Source{}, nil, err
+	}
+	shown := cmp.Or(findSource(c, name, true), findSource(c, withScheme(name), true))
+	i := slices.IndexFunc(sources, func(s config.Source) bool { return shown != nil && s.Address == shown.Address })
+	if i < 0 {
+		return config.Source{}, nil, fmt.Errorf("%s is %w", address.Public(name), config.ErrNotFound)
+	}
+	return sources[i], shown, nil
+}
+
+// setOption sets an option of a source: in its section, or in that of the list that brought it.
+func (p *Planet) setOption(s config.Source, key string, values ...string) error {
+	if s.List == "" {
+		return config.SetOption(p.options.Configs, s.Section, key, strings.Join(values, " "))
+	}
+	sources, err := p.Sources()
+	if err != nil {
+		return err
+	}
+	list := s
+	for list.List != "" {
+		list = sources[slices.IndexFunc(sources, func(other config.Source) bool { return other.Address == list.List })]
+	}
+	return config.SetMemberOption(p.options.Configs, list.Section, s.Section, key, values...)
+}
+
+// Approve records in the config that a suspect feed is genuine, and returns its address.
+// The feed's posts come in when it is next read.
+func (p *Planet) Approve(ctx context.Context, name string) (source string, err error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	s, shown, err := p.sourceNamed(c, name)
+	if err != nil {
+		return "", err
+	}
+	if shown.Health != state.Suspected {
+		return "", fmt.Errorf("%s is not held back: it is %s", s.Section, shown.Health)
+	}
+	// Later than the suspicion and than the approval before, whatever the clock says.
+	at := slices.MaxFunc([]time.Time{p.options.Now(), shown.State.Suspect.Since, shown.State.Approved.Add(time.Second)}, time.Time.Compare)
+	return s.Section, p.setOption(s, "approved", at.UTC().Format(time.RFC3339))
+}
+
+// Retire stops fetching a source, and hides its posts of after a day, which is today if empty.
+// It returns the source's address and the day.
+func (p *Planet) Retire(ctx context.Context, name, day string) (source, on string, err error) {
+	day = cmp.Or(strings.TrimSpace(day), p.options.Now().In(p.zone()).Format(time.DateOnly))
+	if _, err := config.ParseDay(day); err != nil {
+		return "", "", fmt.Errorf("%w, not %q", err, day)
+	}
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	s, _, err := p.sourceNamed(c, name)
+	if err != nil {
+		return "", "", err
+	}
+	return s.Section, day, p.setOption(s, "retired", day)
+}
+
+// Move records in the config that the source at one address is now at another, and returns the
+// two. The config may have either, but not both.
+func (p *Planet) Move(ctx context.Context, from, to string) (old, current string, err error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return "", "", err
+	}
+	to = withScheme(strings.TrimSpace(to))
+	if _, err := p.Config.NewSource(to); err != nil {
+		return "", "", err
+	}
+	current = address.Public(to)
+	sources, err := p.Sources()
+	if err != nil {
+		return "", "", err
+	}
+	arrived := slices.IndexFunc(sources, func(s config.Source) bool { return s.Section == current })
+	s, _, err := p.sourceNamed(c, from)
+	switch {
+	case arrived >= 0 && (err != nil || s.Address == sources[arrived].Address):
+		s, old = sources[arrived], address.Public(withScheme(strings.TrimSpace(from)))
+		if slices.Contains(s.Addresses(), old) {
+			return "", "", fmt.Errorf("%s is an address of that source already", old)
+		}
+		if !p.knows(atomstore.KeyOfSource(old)) {
+			return "", "", fmt.Errorf("%s is neither in the config nor in the store", old)
+		}
+		return old, current, p.setOption(s, "formerly", append([]string{old}, s.Formerly...)...)
+	case err != nil:
+		return "", "", err
+	case arrived >= 0:
+		return "", "", fmt.Errorf("both %s and %s are sources\nhint: take one out with vesper remove, which keeps its posts, and move again", s.Section, current)
+	case s.List != "":
+		return "", "", fmt.Errorf("%s comes from the reading list %s\nhint: change the address there, run vesper, and move again", s.Section, s.List)
+	}
+	// The key goes first, since the first address that the store knows is the key.
+	formerly := slices.DeleteFunc(s.Addresses(), func(a string) bool { return a == s.Address || a == current })
+	if formerly = append([]string{s.Address}, formerly...); len(formerly) == 1 && s.Address == current {
+		formerly = nil
+	}
+	return s.Section, current, config.MoveSource(p.options.Configs, s.Section, to, formerly)
+}
