@@ -126,7 +126,7 @@ func (l *Live) Targets() ([]Target, error) {
 		t := Target{
 			Address: s.Address, Fingerprint: l.spider.Fingerprint(s), Node: known.Node, source: s,
 			Pubsub: strings.HasPrefix(s.URL, "xmpp:") || known.Kind == state.Pubsub,
-			Unread: known.Kind == "", Failing: known.Error != "",
+			Unread: known.Kind == "", Failing: known.Error != "" || known.Suspect != nil,
 		}
 		if known.Kind == state.Feed && !known.Gone && address.IsWeb(s.URL) && address.IsWeb(known.Hub) {
 			t.Offer = websub.Offer{
@@ -171,21 +171,22 @@ func (l *Live) Push(ctx context.Context, pushes []websub.Push) (news, unread []s
 	if err != nil {
 		return nil, nil, err
 	}
-	err = l.locked(func(w *atomstore.Writer) error {
-		for _, push := range pushes {
-			i := slices.IndexFunc(sources, func(s config.Source) bool { return s.Address == push.Source })
-			if i < 0 {
-				continue
-			}
-			report, err := l.spider.Push(ctx, w, l.spiderSource(sources[i]), push.Body, push.ContentType)
-			if news = append(news, report.News...); err != nil {
-				l.options.Logger.Debug("polling in place of a push", "error", err)
-				unread = append(unread, push.Source)
-			}
+	followed := l.spiderSources(sources)
+	var readings []*spider.Reading
+	for _, push := range pushes {
+		i := slices.IndexFunc(followed, func(s spider.Source) bool { return s.Address == push.Source })
+		if i < 0 {
+			continue
 		}
-		return nil
-	})
-	return news, unread, err
+		if reading, err := l.spider.ReadPush(l.Store, followed[i], push.Body, push.ContentType); err == nil {
+			readings = append(readings, reading)
+		} else {
+			l.options.Logger.Debug("polling in place of a push", "error", err)
+			unread = append(unread, push.Source)
+		}
+	}
+	report, err := l.Commit(ctx, readings)
+	return report.News, append(unread, report.Outdated...), err
 }
 
 // Notify stores what pubsub services have sent.

@@ -29,9 +29,6 @@ func (v *Preview) warn(detail, format string, args ...any) {
 
 func (v *Preview) warnOfContent(c *catalog.Catalog, now time.Time) {
 	s := v.read
-	for _, problem := range s.State.Problems {
-		v.warn(problem, "a part of it cannot be used")
-	}
 	switch {
 	case s.IsList || len(s.Items) > 0:
 	case len(v.Dropped) > 0:
@@ -61,6 +58,11 @@ func (v *Preview) warnOfContent(c *catalog.Catalog, now time.Time) {
 			undated++
 		case it.Place().After(newest):
 			newest = it.Place()
+		}
+	}
+	for _, problem := range s.State.Problems {
+		if !slices.ContainsFunc(local, func(link string) bool { return strings.Contains(problem, address.Site(link)) }) { // told below
+			v.warn(problem, "a part of it cannot be used")
 		}
 	}
 	if undated > 0 {

@@ -27,6 +27,8 @@ type Status struct {
 	SeemDeleted []Post `json:"seem_deleted,omitempty"`
 	// List is the reading list that names the source, if one does.
 	List string `json:"list,omitempty"`
+	// Postponed says that it was not asked when it was last due, since its host is in trouble.
+	Postponed bool `json:"postponed,omitempty"`
 }
 
 // HasProblem reports whether there is anything to say of the source.
@@ -101,6 +103,7 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 			DeadLinks:    s.State.DeadLinks,
 			SeemDeleted:  deleted,
 			List:         source.List,
+			Postponed:    s.State.Postponed != "",
 		})
 	}
 	return statuses, nil

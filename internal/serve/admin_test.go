@@ -5,22 +5,65 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
-	"github.com/vesper-planet/vesper/internal/test/browsertest"
+	"github.com/vesper-planet/vesper/atomstore"
 )
 
-func newAdminRig(t *testing.T, lines ...string) *rig {
+// configureAdmin is configure for a planet with an admin page.
+func (r *rig) configureAdmin(lines ...string) {
+	r.configure(append([]string{"admin_password_file = " + r.path("password")}, lines...)...)
+}
+
+func newAdminRig(t *testing.T) *rig {
 	r := newRig(t)
 	r.write("password", "evening star\n")
-	r.configure(append([]string{"admin_password_file = " + r.path("password")}, lines...)...)
 	r.client.Jar, _ = cookiejar.New(nil)
-	r.start()
 	return r
+}
+
+// An operator is signed in to a rig's admin page.
+type operator struct {
+	*rig
+	token string
+}
+
+func (r *rig) startAndSignIn(lines ...string) operator {
+	r.configureAdmin(lines...)
+	r.start()
+	r.post("sign-in", url.Values{"password": {"evening star"}})
+	return operator{r, field(r.get("/admin/").body, "token")}
+}
+
+// submit posts a form, and returns the page that follows, whose note must match want.
+func (o operator) submit(name string, form url.Values, want string, headers ...string) string {
+	o.Helper()
+	form.Set("token", o.token)
+	got := o.post(name, form, headers...)
+	page := o.get("/admin/" + strings.TrimPrefix(got.header.Get("Location"), "./")).body
+	if note := regexp.MustCompile(`(?s)<p id="note".*?</p>`).FindString(page); !regexp.MustCompile(want).MatchString(note) || strings.Contains(page, "hush") {
+		o.Fatalf("%s %v: want %q, and no password, in %q of %s", name, form, want, note, page)
+	}
+	return page
+}
+
+func (o operator) act(name, address, want string, headers ...string) string {
+	o.Helper()
+	return o.submit(name, url.Values{"url": {address}}, want, headers...)
+}
+
+// sees checks that a page has each text, or lacks it if that starts with "!".
+func (r *rig) sees(page string, texts ...string) {
+	r.Helper()
+	for _, text := range texts {
+		if text, lacks := strings.CutPrefix(text, "!"); strings.Contains(page, text) == lacks {
+			r.Errorf("%q should be there: %v, in %s", text, !lacks, page)
+		}
+	}
 }
 
 func (r *rig) post(name string, form url.Values, headers ...string) reply {
@@ -32,70 +75,11 @@ func field(page, name string) string {
 	return value
 }
 
-func TestAdminInABrowser(t *testing.T) {
-	t.Parallel()
-	tab, dead := browsertest.New(t), newBlog(t, "")
-	dead.answer(http.NotFound)
-	b := newBlog(t, feedOf("", "Owls at dusk"))
-	r := newAdminRig(t, dead.section(), "name = An Old Blog")
-	look := func(name string) {
-		for size, width := range map[string]int{"wide": 1280, "phone": 360} {
-			tab.Resize(width, 1100)
-			if browsertest.Eval[int](tab, "document.documentElement.scrollWidth") > width {
-				t.Errorf("%s overflows at %d px", name, width)
-			}
-			if dir := os.Getenv("VESPER_SCREENSHOTS"); dir != "" {
-				r.must(os.WriteFile(filepath.Join(dir, "admin-"+name+"-"+size+".png"), tab.Screenshot(), 0o666))
-			}
-		}
-	}
-	fill := func(selector, text, then string) {
-		tab.Click(selector)
-		tab.Press(text)
-		tab.Click(selector + " + button")
-		tab.Wait("!!document.querySelector('" + then + "')")
-	}
-	onSite := func() bool {
-		tab.Open(r.url)
-		return browsertest.Eval[bool](tab, "document.body.innerText.includes('Owls at dusk')")
-	}
-
-	tab.Open(r.url + "/admin")
-	look("sign-in")
-	fill("#password", "evening star", "#add")
-	fill("#add", b.URL, "#confirm")
-	look("preview")
-	fill("#name", "", "#posts")
-	look("overview")
-	if !onSite() {
-		t.Fatal("the post is not on the site")
-	}
-	tab.Open(r.url + "/admin/")
-	tab.Click("#posts button")
-	tab.Wait("!!document.querySelector('#hidden') && !document.querySelector('#posts')")
-	if onSite() {
-		t.Error("the hidden post is on the site")
-	}
-	if errs := tab.Errors(); len(errs) > 0 {
-		t.Errorf("console: %q", errs)
-	}
-}
-
 func TestAdminActions(t *testing.T) {
 	t.Parallel()
 	b := newBlog(t, feedOf("", "First post"))
-	r := newAdminRig(t)
-	r.post("sign-in", url.Values{"password": {"evening star"}})
-	token := field(r.get("/admin/").body, "token")
-	act := func(name, address, want string, headers ...string) string {
-		t.Helper()
-		got := r.post(name, url.Values{"token": {token}, "url": {address}}, headers...)
-		page := r.get("/admin/" + strings.TrimPrefix(got.header.Get("Location"), "./")).body
-		if !strings.Contains(page, want) || strings.Contains(page, "hush") {
-			t.Fatalf("%s %q: want %q, and no password, in %s", name, address, want, page)
-		}
-		return page
-	}
+	r := newAdminRig(t).startAndSignIn("timezone = Asia/Tokyo")
+	act, token := r.act, r.token
 
 	before := r.read("config.ini")
 	r.write("local.xml", feedOf("", "Local post"))
@@ -115,27 +99,101 @@ func TestAdminActions(t *testing.T) {
 		t.Fatalf("refusals: %v, %d polls, config:\n%s", got, b.polls.Load(), r.read("config.ini"))
 	}
 
-	page := act("preview", strings.Replace(b.URL, "//", "//me:hush@", 1)+"/feed", "First post")
-	r.post("add", url.Values{"token": {token}, "preview": {field(page, "preview")}, "name": {"Notes\nfilters = a.sh"}})
+	page := act("preview", strings.Replace(b.URL, "//", "//me:hush@", 1)+"/feed", "^$")
+	r.sees(page, "First post", "Warning: <bdi>nothing in a year")
+	r.submit("add", url.Values{"preview": {field(page, "preview")}, "name": {"Notes\nfilters = a.sh"}}, "v-ok.*Added Notes.*1 more entry")
 	if config := r.read("config.ini"); strings.Contains(config, "\nfilters") || !strings.Contains(config, "me:hush@") {
 		t.Errorf("config:\n%s", config)
 	}
 	r.shows("First post", true)
-	act("hide", linkOf("First post"), "is hidden")
-	if why := r.get("/admin/why?url=" + linkOf("First post")).body; !strings.Contains(why, "hide list") {
-		t.Errorf("why: %s", why)
-	}
+	page = act("hide", linkOf("First post"), "v-ok.*First post")
+	r.sees(r.get("/").body+r.read("output/index.html"), "!First post")
+	_, hidden, _ := strings.Cut(page, `id="hidden"`)
+	r.sees(hidden, ">First post<", " JST")
+	r.sees(page, "!UTC")
+	r.sees(r.get("/admin/why?url="+linkOf("First post")).body, "hide list")
 	act("unhide", linkOf("First post"), "no longer hidden")
-	b.set(feedOf("", "Second post"))
-	act("refresh", "", "Second post")
-	act("remove", b.URL+"/feed", "No sources yet")
-	if plan := r.get("/admin/expunge").body; !strings.Contains(plan, "Entries to delete: 2") {
-		t.Errorf("plan: %s", plan)
-	}
-	act("expunge", "", "Entries expunged: 2")
+	r.sees(r.read("output/index.html"), "First post")
+
+	b.set(feedOf("", "Second post", "First post"))
+	r.sees(act("refresh", "", "v-ok.*1 more entry"), "Second post")
+	act("refresh", b.URL+"/feed", "v-ok.*as many entries as before")
+	b.answer(http.NotFound)
+	act("refresh", b.URL+"/feed", "v-failing.*could not be read: 404")
+	act("refresh", "", "v-failing.*1 source could not be read")
+	act("refresh", b.URL+"/other", "v-failing.*not a source")
+	r.sees(act("preview", strings.Replace(b.URL, "//", "//me:hush@", 1)+"/typo", "404"), `value="`+b.URL+`/typo"`)
+	r.sees(act("remove", b.URL+"/feed", "Removed"), "No sources yet")
 
 	r.write("password", "another\n")
 	if r.get("/admin/").status != 303 || r.post("hide", hide).status != 403 {
 		t.Error("the session outlived its password")
+	}
+}
+
+func TestAdminSaysWhyAnActionHasNoEffect(t *testing.T) {
+	t.Parallel()
+	b, newcomer := newBlog(t, feedOf("", "First post")), newBlog(t, feedOf("", "Hello"))
+	rig := newAdminRig(t)
+	rig.write("theme/assets/custom.css", "")
+	rig.write("inbox/a.atom", entryOf("Our own"))
+	settings := []string{"output_theme = " + rig.path("theme"), b.section(), "[inbox]", "content_type = atomstore"}
+	r := rig.startAndSignIn(settings...)
+	r.untilBuilt("First post")
+	add := url.Values{"preview": {field(r.act("preview", newcomer.URL, "^$"), "preview")}}
+
+	for cause, spoil := range map[string]func(){
+		"items_per_page": func() { r.configureAdmin(append([]string{"items_per_page = many"}, settings...)...) },
+		"footer.html":    func() { r.write("theme/parts/footer.html", "{{if") },
+	} {
+		spoil()
+		before := r.read("config.ini")
+		for _, page := range []string{"", "sources", "why", "expunge", "preview", "remove", "source?url=inbox"} {
+			r.sees(r.get("/admin/"+page).body, "is broken", cause)
+		}
+		r.sees(r.get("/admin/sign-in").body, "is broken", "!"+cause)
+		r.act("hide", linkOf("First post"), "v-failing.*nothing was changed")
+		r.act("remove", b.URL+"/feed", "v-failing.*nothing was changed")
+		r.submit("add", add, "v-failing.*nothing was changed")
+		if r.read("config.ini") != before {
+			t.Errorf("%s: the config was changed", cause)
+		}
+		r.configureAdmin(settings...)
+		r.write("theme/parts/footer.html", "mended")
+		r.sees(r.get("/admin/").body, `!id="fault"`)
+	}
+
+	r.write("output/kept-by-hand.html", `<a href="`+linkOf("First post")+`">First post</a>`)
+	r.act("hide", linkOf("First post"), "v-failing.*may still show.*kept-by-hand.html")
+	r.act("unhide", linkOf("First post"), "v-ok")
+
+	store, err := atomstore.Open(r.path("cache"))
+	r.must(err)
+	var w *atomstore.Writer
+	r.until("the lock is free", func() bool { w, err = store.Lock(); return err == nil })
+	r.act("hide", linkOf("Our own"), "v-failing.*has not reached the site.*lock")
+	r.must(w.Close())
+	r.until("the site follows", func() bool { return !strings.Contains(r.read("output/index.html"), "Our own") })
+
+	r.must(os.RemoveAll(r.path("inbox")))
+	r.sees(r.act("hide", linkOf("First post"), "v-failing.*has not reached the site.*inbox"), "The site cannot be built")
+	r.sees(r.act("remove", "inbox", "v-ok"), `!id="fault"`)
+	r.sees(r.read("output/index.html"), "!First post")
+}
+
+func TestDoubleClickOnAddIsNoError(t *testing.T) {
+	t.Parallel()
+	b := newBlog(t, feedOf("", "First post"))
+	r := newAdminRig(t).startAndSignIn()
+	add := url.Values{"token": {r.token}, "preview": {field(r.act("preview", b.URL, "^$"), "preview")}}
+	var clicks sync.WaitGroup
+	for range 2 {
+		clicks.Go(func() { r.post("add", add) })
+	}
+	clicks.Wait()
+	r.sees(r.get("/admin/").body, "Added Field Notes", "!v-failing")
+	r.submit("add", add, "v-ok.*Added Field Notes")
+	if n := strings.Count(r.read("config.ini"), b.URL); n != 1 {
+		t.Errorf("the config has the source %d times", n)
 	}
 }

@@ -2,69 +2,116 @@ package serve
 
 import (
 	"context"
-	"sync"
+	"errors"
+	"fmt"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/serve/admin"
 )
 
-// Planet returns the current reading of the config. It and the next two methods serve the admin page.
-func (l *loop) Planet() *planet.Live { return l.tracker.look().planet }
+// Look returns the planet as it is now. It and the next two methods make the loop an admin.Server.
+func (l *loop) Look() admin.Condition {
+	now, broken := l.tracker.lookAndFault()
+	c := admin.Condition{Planet: now.planet, Broken: broken}
+	if failure := l.buildErr.Load(); failure != nil {
+		c.Unbuilt = *failure
+	}
+	return c
+}
 
-// Refresh polls one source, or with "" all, whatever their waits. It returns when they have been
-// read or ctx ends, and the polls go on either way.
+// Change runs change between two of the loop's steps, and builds the site.
+func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.Live) error) (unbuilt, err error) {
+	var outcome struct{ unbuilt, err error }
+	if err := l.do(ctx, func(ctx context.Context) {
+		before := l.Look()
+		if before.Broken != nil {
+			outcome.err = admin.ErrBroken
+		} else if outcome.err = change(ctx, before.Planet); outcome.err == nil {
+			outcome.unbuilt = l.buildNow(ctx)
+		}
+	}); err != nil {
+		return nil, err
+	}
+	return outcome.unbuilt, outcome.err
+}
+
+// buildNow returns why the site is not as the files on disk would have it.
+func (l *loop) buildNow(ctx context.Context) error {
+	if broken := l.Look().Broken; broken != nil {
+		return broken
+	}
+	l.locked, l.publisher.soon = false, true
+	if l.build(ctx); l.locked {
+		return fmt.Errorf("%w, and the site is written once that ends", atomstore.ErrLocked)
+	}
+	return l.Look().Unbuilt
+}
+
+// A waiter waits for some polls. It belongs to the loop until done is closed.
+type waiter struct {
+	polls int
+	err   error
+	done  chan struct{}
+}
+
+func (w *waiter) pollEnded(err error) {
+	if w.err == nil {
+		w.err = err
+	}
+	if w.polls--; w.polls == 0 {
+		close(w.done)
+	}
+}
+
+// Refresh polls one source, or with "" all, whatever their waits. It returns when what they said is
+// stored or ctx ends, and the polls go on either way.
 func (l *loop) Refresh(ctx context.Context, address string) error {
-	var polls sync.WaitGroup
+	w := &waiter{polls: 1, done: make(chan struct{})}
 	err := l.do(ctx, func(ctx context.Context) {
 		l.follow(ctx, l.tracker.look())
 		for _, t := range l.schedule.order {
 			if address == "" || address == t.Address {
-				polls.Add(1)
-				t.wanted, t.force, t.waiters = true, true, append(t.waiters, &polls)
+				w.polls++
+				t.wanted, t.force, t.waiters = true, true, append(t.waiters, w)
 			}
 		}
+		w.pollEnded(nil)
 	})
 	if err != nil {
 		return err
 	}
-	done := make(chan struct{})
-	go func() {
-		polls.Wait()
-		close(done)
-	}()
-	return await(ctx, done)
-}
-
-// Expunge does what the command does.
-func (l *loop) Expunge(ctx context.Context) ([]planet.Expunged, error) {
-	var report planet.Report
-	var failure error
-	err := l.do(ctx, func(ctx context.Context) {
-		report, failure = l.tracker.look().planet.Run(ctx, planet.Steps{Expunge: true})
-		l.publisher.soon = true
-	})
-	if err != nil {
-		return nil, err
-	}
-	return report.Expunged, failure
-}
-
-// do runs a job in the loop.
-func (l *loop) do(ctx context.Context, job func(context.Context)) error {
-	done := make(chan struct{})
 	select {
-	case l.jobs <- func(ctx context.Context) { job(ctx); close(done) }:
-		l.hurry()
-		return await(ctx, done)
+	case <-w.done:
+		return w.err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-func await(ctx context.Context, done <-chan struct{}) error {
+var errBusy = errors.New("the server is busy with other work, so nothing was done: try again")
+
+// do runs a job in the loop, and waits for its end. If ctx ends before the loop is free, it never runs.
+func (l *loop) do(ctx context.Context, job func(context.Context)) error {
+	started, ended := make(chan struct{}), make(chan struct{})
+	queued := func(looping context.Context) {
+		select {
+		case started <- struct{}{}:
+			job(looping)
+			close(ended)
+		case <-ctx.Done():
+		}
+	}
 	select {
-	case <-done:
+	case l.jobs <- queued:
+		l.hurry()
+	case <-ctx.Done():
+	}
+	select {
+	case <-started:
+		<-ended
 		return nil
 	case <-ctx.Done():
-		return ctx.Err()
+		return errBusy
 	}
 }

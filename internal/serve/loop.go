@@ -39,6 +39,8 @@ type loop struct {
 	// wake ends the loop's sleep, and urgent also cuts slow work short.
 	wake, urgent signal
 	beat         atomic.Pointer[time.Time]
+	// buildErr is how the last build ended.
+	buildErr atomic.Pointer[error]
 
 	options    Options
 	tracker    *tracker

@@ -57,7 +57,7 @@ func (l *loop) read(ctx context.Context, force bool) {
 	readings, err := reader.Read(ctx, targets, force)
 	if l.failed("polling", err) {
 		for _, p := range polls {
-			p.task.finish()
+			p.task.finish(err)
 		}
 		return
 	}
@@ -105,7 +105,7 @@ func (l *loop) commit(ctx context.Context) {
 			t.overtaken++
 			t.restart()
 		} else {
-			t.finish()
+			t.finish(err)
 		}
 	}
 	l.uncommitted = nil

@@ -56,6 +56,7 @@ func (l *loop) build(ctx context.Context) {
 	if l.failed("building the site", err); l.locked {
 		return
 	}
+	l.buildErr.Store(&err)
 	pub.built, pub.soon, pub.rested = now, false, time.Now().Add(2*time.Since(start))
 	if err != nil {
 		pub.rebuild.fail()

@@ -1,8 +1,8 @@
 package serve
 
 import (
+	"errors"
 	"math"
-	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
@@ -25,7 +25,7 @@ type task struct {
 	next time.Time
 	// wanted asks for a poll, which starts once none is under way. Force and waiters are for that one.
 	wanted, force bool
-	waiters       []*sync.WaitGroup
+	waiters       []*waiter
 	poll          *poll // nil unless one is under way
 	// overtaken counts the polls in a row that a push or a command has made outdated.
 	overtaken int
@@ -35,7 +35,7 @@ type task struct {
 type poll struct {
 	task    *task
 	force   bool
-	waiters []*sync.WaitGroup
+	waiters []*waiter
 }
 
 func (t *task) start() *poll {
@@ -51,9 +51,9 @@ func (t *task) restart() {
 	}
 }
 
-func (t *task) finish() {
+func (t *task) finish(err error) {
 	for _, w := range t.poll.waiters {
-		w.Done()
+		w.pollEnded(err)
 	}
 	t.poll, t.overtaken = nil, 0
 }
@@ -83,7 +83,7 @@ func (s *schedule) follow(targets []planet.Target, interval time.Duration, now t
 	for _, t := range last {
 		t.restart() // which gathers all who wait for it into one poll
 		t.start()
-		t.finish()
+		t.finish(errors.New("the source has left the planet, or the server is stopping"))
 	}
 	return joinedOrLeft || len(last) > 0
 }

@@ -80,6 +80,12 @@ func (t *tracker) run(ctx context.Context, changed func()) {
 
 // look returns a snapshot that is no older than the call.
 func (t *tracker) look() *snapshot {
+	now, _ := t.lookAndFault()
+	return now
+}
+
+// lookAndFault also returns why the config and theme on disk are not in use, if they are not.
+func (t *tracker) lookAndFault() (now *snapshot, broken error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	start := time.Now()
@@ -97,7 +103,7 @@ func (t *tracker) look() *snapshot {
 			t.putOffRetry(start)
 		}
 	}
-	return t.current.Load()
+	return t.current.Load(), t.broken
 }
 
 // putOffRetry keeps the tries of a large planet that stays broken to a tenth of the time.

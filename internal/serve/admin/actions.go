@@ -4,127 +4,84 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"slices"
 	"strings"
-	"time"
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/planet"
 )
 
-const (
-	latestPosts = 20
-	// readWithin is how long the operator waits for a poll. It goes on without them.
-	readWithin = 8 * time.Second
-)
-
-func (p *Page) overview(v *visit) error {
-	o, err := v.planet.Overview(v.r.Context(), latestPosts)
-	if err != nil {
-		return err
-	}
-	v.Sources, v.Posts = o.Sources, o.Latest
-	slices.SortStableFunc(v.Sources, func(a, b planet.Status) int { return planet.Urgency(a.State) - planet.Urgency(b.State) })
-	v.Hidden = v.planet.Config.Planet.Hide
-	v.render("overview.html", http.StatusOK)
-	return nil
-}
-
-func (p *Page) why(v *visit) (err error) {
-	if v.Question = strings.TrimSpace(v.r.Form.Get("url")); v.Question != "" {
-		if v.Answers, err = v.planet.Why(v.r.Context(), v.Question); err != nil {
-			return err
-		}
-	}
-	v.render("why.html", http.StatusOK)
-	return nil
-}
-
-// edit changes the config, as it is once no other edit is under way.
-func (p *Page) edit(change func(*planet.Live) error) error {
-	p.editing.Lock()
-	defer p.editing.Unlock()
-	return change(p.server.Planet())
-}
-
-// named returns the post or source that a form names.
-func (v *visit) named() (string, error) {
-	name := strings.TrimSpace(v.r.Form.Get("url"))
-	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
-		return "", errors.New("give one address or id")
-	}
-	return name, nil
-}
-
-func (p *Page) confirmRemove(v *visit) error {
-	v.Question = v.r.Form.Get("url")
-	v.render("remove.html", http.StatusOK)
-	return nil
-}
-
-func (p *Page) remove(v *visit) (string, error) {
-	name, err := v.named()
-	if err != nil {
-		return "", err
-	}
-	err = p.edit(func(l *planet.Live) (err error) {
-		name, err = l.Remove(v.r.Context(), name)
-		return err
-	})
-	return "Removed " + name + ".", err
-}
-
-func (p *Page) hide(v *visit) (string, error) {
-	name, err := v.named()
-	if err != nil {
-		return "", err
-	}
-	var found []planet.TakenDown
-	err = p.edit(func(l *planet.Live) (err error) {
-		found, err = l.Hide(v.r.Context(), name)
-		return err
-	})
-	if len(found) == 0 {
-		return "No stored post has that address. If one comes, it will be hidden.", err
-	}
-	return "The post is hidden.", err
-}
-
-func (p *Page) unhide(v *visit) (string, error) {
-	name, err := v.named()
-	if err != nil {
-		return "", err
-	}
-	return "The post is no longer hidden.", p.edit(func(l *planet.Live) error { return l.Unhide(v.r.Context(), name) })
-}
-
-// read polls, and reports whether that ended in time.
-func (p *Page) read(v *visit, address string) bool {
-	ctx, cancel := context.WithTimeout(v.r.Context(), readWithin)
-	defer cancel()
-	return p.server.Refresh(ctx, address) == nil
-}
-
-func (p *Page) refresh(v *visit) (string, error) {
-	if !p.read(v, v.r.PostForm.Get("url")) {
-		return "Still reading. Load this page again in a moment.", nil
-	}
-	return "Refreshed.", nil
-}
-
-func (p *Page) planExpunge(v *visit) (err error) {
-	if v.Plan, err = v.planet.PlanExpunge(); err == nil {
-		v.render("expunge.html", http.StatusOK)
+// change returns nil only if a change was made and is in the site.
+func (p *Page) change(v *visit, change func(context.Context, *planet.Live) error) error {
+	unbuilt, err := p.server.Change(v.r.Context(), change)
+	if unbuilt != nil {
+		return fmt.Errorf("the change is saved, but has not reached the site: %w", unbuilt)
 	}
 	return err
 }
 
-func (p *Page) expunge(v *visit) (string, error) {
-	expunged, err := p.server.Expunge(v.r.Context())
-	entries := 0
-	for _, x := range expunged {
-		entries += x.Entries
+// changeNamed is change for the post or source that a form names.
+func (p *Page) changeNamed(v *visit, change func(ctx context.Context, l *planet.Live, name string) error) error {
+	name := strings.TrimSpace(v.r.PostForm.Get("url"))
+	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
+		return errors.New("give one address or id")
 	}
-	return fmt.Sprintf("Entries expunged: %d.", entries), err
+	return p.change(v, func(ctx context.Context, l *planet.Live) error { return change(ctx, l, name) })
+}
+
+func (p *Page) remove(v *visit) (string, error) {
+	var removed string
+	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {
+		removed, err = l.Remove(ctx, name)
+		return err
+	})
+	return "Removed " + removed + ".", err
+}
+
+func (p *Page) hide(v *visit) (string, error) {
+	var posts []planet.TakenDown
+	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {
+		posts, err = l.Hide(ctx, name)
+		return err
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case len(posts) == 0:
+		return "No stored post has that address. If one comes, it will be hidden.", nil
+	}
+	return "Hidden: " + describe(posts) + ".", p.checkGone(v, posts)
+}
+
+// checkGone fails if a file in the output folder still shows one of the posts.
+func (p *Page) checkGone(v *visit, posts []planet.TakenDown) error {
+	files, err := p.server.Look().Planet.StillShowing(v.r.Context(), posts)
+	if len(files) > 0 {
+		err = fmt.Errorf("it is in %s, which Vesper does not know for its own", strings.Join(files, ", "))
+	}
+	if err != nil {
+		return fmt.Errorf("the change is saved, but the site may still show the post: %w", err)
+	}
+	return nil
+}
+
+// describe counts posts, and names the first few.
+func describe(posts []planet.TakenDown) string {
+	names := []string{count(len(posts), "post", "posts")}
+	for _, post := range posts[:min(len(posts), 5)] {
+		names = append(names, fmt.Sprintf("“%s” from %s", post.Title, post.Source))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (p *Page) unhide(v *visit) (string, error) {
+	return "The post is no longer hidden.", p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) error {
+		return l.Unhide(ctx, name)
+	})
+}
+
+func count(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
 }

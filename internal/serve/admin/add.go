@@ -5,25 +5,22 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 	"unicode"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
-const (
-	previewPosts = 8
-	// tryWithin leaves time to answer before the server gives up on the request.
-	tryWithin = 50 * time.Second
-)
+const previewPosts = 8
 
 // A preview is a source that has been tried, and not yet added.
 type preview struct {
@@ -70,28 +67,35 @@ func isNear(r *http.Request) bool {
 }
 
 func (p *Page) try(v *visit) (string, error) {
-	address, err := remoteAddress(v.r.PostForm.Get("url"))
+	typed := v.r.PostForm.Get("url")
+	trial, err := v.tryRemote(typed)
 	if err != nil {
+		v.typed = address.Public(typed)
 		return "", err
 	}
-	ctx, cancel := context.WithTimeout(v.r.Context(), tryWithin)
-	defer cancel()
-	try := v.planet.TryPublic
-	if isNear(v.r) {
-		try = v.planet.Try
-	}
-	trial, err := try(ctx, address)
-	if err != nil && fetch.RefusedAsPrivate(err.Error()) {
-		return "", errPrivate
-	} else if err != nil {
-		return "", err
-	}
-	if _, err := remoteAddress(trial.Address); err != nil {
-		return "", err
-	}
-	made := &preview{ID: rand.Text(), Trial: trial, Posts: trial.Entries[:min(len(trial.Entries), previewPosts)]}
-	v.session.setPreview(made)
+	v.session.setPreview(&preview{ID: rand.Text(), Trial: trial, Posts: trial.Entries[:min(len(trial.Entries), previewPosts)]})
+	v.next = "preview"
 	return "", nil
+}
+
+// tryRemote reads an address that was typed, if it is one that the page may put into the config.
+func (v *visit) tryRemote(typed string) (*planet.Trial, error) {
+	remote, err := remoteAddress(typed)
+	if err != nil {
+		return nil, err
+	}
+	try := v.Planet.TryPublic
+	if isNear(v.r) {
+		try = v.Planet.Try
+	}
+	trial, err := try(v.r.Context(), remote)
+	if err != nil && fetch.RefusedAsPrivate(err.Error()) {
+		return nil, errPrivate
+	} else if err != nil {
+		return nil, err
+	}
+	_, err = remoteAddress(trial.Address)
+	return trial, err
 }
 
 func (p *Page) showPreview(v *visit) error {
@@ -109,12 +113,15 @@ func (p *Page) add(v *visit) (string, error) {
 		return "", errors.New("that preview is out of date: enter the address again")
 	}
 	name := cmp.Or(clean.Line(v.r.PostForm.Get("name")), tried.Trial.Name)
-	if err := p.edit(func(l *planet.Live) error { return l.Add(tried.Trial, name) }); err != nil {
+	v.typed = tried.Trial.Shown
+	if err := p.change(v, func(_ context.Context, l *planet.Live) error { return l.Add(tried.Trial, name) }); err != nil {
 		return "", err
 	}
+	v.typed = ""
 	v.session.setPreview(nil)
-	if !p.read(v, tried.Trial.Shown) {
-		return "Added " + name + ". It is being read.", nil
+	result, err := p.read(v, tried.Trial.Shown, 0)
+	if err != nil {
+		return "", fmt.Errorf("%s is in the config, but %w", name, err)
 	}
-	return "Added " + name + ".", nil
+	return "Added " + name + ". " + result, nil
 }

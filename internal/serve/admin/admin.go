@@ -1,8 +1,8 @@
 // Package admin is the server's admin page. It shows the sources' health, and does what the
 // commands do.
 //
-// Start with [New]. The page runs no script. It changes the config only by adding or removing a
-// remote source and by editing the hide list, so its password gives no access to the machine.
+// Start with [New]. The page runs no script. It changes the config only as to remote sources
+// and the hide list, so its password gives no access to the machine.
 package admin
 
 import (
@@ -10,11 +10,13 @@ import (
 	"context"
 	"crypto/subtle"
 	"embed"
+	"errors"
 	"html/template"
 	"io/fs"
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/themes"
@@ -22,12 +24,25 @@ import (
 
 // A Server is the live planet that the page manages.
 type Server interface {
-	// Planet returns the config as it is now.
-	Planet() *planet.Live
+	Look() Condition
+	// Change runs change while the server does nothing else, and then builds the site. If err is nil
+	// the change was made, and unbuilt is why it is not in the site. While the config or the theme
+	// is broken, err is ErrBroken.
+	Change(ctx context.Context, change func(context.Context, *planet.Live) error) (unbuilt, err error)
 	// Refresh polls a source, or with "" all, and waits until that is done or ctx ends.
 	Refresh(ctx context.Context, address string) error
-	Expunge(ctx context.Context) ([]planet.Expunged, error)
 }
+
+// A Condition is how a server stands at one moment.
+type Condition struct {
+	// Planet is the last good config and theme.
+	Planet *planet.Live
+	// Broken is why those on disk are not in use, and Unbuilt why the last build failed.
+	Broken, Unbuilt error
+}
+
+// ErrBroken refuses a change that could not take effect.
+var ErrBroken = errors.New("nothing was changed: the config or the theme must be mended first")
 
 // A Page is safe for concurrent use.
 type Page struct {
@@ -35,8 +50,6 @@ type Page struct {
 	origins  *http.CrossOriginProtection
 	sessions sessions
 	guesses  guesses
-	// editing keeps two edits of the config from losing one.
-	editing sync.Mutex
 }
 
 // New returns the admin page of a server.
@@ -52,47 +65,63 @@ var templates = sync.OnceValue(func() *template.Template { return template.Must(
 const (
 	policy      = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 	maxFormSize = 16 << 10
+	// actWithin leaves time to answer before the server or a proxy gives up on the request.
+	actWithin = 45 * time.Second
 )
 
 // A visit is one request, and what its template gets. All addresses are relative, and so right behind any proxy.
 type visit struct {
 	w       http.ResponseWriter
 	r       *http.Request
-	planet  *planet.Live
 	session *session
+	// next is the page to show after an action, and typed what to put back in its form.
+	next, typed string
 
+	Condition
 	Name, Token string
 	Note        note
-	Sources     []planet.Status
-	Posts       []planet.Post
-	Hidden      []string
-	Preview     *preview
-	Plan        []planet.Expunged
-	Question    string
-	Answers     []string
+
+	Overview *overview
+	Listing  *listing
+	Source   *planet.Status
+	Preview  *preview
+	Plan     *plan
+	Question string
+	Answers  []string
+}
+
+// Time gives a moment in the planet's timezone.
+func (v *visit) Time(t time.Time) string {
+	return t.In(v.Planet.Config.Planet.Timezone).Format("2 Jan 2006, 15:04 MST")
 }
 
 // A note says how an action went.
 type note struct {
 	Text   string
 	Failed bool
+	// Typed is the address that could not be previewed.
+	Typed string
 }
 
 // A handler's page is shown on GET, and its action is done on POST.
 type handler struct {
 	page   func(*Page, *visit) error
 	action func(*Page, *visit) (done string, err error)
+	// once marks an action that would fail if a double click did it twice.
+	once bool
 }
 
 var handlers = map[string]handler{
 	"":         {page: (*Page).overview},
+	"sources":  {page: (*Page).sources},
+	"source":   {page: (*Page).source},
 	"why":      {page: (*Page).why},
 	"preview":  {page: (*Page).showPreview, action: (*Page).try},
-	"expunge":  {page: (*Page).planExpunge, action: (*Page).expunge},
-	"add":      {action: (*Page).add},
-	"remove":   {page: (*Page).confirmRemove, action: (*Page).remove},
+	"expunge":  {page: (*Page).planExpunge, action: (*Page).expunge, once: true},
+	"add":      {action: (*Page).add, once: true},
+	"remove":   {page: confirm("remove.html"), action: (*Page).remove, once: true},
 	"hide":     {action: (*Page).hide},
-	"unhide":   {action: (*Page).unhide},
+	"unhide":   {action: (*Page).unhide, once: true},
 	"refresh":  {action: (*Page).refresh},
 	"sign-out": {action: (*Page).signOut},
 }
@@ -117,25 +146,26 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 		http.Error(w, "the form is malformed or too large", http.StatusBadRequest)
 		return
 	}
-	v := &visit{w: w, r: r, planet: p.server.Planet(), session: p.sessions.find(r, password)}
-	v.Name = v.planet.Config.Planet.Name
-	to, known := handlers[name]
-	switch asset, isAsset := strings.CutPrefix(name, "assets/"); {
-	case isAsset:
+	if asset, ok := strings.CutPrefix(name, "assets/"); ok {
 		serveAsset(w, r, asset)
+		return
+	}
+	v := &visit{w: w, r: r, Condition: p.server.Look(), session: p.sessions.find(r, password)}
+	v.Name = v.Planet.Config.Planet.Name
+	switch to, known := handlers[name]; {
 	case name == "sign-in":
 		p.signIn(v, password)
 	case !known:
 		http.NotFound(w, r)
 	case v.session == nil && posted:
-		v.Note = note{"Sign in first.", true}
+		v.Note = failure("Sign in first.")
 		v.render("sign-in.html", http.StatusForbidden)
 	case v.session == nil:
 		v.redirect("sign-in")
 	case !posted && to.page != nil:
 		v.Token, v.Note = v.session.token, v.session.takeNote()
 		if err := to.page(p, v); err != nil {
-			v.Note = note{err.Error(), true}
+			v.Note = failure(err.Error())
 			v.render("failure.html", http.StatusInternalServerError)
 		}
 	case !posted || to.action == nil:
@@ -147,17 +177,23 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 	}
 }
 
+func failure(text string) note { return note{Text: text, Failed: true} }
+
 // act ends in a redirect, so that reloading the page repeats nothing.
 func (p *Page) act(v *visit, name string, to handler) {
-	done, err := to.action(p, v)
-	next := ""
-	if err != nil {
-		done = err.Error()
-	} else if name == "preview" {
-		next = name
-	}
-	v.session.setNote(note{done, err != nil})
-	v.redirect(next)
+	// A second click has the browser drop the first request, which must not be left half done.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.r.Context()), actWithin)
+	defer cancel()
+	v.r = v.r.WithContext(ctx)
+	result := v.session.act(name+"?"+v.r.PostForm.Encode(), to.once, func() outcome {
+		done, err := to.action(p, v)
+		if err != nil {
+			done = err.Error()
+		}
+		return outcome{note{done, err != nil, v.typed}, v.next}
+	})
+	v.session.setNote(result.note)
+	v.redirect(result.next)
 }
 
 func (v *visit) redirect(name string) {

@@ -19,6 +19,8 @@ const (
 	cookieName  = "vesper_admin"
 	sessionLife = 12 * time.Hour
 	maxSessions = 64
+	// doubleClick allows for a slow link, on which the operator clicks again.
+	doubleClick = 10 * time.Second
 
 	// A client's first guesses are free. Then it waits, twice as long each time.
 	freeGuesses = 3
@@ -50,6 +52,44 @@ type session struct {
 	mu      sync.Mutex
 	note    note
 	preview *preview // kept here, since its address may hold a password
+	plan    *plan    // what the expunge page last listed
+
+	// acting is held for an action, and guards the last one.
+	acting sync.Mutex
+	last   struct {
+		form    string
+		outcome outcome
+		ended   time.Time
+	}
+}
+
+// An outcome is what an action has to say, and on which page.
+type outcome struct {
+	note note
+	next string
+}
+
+// act runs one action at a time. With once, the form that has just succeeded gets the same answer again.
+func (s *session) act(form string, once bool, action func() outcome) outcome {
+	s.acting.Lock()
+	defer s.acting.Unlock()
+	if last := &s.last; !once || form != last.form || last.outcome.note.Failed || time.Since(last.ended) > doubleClick {
+		last.outcome = action()
+		last.form, last.ended = form, time.Now()
+	}
+	return s.last.outcome
+}
+
+func (s *session) setPlan(p *plan) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.plan = p
+}
+
+func (s *session) lastPlan() *plan {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.plan
 }
 
 func (s *session) setNote(n note) {
@@ -167,11 +207,11 @@ func (p *Page) signIn(v *visit, password string) {
 	case wait > 0:
 		seconds := int(wait/time.Second) + 1
 		v.w.Header().Set("Retry-After", strconv.Itoa(seconds))
-		v.Note = note{fmt.Sprintf("Too many wrong passwords. Try again in %d s.", seconds), true}
+		v.Note = failure(fmt.Sprintf("Too many wrong passwords. Try again in %d s.", seconds))
 		v.render("sign-in.html", http.StatusTooManyRequests)
 	case !secretOf(password).is(v.r.PostForm.Get("password")):
 		time.Sleep(wrongPause)
-		v.Note = note{"Wrong password.", true}
+		v.Note = failure("Wrong password.")
 		v.render("sign-in.html", http.StatusForbidden)
 	default:
 		right()
