@@ -13,7 +13,7 @@ import (
 
 // event reads the RSS event module, xCal and GData. A publication date is never a start.
 func (x extensions) event() *atomstore.Event {
-	start, ok := dates.EventTime(cmp.Or(x.value(roleStart), x.attr(roleWhen, "starttime")))
+	start, ok := dates.EventTime(x.eventStart())
 	if !ok {
 		return nil
 	}
@@ -24,6 +24,10 @@ func (x extensions) event() *atomstore.Event {
 		Location:  withoutMarkup(cmp.Or(x.attr(roleLocation, "valuestring"), x.value(roleLocation))),
 		Cancelled: strings.HasSuffix(status, "cancelled") || strings.HasSuffix(status, "canceled"),
 	}
+}
+
+func (x extensions) eventStart() string {
+	return cmp.Or(x.value(roleStart), x.attr(roleWhen, "starttime"))
 }
 
 // eventEnd returns an exclusive end of the same kind as start, or zero.

@@ -48,7 +48,11 @@ func (o *Options) readIn(s scope, root *xmltree.Node, f *format) (batch.Batch, e
 	b.Next = head.nextPage()
 	for i, r := range entries {
 		if !r.isDraft() {
-			b.Entries = append(b.Entries, o.entry(r, doc.entries[i], b.Feed))
+			e := o.entry(r, doc.entries[i], b.Feed)
+			b.Entries = append(b.Entries, e)
+			if start := r.more.eventStart(); start != "" && e.Event == nil {
+				b.Problems = append(b.Problems, fmt.Sprintf("%.80q is not in the calendar: its start %.40q is not a date or a time", e.Headline(), start))
+			}
 		} else if id := doc.entries[i].id(); id != "" {
 			b.Drafts = append(b.Drafts, id)
 		}

@@ -11,17 +11,21 @@ import (
 // It lets a week's festival count as short when the clocks go back.
 const LongEvent = 7*24*time.Hour + time.Hour
 
-// The limits on a year of one source's events on the site. A few lines of a calendar can stand for
-// gigabytes of pages, so a source gets an allowance, and beyond that only a multiple of what it says.
+// The limits on a year of events on the site. A few lines of a calendar can stand for gigabytes of
+// pages, so events get an allowance, and beyond that only a multiple of what they say.
 const (
-	allowance = 80e6
-	growth    = 30
-	// MaxBytes also holds for all of a planet's sources together.
+	sourceAllowance = 80e6
+	planetAllowance = 160e6
+	growth          = 30
+	// MaxBytes is the most for one source, however much it says.
 	MaxBytes = 400e6
 )
 
-// ErrTooHeavy is the fault of events that are over the limits.
-var ErrTooHeavy = fmt.Errorf("over the limit on calendar size, %d MB of pages for a source", int(allowance/1e6))
+// The faults of events that are over the limits.
+var (
+	ErrTooHeavy       = fmt.Errorf("over the limit on calendar size, %d MB of pages for a source", int(sourceAllowance/1e6))
+	ErrPlanetTooHeavy = fmt.Errorf("over the limit on calendar size, %d MB of pages for all sources together", int(planetAllowance/1e6))
+)
 
 // A Weight estimates how many bytes events take.
 type Weight struct {
@@ -69,7 +73,15 @@ const Excerpt = 200
 // Add returns the sum of two weights.
 func (w Weight) Add(other Weight) Weight { return Weight{w.Site + other.Site, w.Own + other.Own} }
 
+// Excess returns how much of a weight is not explained by what the events say.
+func (w Weight) Excess() int64 { return w.Site - growth*w.Own }
+
 // Exceeds reports whether a source of this weight is over the limits, multiplied by a factor.
 func (w Weight) Exceeds(factor float64) bool {
-	return float64(w.Site) > factor*min(allowance+growth*float64(w.Own), MaxBytes)
+	return float64(w.Site) > factor*min(sourceAllowance+growth*float64(w.Own), MaxBytes)
+}
+
+// ExceedsPlanet is Exceeds for the sum of a planet's sources.
+func (w Weight) ExceedsPlanet(factor float64) bool {
+	return float64(w.Site) > factor*(planetAllowance+growth*float64(w.Own))
 }

@@ -21,8 +21,6 @@ const margin = 1.15
 // limitedSpan is what the limits are meant for: a year, and whole months around it.
 const limitedSpan = 16 * 31 * 24 * time.Hour
 
-var errPlanetTooHeavy = fmt.Errorf("over the limit on calendar size, %d MB of pages for all sources together", int(ical.MaxBytes/1e6))
-
 // A Refusal names a source whose events are left out, and the limit that they are over.
 type Refusal struct {
 	Source *catalog.Source
@@ -47,7 +45,7 @@ func Expand(c *catalog.Catalog, from, to time.Time, zone *time.Location) (all []
 	factor := margin * max(1, float64(to.Sub(from))/float64(limitedSpan))
 	most := int64(factor * ical.MaxBytes)
 	var shares []share
-	var total int64
+	var total ical.Weight
 	for rest := c.Events; len(rest) > 0; {
 		n := 1
 		for n < len(rest) && rest[n].Source == rest[0].Source {
@@ -58,10 +56,11 @@ func Expand(c *catalog.Catalog, from, to time.Time, zone *time.Location) (all []
 			refused = append(refused, Refusal{s.source, ical.ErrTooHeavy})
 			continue
 		}
-		shares, total = append(shares, s), total+s.weight.Site
-		for total > most {
-			slices.SortStableFunc(shares, func(a, b share) int { return cmp.Compare(b.weight.Site, a.weight.Site) })
-			refused, total = append(refused, Refusal{shares[0].source, errPlanetTooHeavy}), total-shares[0].weight.Site
+		shares, total = append(shares, s), total.Add(s.weight)
+		for total.ExceedsPlanet(factor) {
+			slices.SortStableFunc(shares, func(a, b share) int { return cmp.Compare(b.weight.Excess(), a.weight.Excess()) })
+			refused = append(refused, Refusal{shares[0].source, ical.ErrPlanetTooHeavy})
+			total.Site, total.Own = total.Site-shares[0].weight.Site, total.Own-shares[0].weight.Own
 			shares = slices.Delete(shares, 0, 1)
 		}
 	}

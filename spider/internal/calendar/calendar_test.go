@@ -20,7 +20,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/ical"
 )
 
-const address = "https://example.org/events.ics"
+const origin = "https://example.org/events.ics"
 
 // A fixture is a calendar, a window ("FROM TO ZONE") and the occurrences in it.
 type fixture struct{ name, window, doc, want string }
@@ -43,7 +43,7 @@ func fixtures(t testing.TB) []fixture {
 
 func parse(t testing.TB, doc string) batch.Batch {
 	t.Helper()
-	b, err := Parse(charset.Document(Mend([]byte(doc)), ""), address)
+	b, err := Parse(charset.Document(Mend([]byte(doc)), ""), origin)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -134,11 +134,11 @@ func textCalendar(t testing.TB) string {
 
 func TestEntries(t *testing.T) {
 	at := func(y, m, d, h int) time.Time { return time.Date(y, time.Month(m), d, h, 0, 0, 0, time.UTC) }
-	text := func(html string) atomstore.Text { return atomstore.Text{HTML: html, Base: address} }
+	text := func(html string) atomstore.Text { return atomstore.Text{HTML: html, Base: origin} }
 	source := atomstore.Source{Feed: atomstore.Feed{Title: text("Tea &amp; code")}}
 	want := batch.Batch{Feed: source.Feed, Snapshot: true, Entries: []*atomstore.Entry{{
 		ID:         "talk",
-		Title:      atomstore.Text{HTML: "Café, &lt;b&gt; and more; really", Lang: "fr", Base: address},
+		Title:      atomstore.Text{HTML: "Café, &lt;b&gt; and more; really", Lang: "fr", Base: origin},
 		Content:    text("First line<br>\nSecond<br>\nnot folded: at all"),
 		Links:      []atomstore.Link{{Rel: "alternate", Href: "https://example.org/talk"}},
 		Authors:    []atomstore.Person{{Name: "Tea: the club"}},
@@ -170,10 +170,10 @@ func TestEntries(t *testing.T) {
 func TestPartOfAFileIsNoSnapshot(t *testing.T) {
 	doc := textCalendar(t)
 	for n := range len(doc) - 1 {
-		if _, err := Parse(doc[:n], address); err == nil {
+		if _, err := Parse(doc[:n], origin); err == nil {
 			t.Fatalf("accepted the first %d bytes", n)
 		}
-		if _, err := Parse(doc+doc[:n+1], address); err == nil && n < len(doc)-2 {
+		if _, err := Parse(doc+doc[:n+1], origin); err == nil && n < len(doc)-2 {
 			t.Fatalf("accepted %d bytes of a second calendar", n+1)
 		}
 	}
@@ -193,7 +193,7 @@ func TestAllPrivateIsReported(t *testing.T) {
 }
 
 func TestEventLimit(t *testing.T) {
-	_, err := Parse("BEGIN:VCALENDAR\n"+strings.Repeat("BEGIN:VEVENT\nEND:VEVENT\n", maxEvents+1)+"END:VCALENDAR", address)
+	_, err := Parse("BEGIN:VCALENDAR\n"+strings.Repeat("BEGIN:VEVENT\nEND:VEVENT\n", maxEvents+1)+"END:VCALENDAR", origin)
 	if err == nil || !strings.Contains(err.Error(), "more than 50000 events") {
 		t.Errorf("got %v", err)
 	}
@@ -276,7 +276,7 @@ func FuzzParse(f *testing.F) {
 	from := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	to := from.AddDate(0, 6, 0)
 	f.Fuzz(func(t *testing.T, doc string) {
-		b, _ := Parse(doc, address)
+		b, _ := Parse(doc, origin)
 		ids := map[string]bool{"": true}
 		for _, e := range b.Entries {
 			if ids[e.ID] {
@@ -311,7 +311,7 @@ func BenchmarkParse20000(b *testing.B) {
 	doc.WriteString("END:VCALENDAR\r\n")
 	b.SetBytes(int64(doc.Len()))
 	for b.Loop() {
-		if got, err := Parse(doc.String(), address); err != nil || len(got.Entries) != 20_000 {
+		if got, err := Parse(doc.String(), origin); err != nil || len(got.Entries) != 20_000 {
 			b.Fatal(len(got.Entries), err)
 		}
 	}

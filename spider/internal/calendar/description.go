@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 // markup matches what plain text would hardly hold: an end tag, a line break, a tag with an attribute.
@@ -74,44 +76,13 @@ var textEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", "\
 
 func writeLinkedText(b *strings.Builder, text string) {
 	for {
-		before, address, after := cutAddress(text)
+		before, link, after := address.CutWeb(text)
 		textEscapes.WriteString(b, before) //nolint:errcheck // A Builder does not fail.
-		if address == "" {
+		if link == "" {
 			return
 		}
-		address = html.EscapeString(address)
-		b.WriteString(`<a href="` + address + `">` + address + `</a>`)
+		link = html.EscapeString(link)
+		b.WriteString(`<a href="` + link + `">` + link + `</a>`)
 		text = after
-	}
-}
-
-// cutAddress finds the first web address, less the punctuation of the sentence around it.
-func cutAddress(text string) (before, address, after string) {
-	for from := 0; ; from += len("http") {
-		i := strings.Index(text[from:], "http")
-		if i < 0 {
-			return text, "", ""
-		}
-		from += i
-		rest := text[from:]
-		if !strings.HasPrefix(rest, "http://") && !strings.HasPrefix(rest, "https://") {
-			continue
-		}
-		end, depth := len(rest), 0
-		for j, c := range rest {
-			switch c {
-			case '(', '[':
-				depth++
-			case ')', ']':
-				depth--
-			}
-			if c <= ' ' || depth < 0 || strings.ContainsRune("<>\"\u00a0\u3000、。，）“”", c) {
-				end = j
-				break
-			}
-		}
-		if address = strings.TrimRight(rest[:end], ".,;:!?'*"); address != "http://" && address != "https://" {
-			return text[:from], address, rest[len(address):]
-		}
 	}
 }

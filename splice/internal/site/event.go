@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"html"
 	"html/template"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
@@ -82,18 +82,15 @@ func (c *calendar) dayShown(o *agenda.Occurrence) time.Time {
 	return o.End.Add(-time.Second)
 }
 
-var addressInText = regexp.MustCompile(`(?i)\b(?:https?://|www\.)[^\s<>"]*[^\s<>".,;:!?)]`)
-
 // locationLink returns the first web address in a location, or "".
 func locationLink(location string) string {
-	if !strings.Contains(location, "://") && !strings.Contains(location, "www.") {
-		return ""
+	if !strings.Contains(location, "://") {
+		location = strings.Replace(" "+location, " www.", " https://www.", 1)
 	}
-	link := addressInText.FindString(location)
-	if link != "" && !strings.Contains(link, "://") {
-		link = "https://" + link
+	if _, link, _ := address.CutWeb(location); link != "" {
+		return sanitize.URL(link, "")
 	}
-	return sanitize.URL(link, "")
+	return ""
 }
 
 // eventOf returns the event that a post announces: its next occurrence, or else its first.

@@ -78,7 +78,11 @@
 
   function showTarget() {
     const target = document.getElementById(location.hash.slice(1));
-    if (target?.matches(".v-event")) Object.assign(target, { open: true, hidden: false });
+    if (target?.matches(".v-event")) {
+      // A link to an event shows it, whichever groups are chosen.
+      Object.assign(target, { open: true, hidden: false });
+      target.parentNode.classList.remove("v-free");
+    }
     const day = target?.closest(".v-agenda-day") ?? document.querySelector(".v-busy > .v-opening");
     for (const pick of all(".v-pick")) pick.ariaCurrent = pick.hash === `#${day?.id}` ? "true" : null;
   }
