@@ -105,6 +105,11 @@ func TestLargePlanet(t *testing.T) {
 			}
 		}
 		for _, width := range []int{360, 1280} {
+			// The editions differ from the planet only in their words, which are tightest on a phone.
+			axe := axe
+			if folder != "" && width != 360 {
+				axe = ""
+			}
 			tab.Resize(width, 800)
 			tab.Dark(width == 360)
 			tab.Open(s.url + "index.html")
@@ -119,7 +124,8 @@ func TestLargePlanet(t *testing.T) {
 	keepPlaceInSearch(t, tab, s)
 }
 
-// readToTheEnd follows "Older", and returns the posts' addresses. Axe sees the first page of each kind.
+// readToTheEnd follows "Older", and returns the posts' addresses. Axe, if given, sees the first
+// page of posts and the first of titles.
 func readToTheEnd(t *testing.T, tab *browsertest.Tab, axe browsertest.Axe) (posts []string) {
 	type page struct {
 		Address, Kind, Older string
@@ -129,13 +135,13 @@ func readToTheEnd(t *testing.T, tab *browsertest.Tab, axe browsertest.Axe) (post
 	seen := map[string]bool{}
 	for range 50 {
 		p := browsertest.Eval[page](tab, `({
-			Address: location.href, Kind: document.body.className, Older: document.querySelector("a[rel=next]")?.href ?? "",
+			Address: location.href, Kind: document.querySelector(".v-post, .v-lines").tagName, Older: document.querySelector("a[rel=next]")?.href ?? "",
 			Posts: [...document.querySelectorAll(".v-title a, .v-lines a")].map((a) => a.href),
 			Overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth})`)
 		if p.Overflow > 0 {
 			t.Errorf("%s scrolls sideways by %d px", p.Address, p.Overflow)
 		}
-		if !seen[p.Kind] {
+		if axe != "" && !seen[p.Kind] {
 			seen[p.Kind] = true
 			wantAccessible(t, tab, axe, ".v-lines li:nth-child(n + 4), .v-post + .v-post, .v-blogroll li:nth-child(n + 13)")
 		}
