@@ -64,7 +64,7 @@ func (s *Site) addStatus() {
 
 // trouble returns what is wrong with a source, in English.
 func (s *Site) trouble(source *catalog.Source) view.Status {
-	st := view.Status{Message: publicMessage(source.Message, source)}
+	st := view.Status{Address: shortAddress(source), Message: publicMessage(source.Message, source)}
 	if since := source.State.FailingSince; !since.IsZero() {
 		st.FailingSince = since.In(s.options.Zone)
 	}
@@ -72,7 +72,7 @@ func (s *Site) trouble(source *catalog.Source) view.Status {
 }
 
 func statusDigest(st *view.Status) digest.Sum {
-	sum := digest.Sum(st.Entries).Text(st.Message).Add(uint64(st.FailingSince.Unix())).Add(uint64(st.LastPost.UnixMicro()))
+	sum := digest.Sum(st.Entries).Text(st.Address, st.Message).Add(uint64(st.FailingSince.Unix())).Add(uint64(st.LastPost.UnixMicro()))
 	for _, h := range st.Held {
 		sum = sum.Text(h.Headline, h.Link, h.Reason)
 	}
@@ -81,7 +81,7 @@ func statusDigest(st *view.Status) digest.Sum {
 
 // status completes a source's status for a page, in the page's language.
 func (r *rendering) status(source *catalog.Source, st view.Status) *view.Status {
-	st.Source, st.Address, st.Message = r.fullSource(source), shortAddress(source), r.theme.Reason(st.Message)
+	st.Source, st.Message = r.fullSource(source), r.theme.Reason(st.Message)
 	st.Held = slices.Clone(st.Held)
 	for i := range st.Held {
 		st.Held[i].Reason = r.theme.Reason(st.Held[i].Reason)
@@ -93,9 +93,9 @@ func (r *rendering) status(source *catalog.Source, st view.Status) *view.Status 
 // public, the end of the source's key does that.
 func shortAddress(source *catalog.Source) string {
 	if feeds.Address(source) != "" {
-		return strings.TrimPrefix(strings.TrimPrefix(source.Address, "https://"), "http://")
+		return strings.TrimPrefix(strings.TrimPrefix(source.CurrentAddress(), "https://"), "http://")
 	}
-	return strings.TrimSpace(address.Site(source.Address) + " (" + string(source.Key[len(source.Key)-6:]) + ")")
+	return strings.TrimSpace(address.Site(source.CurrentAddress()) + " (" + string(source.Key[len(source.Key)-6:]) + ")")
 }
 
 func summarize(statuses []view.Status) *view.Health {
