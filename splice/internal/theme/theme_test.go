@@ -105,7 +105,7 @@ func TestFolderOverridesFileByFile(t *testing.T) {
 		"assets/custom.css": "p {}",
 	})})
 	river := render(t, th, "index.html", "river")
-	wantIn(t, river, "<footer>&lt;two&gt; 1\n.</footer>", "Älter", "Newer", "Montag 2.", "v-brief", "../assets/custom.css")
+	wantIn(t, river, "<footer>&lt;two&gt; 1\n.</footer>", "Älter", "Neuer", "Montag 2.", "v-brief", "../assets/custom.css")
 	if strings.Contains(river, "\ufeff") || strings.Contains(river, "About") {
 		t.Errorf("the river has a byte order mark, or another page's definition:\n%s", river)
 	}
