@@ -21,7 +21,7 @@ Its posts show on the next run.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
-				trial, err := p.Try(cmd.Context(), args[0])
+				trial, err := p.Try(cmd.Context(), args[0], false)
 				if err != nil {
 					return err
 				}

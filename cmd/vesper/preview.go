@@ -29,6 +29,8 @@ func printPreview(heading string, v *planet.Preview) {
 		fmt.Println("- Its own title:", quote(v.Title))
 	}
 	switch all := count(len(v.Entries)+len(v.Dropped), "entry", "entries"); {
+	case v.Retired:
+		fmt.Println("- It is retired, and so was not fetched")
 	case v.Kind == state.List:
 		fmt.Println("- A reading list of", count(v.Members, "source", "sources"))
 	case len(v.Dropped) > 0:

@@ -29,10 +29,10 @@ func (p *Planet) Compare(ctx context.Context, baseFile string) (result Compariso
 		return result, err
 	}
 	differs := func(s config.Source) bool {
-		was, known := before[s.Address]
+		was, known := before[s.Section]
 		return !known || !was.equal(p.settingsOf(s))
 	}
-	var all []config.Source
+	var all, picked []config.Source
 	var previews []*Preview
 	err = p.inScratch(func(scratch *Planet, w *atomstore.Writer) error {
 		if all, err = scratch.withMembers(ctx, w, func(list *config.Source) bool { return list.Path != "" || differs(*list) }); err != nil {
@@ -43,7 +43,7 @@ func (p *Planet) Compare(ctx context.Context, baseFile string) (result Compariso
 			return err
 		}
 		// A list's file may have been broken while its section stayed the same.
-		picked := slices.DeleteFunc(slices.Clone(all), func(s config.Source) bool {
+		picked = slices.DeleteFunc(slices.Clone(all), func(s config.Source) bool {
 			return !differs(s) && (!s.Kind.IsList() || states.Of(s.Address).Error == "")
 		})
 		if err := scratch.fetch(ctx, w, slices.DeleteFunc(slices.Clone(picked), func(s config.Source) bool { return s.Kind.IsList() })); err != nil {
@@ -59,16 +59,18 @@ func (p *Planet) Compare(ctx context.Context, baseFile string) (result Compariso
 		return result, err
 	}
 	others, err := p.knownSources(ctx, all, previews)
-	for _, v := range previews {
+	for i, v := range previews {
 		v.warnOfDuplicate(others)
-		if _, known := before[v.Shown]; known {
+		if slices.ContainsFunc(picked[i].Addresses(), func(a string) bool { _, known := before[a]; return known }) {
 			result.Changed = append(result.Changed, v)
 		} else {
 			result.New = append(result.New, v)
 		}
 	}
 	for _, s := range all {
-		delete(before, s.Address)
+		for _, address := range s.Addresses() {
+			delete(before, address)
+		}
 	}
 	result.Removed = slices.Sorted(maps.Keys(before))
 	return result, err
@@ -86,6 +88,7 @@ func (s settings) equal(other settings) bool {
 }
 
 func (p *Planet) settingsOf(source config.Source) settings {
+	source.Address = source.Section // which of its addresses is the key depends on the store
 	s := settings{fingerprint: p.spider.Fingerprint(p.spiderSource(source)), options: maps.Clone(source.Options)}
 	if source.Path == "" {
 		s.url = source.URL
@@ -113,7 +116,7 @@ func (p *Planet) baseSettings(ctx context.Context, file string) (map[string]sett
 			return list.Path != ""
 		})
 		for _, s := range sources {
-			before[s.Address] = base.settingsOf(s)
+			before[s.Section] = base.settingsOf(s)
 		}
 		return err
 	})
@@ -154,12 +157,12 @@ func (p *Planet) knownSources(ctx context.Context, sources []config.Source, prev
 	}
 	for _, s := range sources {
 		switch {
-		case previewed[s.Address]:
+		case previewed[s.Section]:
 		case stored[s.Address] != nil:
 			old = append(old, stored[s.Address])
 		default:
 			unread := new(catalog.Source)
-			unread.Address, unread.Name, unread.Link = s.Address, s.Name, s.Link
+			unread.Address, unread.Name, unread.Link = s.Section, s.Name, s.Link
 			old = append(old, unread)
 		}
 	}

@@ -1,6 +1,8 @@
 package planet
 
 import (
+	"cmp"
+
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 )
@@ -25,7 +27,7 @@ func (p *Planet) watchFailures(pass spider.Pass) func(spider.Report) ([]string, 
 		for _, s := range p.spiderSources(sources) {
 			now := after.Of(s.Address)
 			if now.Error != "" && (pass.Only == nil || pass.Only(s.Address)) && (before == nil || wasAsked(before.Of(s.Address), now)) {
-				failures = append(failures, s.Address+": "+now.Error)
+				failures = append(failures, cmp.Or(s.Current, s.Address)+": "+now.Error)
 			}
 		}
 		return failures, err

@@ -97,7 +97,8 @@ func (l *Live) ContentFiles() (files, trees []string) {
 
 // A Target is a source as a schedule sees it.
 type Target struct {
-	Address string
+	// Address is its key in the store, and Current its address in the config.
+	Address, Current string
 	// Fingerprint changes when the source should be read again at once.
 	Fingerprint string
 	// Node is the xmpp: address that it is known to be subscribed to.
@@ -124,7 +125,7 @@ func (l *Live) Targets() ([]Target, error) {
 	for _, s := range l.spiderSources(sources) {
 		known := states.Of(s.Address)
 		t := Target{
-			Address: s.Address, Fingerprint: l.spider.Fingerprint(s), Node: known.Node, source: s,
+			Address: s.Address, Current: cmp.Or(s.Current, s.Address), Fingerprint: l.spider.Fingerprint(s), Node: known.Node, source: s,
 			Pubsub: strings.HasPrefix(s.URL, "xmpp:") || known.Kind == state.Pubsub,
 			Unread: known.Kind == "", Failing: known.Error != "" || known.Suspect != nil,
 		}

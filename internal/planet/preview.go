@@ -27,6 +27,8 @@ type Preview struct {
 	Kind        state.Kind
 	// Failure is why it cannot be read, or "".
 	Failure string
+	// Retired says that it was not fetched.
+	Retired bool
 	// Entries are those that the filters keep, newest first, and Dropped the others.
 	Entries []Post
 	Dropped []state.Held
@@ -87,7 +89,7 @@ func (p *Planet) preview(c *catalog.Catalog, s *catalog.Source) (*Preview, error
 		return nil, err
 	}
 	v := &Preview{
-		Shown: s.Address, Location: s.State.Location,
+		Shown: s.CurrentAddress(), Retired: s.Retired, Location: s.State.Location,
 		Name: s.Name, Title: clean.Line(sanitize.Text(s.State.Feed.Title.HTML)),
 		Kind: s.State.Kind, Failure: s.State.Error, Members: len(ledger.Members), read: s,
 	}
@@ -102,7 +104,7 @@ func (p *Planet) preview(c *catalog.Catalog, s *catalog.Source) (*Preview, error
 	slices.SortFunc(v.Dropped, func(a, b state.Held) int {
 		return cmp.Or(strings.Compare(a.Title, b.Title), strings.Compare(a.ID, b.ID))
 	})
-	if v.Failure == "" {
+	if v.Failure == "" && !v.Retired {
 		v.warnOfContent(c, p.options.Now())
 	}
 	return v, nil

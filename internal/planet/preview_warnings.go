@@ -93,7 +93,7 @@ func (v *Preview) leadsToLocalhost(link string) bool {
 // warnOfDuplicate names the first of the other sources that seems to be the same.
 func (v *Preview) warnOfDuplicate(others []*catalog.Source) {
 	s := v.read
-	if v.Failure != "" {
+	if v.Failure != "" || v.Retired {
 		return
 	}
 	newest := s.Items[:min(len(s.Items), 10)]
@@ -119,7 +119,7 @@ func (v *Preview) warnOfDuplicate(others []*catalog.Source) {
 
 // shareAnAddress compares where two sources are configured and found, and where the first says that it is.
 func shareAnAddress(s, other *catalog.Source) bool {
-	own := []string{s.Address, s.State.Location}
+	own := []string{s.CurrentAddress(), s.State.Location}
 	for _, link := range s.State.Feed.Links {
 		if link.Rel == "self" {
 			own = append(own, link.Href)
@@ -127,7 +127,7 @@ func shareAnAddress(s, other *catalog.Source) bool {
 	}
 	return slices.ContainsFunc(own, func(name string) bool {
 		name = address.Canonical(name)
-		return name != "" && (name == address.Canonical(other.Address) || name == address.Canonical(other.State.Location))
+		return name != "" && (name == address.Canonical(other.CurrentAddress()) || name == address.Canonical(other.State.Location))
 	})
 }
 

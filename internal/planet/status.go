@@ -31,8 +31,8 @@ type Status struct {
 	Postponed bool `json:"postponed,omitempty"`
 }
 
-// HasProblem reports whether there is anything to say of the source.
-func (s Status) HasProblem() bool { return s.Message != "" }
+// HasProblem reports whether there is anything to say of a source that is still followed.
+func (s Status) HasProblem() bool { return s.Message != "" && s.State != state.Retired }
 
 // A Total is how many sources are in one state.
 type Total struct {

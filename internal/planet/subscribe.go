@@ -29,28 +29,49 @@ type Trial struct {
 
 // Try reads an address as a run would, into a store of its own. It fails with
 // config.ErrDuplicate if the planet has that source already, under any address.
-func (p *Planet) Try(ctx context.Context, given string) (*Trial, error) { return p.try(ctx, given, "") }
-
-// TryPublic is Try, but connects to no private address.
-func (p *Planet) TryPublic(ctx context.Context, given string) (*Trial, error) {
-	return p.try(ctx, given, fetch.Stranger)
-}
-
-// try takes from as fetch.Request does.
-func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
+// With public, it connects to no private address.
+func (p *Planet) Try(ctx context.Context, given string, public bool) (*Trial, error) {
 	given = withScheme(strings.TrimSpace(given))
 	known, err := p.catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseDuplicate(known, address.Public(given)); err != nil {
+		return nil, err
+	}
+	t, err := p.try(ctx, given, "", public)
+	if err != nil {
+		return nil, err
+	}
+	if twin := sameFeed(known, t.read); twin != nil {
+		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
+	}
+	t.warnOfDuplicate(known.Sources)
+	t.warnOfEvents(&p.Config.Planet)
+	return t, refuseDuplicate(known, t.Shown)
+}
+
+// TryMove is Try for the new address of one of the planet's sources, which is no duplicate of itself.
+func (p *Planet) TryMove(ctx context.Context, from, to string, public bool) (*Trial, error) {
+	known, err := p.catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	source, _, err := p.sourceNamed(known, from)
+	if err != nil {
+		return nil, err
+	}
+	return p.try(ctx, to, source.Kind, public)
+}
+
+func (p *Planet) try(ctx context.Context, given string, kind config.Kind, public bool) (*Trial, error) {
 	source, err := p.Config.NewSource(given)
 	if err != nil {
 		return nil, err
 	}
-	if err := refuseDuplicate(known, source.Address); err != nil {
-		return nil, err
+	if source.Kind = kind; public {
+		source.List, source.Remote = fetch.Stranger, true
 	}
-	source.List, source.Remote = from, from != ""
 	t := &Trial{Address: given}
 	if t.Preview, err = p.previewAlone(ctx, source); err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Address, err)
@@ -59,12 +80,7 @@ func (p *Planet) try(ctx context.Context, given, from string) (*Trial, error) {
 		t.Address = withUserOf(t.Location, source.URL)
 	}
 	t.Shown = address.Public(t.Address)
-	if twin := sameFeed(known, t.read); twin != nil {
-		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
-	}
-	t.warnOfDuplicate(known.Sources)
-	t.warnOfEvents(&p.Config.Planet)
-	return t, refuseDuplicate(known, t.Shown)
+	return t, nil
 }
 
 // sameFeed returns the source that has a feed's title, site and newest posts, whatever its address.

@@ -197,3 +197,42 @@ func TestDoubleClickOnAddIsNoError(t *testing.T) {
 		t.Errorf("the config has the source %d times", n)
 	}
 }
+
+func TestAdminMovesApprovesAndRetires(t *testing.T) {
+	t.Parallel()
+	old, moved := newBlog(t, feedOf("", "First post")), newBlog(t, feedOf("", "Second post", "First post"))
+	rig := newAdminRig(t)
+	rig.write("local.xml", feedOf("", "Local post"))
+	r, from, to := rig.startAndSignIn(old.section(), "[local.xml]"), old.URL+"/feed", moved.URL+"/feed"
+	r.untilBuilt("First post")
+	move := func(from, to, want string, headers ...string) string {
+		t.Helper()
+		return r.submit("move", url.Values{"url": {from}, "to": {to}}, want, headers...)
+	}
+
+	before, dead := r.read("config.ini"), newBlog(t, "")
+	dead.answer(http.NotFound)
+	r.sees(move(from, dead.URL, "v-failing.*404"), `value="`+dead.URL+`"`)
+	move(from, r.path("local.xml"), "v-failing.*only http")
+	move(from, to, "v-failing.*own network", "X-Forwarded-For", "203.0.113.7")
+	move("local.xml", to, "v-failing.*command line")
+	r.act("approve", from, "v-failing.*not held back")
+	r.submit("retire", url.Values{"url": {from}, "day": {"soon\nfilters = a.sh"}}, "v-failing")
+	if r.read("config.ini") != before || moved.polls.Load() != 0 {
+		t.Fatalf("%d polls, config:\n%s", moved.polls.Load(), r.read("config.ini"))
+	}
+
+	r.sees(move(from, to, "v-ok.*Moved.*1 more entry"), to+" · 2 entries")
+	r.sees(r.read("config.ini"), "["+to+"]", "formerly = "+from)
+
+	moved.set(strings.NewReplacer("Field Notes", "Lucky Slots", "and so on", "every day").Replace(feedOf("", "Jackpot")))
+	r.sees(r.act("refresh", to, "v-failing.*held back"), `id="approve"`, "Lucky Slots")
+	r.sees(r.get("/admin/").body, "1 source needs attention", ">Review<")
+	r.shows("Jackpot", false)
+	r.act("approve", to, "v-ok.*Approved.*1 more entry")
+	r.untilBuilt("Jackpot")
+
+	r.sees(r.submit("retire", url.Values{"url": {to}, "day": {"2020-01-31"}}, "v-ok.*Retired.*2020-01-31"), "v-retired")
+	r.sees(r.read("output/index.html"), "!Jackpot", "Local post")
+	r.act("refresh", to, "v-failing.*retired")
+}

@@ -71,7 +71,7 @@ func (l *loop) Refresh(ctx context.Context, address string) error {
 	err := l.do(ctx, func(ctx context.Context) {
 		l.follow(ctx, l.tracker.look())
 		for _, t := range l.schedule.order {
-			if address == "" || address == t.Address {
+			if address == "" || address == t.Current {
 				w.polls++
 				t.wanted, t.force, t.waiters = true, true, append(t.waiters, w)
 			}

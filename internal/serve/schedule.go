@@ -75,7 +75,7 @@ func (s *schedule) follow(targets []planet.Target, interval time.Duration, now t
 			t.next = now.Add(firstGap(s.placed, interval))
 			s.placed++
 		}
-		if t.Fingerprint != target.Fingerprint {
+		if t.Fingerprint != target.Fingerprint || t.Current != target.Current {
 			t.restart()
 		}
 		t.Target, s.tasks[target.Address], s.order[i] = target, t, t

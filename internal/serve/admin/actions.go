@@ -28,15 +28,6 @@ func (p *Page) changeNamed(v *visit, change func(ctx context.Context, l *planet.
 	return p.change(v, func(ctx context.Context, l *planet.Live) error { return change(ctx, l, name) })
 }
 
-func (p *Page) remove(v *visit) (string, error) {
-	var removed string
-	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {
-		removed, err = l.Remove(ctx, name)
-		return err
-	})
-	return "Removed " + removed + ".", err
-}
-
 func (p *Page) hide(v *visit) (string, error) {
 	var posts []planet.TakenDown
 	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {

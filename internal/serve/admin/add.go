@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
@@ -32,7 +31,7 @@ type preview struct {
 
 var (
 	errNotRemote = errors.New("only http, https, webcal and xmpp addresses can be added here")
-	errPrivate   = errors.New("that address leads to the server's own network: add it there, with vesper add")
+	errPrivate   = errors.New("that address leads to the server's own network: give it there, on the command line")
 
 	webSchemes = []string{"http", "https", "webcal", "webcals"}
 	// siteName is an address as people type it, without its scheme.
@@ -68,7 +67,7 @@ func isNear(r *http.Request) bool {
 
 func (p *Page) try(v *visit) (string, error) {
 	typed := v.r.PostForm.Get("url")
-	trial, err := v.tryRemote(typed)
+	trial, err := v.tryRemote(typed, v.Planet.Try)
 	if err != nil {
 		v.typed = address.Public(typed)
 		return "", err
@@ -79,16 +78,12 @@ func (p *Page) try(v *visit) (string, error) {
 }
 
 // tryRemote reads an address that was typed, if it is one that the page may put into the config.
-func (v *visit) tryRemote(typed string) (*planet.Trial, error) {
+func (v *visit) tryRemote(typed string, try func(ctx context.Context, address string, public bool) (*planet.Trial, error)) (*planet.Trial, error) {
 	remote, err := remoteAddress(typed)
 	if err != nil {
 		return nil, err
 	}
-	try := v.Planet.TryPublic
-	if isNear(v.r) {
-		try = v.Planet.Try
-	}
-	trial, err := try(v.r.Context(), remote)
+	trial, err := try(v.r.Context(), remote, !isNear(v.r))
 	if err != nil && fetch.RefusedAsPrivate(err.Error()) {
 		return nil, errPrivate
 	} else if err != nil {
@@ -119,9 +114,5 @@ func (p *Page) add(v *visit) (string, error) {
 	}
 	v.typed = ""
 	v.session.setPreview(nil)
-	result, err := p.read(v, tried.Trial.Shown, 0)
-	if err != nil {
-		return "", fmt.Errorf("%s is in the config, but %w", name, err)
-	}
-	return "Added " + name + ". " + result, nil
+	return p.readAfter(v, "Added "+name, tried.Trial.Shown, 0)
 }
