@@ -18,7 +18,7 @@ import (
 
 // readResponse parses a source that is one document: a feed, a calendar or a page.
 func (r *reader) readResponse(ctx context.Context, at location, response *fetch.Response) error {
-	err := r.readBody(at, response)
+	err := r.readBody(ctx, at, response)
 	if errors.Is(err, feed.ErrHTML) && r.mayBePage(at) {
 		return r.readPage(ctx, at, response)
 	}
@@ -26,7 +26,7 @@ func (r *reader) readResponse(ctx context.Context, at location, response *fetch.
 }
 
 // readBody parses a calendar or a feed.
-func (r *reader) readBody(at location, response *fetch.Response) error {
+func (r *reader) readBody(ctx context.Context, at location, response *fetch.Response) error {
 	text := r.mask.text(charset.Document(calendar.Mend(response.Body), response.ContentType))
 	base := r.mask.address(response.URL)
 	kind, b, err := state.Feed, batch.Batch{}, error(nil)
@@ -46,7 +46,7 @@ func (r *reader) readBody(at location, response *fetch.Response) error {
 	}
 	r.noteHub(slices.Concat(response.Links, b.Feed.Links), base) // WebSub: headers come before the body
 	r.out.batch = &b
-	return nil
+	return r.closeGap(ctx, &b, response)
 }
 
 // noteHub records the WebSub hub that a document names, unless subscribing would take a secret.

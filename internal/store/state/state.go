@@ -68,6 +68,8 @@ type Contact struct {
 	// Hub and Topic are what the feed names for WebSub.
 	Hub   string `json:"hub,omitempty"`
 	Topic string `json:"topic,omitempty"`
+	// GapSince says that posts from then on may wait on a further page of the feed, which has failed.
+	GapSince time.Time `json:"gap_since,omitzero"`
 	// WaitUntil is set by max-age and backoff.
 	WaitUntil time.Time `json:"wait_until,omitzero"`
 	DeadLinks []string  `json:"dead_links,omitempty"`
