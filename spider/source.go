@@ -29,6 +29,8 @@ type Source struct {
 	// A public list cannot name a private address.
 	List string
 	Name string
+	// Link is the source's web site, to which its links to localhost are moved.
+	Link string
 	// Kind is "registry", or for a reading list "opml", "csv", "foaf" or "config".
 	// If it is empty, the source is recognized by what it serves.
 	Kind string
@@ -45,6 +47,8 @@ type Source struct {
 	// FutureDates is "ignore_date" (the default), "ignore_entry" or "keep".
 	FutureDates  string
 	NewFeedItems int
+	// CopyImages takes effect in [Spider.CopyPictures].
+	CopyImages bool
 	// Approved lets in a feed that was held as another one at or before that time, once.
 	// With AlwaysApproved, it is never held.
 	Approved       time.Time
@@ -72,6 +76,7 @@ func (s *Source) key() atomstore.SourceKey { return atomstore.KeyOfSource(s.Addr
 func (s *Source) feedOptions(url string) feed.Options {
 	return feed.Options{
 		URL:         url,
+		Site:        s.Link,
 		Ignore:      s.IgnoreInFeed,
 		TitleType:   s.TitleType,
 		SummaryType: s.SummaryType,

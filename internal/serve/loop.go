@@ -55,6 +55,7 @@ type loop struct {
 	uncommitted []result
 	tidy        retry
 	publisher   publisher
+	pictures    pictureCopier
 	locked      bool // a command held the lock during this round
 	faults      map[string]*warning
 }
@@ -142,6 +143,7 @@ func (l *loop) round(ctx, writing context.Context) time.Duration {
 	l.startReading(ctx)
 	l.commit(ctx)
 	l.publish(ctx)
+	l.copyPictures(ctx)
 	if l.locked {
 		return lockRetry
 	}

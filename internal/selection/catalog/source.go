@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -36,6 +37,8 @@ type Settings struct {
 	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
 
 	Authoritative bool
+	// CopyImages has pages show the copies that spider has made of the posts' pictures.
+	CopyImages bool
 	// Retired takes it off the blogroll. RetiredAfter, if set, leaves out its later posts and events.
 	Retired      bool
 	RetiredAfter time.Time
@@ -77,6 +80,7 @@ type Source struct {
 	// Later are the posts of after its retirement, which are not among Items.
 	Later []atomstore.Row
 
+	copies   map[atomstore.EntryKey]copies.Post
 	sortName string
 	folder   *foreign.Folder
 }

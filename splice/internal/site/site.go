@@ -135,6 +135,7 @@ func (s *Site) addPlanet() {
 	asked := len(s.Routes)
 	s.addPages()
 	s.addPostPages()
+	s.addPictures()
 	s.addKeptFeeds()
 	s.markExtras(s.Routes[asked:])
 }

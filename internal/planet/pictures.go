@@ -1,0 +1,58 @@
+package planet
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// copyPictures comes after the build, so that the posts are out first, and builds again if there
+// are new copies to show. A server copies in the background instead.
+func (p *Planet) copyPictures(ctx context.Context, w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
+	if !steps.Spider || p.serving {
+		return nil
+	}
+	sources, err := p.Sources()
+	if err != nil {
+		return err
+	}
+	changed, err := p.spider.CopyPictures(ctx, p.Store, p.spiderSources(sources), steps.Pass.Force,
+		func(write func(*atomstore.Writer) error) error { return write(w) })
+	if warnings["pictures"] = nil; err != nil && state.Tolerate(err) == nil {
+		warnings["pictures"] = []string{err.Error() + ": pictures keep their addresses until it is restored, or vesper verify --repair is run"}
+		return nil
+	}
+	if err != nil || !changed || !steps.Splice {
+		return err
+	}
+	first := report.Splice
+	err = p.build(ctx, w, Steps{Splice: true}, report, warnings)
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	report.Splice.Written, report.Splice.Removed = union(first.Written, report.Splice.Written), union(first.Removed, report.Splice.Removed)
+	return err
+}
+
+// CopyPictures fetches the pictures that are due, without the lock, and waits for that to store them.
+func (l *Live) CopyPictures(ctx context.Context) error {
+	sources, err := l.Sources()
+	if err != nil {
+		return err
+	}
+	_, err = l.spider.CopyPictures(ctx, l.Store, l.spiderSources(sources), false, func(write func(*atomstore.Writer) error) error {
+		for {
+			if err := l.locked(write); !errors.Is(err, atomstore.ErrLocked) {
+				return err
+			}
+			select {
+			case <-ctx.Done():
+				return ctx.Err()
+			case <-time.After(50 * time.Millisecond):
+			}
+		}
+	})
+	return err
+}

@@ -1,0 +1,227 @@
+// Package copier fetches the pictures of stored posts, for copy_images. Start with [Copier.Run].
+//
+// It works from the store, after the posts have been committed, so no picture can hold one up.
+package copier
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/entry/pictures"
+	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/transport/fetch"
+)
+
+const (
+	maxPerPost = 40
+	maxSize    = 8 << 20
+	// A backlog is worked off over several runs, each of which ends before cron's next.
+	maxRunTime  = 2 * time.Minute
+	maxRunBytes = 256 << 20
+	// commitEvery bounds the bytes that wait in memory.
+	commitEvery = 32 << 20
+)
+
+// A Source is one whose pictures are copied.
+type Source struct {
+	Key atomstore.SourceKey
+	// From is where its posts came from, as in fetch.Request.
+	From      string
+	Timeout   time.Duration
+	UserAgent string
+	NoHTTP2   bool
+}
+
+// A Copier makes one run.
+type Copier struct {
+	Store  *atomstore.Store
+	HTTP   *fetch.Client
+	Logger *slog.Logger
+	Now    time.Time
+	// Force tries again whatever has failed.
+	Force bool
+	// Locked calls a function with the store's lock held.
+	Locked func(func(*atomstore.Writer) error) error
+
+	known   map[copies.Address]copies.Picture
+	posts   []post // those to record
+	added   map[string][]byte
+	changed bool
+}
+
+type post struct {
+	source    atomstore.SourceKey
+	key       atomstore.EntryKey
+	revision  uint64
+	addresses []copies.Address
+}
+
+// A progress file lets a run with nothing to do end without reading the record or any index.
+type progress struct {
+	// Stamp is a digest of the sources and the store's entries, as they were last looked at.
+	Stamp string    `json:"stamp"`
+	DueAt time.Time `json:"due_at,omitzero"`
+}
+
+const progressFile = "pictures-due.json"
+
+// Run copies the pictures that are due, and removes those of posts that have gone. It reports
+// whether the copies of any post have changed. Only the store or the end of ctx can fail it.
+func (c *Copier) Run(ctx context.Context, sources []Source) (changed bool, err error) {
+	last, err := state.Read[progress](c.Store, progressFile)
+	if state.Tolerate(err) != nil || len(sources) == 0 && last.Stamp == "" {
+		return false, state.Tolerate(err)
+	}
+	stamp, err := c.stamp(sources)
+	if err != nil || !c.Force && stamp == last.Stamp && !c.hasCome(last.DueAt) {
+		return false, err
+	}
+	jobs, dueAt, err := c.plan(sources)
+	if err != nil {
+		return false, err
+	}
+	if err := c.fetchAll(ctx, jobs); err != nil {
+		return c.changed, err
+	}
+	for _, j := range jobs {
+		dueAt = earliest(dueAt, c.dueAt(c.known[j.picture.Address]))
+	}
+	if err := c.commit(progress{stamp, dueAt}); err != nil {
+		return c.changed, err
+	}
+	return c.changed, ctx.Err()
+}
+
+func (c *Copier) stamp(sources []Source) (string, error) {
+	sums, err := c.Store.State("sums")
+	sum := digest.Sum(0).Text(string(sums))
+	for _, s := range sources {
+		sum = sum.Text(string(s.Key))
+	}
+	return strconv.FormatUint(uint64(sum), 16), err
+}
+
+// hasCome takes a time beyond the longest wait for the work of a wrong clock.
+func (c *Copier) hasCome(t time.Time) bool {
+	return !t.IsZero() && (!c.Now.Before(t) || t.Sub(c.Now) > longestWait)
+}
+
+// dueAt returns when a picture should be fetched, or zero for never.
+func (c *Copier) dueAt(p copies.Picture) time.Time {
+	if p.File == "" && p.Error == "" {
+		return c.Now
+	}
+	return p.RetryAt
+}
+
+func (c *Copier) isDue(p copies.Picture) bool {
+	return p.File == "" && (c.Force || c.hasCome(c.dueAt(p)))
+}
+
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// plan reads the posts that are new, edited or lack a picture that is due. It returns what to
+// fetch, each source's newest first, and when the first of the other pictures is due.
+func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error) {
+	record, err := copies.Read(c.Store)
+	if err != nil {
+		return nil, dueAt, err
+	}
+	c.learn(record)
+	planned := map[copies.Address]bool{}
+	for _, s := range sources {
+		rows, err := c.Store.Index(s.Key)
+		if err != nil {
+			return nil, dueAt, err
+		}
+		for i := range rows {
+			row := &rows[i]
+			last, found := record.Posts[s.Key][row.Key]
+			current := found && last.Revision == row.Revision
+			for _, p := range last.Pictures {
+				// Another post may have got it meanwhile.
+				if now := c.known[p.Address]; c.isDue(now) || now.File != p.File {
+					current = false
+				} else {
+					dueAt = earliest(dueAt, now.RetryAt)
+				}
+			}
+			if current || row.Marks.Has(atomstore.CalendarOnly) {
+				continue
+			}
+			e, err := c.Store.Read(s.Key, row.Key)
+			if err != nil {
+				continue // it has gone, or is for verify to report
+			}
+			next := post{source: s.Key, key: row.Key, revision: row.Revision}
+			for _, href := range pictures.Of(e, maxPerPost) {
+				p := c.known[copies.AddressOf(href)]
+				p.Address = copies.AddressOf(href)
+				if address.HasStandIn(href) {
+					continue
+				}
+				c.known[p.Address], next.addresses = p, append(next.addresses, p.Address)
+				if !c.isDue(p) {
+					dueAt = earliest(dueAt, p.RetryAt)
+				} else if !planned[p.Address] {
+					planned[p.Address], jobs = true, append(jobs, job{s, href, p})
+				}
+			}
+			c.posts = append(c.posts, next)
+		}
+	}
+	return jobs, dueAt, nil
+}
+
+// learn takes, of what several posts say of one address, a copy or else the latest failure.
+func (c *Copier) learn(record *copies.Record) {
+	c.known, c.added = map[copies.Address]copies.Picture{}, map[string][]byte{}
+	for _, posts := range record.Posts {
+		for _, post := range posts {
+			for _, p := range post.Pictures {
+				if other, seen := c.known[p.Address]; !seen || other.File == "" && (p.File != "" || p.Failures > other.Failures) {
+					c.known[p.Address] = p
+				}
+			}
+		}
+	}
+}
+
+// commit reads the record anew, since a post may have been erased while its pictures were fetched.
+func (c *Copier) commit(reached progress) error {
+	return c.Locked(func(w *atomstore.Writer) error {
+		record, err := copies.Read(w.Store)
+		if err != nil {
+			return err
+		}
+		for _, p := range c.posts {
+			next := copies.Post{Revision: p.revision}
+			for _, a := range p.addresses {
+				next.Pictures = append(next.Pictures, c.known[a])
+			}
+			c.changed = c.changed || !slices.Equal(record.Posts[p.source][p.key].Copied(), next.Copied())
+			record.Set(p.source, p.key, next)
+		}
+		change := w.Change("")
+		if err := record.Stage(w, change, c.added); err != nil {
+			return err
+		}
+		if err := state.Update(w.Store, change, progressFile, &reached); err != nil {
+			return err
+		}
+		clear(c.added)
+		return w.Commit(change)
+	})
+}
