@@ -2,6 +2,7 @@ package spider
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -22,6 +23,8 @@ type clock struct {
 const (
 	// Readings this close count as one run: reading lists and pushes each read the clock anew.
 	sameRun = 5 * time.Minute
+	// After a step back of less than smallStep, it does less harm to wait for the clock than to move posts.
+	smallStep = 24 * time.Hour
 	// While the clock is behind, dates up to this long after the last good run are believed.
 	behindSlack = 7 * 24 * time.Hour
 )
@@ -31,7 +34,7 @@ func seconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 // newClock reads the clock, and notes the reading in s. With force it is believed in any case.
 func newClock(now time.Time, s *state.Sources, force bool) clock {
 	switch now = seconds(now); {
-	case now.Before(cmp.Or(s.Floor, s.Clock)) && !force:
+	case (now.Before(cmp.Or(s.Floor, s.Clock)) || now.Before(s.Clock) && s.Clock.Sub(now) < smallStep) && !force:
 		return clock{now: s.Clock, behind: true}
 	case now.Before(s.Floor):
 		s.Clock, s.Floor = now, now
@@ -55,12 +58,8 @@ func (c clock) horizon() time.Time {
 
 // firstFloor is what a planet's first run has in place of a run before it: the date of its newest
 // post, and at least a year later than the 1970, 1980 or 2000 of a clock that has lost its battery.
-func (c clock) firstFloor(newest time.Time) time.Time {
-	floor := time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)
-	if newest.After(floor) {
-		floor = seconds(newest)
-	}
-	return earlier(floor, c.now)
+func (c clock) firstFloor(floor, newest time.Time) time.Time {
+	return earlier(slices.MaxFunc([]time.Time{floor, seconds(newest), time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)}, time.Time.Compare), c.now)
 }
 
 func earlier(a, b time.Time) time.Time {

@@ -41,7 +41,7 @@ type commit struct {
 	http    *fetch.Client
 	store   *atomstore.Writer
 	clock   clock
-	first   bool // no run has been recorded before
+	first   bool // no earlier run has read anything
 	// blacklisted knows the posts that were hidden in an imported Venus cache. It may be nil.
 	blacklisted func(id, link, title string) bool
 	done        func(address string) // may be nil
@@ -79,7 +79,10 @@ func (s *Spider) begin(w *atomstore.Writer, force bool) (*commit, error) {
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
-	first := states.Clock.IsZero()
+	first := true
+	for _, source := range states.ByAddress {
+		first = first && (source.FirstSuccess.IsZero() || s.options.Now().Sub(source.FirstSuccess).Abs() < sameRun)
+	}
 	c := &commit{first: first, turnover: map[string]bool{}, options: &s.options, http: s.http, store: w, states: states, clock: newClock(s.options.Now(), states, force)}
 	if c.clock.behind && !states.Behind && states.Clock.Sub(s.options.Now()) > sameRun {
 		c.report.News = append(c.report.News, fmt.Sprintf("this machine's clock is earlier than the last runs, so it is taken to be %s\nhint: if the clock is right, run once with --force",
@@ -200,7 +203,7 @@ func (c *commit) flush() error {
 		return nil
 	}
 	if c.first {
-		c.states.Floor = c.clock.firstFloor(c.newest)
+		c.states.Floor = c.clock.firstFloor(c.states.Floor, c.newest)
 	}
 	change := c.store.Change("")
 	if err := state.Write(change, state.SourcesFile, c.states); err != nil {
