@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/output"
 )
@@ -66,6 +67,9 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 			return Report{}, errors.Join(err, update.Close())
 		}
 		if err := errors.Join(update.Commit(), update.Close()); err != nil {
+			return Report{}, err
+		}
+		if err := arrival.Record(w, site.catalog, s.options.Now()); err != nil {
 			return Report{}, err
 		}
 		gone, err := s.recordPublished(w, site, update.Removed)

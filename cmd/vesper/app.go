@@ -53,7 +53,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.now, "now", "", "set the clock to `TIME` (RFC 3339), for repeatable builds")
 
 	root.AddCommand(
-		a.spiderCommand(), a.spliceCommand(), a.checkCommand(), a.statusCommand(), a.eventsCommand(),
+		a.spiderCommand(), a.spliceCommand(), a.checkCommand(), a.statusCommand(), a.eventsCommand(), a.postsCommand(),
 		a.initCommand(), a.addCommand(), a.moveCommand(), a.approveCommand(), a.retireCommand(), a.removeCommand(),
 		a.hideCommand(), a.whyCommand(),
 		a.expungeCommand(), a.verifyCommand(), a.importCommand(), a.themeCommand(), a.serveCommand(),

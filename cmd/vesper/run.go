@@ -68,7 +68,7 @@ func (a *app) phases(spider, splice bool, cmd *cobra.Command) *cobra.Command {
 	flags.BoolVarP(&f.onlyNew, "only-if-new", "n", false, "fetch only the sources that were never read")
 	flags.BoolVarP(&f.expunge, "expunge", "x", false, "also expunge old entries")
 	flags.BoolVarP(&f.debug, "debug-splice", "d", false, "also write debug.atom, the document that XSLT templates get")
-	flags.BoolVar(&f.noPublish, "no-publish", false, "tell neither the XMPP service nor the WebSub hub")
+	flags.BoolVar(&f.noPublish, "no-publish", false, "tell nobody: no XMPP service, WebSub hub or announce_command")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		steps := planet.Steps{Spider: spider && !f.offline, Strict: f.strict, Expunge: f.expunge, Splice: splice, Debug: f.debug, Publish: !f.noPublish && !f.offline}
 		steps.Pass.Force, steps.Pass.OnlyNew = f.force, f.onlyNew

@@ -51,6 +51,6 @@ exits with 0.`,
 		},
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:8080", "listen on `ADDR`; port 0 picks a free one")
-	cmd.Flags().BoolVar(&noPublish, "no-publish", false, "tell neither the XMPP service nor the WebSub hub")
+	cmd.Flags().BoolVar(&noPublish, "no-publish", false, "tell nobody: no XMPP service, WebSub hub or announce_command")
 	return cmd
 }

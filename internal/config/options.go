@@ -174,6 +174,10 @@ func init() {
 		"pubsubhubbub_feeds": {fallback: "atom.xml rss10.xml rss20.xml feed.json",
 			planet: set(list, func(p *Planet) *[]string { return &p.PubSubHubbubFeeds })},
 
+		// Telling others.
+		"announce_command": {planet: set(command, func(p *Planet) *[]string { return &p.AnnounceCommand })},
+		"announce_timeout": {fallback: "30", planet: set(duration, func(p *Planet) *span { return &p.AnnounceTimeout })},
+
 		// XMPP.
 		"xmpp_jid":             {planet: set(jid, func(p *Planet) *string { return &p.XMPPJID })},
 		"xmpp_password":        {planet: func(_ *loader, p *Planet, v value) { p.xmppPassword = &v.text }},

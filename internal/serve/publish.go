@@ -27,6 +27,9 @@ type publisher struct {
 
 	rebuild, announce, ping retry
 	pinging                 chan pinged // nil unless pings are out, or not yet recorded
+
+	posts      retry
+	announcing chan error // nil unless announce_command is running, or has just ended
 }
 
 type pinged struct {
@@ -63,7 +66,7 @@ func (l *loop) build(ctx context.Context) {
 		return
 	}
 	pub.site, pub.rebuild = report.Splice.Site, retry{}
-	pub.announce.owed, pub.ping.owed = true, true
+	pub.announce.owed, pub.ping.owed, pub.posts.owed = true, true, true
 	l.tell(report.News)
 	if !pub.warned {
 		pub.warned = true
@@ -71,13 +74,14 @@ func (l *loop) build(ctx context.Context) {
 	}
 }
 
-// publish tells the XMPP service and the WebSub hub what the builds have changed.
+// publish tells the XMPP service, the WebSub hub and announce_command what the builds have changed.
 func (l *loop) publish(ctx context.Context) {
 	pub := &l.publisher
 	if l.options.NoPublish || l.locked || pub.site == nil || pub.built.planet != l.snapshot.planet || ctx.Err() != nil {
 		return
 	}
 	l.ping(ctx)
+	l.announcePosts(ctx)
 	l.attempt(ctx, "publishing over XMPP", &pub.announce, func(ctx context.Context) error { return l.snapshot.planet.Announce(ctx, pub.site) })
 }
 
