@@ -57,6 +57,7 @@ type Source struct {
 	MaxFeedSize       int64
 	UserAgent         string
 	NoHTTP2           bool
+	CopyImages        bool
 
 	// Options has the keys of the section and of [DEFAULT], and the free keys of
 	// [Planet], for templates, less secrets.
@@ -137,8 +138,9 @@ func init() {
 		"max_feed_size": {fallback: "32 MiB", inherited: true,
 			planet: set(size, func(p *Planet) *int64 { return &p.MaxFeedSize }),
 			source: set(size, func(s *Source) *int64 { return &s.MaxFeedSize })},
-		"user_agent": {inherited: true, source: set(oneLine, func(s *Source) *string { return &s.UserAgent })},
-		"http2":      {fallback: "true", inherited: true, source: set(isFalse, func(s *Source) *bool { return &s.NoHTTP2 })},
+		"user_agent":  {inherited: true, source: set(oneLine, func(s *Source) *string { return &s.UserAgent })},
+		"http2":       {fallback: "true", inherited: true, source: set(isFalse, func(s *Source) *bool { return &s.NoHTTP2 })},
+		"copy_images": {fallback: "false", inherited: true, source: set(boolean, func(s *Source) *bool { return &s.CopyImages })},
 		"activity_threshold": {fallback: "0", inherited: true,
 			planet: set(count, func(p *Planet) *int { return &p.ActivityThreshold }),
 			source: set(count, func(s *Source) *int { return &s.ActivityThreshold })},

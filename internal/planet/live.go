@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/disk"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
@@ -92,7 +93,7 @@ func (l *Live) ContentFiles() (files, trees []string) {
 		}
 	}
 	dir := l.Config.Planet.CacheDirectory
-	return []string{filepath.Join(dir, "index"), filepath.Join(dir, "state", state.SourcesFile)}, trees
+	return []string{filepath.Join(dir, "index"), filepath.Join(dir, "state", state.SourcesFile), filepath.Join(dir, "state", copies.RecordFile)}, trees
 }
 
 // A Target is a source as a schedule sees it.

@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/spider"
 )
 
 // copyPictures comes after the build, so that the posts are out first, and builds again if there
@@ -16,11 +18,11 @@ func (p *Planet) copyPictures(ctx context.Context, w *atomstore.Writer, steps St
 	if !steps.Spider || p.serving {
 		return nil
 	}
-	sources, err := p.Sources()
+	sources, err := p.copyingSources()
 	if err != nil {
 		return err
 	}
-	changed, err := p.spider.CopyPictures(ctx, p.Store, p.spiderSources(sources), steps.Pass.Force,
+	changed, err := p.spider.CopyPictures(ctx, p.Store, sources, steps.Pass.Force,
 		func(write func(*atomstore.Writer) error) error { return write(w) })
 	if warnings["pictures"] = nil; err != nil && state.Tolerate(err) == nil {
 		warnings["pictures"] = []string{err.Error() + ": pictures keep their addresses until it is restored, or vesper verify --repair is run"}
@@ -36,13 +38,24 @@ func (p *Planet) copyPictures(ctx context.Context, w *atomstore.Writer, steps St
 	return err
 }
 
+func (p *Planet) copyingSources() ([]spider.Source, error) {
+	sources, err := p.Sources()
+	var copying []config.Source
+	for i := range sources {
+		if sources[i].CopyImages {
+			copying = append(copying, sources[i])
+		}
+	}
+	return p.spiderSources(copying), err
+}
+
 // CopyPictures fetches the pictures that are due, without the lock, and waits for that to store them.
 func (l *Live) CopyPictures(ctx context.Context) error {
-	sources, err := l.Sources()
+	sources, err := l.copyingSources()
 	if err != nil {
 		return err
 	}
-	_, err = l.spider.CopyPictures(ctx, l.Store, l.spiderSources(sources), false, func(write func(*atomstore.Writer) error) error {
+	_, err = l.spider.CopyPictures(ctx, l.Store, sources, false, func(write func(*atomstore.Writer) error) error {
 		for {
 			if err := l.locked(write); !errors.Is(err, atomstore.ErrLocked) {
 				return err

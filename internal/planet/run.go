@@ -72,6 +72,9 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 			return report, err
 		}
 	}
+	if err := p.copyPictures(ctx, w, steps, &report, warnings); err != nil {
+		return report, err
+	}
 	warnings["config"] = nil
 	for _, problem := range p.allWarnings() {
 		if !problem.Harmless {

@@ -106,6 +106,7 @@ func (p *Planet) spiderSource(s config.Source) spider.Source {
 		XMLBase:      s.XMLBase,
 		FutureDates:  s.FutureDates,
 		NewFeedItems: s.NewFeedItems,
+		CopyImages:   s.CopyImages,
 		Filters:      p.filters.of(s),
 	}
 	if source.Approved, source.AlwaysApproved = s.Approved.End(p.zone()), s.Approved.Always; len(s.Formerly) > 0 {
@@ -136,6 +137,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			Authoritative: s.Authoritative,
 			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.zone()),
 			Private:      s.Private,
+			CopyImages:   s.CopyImages,
 			Timezone:     zone,
 			ItemsPerFeed: s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
 			Language: s.Language, Editions: s.Editions,

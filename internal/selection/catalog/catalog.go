@@ -107,9 +107,6 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 		return cmp.Or(strings.Compare(a.sortName, b.sortName), strings.Compare(a.Address, b.Address))
 	})
 	c.hide = newHideList(o.Hide, c.Sources)
-	if err := c.loadCopies(); err != nil {
-		return nil, err
-	}
 	// On a large planet these two take most of the time, and neither needs the other.
 	var wg sync.WaitGroup
 	wg.Go(c.markDuplicates)

@@ -14,7 +14,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
-	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -80,7 +79,6 @@ type Source struct {
 	// Later are the posts of after its retirement, which are not among Items.
 	Later []atomstore.Row
 
-	copies   map[atomstore.EntryKey]copies.Post
 	sortName string
 	folder   *foreign.Folder
 }

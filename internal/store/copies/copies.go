@@ -6,7 +6,9 @@
 package copies
 
 import (
+	"bytes"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +16,8 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -26,11 +30,20 @@ const (
 	folder     = "pictures"
 )
 
-// A Record lists the pictures of every post that has been looked at.
+// A Record lists the pictures of every post that has been looked at. Its file is a JSON object
+// with a line for each post, so that a [Finder] need not decode the rest.
 type Record struct {
-	Posts map[atomstore.SourceKey]map[atomstore.EntryKey]Post `json:"posts"`
+	Posts map[PostID]Post
 
 	files map[string]bool // those that the folder held when it was read
+}
+
+// A PostID is the keys of a source and of its entry.
+type PostID string
+
+// IDOf returns a post's id.
+func IDOf(source atomstore.SourceKey, key atomstore.EntryKey) PostID {
+	return PostID(string(source) + "/" + key.String())
 }
 
 // A Post is one revision of an entry.
@@ -79,9 +92,10 @@ var fileName = regexp.MustCompile(`^[0-9a-f]{32}\.[a-z]{3,4}$`)
 // Read returns the record, in which a picture whose file is lost has not been copied.
 // The result is never nil. The error may be a *state.DamageError.
 func Read(store *atomstore.Store) (*Record, error) {
-	r, err := state.Read[Record](store, RecordFile)
+	posts, err := state.Read[map[PostID]Post](store, RecordFile)
+	r := &Record{Posts: *posts, files: map[string]bool{}}
 	if r.Posts == nil {
-		r.Posts = map[atomstore.SourceKey]map[atomstore.EntryKey]Post{}
+		r.Posts = map[PostID]Post{}
 	}
 	if err != nil {
 		return r, err
@@ -90,22 +104,31 @@ func Read(store *atomstore.Store) (*Record, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return r, err
 	}
-	r.files = make(map[string]bool, len(files))
 	for _, f := range files {
 		if fileName.MatchString(f.Name()) {
 			r.files[f.Name()] = true
 		}
 	}
-	for _, posts := range r.Posts {
-		for _, post := range posts {
-			for i, p := range post.Pictures {
-				if p.File != "" && !r.files[p.File] {
-					post.Pictures[i] = Picture{Address: p.Address}
-				}
+	for _, post := range r.Posts {
+		for i, p := range post.Pictures {
+			if p.File != "" && !r.files[p.File] {
+				post.Pictures[i] = Picture{Address: p.Address}
 			}
 		}
 	}
 	return r, nil
+}
+
+func (r *Record) encode() ([]byte, error) {
+	data, comma := []byte("{"), ""
+	for _, id := range slices.Sorted(maps.Keys(r.Posts)) {
+		post, err := json.Marshal(r.Posts[id])
+		if err != nil {
+			return nil, err
+		}
+		data, comma = fmt.Appendf(data, "%s\n%q:%s", comma, id, post), ","
+	}
+	return append(data, "\n}\n"...), nil
 }
 
 // Open returns the bytes of a copy.
@@ -117,31 +140,24 @@ func Open(store *atomstore.Store, file string) ([]byte, error) {
 	return data, err
 }
 
-// Set replaces what is known of a post.
-func (r *Record) Set(source atomstore.SourceKey, key atomstore.EntryKey, post Post) {
-	if r.Posts[source] == nil {
-		r.Posts[source] = map[atomstore.EntryKey]Post{}
-	}
-	r.Posts[source][key] = post
-}
-
 // Stage writes a record that was read under the same lock, with the new copies by name. It forgets
 // the posts that are neither stored nor in the bin, and removes the copies that no other post has.
 func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[string][]byte) error {
-	used := map[string]bool{}
-	for source, posts := range r.Posts {
-		kept, err := keptPosts(w, source)
-		if err != nil {
-			return err
-		}
-		maps.DeleteFunc(posts, func(key atomstore.EntryKey, _ Post) bool { return !kept[key] })
-		if len(posts) == 0 {
-			delete(r.Posts, source)
-		}
-		for _, post := range posts {
-			for _, p := range post.Pictures {
-				used[p.File] = true
+	kept, used := map[PostID]bool{}, map[string]bool{}
+	looked := map[string]bool{}
+	for id, post := range r.Posts {
+		if source, _, _ := strings.Cut(string(id), "/"); !looked[source] {
+			looked[source] = true
+			if err := addKept(kept, w, atomstore.SourceKey(source)); err != nil {
+				return err
 			}
+		}
+		if !kept[id] {
+			delete(r.Posts, id)
+			continue
+		}
+		for _, p := range post.Pictures {
+			used[p.File] = true
 		}
 	}
 	writes := map[string][]byte{} // nil for a removal
@@ -160,16 +176,19 @@ func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[
 			return err
 		}
 	}
-	return state.Update(w.Store, change, RecordFile, r)
+	data, err := r.encode()
+	if old, _ := w.State(RecordFile); err != nil || bytes.Equal(old, data) {
+		return err
+	}
+	return change.SetState(RecordFile, data)
 }
 
-func keptPosts(w *atomstore.Writer, source atomstore.SourceKey) (map[atomstore.EntryKey]bool, error) {
+func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceKey) error {
 	rows, err := w.Index(source)
-	kept := make(map[atomstore.EntryKey]bool, len(rows))
 	for i := range rows {
-		kept[rows[i].Key] = true
+		kept[IDOf(source, rows[i].Key)] = true
 	}
-	return kept, err
+	return err
 }
 
 // Sweep removes the copies of the posts that have left the store for good.

@@ -57,8 +57,7 @@ type Copier struct {
 }
 
 type post struct {
-	source    atomstore.SourceKey
-	key       atomstore.EntryKey
+	id        copies.PostID
 	revision  uint64
 	addresses []copies.Address
 }
@@ -133,7 +132,7 @@ func earliest(a, b time.Time) time.Time {
 }
 
 // plan reads the posts that are new, edited or lack a picture that is due. It returns what to
-// fetch, each source's newest first, and when the first of the other pictures is due.
+// fetch, newest first, and when the first of the other pictures is due.
 func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error) {
 	record, err := copies.Read(c.Store)
 	if err != nil {
@@ -148,7 +147,8 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 		}
 		for i := range rows {
 			row := &rows[i]
-			last, found := record.Posts[s.Key][row.Key]
+			id := copies.IDOf(s.Key, row.Key)
+			last, found := record.Posts[id]
 			current := found && last.Revision == row.Revision
 			for _, p := range last.Pictures {
 				// Another post may have got it meanwhile.
@@ -165,7 +165,7 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 			if err != nil {
 				continue // it has gone, or is for verify to report
 			}
-			next := post{source: s.Key, key: row.Key, revision: row.Revision}
+			next := post{id: id, revision: row.Revision}
 			for _, href := range pictures.Of(e, maxPerPost) {
 				p := c.known[copies.AddressOf(href)]
 				p.Address = copies.AddressOf(href)
@@ -176,24 +176,24 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 				if !c.isDue(p) {
 					dueAt = earliest(dueAt, p.RetryAt)
 				} else if !planned[p.Address] {
-					planned[p.Address], jobs = true, append(jobs, job{s, href, p})
+					planned[p.Address], jobs = true, append(jobs, job{s, href, p, row.Place()})
 				}
 			}
 			c.posts = append(c.posts, next)
 		}
 	}
+	// Many sources share a host, and the front page should not wait for their archives.
+	slices.SortStableFunc(jobs, func(a, b job) int { return b.place.Compare(a.place) })
 	return jobs, dueAt, nil
 }
 
 // learn takes, of what several posts say of one address, a copy or else the latest failure.
 func (c *Copier) learn(record *copies.Record) {
 	c.known, c.added = map[copies.Address]copies.Picture{}, map[string][]byte{}
-	for _, posts := range record.Posts {
-		for _, post := range posts {
-			for _, p := range post.Pictures {
-				if other, seen := c.known[p.Address]; !seen || other.File == "" && (p.File != "" || p.Failures > other.Failures) {
-					c.known[p.Address] = p
-				}
+	for _, post := range record.Posts {
+		for _, p := range post.Pictures {
+			if other, seen := c.known[p.Address]; !seen || other.File == "" && (p.File != "" || p.Failures > other.Failures) {
+				c.known[p.Address] = p
 			}
 		}
 	}
@@ -211,8 +211,8 @@ func (c *Copier) commit(reached progress) error {
 			for _, a := range p.addresses {
 				next.Pictures = append(next.Pictures, c.known[a])
 			}
-			c.changed = c.changed || !slices.Equal(record.Posts[p.source][p.key].Copied(), next.Copied())
-			record.Set(p.source, p.key, next)
+			c.changed = c.changed || !slices.Equal(record.Posts[p.id].Copied(), next.Copied())
+			record.Posts[p.id] = next
 		}
 		change := w.Change("")
 		if err := record.Stage(w, change, c.added); err != nil {

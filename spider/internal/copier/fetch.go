@@ -32,6 +32,7 @@ type job struct {
 	source  Source
 	href    string
 	picture copies.Picture
+	place   time.Time // of its post
 }
 
 type result struct {

@@ -2,7 +2,11 @@ package site
 
 import (
 	"html/template"
+	"path"
+	"slices"
+	"strings"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/pictures"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
@@ -12,31 +16,65 @@ import (
 
 const picturesFolder = "pictures/"
 
-// addPictures adds the copies that the shown posts have. A copy's name stands for its bytes.
-func (s *Site) addPictures() {
-	for _, it := range s.catalog.Posts {
-		for _, p := range it.Copies() {
-			s.add(picturesFolder+p.File, 0, func(*rendering) ([]byte, error) { return s.catalog.ReadCopy(p.File) })
-		}
-	}
+// A pictureSet is the copies that the site serves: those of the posts that a page shows in full.
+// The others wait in the store. Feeds keep the authors' addresses, which stay when a copy leaves.
+type pictureSet struct {
+	finder *copies.Finder
+	ofPost map[copies.PostID][]copies.Picture
 }
 
-// copiesDigest changes when one of an item's pictures is copied or lost.
-func copiesDigest(it *catalog.Item) uint64 {
+func (s *Site) findCopies() (err error) {
+	if slices.ContainsFunc(s.catalog.Sources, func(source *catalog.Source) bool { return source.CopyImages }) {
+		s.pictures = &pictureSet{ofPost: map[copies.PostID][]copies.Picture{}}
+		s.pictures.finder, err = s.catalog.FindCopies()
+	}
+	return err
+}
+
+// addPictures adds the copies of the items that a page shows in full, and returns their digest.
+// A copy's name stands for its bytes.
+func (s *Site) addPictures(items []*catalog.Item) uint64 {
+	top := s.top
+	for _, it := range items {
+		if !it.Source.CopyImages {
+			continue
+		}
+		id := copies.IDOf(it.Source.Key, it.Key)
+		if _, added := top.pictures.ofPost[id]; added {
+			continue
+		}
+		top.pictures.ofPost[id] = top.pictures.finder.Copies(id)
+		for _, p := range top.pictures.ofPost[id] {
+			top.add(picturesFolder+p.File, 0, func(*rendering) ([]byte, error) { return top.catalog.ReadCopy(p.File) })
+		}
+	}
+	return s.copiesDigest(items)
+}
+
+func (s *Site) copiesOf(it *catalog.Item) []copies.Picture {
+	if !it.Source.CopyImages {
+		return nil
+	}
+	return s.top.pictures.ofPost[copies.IDOf(it.Source.Key, it.Key)]
+}
+
+func (s *Site) copiesDigest(items []*catalog.Item) uint64 {
 	var sum digest.Sum
-	for _, p := range it.Copies() {
-		sum = sum.Add(uint64(p.Address)).Text(p.File)
+	for _, it := range items {
+		for _, p := range s.copiesOf(it) {
+			sum = sum.Add(uint64(it.Key)).Add(uint64(p.Address)).Text(string(it.Source.Key), p.File)
+		}
 	}
 	return uint64(sum)
 }
 
-// useCopies has a post show the copies of its pictures.
-func (r *rendering) useCopies(it *catalog.Item, post *view.Post) {
-	copied := it.Copies()
+// copyFinder returns the way from a picture's address to its copy, or nil for an item that has none.
+func (r *rendering) copyFinder(it *catalog.Item) func(address string) (pictures.Copy, bool) {
+	copied := r.copiesOf(it)
 	if len(copied) == 0 {
-		return
+		return nil
 	}
-	copyOf := func(address string) (pictures.Copy, bool) {
+	return func(address string) (pictures.Copy, bool) {
 		wanted := copies.AddressOf(address)
 		for _, p := range copied {
 			if p.Address == wanted {
@@ -44,6 +82,14 @@ func (r *rendering) useCopies(it *catalog.Item, post *view.Post) {
 			}
 		}
 		return pictures.Copy{}, false
+	}
+}
+
+// withCopies has a theme's post show the copies of its pictures.
+func (r *rendering) withCopies(it *catalog.Item, post *view.Post) *view.Post {
+	copyOf := r.copyFinder(it)
+	if copyOf == nil {
+		return post
 	}
 	post.Content = template.HTML(pictures.Replace(string(post.Content), copyOf))
 	post.Excerpter = excerptWithCopies{post.Excerpter, copyOf}
@@ -53,6 +99,21 @@ func (r *rendering) useCopies(it *catalog.Item, post *view.Post) {
 			e.Link = c.Link
 		}
 	}
+	return post
+}
+
+// putCopies does so for an entry that a Venus template gets.
+func (r *rendering) putCopies(it *catalog.Item, e *atomstore.Entry) {
+	if copyOf := r.copyFinder(it); copyOf != nil {
+		for _, text := range []*atomstore.Text{&e.Content, &e.Summary, &e.Excerpt} {
+			text.HTML = pictures.Replace(text.HTML, copyOf)
+		}
+	}
+}
+
+// isPage tells what a Venus template writes from a feed or a list.
+func isPage(file string) bool {
+	return slices.Contains([]string{".html", ".htm", ".xhtml", ".shtml", ".php"}, strings.ToLower(path.Ext(file)))
 }
 
 type excerptWithCopies struct {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/view"
@@ -33,7 +34,7 @@ func (s *Site) addRiver(archive []list) list {
 		if n+1 < len(pages) {
 			older = riverPath(n + 1)
 		}
-		sum := s.sum(items).Text(newer, older)
+		sum := s.sum(items).Text(newer, older).Add(s.addPictures(items))
 		fill := func(r *rendering, p *view.Page) {
 			p.Days, p.Number, p.Newer, p.Older = r.days(items), number, r.link(newer), r.link(older)
 		}
@@ -102,7 +103,7 @@ func (r *rendering) days(items []*catalog.Item) []view.Day {
 		if e == nil {
 			continue
 		}
-		post := r.post(it, e)
+		post := r.withCopies(it, r.post(it, e))
 		date := post.Date
 		if !date.IsZero() {
 			date = agenda.Day(date, 0)
@@ -125,9 +126,9 @@ func (s *Site) addPostPages() {
 				continue
 			}
 			items := []*catalog.Item{it}
-			s.addPage(pagePath(it), "post.html", "post", 0, func(r *rendering, p *view.Page) {
+			s.addPage(pagePath(it), "post.html", "post", digest.Sum(s.addPictures(items)), func(r *rendering, p *view.Page) {
 				p.Title = it.Headline()
-				p.Post = r.post(it, cmp.Or(r.catalog.Read(it), &unreadable))
+				p.Post = r.withCopies(it, r.post(it, cmp.Or(r.catalog.Read(it), &unreadable)))
 			}).items = items
 		}
 	}

@@ -76,6 +76,7 @@ type Site struct {
 	tags     tagSet
 	authors  []authorSet // by rank
 	calendar *calendar   // nil without events
+	pictures *pictureSet // the planet's; nil in an edition, and without copy_images
 	facts    [factCount]func() digest.Sum
 	entries  *sync.Map // *atomstore.Row to its entry, for those that several routes read
 }
@@ -99,6 +100,9 @@ type Route struct {
 func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) (*Site, error) {
 	editions := planEditions(c, t, o, now)
 	planet := editions[0]
+	if err := planet.findCopies(); err != nil {
+		return nil, err
+	}
 	for _, s := range editions {
 		s.describe()
 	}
@@ -135,7 +139,6 @@ func (s *Site) addPlanet() {
 	asked := len(s.Routes)
 	s.addPages()
 	s.addPostPages()
-	s.addPictures()
 	s.addKeptFeeds()
 	s.markExtras(s.Routes[asked:])
 }

@@ -122,7 +122,7 @@ func (s *Site) fullDigest(source *catalog.Source) digest.Sum {
 // sum returns the digest of items and of the looks of their sources.
 func (s *Site) sum(items []*catalog.Item) (sum digest.Sum) {
 	for _, it := range items {
-		sum = sum.Add(it.Revision ^ copiesDigest(it) ^ uint64(s.looks[it.Source.Rank].digest))
+		sum = sum.Add(it.Revision ^ uint64(s.looks[it.Source.Rank].digest))
 	}
 	return sum
 }

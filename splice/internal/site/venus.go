@@ -38,6 +38,9 @@ func (s *Site) addVenus() {
 		if themed { // posts without a link then have a page
 			sum = sum.Add(1)
 		}
+		if isPage(t.Output) {
+			sum = sum.Add(s.addPictures(items))
+		}
 		for _, path := range t.Outputs() {
 			route := s.add(path, sum, func(r *rendering) ([]byte, error) {
 				r.path, r.root = t.Output, ""
@@ -130,6 +133,9 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 			continue
 		}
 		e := *stored
+		if isPage(r.path) {
+			r.putCopies(it, &e)
+		}
 		if ids[e.ID] { // readers would show only one of the two
 			e.ID = feeds.ScopedID(it.Source.Key, e.ID)
 		}
@@ -144,7 +150,8 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 // venusDigest sums up what Venus gives a page that template_files does not name.
 func (s *Site) venusDigest() digest.Sum {
 	layout := s.options.Venus
-	return s.sum(s.itemsFor(layout.For(""))).Add(uint64(s.venusSources())).Add(uint64(layout.Digest()))
+	items := s.itemsFor(layout.For(""))
+	return s.sum(items).Add(s.copiesDigest(items)).Add(uint64(s.venusSources())).Add(uint64(layout.Digest()))
 }
 
 func (r *rendering) Venus() (htmltmpl.Vars, error) {
