@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/color"
 	"slices"
 	"time"
 
@@ -36,6 +37,9 @@ type Options struct {
 	// Theme names a built-in theme. ThemeDir is a folder whose files override that theme's.
 	// Its other files are published, so it must hold neither OutputDir nor the store.
 	Theme, ThemeDir string
+	// Logo is a picture's file or web address.
+	Logo        string
+	AccentColor color.Color
 
 	// ItemsPerPage is 60 by default.
 	ItemsPerPage, DaysPerPage, OlderPages int
@@ -110,7 +114,10 @@ func New(o Options) (*Splicer, error) {
 		}
 		layout.ThemeDir = o.ThemeDir
 	}
-	t, err := theme.Load(theme.Options{Name: o.Theme, Dir: o.ThemeDir, Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat})
+	t, err := theme.Load(theme.Options{
+		Name: o.Theme, Dir: o.ThemeDir, Logo: o.Logo, Accent: o.AccentColor,
+		Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +132,7 @@ func (s *Splicer) Warnings() []string { return slices.Concat(s.venus.Warnings, s
 
 // Inputs lists the files that the templates and the theme were read from, or looked for in.
 // A change to any calls for a new Splicer.
-func (s *Splicer) Inputs() []string { return s.venus.Files() }
+func (s *Splicer) Inputs() []string { return slices.Concat(s.venus.Files(), s.theme.Inputs()) }
 
 // Load returns the site that Build would write. It takes no lock, and writes nothing.
 func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []Source) (*Site, error) {

@@ -10,6 +10,7 @@
 package config
 
 import (
+	"image/color"
 	"log/slog"
 	"time"
 
@@ -43,6 +44,8 @@ type Planet struct {
 	OwnerName   string
 	OwnerEmail  string
 	Description string
+	Logo        string      // a file that is on disk, a web address, or ""
+	AccentColor color.Color // nil if unset
 
 	CacheDirectory string
 	OutputDir      string

@@ -64,6 +64,7 @@ func Load(paths ...string) (*Config, error) {
 	c.Planet = l.planet(paths[0])
 	c.Materials.Files = l.materials(slices.Concat(theme.materials, site.materials))
 	c.Templates = l.templates(&c.Planet, slices.Concat(theme.templates, site.templates), c.Materials.Dirs)
+	l.findLogo(c)
 	c.Sources = l.sources()
 	c.Editions = l.editions(c.Sources)
 

@@ -1,6 +1,9 @@
 package config
 
-import "time"
+import (
+	"image/color"
+	"time"
+)
 
 // Source is one subscription, with all that it inherits filled in.
 type Source struct {
@@ -79,6 +82,8 @@ func init() {
 			source: set(link, func(s *Source) *string { return &s.Link })},
 		"owner_name":    {planet: set(displayName, func(p *Planet) *string { return &p.OwnerName })},
 		"owner_email":   {planet: set(oneLine, func(p *Planet) *string { return &p.OwnerEmail })},
+		"logo":          {planet: set(link, func(p *Planet) *string { return &p.Logo })},
+		"accent_color":  {planet: set(accentColor, func(p *Planet) *color.Color { return &p.AccentColor })},
 		"description":   {display: true, planet: set(displayName, func(p *Planet) *string { return &p.Description })},
 		"face":          {display: true, inherited: true, source: set(oneLine, func(s *Source) *string { return &s.Face })},
 		"facewidth":     {display: true, inherited: true},

@@ -152,6 +152,7 @@ func (p *Planet) spliceOptions() splice.Options {
 	o := splice.Options{
 		Name: c.Name, Link: c.Link, Description: c.Description,
 		OwnerName: c.OwnerName, OwnerEmail: c.OwnerEmail,
+		Logo: c.Logo, AccentColor: c.AccentColor,
 		Options:      c.Options,
 		OutputDir:    c.OutputDir,
 		Venus:        p.Config.SiteSpec(),

@@ -41,8 +41,48 @@ func (t *Theme) Check() []error {
 	return faults
 }
 
-// Warnings returns the keys and placeholders in the user's words that can have no effect.
-func (t *Theme) Warnings() []string {
+// Warnings returns what the user has set that can have no effect, or a bad one.
+func (t *Theme) Warnings() []string { return append(t.lookWarnings(), t.wordWarnings()...) }
+
+var (
+	// schemeVariable matches the setting of a colour that is either text or its ground.
+	schemeVariable = regexp.MustCompile(`(--(?:paper|card|wash|ink|soft|accent|ember))\s*:`)
+	knowsSchemes   = regexp.MustCompile(`prefers-color-scheme|light-dark\(|color-scheme\s*:`)
+)
+
+func (t *Theme) lookWarnings() (warnings []string) {
+	if t.logoErr != nil {
+		warnings = append(warnings, fmt.Sprintf("logo: %s is left out: %v", t.options.Logo, t.logoErr))
+	}
+	if t.options.Dir == "" {
+		return warnings
+	}
+	if t.logo != nil && !t.mentions("logo") {
+		warnings = append(warnings, "logo has no effect: no template of the theme shows it\n"+
+			`hint: add {{template "logo" .}} before the name in parts/header.html`)
+	}
+	if t.options.Accent != nil && !t.mentions("accent") {
+		warnings = append(warnings, "accent_color has no effect: no template of the theme links to its style sheet\n"+
+			`hint: add <link rel="stylesheet" href="{{.Root}}`+accentSheet+`"> after the others in parts/layout.html`)
+	}
+	if custom := t.files["assets/custom.css"]; !knowsSchemes.Match(custom.data) {
+		if m := schemeVariable.FindSubmatch(custom.data); m != nil {
+			warnings = append(warnings, fmt.Sprintf("%s: %s is the same in light and dark, and may be unreadable in one of them\n"+
+				"hint: set it again inside @media (prefers-color-scheme: dark), or use the option accent_color", custom.label, m[1]))
+		}
+	}
+	return warnings
+}
+
+// mentions reports whether a template has a word, other than the part that the word names.
+func (t *Theme) mentions(word string) bool {
+	return slices.ContainsFunc(slices.Concat(t.names(partFile), t.names(pageFile)), func(path string) bool {
+		return path != partsDir+word+".html" && strings.Contains(charset.Text(t.files[path].data), word)
+	})
+}
+
+// wordWarnings returns the keys and placeholders in the user's words that can have no effect.
+func (t *Theme) wordWarnings() []string {
 	var warnings []string
 	for _, l := range t.wordLayers[1:] {
 		for _, name := range slices.Sorted(maps.Keys(l)) {

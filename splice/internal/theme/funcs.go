@@ -24,6 +24,8 @@ func (t *Theme) funcs() template.FuncMap {
 	funcs["years"] = years
 	funcs["active"] = func(all []*view.Source) []*view.Source { return sourcesThatAre(true, all) }
 	funcs["inactive"] = func(all []*view.Source) []*view.Source { return sourcesThatAre(false, all) }
+	funcs["logo"] = t.logoLink
+	funcs["logoGround"] = t.logoGround
 	funcs["has"] = func(path string) bool { _, ok := t.files[path]; return ok }
 	return funcs
 }

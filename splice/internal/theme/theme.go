@@ -7,6 +7,7 @@ package theme
 import (
 	"fmt"
 	"html/template"
+	"image/color"
 	"io"
 	"maps"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -22,7 +24,10 @@ import (
 type Options struct {
 	// Name is a built-in theme, or empty for the default. Dir, if set, overrides it file by file.
 	Name, Dir string
-	Locales   []string
+	// Logo is a file or a web address. Like Accent, it may be unset.
+	Logo    string
+	Accent  color.Color
+	Locales []string
 	// DateFormat and DayFormat, if set, replace the theme's formats for a post and for a day.
 	DateFormat, DayFormat string
 }
@@ -33,6 +38,8 @@ type Theme struct {
 	files      layer
 	words      *words
 	wordLayers []wordLayer
+	logo       *logo // nil without one
+	logoErr    error
 	// siblings holds the theme in other locales.
 	siblings sync.Map
 	// pages holds the templates by file name.
@@ -59,7 +66,22 @@ func Load(o Options) (*Theme, error) {
 			return nil, err
 		}
 	}
-	return newTheme(o, files, wordLayers), nil
+	if o.Accent != nil {
+		files[accentSheet] = file{"accent_color", accentCSS(o.Accent)}
+	}
+	t := newTheme(o, files, wordLayers)
+	if o.Logo != "" {
+		t.logo, t.logoErr = files.readLogo(o.Logo)
+	}
+	return t, nil
+}
+
+// Inputs lists the files that were read from outside the theme's folder.
+func (t *Theme) Inputs() []string {
+	if t.options.Logo == "" || address.IsWeb(t.options.Logo) {
+		return nil
+	}
+	return []string{t.options.Logo}
 }
 
 func newTheme(o Options, files layer, wordLayers []wordLayer) *Theme {
@@ -78,7 +100,9 @@ func (t *Theme) In(locales []string) *Theme {
 	if !ok {
 		o := t.options
 		o.Locales = locales
-		sibling, _ = t.siblings.LoadOrStore(key, newTheme(o, t.files, t.wordLayers))
+		other := newTheme(o, t.files, t.wordLayers)
+		other.logo = t.logo
+		sibling, _ = t.siblings.LoadOrStore(key, other)
 	}
 	return sibling.(*Theme)
 }
@@ -114,7 +138,7 @@ func (t *Theme) Extras() []string {
 // Fingerprint changes whenever a file or an option does.
 func (t *Theme) Fingerprint() uint64 {
 	h := xxh3.New()
-	fmt.Fprintf(h, "%q %q", t.options.Locales, t.words.text)
+	fmt.Fprintf(h, "%q %q %q", t.options.Locales, t.words.text, t.logoLink(""))
 	for _, name := range slices.Sorted(maps.Keys(t.files)) {
 		fmt.Fprintf(h, "%q %x", name, xxh3.Hash(t.files[name].data))
 	}
