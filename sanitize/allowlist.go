@@ -80,10 +80,10 @@ const (
 // "a", which is in two, gets the rules of both.
 var vocabularies = map[string]vocabulary{
 	"": {
-		elements: `a abbr acronym address aside audio b bdi bdo big blockquote br caption center cite
+		elements: `a abbr address aside audio b bdi bdo blockquote br caption cite
 			code col colgroup dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6 hgroup
 			hr i iframe img ins kbd li mark ol p picture pre q rp rt ruby s samp section small source
-			span strike strong sub summary sup table tbody td tfoot th thead time tr track tt u ul var
+			span strong sub summary sup table tbody td tfoot th thead time tr track u ul var
 			video wbr`,
 		rules: []rule{
 			{"", "title aria-label", ""},
@@ -93,7 +93,6 @@ var vocabularies = map[string]vocabulary{
 			{"", "dir", `ltr|rtl|auto`},
 			{"", "aria-hidden", `true`},
 			{"", "role", `doc-(noteref|backlink|footnote|endnotes?)|note|img|math|presentation`},
-			{"a", "name", ownName},
 			{"a", "hreflang", word},
 			{"time del ins", "datetime", `[a-z0-9 :.+-]+`},
 			{"pre code", "data-lang", `[a-z0-9+#_-]+`},
@@ -102,8 +101,6 @@ var vocabularies = map[string]vocabulary{
 			{"ol", "type", `[1ai]`},
 			{"ol", "start", `-?\d{1,9}`},
 			{"li", "value", `-?\d{1,9}`},
-			{"p div h1 h2 h3 h4 h5 h6 img caption tr td th", "align", `left|right|center|justify|top|middle|bottom`},
-			{"tr td th", "valign", `top|middle|bottom|baseline`},
 			{"td th", "colspan rowspan", `\d{1,3}`},
 			{"td th", "headers", ""},
 			{"th", "abbr", ""},
@@ -138,6 +135,7 @@ var vocabularies = map[string]vocabulary{
 				offset rotate pathLength textLength lengthAdjust startOffset gradientUnits spreadMethod
 				patternUnits patternContentUnits clipPathUnits maskUnits maskContentUnits markerUnits
 				markerWidth markerHeight refX refY orient`, functionless},
+			{"svg", "class", `icon`},
 			{"svg", "role", `img`},
 			{"path", "d", ""},
 			{"polygon polyline", "points", ""},

@@ -31,10 +31,6 @@ func appendOnce(nodes []*html.Node, n *html.Node) []*html.Node {
 	return append(nodes, n)
 }
 
-func isID(n *html.Node, a html.Attribute) bool {
-	return a.Key == "id" || a.Key == "name" && n.Data == "a"
-}
-
 func isHeaders(n *html.Node, a html.Attribute) bool {
 	return a.Key == "headers" && (n.Data == "td" || n.Data == "th")
 }
@@ -76,13 +72,8 @@ func (s *anchors) connect() {
 func (s *anchors) index() {
 	s.owners, s.wanted, s.holdsUse = make(map[string]*html.Node), make(map[string]bool), make(map[*html.Node]bool)
 	for _, n := range s.targets {
-		for _, a := range n.Attr {
-			if !isID(n, a) {
-				continue
-			}
-			if id := s.id(a.Val); id != "" && s.owners[id] == nil {
-				s.owners[id] = n
-			}
+		if id := s.id(get(n.Attr, "id")); id != "" && s.owners[id] == nil {
+			s.owners[id] = n
 		}
 	}
 	for _, n := range s.referrers {
@@ -106,7 +97,7 @@ func editAttrs(n *html.Node, edit func(*html.Node, html.Attribute) (value string
 }
 
 func (s *anchors) target(n *html.Node, a html.Attribute) (string, bool) {
-	if !isID(n, a) {
+	if a.Key != "id" {
 		return a.Val, true
 	}
 	if len(s.wanted) == 0 {
@@ -116,7 +107,6 @@ func (s *anchors) target(n *html.Node, a html.Attribute) (string, bool) {
 	if !s.wanted[id] || s.owners[id] != n {
 		return "", false
 	}
-	delete(s.wanted, id) // a link may have the same id and name
 	return id, true
 }
 

@@ -1,6 +1,10 @@
 package sanitize
 
-import "strings"
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+)
 
 // themePrefix starts every class and id of a theme.
 const themePrefix = "v-"
@@ -14,6 +18,8 @@ var (
 
 	contentClasses = set(`
 		alignleft alignright aligncenter alignnone align-left align-right align-center
+		has-text-align-center has-text-align-right
+		icon latex gallery callout callout-title callout-mark link-card link-card-title link-card-picture
 		wp-caption wp-caption-text wp-smiley emoji custom-emoji emojione
 		katex katex-display katex-mathml katex-html math
 		reversefootnote sidenote marginnote
@@ -26,15 +32,41 @@ func isCodeClass(name string) bool { return codeClasses[name] || hasAnyPrefix(na
 
 // classes returns the classes to keep, and whether the element is or lies in a block of code.
 func classes(value string, inCode bool) (string, bool) {
+	formula := false
 	for name := range strings.FieldsSeq(value) {
-		inCode = inCode || isCodeClass(name)
+		inCode, formula = inCode || isCodeClass(name), formula || name == "math"
 	}
 	kept := make([]string, 0, 8)
 	for name := range strings.FieldsSeq(value) {
 		// Without a doctype, browsers match classes in any letter case.
-		if !hasPrefixFold(name, themePrefix) && (inCode || contentClasses[name] || hasAnyPrefix(name, contentPrefixes)) {
+		if !hasPrefixFold(name, themePrefix) && (inCode || contentClasses[name] || hasAnyPrefix(name, contentPrefixes) ||
+			formula && (name == "inline" || name == "display")) {
 			kept = append(kept, name)
 		}
 	}
 	return strings.Join(kept, " "), inCode
+}
+
+func hasClassFunc(n *html.Node, match func(string) bool) bool {
+	for name := range strings.FieldsSeq(get(n.Attr, "class")) {
+		if match(name) {
+			return true
+		}
+	}
+	return false
+}
+
+func hasClass(n *html.Node, class string) bool {
+	return hasClassFunc(n, func(name string) bool { return name == class })
+}
+
+func hasClassIn(n *html.Node, classes map[string]bool) bool {
+	return hasClassFunc(n, func(name string) bool { return classes[name] })
+}
+
+// addClass adds a class, unless it is empty or there already.
+func addClass(n *html.Node, class string) {
+	if class != "" && !hasClass(n, class) {
+		put(n, "class", strings.TrimSpace(get(n.Attr, "class")+" "+class))
+	}
 }

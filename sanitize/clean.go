@@ -17,11 +17,14 @@ func repair(fragment string, o Options, players *regexp.Regexp) (string, error) 
 		return "", err
 	}
 	c := newCleaner(o, players, len(fragment))
+	(&adapter{root: root, page: c.anchors.page}).children(root)
 	c.children(root, place{})
 	if c.err != nil {
 		return "", c.err
 	}
 	c.anchors.connect()
+	prune(root)
+	settleFlow(root)
 	return render(root, len(fragment)), nil
 }
 
@@ -33,12 +36,6 @@ type cleaner struct {
 	room    int // bytes that addresses may still take
 	err     error
 }
-
-// Marks for an element that is not written.
-const (
-	dropped   = html.CommentNode  // nor is its content
-	unwrapped = html.DocumentNode // its content is
-)
 
 // maxGrowth is far above what a list of short links with a long base needs.
 const maxGrowth = 32
@@ -115,13 +112,6 @@ func fate(n *html.Node, at place) html.NodeType {
 	return unwrapped
 }
 
-// renamed elements are obsolete, or landmarks that belong to the page and not to a post on it.
-var renamed = map[atom.Atom]string{
-	atom.Main: "div", atom.Article: "div", atom.Header: "div", atom.Footer: "div", atom.Nav: "div",
-	atom.Search: "div", atom.Form: "div", atom.Fieldset: "div", atom.Legend: "div",
-	atom.Menu: "ul", atom.Dir: "ul", atom.Xmp: "pre", atom.Listing: "pre", atom.Plaintext: "pre",
-}
-
 // rewrite turns an HTML element into the nearest thing that the policy may allow.
 func (c *cleaner) rewrite(n *html.Node, at place) {
 	if isHidden(n.Attr) {
@@ -141,39 +131,27 @@ func (c *cleaner) rewrite(n *html.Node, at place) {
 		c.plugin(n)
 	case atom.Input:
 		checkbox(n, at)
-	case atom.Td, atom.Th:
-		if align := styleOf(n.Attr, "text-align"); align != "" {
-			put(n, "align", align)
-		}
 	case atom.B:
 		// Google Docs wraps whole documents in this.
 		if styleOf(n.Attr, "font-weight") == "normal" {
 			n.Type = unwrapped
 		}
-	case atom.Div:
-		// Editors put copied code in this.
-		if !at.code && styleOf(n.Attr, "white-space") == "pre" {
-			n.Data = "pre"
-		}
-	default:
-		if name, ok := renamed[n.DataAtom]; ok {
-			n.Data = name
-		}
 	}
 }
 
-// checkbox keeps the state of an item in a task list. Elsewhere, checkboxes drive style tricks.
+// checkbox keeps the state of an item in a task list.
 func checkbox(n *html.Node, at place) {
-	if at.namespace != "" || onlyParts[at.parent] || !strings.EqualFold(get(n.Attr, "type"), "checkbox") || !has(n.Attr, "disabled") {
+	if at.namespace != "" || onlyParts[at.parent] || !isTaskBox(n) {
 		return
 	}
 	n.Type, n.Data = html.TextNode, "☐"
 	if has(n.Attr, "checked") {
 		n.Data = "☑"
 	}
+	if n.Parent.DataAtom == atom.Label { // whose margin a style sheet gives
+		n.Data += " "
+	}
 }
-
-func textNode(s string) *html.Node { return &html.Node{Type: html.TextNode, Data: s} }
 
 // maxAttributes is more than any real element has. The gate's tokenizer pays at every tag for the
 // longest list that it has seen.
@@ -194,6 +172,8 @@ func (c *cleaner) attributes(n *html.Node, inner *place) {
 			a.Key = a.Namespace + ":" + a.Key
 		}
 		switch {
+		case a.Key == "class" && n.Data == "svg" && hasClass(n, "icon"):
+			a.Val = "icon"
 		case a.Key == "class":
 			a.Val, inner.code = classes(a.Val, inner.code)
 		case a.Key == "href":
@@ -204,7 +184,7 @@ func (c *cleaner) attributes(n *html.Node, inner *place) {
 			a.Val = c.srcset(a.Val)
 		case a.Key == "cite":
 			a.Val = c.resolve(a.Val).String()
-		case isID(n, *a):
+		case a.Key == "id":
 			c.anchors.addTarget(n)
 		case isHeaders(n, *a), isPaintReference(n, *a):
 			c.anchors.addReferrer(n)

@@ -59,9 +59,8 @@ func titleOf(n *html.Node) string { return strings.TrimSpace(cleanChars(get(n.At
 
 func becomeLink(n *html.Node, href string) {
 	label := cmp.Or(titleOf(n), href)
-	n.Data, n.Attr = "a", []html.Attribute{{Key: "href", Val: href}}
-	n.FirstChild, n.LastChild = nil, nil
-	n.AppendChild(textNode(label))
+	become(n, "a", textNode(label))
+	put(n, "href", href)
 	// Players stand apart from their neighbours without any white space; a link does not.
 	if next := n.NextSibling; next != nil && (next.DataAtom == atom.Iframe || next.DataAtom == atom.Embed || next.DataAtom == atom.Object) {
 		n.Parent.InsertBefore(textNode(" "), next)

@@ -17,10 +17,10 @@ import (
 // The checker has lists of its own, so that a slip in the package's tables does not pass.
 var (
 	safeElements = map[string][]string{
-		"": strings.Fields(`a abbr acronym address aside audio b bdi bdo big blockquote br caption center
+		"": strings.Fields(`a abbr address aside audio b bdi bdo blockquote br caption
 			cite code col colgroup dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6
 			hgroup hr i iframe img ins kbd li mark ol p picture pre q rp rt ruby s samp section small
-			source span strike strong sub summary sup table tbody td tfoot th thead time tr track tt u ul
+			source span strong sub summary sup table tbody td tfoot th thead time tr track u ul
 			var video wbr`),
 		"svg": strings.Fields(`a circle clipPath defs desc ellipse g image line linearGradient marker mask
 			path pattern polygon polyline radialGradient rect stop svg switch symbol text textPath title
@@ -29,10 +29,10 @@ var (
 			mn mo mover mpadded mphantom mprescripts mroot mrow ms mspace msqrt mstyle msub msubsup msup
 			mtable mtd mtext mtr munder munderover none semantics`),
 	}
-	safeHTMLAttrs = strings.Fields(`abbr align allowfullscreen alt aria-hidden aria-label cite class colspan
+	safeHTMLAttrs = strings.Fields(`abbr allowfullscreen alt aria-hidden aria-label cite class colspan
 		controls data-lang datetime default dir headers height href hreflang id kind label lang loading
-		loop media muted name open playsinline poster preload referrerpolicy reversed role rowspan sandbox
-		scope sizes span src srclang srcset start title type valign value width`)
+		loop media muted open playsinline poster preload referrerpolicy reversed role rowspan sandbox
+		scope sizes span src srclang srcset start title type value width`)
 	unsafeForeignAttr = regexp.MustCompile(`(?i)^(on.*|style|class|src|filter|cursor|.*:.*|attributeName|tabindex|autofocus)$`)
 	freeText          = regexp.MustCompile(`^(aria-label|title|alttext|open|close|separators|d|points|.*ransform|href)$`)
 
@@ -46,6 +46,9 @@ var (
 
 func attrIsSafe(n *html.Node, a html.Attribute) bool {
 	isHTML, isForeign := slices.Contains(safeHTMLAttrs, a.Key), !unsafeForeignAttr.MatchString(a.Key)
+	if n.Data == "svg" && a.Key == "class" {
+		return a.Val == "icon"
+	}
 	if n.Data == "a" { // it may have what either HTML's or SVG's may
 		isHTML, isForeign = isHTML || isForeign, isHTML || isForeign
 	}
@@ -182,13 +185,15 @@ func TestTagSoupIsSafeAndStable(t *testing.T) {
 	names := strings.Fields(`a a b p p div li ul dd dl h1 h2 pre code table tr td caption col svg svg math
 		mi mtext mglyph annotation-xml foreignObject title desc use g image img source picture video
 		iframe object embed button form input select option noscript template style ruby rt rb nobr font
-		marquee br span main xmp details`)
+		marquee br span main xmp details center label script blockquote ol mjx-container lite-youtube`)
 	attrs := []string{
 		"", "", "", "", " id=x", " name=y", " href=#x", " href=#y id=y", " href=javascript:x", " src=a", " data-src=b",
 		" xlink:href=#x", " fill=url(#x)", ` class="highlight v-a k"`, " encoding=text/html", " hidden", "/",
 		" src=//youtube.com/v", " headers=x", " srcset='a 1x'", " type=checkbox disabled", " width=1 height=1",
+		" viewBox='0 0 512 512'", " class=icon", " class=katex", " class=math", " class=line", " class=gutter", " type=math/tex",
+		" role=button", " align=center", " src=a width=200", " data-url=//h/", " videoid=a", " style=height:1em",
 	}
-	texts := []string{"x", " ", "\n", "&#13;", "\x00", "<!--", "-->", "<![CDATA[<b>]]>"}
+	texts := []string{"x", "1", " ", "\n", "&#13;", "\x00", "<!--", "-->", "<![CDATA[<b>]]>"}
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 4000 {
 		var in strings.Builder

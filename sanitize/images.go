@@ -138,10 +138,7 @@ func dropLazyTwin(n *html.Node) {
 	if n.DataAtom != atom.Img && n.DataAtom != atom.Iframe && n.DataAtom != atom.Noscript {
 		return
 	}
-	next := n.NextSibling
-	for next != nil && isBlank(next) {
-		next = next.NextSibling
-	}
+	next := skipBlank(n.NextSibling)
 	if next == nil || next.Type != html.ElementNode {
 		return
 	}
@@ -152,10 +149,7 @@ func dropLazyTwin(n *html.Node) {
 	if noscript.DataAtom != atom.Noscript || lazy.DataAtom != atom.Img && lazy.DataAtom != atom.Iframe {
 		return
 	}
-	twin := noscript.FirstChild
-	for twin != nil && isBlank(twin) {
-		twin = twin.NextSibling
-	}
+	twin := skipBlank(noscript.FirstChild)
 	if twin == nil || twin.DataAtom != lazy.DataAtom || isHidden(twin.Attr) || isPixel(twin) {
 		return
 	}

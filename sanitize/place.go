@@ -1,8 +1,6 @@
 package sanitize
 
 import (
-	"strings"
-
 	"golang.org/x/net/html"
 )
 
@@ -107,8 +105,4 @@ func adoptStrayItems(n *html.Node, at place) *html.Node {
 		list.AppendChild(n)
 	}
 	return list
-}
-
-func isBlank(n *html.Node) bool {
-	return n.Type == html.CommentNode || n.Type == html.TextNode && strings.TrimLeft(n.Data, space) == ""
 }

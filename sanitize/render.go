@@ -6,7 +6,7 @@ import (
 	"golang.org/x/net/html"
 )
 
-// A renderer writes a cleaned tree. html.Render knows nothing of the cleaner's marks.
+// A renderer writes a cleaned tree. html.Render would write <br/>, and characters that XML forbids.
 type renderer struct {
 	strings.Builder
 	afterPre int // the offset after the latest <pre>, where a parser skips one newline
@@ -31,8 +31,6 @@ func (r *renderer) children(parent *html.Node) {
 			r.WriteString(textEscaper.Replace(text))
 		case html.ElementNode:
 			r.element(n)
-		case unwrapped:
-			r.children(n)
 		}
 	}
 }

@@ -23,8 +23,11 @@ func declarations(style string) iter.Seq2[string, string] {
 
 // styleOf returns the value, in lower case, that an element's style gives a property.
 func styleOf(attrs []html.Attribute, property string) string {
-	found := ""
-	for name, value := range declarations(get(attrs, "style")) {
+	style, found := get(attrs, "style"), ""
+	if style == "" {
+		return ""
+	}
+	for name, value := range declarations(style) {
 		if name == property {
 			found = value
 		}

@@ -1,0 +1,67 @@
+package sanitize
+
+import (
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// An adapter rewrites markup that relied on its site's style sheets and scripts, so that it reads
+// as well without them. It runs first, while classes and styles are still there to be read.
+type adapter struct {
+	root *html.Node
+	page string          // the post's own address
+	ids  map[string]bool // all in the post; nil until needed
+}
+
+func (a *adapter) children(parent *html.Node) {
+	for n := parent.FirstChild; n != nil; n = n.NextSibling {
+		switch {
+		case n.Type != html.ElementNode:
+		case n.Namespace == "svg":
+			a.drawing(n)
+		case n.Namespace == "":
+			a.element(n)
+		}
+	}
+}
+
+func (a *adapter) element(n *html.Node) {
+	for class := range strings.FieldsSeq(get(n.Attr, "class")) {
+		if mend := quirks[class]; mend != nil && n.Type == html.ElementNode {
+			mend(n)
+		}
+	}
+	if n.Type != html.ElementNode {
+		return
+	}
+	if isControl(n) {
+		n.Type = dropped
+		return
+	}
+	switch n.DataAtom {
+	case atom.Script:
+		if !scriptFormula(n) {
+			scriptEmbed(n)
+		}
+	case atom.Img:
+		sizePicture(n)
+	case atom.Iframe:
+		unwrapFrame(n)
+	case atom.Div, atom.Span, atom.Blockquote:
+		dropSecondForm(n)
+		a.placeholder(n)
+	case 0:
+		if mend := customElements[n.Data]; mend != nil {
+			mend(n)
+		}
+	}
+	if n.Type == html.ElementNode {
+		modernize(n)
+		a.children(n)
+		if n.DataAtom == atom.Pre {
+			straightenLines(n)
+		}
+	}
+}
