@@ -19,6 +19,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
+	"github.com/vesper-planet/vesper/splice/internal/datefmt"
+	"github.com/vesper-planet/vesper/splice/internal/display"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -63,7 +65,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 		Link:      it.Link(),
 		Page:      r.link(pagePath(it)),
 		Date:      r.date(it),
-		Content:   template.HTML(e.Body().HTML),
+		Content:   template.HTML(display.Body(e.Body().HTML)),
 		Lang:      cmp.Or(it.Source.Language, e.Body().Lang, e.Title.Lang),
 		Rights:    template.HTML(address.WithoutEmail(e.Rights.HTML)),
 		Source:    r.source(it.Source),
@@ -73,6 +75,9 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 		Event:     r.eventOf(it, e),
 		Excerpter: excerpter{e},
 	}
+	_, expected := datefmt.Language([]string{p.Lang})
+	p.Dir = display.Direction(cmp.Or(e.Body().HTML, e.Title.HTML), expected)
+	p.TitleDir = display.Direction(cmp.Or(e.Title.HTML, e.Body().HTML), p.Dir)
 	if !p.Date.IsZero() && e.Updated.After(p.Date) {
 		p.Updated = e.Updated.In(r.options.Zone)
 	}
@@ -115,9 +120,10 @@ type excerpter struct{ entry *atomstore.Entry }
 
 func (x excerpter) Excerpt() template.HTML {
 	if x.entry.Excerpt.HTML != "" {
-		return template.HTML(x.entry.Excerpt.HTML)
+		return template.HTML(display.Body(x.entry.Excerpt.HTML))
 	}
-	return template.HTML(excerpt.Cut(cmp.Or(x.entry.Summary.HTML, x.entry.Content.HTML), excerpt.Options{Width: excerptWidth, Ellipsis: "…"}))
+	cut := excerpt.Cut(cmp.Or(x.entry.Summary.HTML, x.entry.Content.HTML), excerpt.Options{Width: excerptWidth, Ellipsis: "…"})
+	return template.HTML(display.Body(cut))
 }
 
 // kindsByEnding serves enclosures that state no type.

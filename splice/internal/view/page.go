@@ -146,6 +146,8 @@ type Post struct {
 	Content template.HTML
 	Lang    string
 	Rights  template.HTML
+	// Dir and TitleDir are "ltr" or "rtl".
+	Dir, TitleDir string
 
 	Source     *Source
 	Authors    []Author
