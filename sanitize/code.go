@@ -44,7 +44,7 @@ func straightenLines(parent *html.Node) (found bool) {
 			drop(n)
 		case codeLayout[n.Data]:
 			found = straightenBox(n) || found
-		case n.DataAtom == atom.A && n.FirstChild == nil && strings.HasPrefix(get(n.Attr, "href"), "#"):
+		case n.DataAtom == atom.A && strings.HasPrefix(get(n.Attr, "href"), "#") && textOf(n) == "":
 			drop(n) // Pandoc's place for the line's number
 		default:
 			if styleOf(n.Attr, "user-select") == "none" && isNumbers(textOf(n)) {

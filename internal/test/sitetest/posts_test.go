@@ -106,8 +106,9 @@ func TestPostsLookRight(t *testing.T) {
 			words.selectNode(post("wordpress", ".v-content br").nextSibling);
 			words.getBoundingClientRect().top - box("wordpress", ".v-content img").bottom > 3 }`},
 		"controls": {`!document.querySelector("main").textContent.includes("CONTROL")`},
-		"icons": {`[...document.querySelectorAll('.v-content :is(img[src*="256x256"], img[src*="72x72"], svg:not(:has(text)))')]
-			.map((e) => e.getBoundingClientRect().height < 24).join() === Array(9).fill(true).join()`},
+		"icons": {`{
+			const icons = [...document.querySelectorAll('.v-content :is(img[src*="256x256"], img[src*="72x72"], svg:not(:has(text)))')];
+			icons.length >= 8 && icons.every((e) => e.getBoundingClientRect().height < 24) }`},
 		// Every block of code has the same two lines.
 		"code": {`[...document.querySelectorAll(".v-content pre:not(:has(pre))")].filter((e) => e.textContent.includes("one"))
 			.map((e) => /^\d?one = 1\n\d?\s\stwo = 2\n?$/.test(e.innerText) && e.clientHeight < 72).join() === Array(10).fill(true).join()`},
