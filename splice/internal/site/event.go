@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/splice/internal/display"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -61,7 +62,7 @@ func (r *rendering) description(sanitized, anchor string) template.HTML {
 	if strings.Contains(sanitized, ` id="`) {
 		sanitized, _ = sanitize.HTML(sanitized, sanitize.Options{IDPrefix: anchor + "-", EmbedHosts: r.options.EmbedHosts})
 	}
-	return template.HTML(sanitized)
+	return template.HTML(display.Body(sanitized))
 }
 
 // listedEvent returns an occurrence for a list, with a link to it in its month.
