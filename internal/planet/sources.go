@@ -99,7 +99,7 @@ func (p *Planet) spiderSources(sources []config.Source) []spider.Source {
 
 func (p *Planet) spiderSource(s config.Source) spider.Source {
 	source := spider.Source{
-		Address: s.Address, URL: s.URL, Name: s.Name, Kind: string(s.Kind),
+		Address: s.Address, URL: s.URL, Name: s.Name, Link: s.Link, Kind: string(s.Kind),
 		Timeout: s.FeedTimeout, MaxSize: s.MaxFeedSize, UserAgent: s.UserAgent, NoHTTP2: s.NoHTTP2,
 		IgnoreInFeed: s.IgnoreInFeed,
 		TitleType:    s.TitleType, SummaryType: s.SummaryType, ContentType: s.ContentType, NameType: s.NameType,
