@@ -33,6 +33,9 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	if kept, err := in.filter(ctx, it); !kept {
 		return false, err
 	}
+	if err := in.restore(it); err != nil {
+		return false, storeError{err}
+	}
 	id := it.ID
 	if it.key != it.listedAs && in.stored[it.key] != nil {
 		old := in.readStored(it)
@@ -60,7 +63,7 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	return usable, nil
 }
 
-// filter runs the source's filters. An entry that one drops is removed from the store.
+// filter runs the source's filters. An entry that one drops leaves the store for the bin.
 func (in *ingest) filter(ctx context.Context, it *item) (kept bool, err error) {
 	for _, f := range in.source.Filters {
 		if in.crashes >= maxCrashes {
@@ -77,7 +80,7 @@ func (in *ingest) filter(ctx context.Context, it *item) (kept bool, err error) {
 			return false, nil
 		case e == nil:
 			in.list(it, it.digest, heldFor(it, "dropped by "+f.Name()))
-			if err := in.remove(it.key); err != nil {
+			if err := in.drop(it, f); err != nil {
 				return false, storeError{err}
 			}
 			return false, nil

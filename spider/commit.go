@@ -13,6 +13,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/trace"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -44,6 +45,7 @@ type commit struct {
 	first   bool // no earlier run has read anything
 	// blacklisted knows the posts that were hidden in an imported Venus cache. It may be nil.
 	blacklisted func(id, link, title string) bool
+	erased      trace.Erased
 	done        func(address string) // may be nil
 
 	states   *state.Sources
@@ -96,6 +98,9 @@ func (s *Spider) begin(w *atomstore.Writer, force bool) (*commit, error) {
 	blacklist, err := state.Read[state.Blacklist](w.Store, state.BlacklistFile)
 	if err != nil { // going on would publish posts that were taken down
 		return nil, fmt.Errorf("%w\nhint: run vesper verify --repair, then import the Venus cache again", err)
+	}
+	if c.erased, err = trace.ReadErased(w.Store); err != nil {
+		return nil, fmt.Errorf("%w\nhint: run vesper, which writes it anew from the config", err)
 	}
 	if len(*blacklist) > 0 {
 		c.blacklisted = blacklist.Matcher()

@@ -21,6 +21,7 @@ func (in *ingest) applyDeletions(b *batch.Batch) error {
 	}
 	in.keepListings(keysOf(b.Kept))
 	err := in.delete(b)
+	in.noteUnlisted()
 	in.ledger.Listed = in.listed
 	return err
 }
@@ -92,10 +93,11 @@ func (in *ingest) delete(b *batch.Batch) error {
 			return err
 		}
 	}
-	return nil
+	return in.removeUnlistedFromBin(listed)
 }
 
-func (in *ingest) remove(key atomstore.EntryKey) error {
+// unstore deletes an entry from the store, and counts that.
+func (in *ingest) unstore(key atomstore.EntryKey) error {
 	found, err := in.change.Delete(key)
 	if found && in.stored[key] != nil {
 		in.count(key, &in.report.Deleted)

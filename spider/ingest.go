@@ -15,6 +15,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/trace"
 )
 
 // maxHeld is how many held-back entries of a source the status page can name.
@@ -30,6 +31,7 @@ type ingest struct {
 	store       *atomstore.Writer
 	clock       clock
 	blacklisted func(id, link, title string) bool
+	erased      trace.Erased
 
 	state  state.Source      // as it will be saved
 	ledger *state.Ledger     // nil until needed
@@ -42,7 +44,8 @@ type ingest struct {
 	// counted points at the figure in the report that each entry put or removed has added to.
 	counted map[atomstore.EntryKey]*int
 	// expunged holds the link and title of each expunged entry, for those that return with a new id.
-	expunged map[atomstore.Likeness]bool
+	expunged   map[atomstore.Likeness]bool
+	departures departures
 
 	events   ical.Checker
 	held     []state.Held
@@ -72,7 +75,7 @@ func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
 	}
 	return &ingest{
 		reading: r, source: r.source, key: r.source.key(), kind: current.Kind.Traits(),
-		options: c.options, store: c.store, clock: c.clock, blacklisted: c.blacklisted,
+		options: c.options, store: c.store, clock: c.clock, blacklisted: c.blacklisted, erased: c.erased,
 		state: current,
 	}
 }
@@ -167,6 +170,9 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 
 	in.change = in.store.Change(in.key)
 	in.listed, in.counted, in.failed = map[atomstore.EntryKey]state.Listing{}, map[atomstore.EntryKey]*int{}, map[string]bool{}
+	if err := in.openBin(); err != nil {
+		return false, err
+	}
 	if err := in.add(ctx, items); err != nil {
 		return false, err
 	}
@@ -178,7 +184,7 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 			return false, err
 		}
 	}
-	if err := cmp.Or(in.applyDeletions(b), in.pullBack()); err != nil {
+	if err := cmp.Or(in.applyDeletions(b), in.pullBack(), in.saveDepartures()); err != nil {
 		return false, storeError{err}
 	}
 	in.updateState(b)
@@ -205,7 +211,7 @@ func (in *ingest) add(ctx context.Context, items []*item) error {
 		switch {
 		case err != nil:
 			return storeError{err}
-		case changed && in.stored[it.key] == nil:
+		case changed && (in.stored[it.key] == nil || in.counted[it.key] == &in.report.Added):
 			in.count(it.key, &in.report.Added)
 		case changed:
 			in.count(it.key, &in.report.Edited)

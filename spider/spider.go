@@ -26,6 +26,9 @@ type Options struct {
 	Threads, HostConnections int
 	// EmbedHosts may show a player in a post. Nil means the well-known video sites.
 	EmbedHosts []string
+	// BinDays, if not zero, has a stored entry that a filter drops wait in the store's bin, from which
+	// it returns with its place if the filter lets it. Only the vesper command empties the bin.
+	BinDays int
 	// Timezone is that of event times that name none. It tells whether an event that has left a
 	// web page had begun, or was deleted. Without it, the earliest zone on earth is assumed.
 	Timezone *time.Location

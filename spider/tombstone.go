@@ -5,12 +5,18 @@ import (
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
-// buried reports whether an entry was deleted or expunged, and has no right to return.
+// buried reports whether an entry was deleted, expunged or erased, and has no right to return.
 func (in *ingest) buried(it *item) bool {
+	if in.isErased(it) {
+		return true
+	}
 	if in.blacklisted != nil && in.stored[it.key] == nil && in.blacklisted(it.ID, sanitize.URL(it.Link(), ""), it.Headline()) {
 		return true
 	}
 	if len(in.ledger.Tombstones) == 0 || in.stored[it.key] != nil {
+		return false
+	}
+	if _, binned := in.binned(it); binned {
 		return false
 	}
 	stone, ok := in.ledger.Tombstones[it.listedAs]

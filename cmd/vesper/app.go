@@ -56,7 +56,7 @@ func (a *app) root() *cobra.Command {
 		a.spiderCommand(), a.spliceCommand(), a.checkCommand(), a.statusCommand(), a.eventsCommand(), a.postsCommand(),
 		a.initCommand(), a.addCommand(), a.moveCommand(), a.approveCommand(), a.retireCommand(), a.removeCommand(),
 		a.hideCommand(), a.whyCommand(),
-		a.expungeCommand(), a.verifyCommand(), a.importCommand(), a.themeCommand(), a.serveCommand(),
+		a.expungeCommand(), a.eraseCommand(), a.verifyCommand(), a.importCommand(), a.themeCommand(), a.serveCommand(),
 	)
 	return root
 }

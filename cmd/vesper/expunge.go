@@ -1,29 +1,35 @@
 package main
 
 import (
+	"context"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
 )
 
 func (a *app) expungeCommand() *cobra.Command {
-	var dryRun bool
+	var dryRun, removed, undo bool
 	cmd := &cobra.Command{
 		Use:   "expunge [CONFIG...]",
-		Short: "Delete old entries and removed sources from the store",
-		Long: `Expunge keeps each source's newest cache_keep_entries entries, and whatever it
-still lists. It deletes the rest for good, with every source that is no longer
-in the config. They leave the archives on the next run.`,
+		Short: "Delete the archives, and removed sources, from the store",
+		Long: `Expunge deletes the archives. It keeps each source's newest cache_keep_entries
+entries, and whatever it still lists. It takes the rest, with every source that
+is no longer in the config. They leave the site on the next run, and wait in the
+bin for bin_days before they go for good.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
-				if dryRun {
-					plan, err := p.PlanExpunge()
-					if err == nil {
-						a.printExpunged("would expunge", plan)
-					}
-					return err
+				switch {
+				case undo:
+					return a.undoExpunge(cmd.Context(), p)
+				case dryRun:
+					return a.planExpunge(p, removed)
 				}
-				report, err := p.Run(cmd.Context(), planet.Steps{Expunge: true})
+				report, err := p.Run(cmd.Context(), planet.Steps{Expunge: true, OnlyRemoved: removed})
+				if caveat := report.ExpungeCaveat; caveat != "" && !slices.Contains(report.News, caveat) {
+					report.News = append(report.News, caveat) // it answers this command, however often it was said
+				}
 				if a.tell(report); err == nil && (a.terminal || a.verbose) {
 					a.printExpunged("expunged", report.Expunged)
 				}
@@ -31,8 +37,37 @@ in the config. They leave the archives on the next run.`,
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would go, and change nothing")
+	flags := cmd.Flags()
+	flags.BoolVar(&dryRun, "dry-run", false, "say what would go, and change nothing")
+	flags.BoolVar(&removed, "removed", false, "take only the sources that are no longer in the config")
+	flags.BoolVar(&undo, "undo", false, "bring back from the bin what the last expunge took")
+	cmd.MarkFlagsMutuallyExclusive("undo", "dry-run")
+	cmd.MarkFlagsMutuallyExclusive("undo", "removed")
 	return cmd
+}
+
+func (a *app) planExpunge(p *planet.Planet, onlyRemoved bool) error {
+	plan, err := p.PlanExpunge()
+	if err != nil {
+		return err
+	}
+	a.printExpunged("would expunge", slices.DeleteFunc(plan, func(x planet.Expunged) bool { return onlyRemoved && !x.Removed }))
+	caveat, err := p.ExpungeCaveat()
+	a.say(caveat)
+	return err
+}
+
+func (a *app) undoExpunge(ctx context.Context, p *planet.Planet) error {
+	back, news, err := p.UndoExpunge(ctx)
+	if a.tell(planet.Report{News: news}); err != nil {
+		return err
+	}
+	if len(back) == 0 {
+		a.done("nothing to bring back: the bin holds nothing that was expunged")
+		return nil
+	}
+	a.printExpunged("brought back", back)
+	return nil
 }
 
 func (a *app) printExpunged(verb string, plan []planet.Expunged) {

@@ -66,7 +66,7 @@ func (a *app) phases(spider, splice bool, cmd *cobra.Command) *cobra.Command {
 	flags.BoolVar(&f.strict, "strict", false, "exit with 3 if a source that this run was to read is failing")
 	flags.BoolVarP(&f.offline, "offline", "o", false, "fetch nothing and publish nothing")
 	flags.BoolVarP(&f.onlyNew, "only-if-new", "n", false, "fetch only the sources that were never read")
-	flags.BoolVarP(&f.expunge, "expunge", "x", false, "also expunge old entries")
+	flags.BoolVarP(&f.expunge, "expunge", "x", false, "also expunge: delete the archives and removed sources")
 	flags.BoolVarP(&f.debug, "debug-splice", "d", false, "also write debug.atom, the document that XSLT templates get")
 	flags.BoolVar(&f.noPublish, "no-publish", false, "tell nobody: no XMPP service, WebSub hub or announce_command")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

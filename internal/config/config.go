@@ -48,6 +48,7 @@ type Planet struct {
 	AccentColor color.Color // nil if unset
 
 	CacheDirectory string
+	BinDays        int // 0 for no bin
 	OutputDir      string
 
 	ItemsPerPage     int

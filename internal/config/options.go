@@ -99,6 +99,7 @@ func init() {
 
 		// Files.
 		"cache_directory":      {fallback: "cache", planet: set(oneLine, func(p *Planet) *string { return &p.CacheDirectory })},
+		"bin_days":             {fallback: "30", planet: set(count, func(p *Planet) *int { return &p.BinDays })},
 		"output_dir":           {fallback: "output", planet: set(oneLine, func(p *Planet) *string { return &p.OutputDir })},
 		"output_theme":         {layout: true},
 		"template_files":       {layout: true},

@@ -1,158 +1,146 @@
 package planet
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/bin"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// Expunged is what expunging takes from one source.
-type Expunged struct {
-	// Source is its address, or if that is not known, the name of its folder.
-	Source  string
-	Entries int
-	// Removed says that the source has left the planet, and goes whole.
-	Removed bool
-
-	key    atomstore.SourceKey
-	rows   []atomstore.Row
-	ledger *state.Ledger
+// expungeStep is the step of a run.
+func (p *Planet) expungeStep(w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
+	plan, caveat, err := p.planExpunge(w)
+	if err != nil {
+		return err
+	}
+	if warnings["expunge"] = nil; caveat != "" {
+		warnings["expunge"], report.ExpungeCaveat = []string{caveat}, caveat
+	}
+	if steps.OnlyRemoved {
+		plan = slices.DeleteFunc(plan, func(x Expunged) bool { return !x.Removed })
+	}
+	if err := p.expunge(w, plan); err != nil {
+		return err
+	}
+	report.Expunged, report.News = plan, append(report.News, p.greatLosses(plan)...)
+	return nil
 }
 
-// PlanExpunge returns what expunging would take, and changes nothing.
-func (p *Planet) PlanExpunge() ([]Expunged, error) {
-	sources, err := p.Sources()
+// ExpungeListed takes the lock, and expunges what is both in part of an earlier plan and still due to go.
+func (p *Planet) ExpungeListed(ctx context.Context, listed []Expunged) (_ []Expunged, err error) {
+	w, err := p.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
-	states, err := state.ReadSources(p.Store)
-	if state.Tolerate(err) != nil {
+	defer func() { err = errors.Join(err, w.Close()) }()
+	due, _, err := p.planExpunge(w)
+	if err != nil {
 		return nil, err
 	}
 	var plan []Expunged
-	kept, complete := map[atomstore.SourceKey]bool{}, true
-	for _, s := range sources {
-		x := Expunged{Source: s.Address, key: atomstore.KeyOfSource(s.Address)}
-		kept[x.key] = true
-		if x.ledger, err = state.ReadLedger(p.Store, x.key); state.Tolerate(err) != nil {
-			return nil, err
+	for _, x := range due {
+		i := slices.IndexFunc(listed, func(l Expunged) bool { return l.key == x.key && l.Removed == x.Removed })
+		if i < 0 {
+			continue
 		}
-		// Without a list's members, its sources would pass for removed ones.
-		complete = complete && (!s.Kind.IsList() || len(x.ledger.Members) > 0)
-		// Until a source has been read, or if its ledger is lost, nobody knows what it still lists.
-		if err == nil && (x.ledger.Listed != nil || !states.Of(s.Address).LastSuccess.IsZero() && p.hasLedger(x.key)) {
-			if x.rows, err = p.surplus(s, x.key, x.ledger); err != nil {
-				return nil, err
-			}
+		shown := map[atomstore.EntryKey]bool{}
+		for _, row := range listed[i].rows {
+			shown[row.Key] = true
 		}
-		if x.Entries = len(x.rows); x.Entries > 0 {
+		x.rows = slices.DeleteFunc(x.rows, func(r atomstore.Row) bool { return !shown[r.Key] })
+		// A source goes whole or not at all.
+		if x.Entries = len(x.rows); x.Removed && x.Entries == x.stored || !x.Removed && x.Entries > 0 {
 			plan = append(plan, x)
 		}
 	}
-	if !complete {
-		return plan, nil
+	return plan, p.expunge(w, plan)
+}
+
+// expunge carries out a plan, in one commit.
+func (p *Planet) expunge(w *atomstore.Writer, plan []Expunged) error {
+	if len(plan) == 0 {
+		return nil
 	}
-	removed, err := p.removedSources(states, kept)
-	return append(plan, removed...), err
-}
-
-func (p *Planet) hasLedger(key atomstore.SourceKey) bool {
-	data, err := p.Store.State(state.LedgerFile(key))
-	return err == nil && data != nil
-}
-
-// surplus returns the entries that are neither among a source's newest, nor still listed by it,
-// nor events that are yet to come.
-func (p *Planet) surplus(s config.Source, key atomstore.SourceKey, ledger *state.Ledger) ([]atomstore.Row, error) {
-	rows, err := p.Store.Index(key)
-	listed := make(map[atomstore.EntryKey]bool, len(ledger.Listed))
-	for key, listing := range ledger.Listed {
-		listed[listing.StoredAs(key)] = true
-	}
-	rows = rows[min(len(rows), s.CacheKeepEntries):]
-	now := p.options.Now()
-	return slices.DeleteFunc(rows, func(r atomstore.Row) bool { return listed[r.Key] || r.MayOccur(now, now.AddDate(100, 0, 0)) }), err
-}
-
-func (p *Planet) removedSources(states *state.Sources, kept map[atomstore.SourceKey]bool) ([]Expunged, error) {
-	keys, err := p.Store.Sources()
+	u, err := readUpkeep(w.Store)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	names := map[atomstore.SourceKey]string{}
-	for _, key := range keys {
-		names[key] = string(key)
-	}
-	for address := range states.ByAddress {
-		names[atomstore.KeyOfSource(address)] = address
-	}
-	var removed []Expunged
-	for key, name := range names {
-		// A source that is still subscribed over XMPP waits for the run that unsubscribes it.
-		if kept[key] || states.Of(name).Node != "" && p.xmpp != nil {
-			continue
-		}
-		rows, err := p.Store.Index(key)
-		if err != nil {
-			return nil, err
-		}
-		removed = append(removed, Expunged{Source: name, Entries: len(rows), Removed: true, key: key})
-	}
-	slices.SortFunc(removed, func(a, b Expunged) int { return strings.Compare(a.Source, b.Source) })
-	return removed, nil
-}
-
-func (p *Planet) expunge(w *atomstore.Writer) ([]Expunged, error) {
-	keys, err := w.Sources()
+	all, err := newStoreEdit(w)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, key := range keys { // only the writer notices an index that is out of date
-		if _, err := w.Index(key); err != nil {
-			return nil, err
-		}
-	}
-	plan, err := p.PlanExpunge()
-	if err != nil || len(plan) == 0 {
-		return nil, err
-	}
-	states, err := state.ReadSources(w.Store)
-	if state.Tolerate(err) != nil {
-		return nil, err
-	}
-	var changes []*atomstore.Change
+	u.Expunge = max(u.Expunge+1, p.now().Unix()) // the time keeps the order if the count is lost
+	stamp := bin.Stamp{At: p.now(), Expunge: u.Expunge}
 	for _, x := range plan {
-		change := w.Change(x.key)
-		if x.Removed {
-			change.Drop()
-			delete(states.ByAddress, x.Source)
-			err = change.SetState(state.LedgerFile(x.key), nil)
-		} else {
-			err = bury(change, x)
+		s, err := all.source(x.key, x.address)
+		if err == nil {
+			err = s.expunge(x, stamp, p.Config.Planet.BinDays > 0)
 		}
 		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, change)
-	}
-	change := w.Change("")
-	if err := state.Write(change, state.SourcesFile, states); err != nil {
-		return nil, err
-	}
-	return plan, w.Commit(append(changes, change)...)
-}
-
-// bury deletes entries, and leaves tombstones so that they do not come back as new.
-func bury(change *atomstore.Change, x Expunged) error {
-	for _, row := range x.rows {
-		if _, err := change.Delete(row.Key); err != nil {
 			return err
 		}
-		x.ledger.Bury(row.Key, state.Tombstone{Link: row.Link(), Title: row.Headline(), Expunged: true})
 	}
-	return errors.Join(state.Write(change, state.LedgerFile(x.key), x.ledger), change.Seal())
+	if err := state.Write(all.stateChange(), upkeepFile, u); err != nil {
+		return err
+	}
+	return all.commit()
+}
+
+func (s *sourceEdit) expunge(x Expunged, stamp bin.Stamp, toBin bool) error {
+	if x.Removed && !toBin {
+		return s.forget(removedForGood)
+	}
+	item := bin.Item{Stamp: stamp, Cause: bin.Expunged, Keep: x.keep}
+	if x.Removed {
+		item.Cause, s.bin.Removal = bin.Removed, &stamp
+		s.Drop()
+	}
+	s.bin.Address = s.address
+	for _, row := range x.rows {
+		if toBin {
+			e, err := s.all.w.Read(s.key, row.Key)
+			if err != nil {
+				return fmt.Errorf("nothing is expunged: %w\nhint: run vesper verify --repair", err)
+			}
+			if err := s.bin.Add(s.Change, e, item); err != nil {
+				return err
+			}
+		}
+		if x.Removed {
+			continue
+		}
+		if _, err := s.Delete(row.Key); err != nil {
+			return err
+		}
+		// Once the bin has let it go, this keeps it from coming back as new.
+		s.ledger.Bury(row.Key, state.Tombstone{Link: row.Link(), Title: row.Headline(), Expunged: true})
+		s.ledgerChanged = true
+	}
+	return s.save()
+}
+
+// greatLosses tells of the sources that have lost more than half of their posts, and of the way back.
+func (p *Planet) greatLosses(plan []Expunged) (news []string) {
+	for _, x := range plan {
+		switch {
+		case 2*x.Entries <= x.stored:
+		case x.Removed:
+			news = append(news, fmt.Sprintf("%s: it is no longer in the config, so all its posts (%d) were expunged", x.Source, x.Entries))
+		default:
+			news = append(news, fmt.Sprintf("%s: %d of its %d posts were expunged", x.Source, x.Entries, x.stored))
+		}
+	}
+	if len(news) == 0 {
+		return nil
+	}
+	wayBack := "bin_days is 0, so only a backup brings them back"
+	if days := p.Config.Planet.BinDays; days > 0 {
+		wayBack = fmt.Sprintf("they wait in the bin for %d days, and come back if you undo the cause or run vesper expunge --undo", days)
+	}
+	news[len(news)-1] += "\nhint: " + wayBack
+	return news
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/trace"
 )
 
 // Hide adds a post to the config's hide list, and returns the stored entries that this hides: the
@@ -62,7 +63,7 @@ type HideLine struct {
 	Posts []TakenDown
 }
 
-// HideList returns the lines of the config's hide list.
+// HideList returns the lines of the config's hide list, but for those of erased posts.
 func (p *Planet) HideList(ctx context.Context) (lines []HideLine, err error) {
 	if len(p.Config.Planet.Hide) == 0 {
 		return nil, nil
@@ -72,7 +73,9 @@ func (p *Planet) HideList(ctx context.Context) (lines []HideLine, err error) {
 		return nil, err
 	}
 	for _, name := range p.Config.Planet.Hide {
-		lines = append(lines, HideLine{name, withCopies(c, c.Find(name))})
+		if trace.ParseLine(name) == nil {
+			lines = append(lines, HideLine{name, withCopies(c, c.Find(name))})
+		}
 	}
 	return lines, nil
 }

@@ -139,6 +139,7 @@ func (p *Planet) spiderOptions() spider.Options {
 		Name: c.Name, Link: c.Link,
 		Threads: c.SpiderThreads, HostConnections: c.HostConnections,
 		EmbedHosts: c.EmbedHosts,
+		BinDays:    c.BinDays,
 		Timezone:   c.Timezone,
 		Now:        p.options.Now,
 		Logger:     p.options.Logger,

@@ -3,7 +3,6 @@ package planet
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
@@ -19,7 +18,10 @@ type Steps struct {
 	Strict bool
 
 	Expunge bool
-	Splice  bool
+	// OnlyRemoved has Expunge take only the sources that have left the config.
+	OnlyRemoved bool
+
+	Splice bool
 	// Debug also writes debug.atom, with Splice.
 	Debug   bool
 	Publish bool
@@ -29,7 +31,9 @@ type Steps struct {
 type Report struct {
 	Spider   spider.Report
 	Expunged []Expunged
-	Splice   splice.Report
+	// ExpungeCaveat says why removed sources were spared, if they were.
+	ExpungeCaveat string
+	Splice        splice.Report
 	// Warnings are the faults that last until someone mends them. Each is in News when it first shows.
 	Warnings []string
 	// News is what has changed for the worse, a line each.
@@ -47,10 +51,13 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 
+	if report.News, err = p.tend(ctx, w, steps.Pass.Force); err != nil {
+		return report, err
+	}
 	if steps.Spider {
 		failures := p.watchFailures(steps.Pass)
 		report.Spider, err = p.poll(ctx, w, steps.Pass)
-		if report.News = slices.Clone(report.Spider.News); err != nil {
+		if report.News = append(report.News, report.Spider.News...); err != nil {
 			return report, err
 		}
 		if steps.Strict {
@@ -58,21 +65,28 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 				return report, err
 			}
 		}
-	} else if report.News, err = p.adopt(ctx, w); err != nil {
-		return report, err
-	}
-	if steps.Expunge {
-		if report.Expunged, err = p.expunge(w); err != nil {
+	} else {
+		news, err := p.adopt(ctx, w)
+		if report.News = append(report.News, news...); err != nil {
 			return report, err
 		}
 	}
 	warnings := notices{}
+	if steps.Expunge {
+		if err := p.expungeStep(w, steps, &report, warnings); err != nil {
+			return report, err
+		}
+	}
 	if steps.Splice {
 		if err := p.build(ctx, w, steps, &report, warnings); err != nil {
 			return report, err
 		}
 	}
 	if err := p.copyPictures(ctx, w, steps, &report, warnings); err != nil {
+		return report, err
+	}
+	mended, err := mend(w, false)
+	if report.News = append(report.News, mended...); err != nil {
 		return report, err
 	}
 	warnings["config"] = nil
@@ -108,6 +122,12 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass
 			news, err := p.adopt(ctx, w)
 			if total.News = append(total.News, news...); err != nil {
 				return total, err
+			}
+			if len(read) > 0 { // a list may have got back a member that is in the bin
+				news, err := p.tend(ctx, w, false)
+				if total.News = append(total.News, news...); err != nil {
+					return total, err
+				}
 			}
 			if sources, err = p.Sources(); err != nil { // the cache may know a list's members
 				return total, err

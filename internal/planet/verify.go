@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/bin"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 )
@@ -142,7 +143,11 @@ func (v *verifier) checkSource(key atomstore.SourceKey, address string) error {
 	if state.Tolerate(ledgerErr) != nil {
 		return ledgerErr
 	}
-	if len(faults) == 0 {
+	b, err := bin.Open(v.w.Store, key)
+	if err != nil {
+		return err
+	}
+	if len(faults) == 0 && b.Removal == nil {
 		rows, err := v.w.Store.Index(key)
 		if err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -76,48 +75,6 @@ func verdictOn(c *catalog.Catalog, it *catalog.Item, pages []string) string {
 		return "is held back from the river by items_per_feed, and is listed " + where
 	}
 	return "is " + where
-}
-
-// whyUnstored looks for a post among those that were seen and are not in the store.
-func (p *Planet) whyUnstored(c *catalog.Catalog, name string) (answers []string, err error) {
-	names := catalog.Names(name)
-	for _, s := range c.Sources {
-		ledger, err := state.ReadLedger(p.Store, s.Key)
-		if state.Tolerate(err) != nil {
-			return nil, err
-		}
-		for _, problem := range s.State.Problems {
-			if strings.Contains(problem, strconv.Quote(name)) {
-				answers = append(answers, fmt.Sprintf("%s lists it, but it could not be used: %s", describe(s), problem))
-			}
-		}
-		var held []state.Held
-		for _, listing := range ledger.Listed {
-			if listing.Held != nil {
-				held = append(held, *listing.Held)
-			}
-		}
-		if s.Folder != "" {
-			held = s.State.Held
-		}
-		for key, stone := range ledger.Tombstones {
-			h := state.Held{Title: stone.Title, Link: stone.Link, Reason: "deleted by its feed"}
-			if key == atomstore.KeyOfEntry(name) {
-				h.ID = name
-			}
-			if stone.Expunged {
-				h.Reason = "expunged"
-			}
-			held = append(held, h)
-		}
-		for _, h := range held {
-			if names(h.ID, h.Link) {
-				answers = append(answers, fmt.Sprintf("%q from %s was %s", h.Title, describe(s), h.Reason))
-			}
-		}
-	}
-	slices.Sort(answers)
-	return answers, nil
 }
 
 // whyUnseen looks at the sources that the post might have come from.

@@ -120,10 +120,10 @@ func TestDamagedEntryIsFetchedAgain(t *testing.T) {
 	files := s.after.edit(t, "cache/entries/*/"+atomstore.KeyOfEntry(dated(2, 0).link()).String()+".atom", halve)
 	files.without("output/").restore(t)
 	report, err := run(s.now, both)
-	if check(t, err); len(report.News) != 1 || !strings.Contains(report.News[0], "left out until it is fetched again") {
+	if check(t, err); len(report.News) == 0 || !strings.Contains(strings.Join(report.News, "\n"), "left out until it is fetched again") {
 		t.Errorf("the news is %q", report.News)
 	}
-	s.keptDespite(t, readTree(t, "."), "cache/state/notices.json", "cache/state/changed/")
+	s.keptDespite(t, readTree(t, "."), "cache/state/notices.json", "cache/state/damaged/")
 }
 
 func TestClockStepsBack(t *testing.T) {

@@ -34,7 +34,7 @@ func (s *scenario) runWith(t tester, fault func(n int, op disk.Op) error) error 
 		}
 		return &os.PathError{Op: string(op.Kind), Path: op.Path, Err: err}
 	})
-	_, err := run(s.now, s.steps)
+	_, err := s.run(t)
 	return err
 }
 

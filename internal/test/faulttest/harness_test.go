@@ -195,6 +195,14 @@ func run(now time.Time, steps planet.Steps, configs ...string) (planet.Report, e
 	return p.Run(context.Background(), steps)
 }
 
+// open opens the planet in the working folder. It has connected to nobody, so it needs no closing.
+func open(t tester, now time.Time) *planet.Planet {
+	t.Helper()
+	p, err := planet.Open(planet.Options{Now: func() time.Time { return now }})
+	check(t, err)
+	return p
+}
+
 func isFlush(op disk.Op) bool { return op.Kind == disk.Flush || op.Kind == disk.FlushAll }
 
 // unflushed takes every step but the flushes, which only a real power cut could miss.

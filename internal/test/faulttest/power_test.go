@@ -176,7 +176,7 @@ func record(t tester, from tree, forget func(disk.Op) bool, work func()) (wrecks
 
 func cutPower(t *testing.T, s *scenario, few int) {
 	wrecks, model := record(t, s.before, nil, func() {
-		_, err := run(s.now, s.steps)
+		_, err := s.run(t)
 		check(t, err)
 	})
 	if diff := model.after(nothing).without("cache/state/stage/", "output/.vesper-stage/").diff(s.after); diff != "" {
@@ -199,6 +199,7 @@ func cutPower(t *testing.T, s *scenario, few int) {
 
 func TestPowerCut(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) { cutPower(t, s, 12) })
+	eachBinScenario(t, func(t *testing.T, s *scenario) { cutPower(t, s, 4) })
 	t.Run("large run", func(t *testing.T) {
 		if !*thorough {
 			t.Skip("needs -thorough; TestCommitIsWhole flushes a whole file system too")

@@ -1,6 +1,7 @@
 package faulttest
 
 import (
+	"context"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -13,20 +14,40 @@ import (
 
 // A scenario is one run of a planet: the files before it, and after it if nothing goes wrong.
 type scenario struct {
-	web           *web
-	now           time.Time
-	steps         planet.Steps
+	web   *web
+	now   time.Time
+	steps planet.Steps
+	// erase, if set, is erased before the steps.
+	erase         string
 	before, after tree
+	news          []string // of the undisturbed run
 }
 
 func newScenario(t *testing.T, w *web, now time.Time, steps planet.Steps) *scenario {
-	s := &scenario{web: w, now: now, steps: steps, before: readTree(t, ".")}
-	report, err := run(now, steps)
-	if check(t, err); report.Spider.Failed > 0 || len(report.News) > 0 {
+	return (&scenario{web: w, now: now, steps: steps}).rehearse(t)
+}
+
+// rehearse makes the undisturbed run.
+func (s *scenario) rehearse(t *testing.T) *scenario {
+	s.before = readTree(t, ".")
+	report, err := s.run(t)
+	if check(t, err); report.Spider.Failed > 0 || len(report.News) > 0 && !s.steps.Expunge {
 		t.Fatalf("the undisturbed run has news: %q", report.News)
 	}
-	s.after = readTree(t, ".")
+	s.after, s.news = readTree(t, "."), report.News
 	return s
+}
+
+// erasedAlready is in the error of an erase that an earlier one has finished.
+const erasedAlready = "has no post or source"
+
+func (s *scenario) run(t tester) (planet.Report, error) {
+	if s.erase != "" {
+		if _, err := open(t, s.now).Erase(context.Background(), s.erase); err != nil && !strings.Contains(err.Error(), erasedAlready) {
+			return planet.Report{}, err
+		}
+	}
+	return run(s.now, s.steps)
 }
 
 func dated(id int, age time.Duration, tags ...string) post {
@@ -83,6 +104,45 @@ func laterRun(t *testing.T) *scenario {
 	return s
 }
 
+// returningRun follows laterRun. The removed source is back, an expunged post is listed again,
+// and a filter drops another.
+func returningRun(t *testing.T) *scenario {
+	w := laterRun(t).web
+	w.set("/a.xml", atomFeed("Alder", dated(11, -time.Hour), post{id: 1}, dated(4, 40*day)))
+	writeConfig(t, w, "/a.xml", "/c.xml", "/d.ics", "/e.xml")
+	tree{"config.ini": readTree(t, ".")["config.ini"] + "[" + w.URL + "/a.xml]\nexclude = Post 11\n"}.write(t, ".")
+	s := newScenario(t, w, start.Add(4*time.Hour), both)
+	entries := s.after.entries()
+	if entries.holding("Post 4.0") == "" || entries.holding("Post 6.0") == "" || entries.holding("Post 11.0") != "" {
+		t.Fatal("the bin has not been used")
+	}
+	return s
+}
+
+// erasing follows laterRun, and erases a post that the site shows, or the source that is in the bin.
+func erasing(t *testing.T, source bool) *scenario {
+	s := &scenario{web: laterRun(t).web, now: start.Add(2 * time.Hour), steps: planet.Steps{Splice: true}}
+	s.erase, s.steps.Pass.Force = dated(11, 0).link(), true
+	gone := "Post 11.0"
+	if source {
+		s.erase, gone = s.web.URL+"/c.xml", "Post 6.0"
+	}
+	s.rehearse(t)
+	if s.before.holding(gone) == "" || s.after.holding(gone) != "" {
+		t.Fatalf("%s was not erased", gone)
+	}
+	// The config is replaced first, and outside the commits that these tests disturb.
+	s.before["config.ini"] = s.after["config.ini"]
+	return s
+}
+
+// eachBinScenario runs a test on runs that take from the bin, and that erase.
+func eachBinScenario(t *testing.T, test func(*testing.T, *scenario)) {
+	t.Run("returning from the bin", func(t *testing.T) { test(t, returningRun(t)) })
+	t.Run("erasing a post", func(t *testing.T) { test(t, erasing(t, false)) })
+	t.Run("erasing a source", func(t *testing.T) { test(t, erasing(t, true)) })
+}
+
 // largeRun follows firstRun with so many files that the whole file system is flushed at once.
 func largeRun(t *testing.T) *scenario {
 	w := firstRun(t).web
@@ -119,8 +179,8 @@ func (s *scenario) recover(t tester) string {
 	if half := s.halfFile(readTree(t, ".")); half != "" {
 		return half
 	}
-	report, err := run(s.now, s.steps)
-	if err != nil || len(report.News) > 0 {
+	report, err := s.run(t)
+	if err != nil || len(report.News) > 0 && !slices.Equal(report.News, s.news) {
 		return fmt.Sprintf("the next run says %q, and %v", report.News, err)
 	}
 	return readTree(t, ".").diff(s.after)

@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/trace"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -24,6 +25,7 @@ type target struct {
 	// feed is what its newest imported entry says of the feed.
 	feed   atomstore.Feed
 	newest time.Time
+	erased trace.Erased
 }
 
 // importFile stages one entry. The error is the store's: a file that is no use is only noted.
@@ -85,7 +87,8 @@ func (j *job) put(source *config.Source, e *atomstore.Entry) error {
 		t.feed, t.newest = e.Source.Feed, e.Place
 	}
 	key := atomstore.KeyOfEntry(e.ID)
-	if t.ids[key] || e.Link() != "" && t.posts[atomstore.LikenessOf("", e.Link(), e.Headline())] {
+	erased := t.erased.Has(trace.Post{Source: t.key, Key: key, Link: e.Link(), Title: e.Headline(), Date: e.Place})
+	if erased || t.ids[key] || e.Link() != "" && t.posts[atomstore.LikenessOf("", e.Link(), e.Headline())] {
 		j.report.Known++
 		return nil
 	}
@@ -119,6 +122,9 @@ func (j *job) target(source *config.Source) (*target, error) {
 	}
 	for key := range ledger.Tombstones {
 		t.ids[key] = true
+	}
+	if t.erased, err = trace.ReadErased(j.store.Store); err != nil {
+		return nil, err
 	}
 	j.targets[source] = t
 	return t, nil

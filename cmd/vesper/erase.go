@@ -1,0 +1,52 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/vesper-planet/vesper/internal/planet"
+)
+
+func (a *app) eraseCommand() *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use:   "erase URL",
+		Short: "Delete a post or a source for good, at its author's request",
+		Long: `Erase deletes one post with its copies, or one source with its posts, from the
+store, the bin, the state and the site. It cannot be undone. A source leaves the
+config. For a post the config's hide list gains a line of hashes, which keeps it
+from ever being stored again.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.erase(cmd.Context(), args[0], dryRun) },
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "say what would go, and change nothing")
+	return cmd
+}
+
+func (a *app) erase(ctx context.Context, name string, dryRun bool) error {
+	verb, erase := "erased", (*planet.Planet).Erase
+	if dryRun {
+		verb, erase = "would erase", (*planet.Planet).PlanErase
+	}
+	var x *planet.Erasure
+	err := a.withPlanet(nil, func(p *planet.Planet) (err error) {
+		x, err = erase(p, ctx, name)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if !dryRun {
+		if err := a.rebuild(ctx, x.Posts); err != nil {
+			return fmt.Errorf("it is erased from the store, but the site may still show it: %w", err)
+		}
+	}
+	if x.Source != "" {
+		a.done("%s: the source %s, with %s", verb, x.Source, count(len(x.Posts), "post", "posts"))
+	} else {
+		a.printPosts(verb, x.Posts)
+	}
+	return nil
+}

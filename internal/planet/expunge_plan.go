@@ -1,0 +1,123 @@
+package planet
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/bin"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// Expunged is what expunging takes from one source.
+type Expunged struct {
+	// Source is its address, or if that is not known, the name of its folder.
+	Source  string
+	Entries int
+	// Removed says that the source has left the planet, and goes whole.
+	Removed bool
+
+	key     atomstore.SourceKey
+	address string
+	rows    []atomstore.Row
+	stored  int // how many entries the source has
+	keep    int
+}
+
+// PlanExpunge returns what expunging would take, and changes nothing.
+func (p *Planet) PlanExpunge() ([]Expunged, error) {
+	plan, _, err := p.planExpunge(p.Store)
+	return plan, err
+}
+
+// ExpungeCaveat says why expunging spares sources that seem to have been removed, or returns "".
+func (p *Planet) ExpungeCaveat() (string, error) {
+	_, caveat, err := p.planExpunge(p.Store)
+	return caveat, err
+}
+
+func (p *Planet) planExpunge(index catalog.Indexer) (plan []Expunged, caveat string, err error) {
+	sources, err := p.Sources()
+	if err != nil {
+		return nil, "", err
+	}
+	states, err := state.ReadSources(p.Store)
+	if state.Tolerate(err) != nil {
+		return nil, "", err
+	}
+	unread := ""
+	for _, s := range sources {
+		x := Expunged{Source: s.Address, address: s.Address, key: atomstore.KeyOfSource(s.Address), keep: s.CacheKeepEntries}
+		ledger, err := state.ReadLedger(p.Store, x.key)
+		if state.Tolerate(err) != nil {
+			return nil, "", err
+		}
+		if s.Kind.IsList() && len(ledger.Members) == 0 {
+			unread = cmp.Or(unread, s.Address)
+		}
+		// Until a source has been read, or if its ledger is lost, nobody knows what it still lists.
+		if err != nil || ledger.Listed == nil && (states.Of(s.Address).LastSuccess.IsZero() || !p.hasLedger(x.key)) {
+			continue
+		}
+		rows, err := index.Index(x.key)
+		if err != nil {
+			return nil, "", err
+		}
+		x.stored, x.rows = len(rows), p.surplus(s, rows, ledger)
+		if x.Entries = len(x.rows); x.Entries > 0 {
+			plan = append(plan, x)
+		}
+	}
+	removed, err := p.removedSources(states, byKey(sources))
+	if unread != "" && len(removed) > 0 {
+		return plan, fmt.Sprintf("no removed source is expunged, since the reading list %s has never been read, and they may be its members", unread), err
+	}
+	return append(plan, removed...), "", err
+}
+
+func (p *Planet) hasLedger(key atomstore.SourceKey) bool { return hasLedger(p.Store, key) }
+
+// surplus returns the entries that are neither among a source's newest, nor still listed by it,
+// nor events that are yet to come.
+func (p *Planet) surplus(s config.Source, rows []atomstore.Row, ledger *state.Ledger) []atomstore.Row {
+	listed := make(map[atomstore.EntryKey]bool, len(ledger.Listed))
+	for key, listing := range ledger.Listed {
+		listed[listing.StoredAs(key)] = true
+	}
+	rows = rows[min(len(rows), s.CacheKeepEntries):]
+	now := p.options.Now()
+	return slices.DeleteFunc(rows, func(r atomstore.Row) bool { return listed[r.Key] || r.MayOccur(now, now.AddDate(100, 0, 0)) })
+}
+
+func (p *Planet) removedSources(states *state.Sources, kept map[atomstore.SourceKey]*config.Source) (removed []Expunged, err error) {
+	addresses, err := knownSources(p.Store, states)
+	if err != nil {
+		return nil, err
+	}
+	for key, address := range addresses {
+		// A source that is still subscribed over XMPP waits for the run that unsubscribes it.
+		if kept[key] != nil || states.Of(address).Node != "" && p.xmpp != nil {
+			continue
+		}
+		b, err := bin.Open(p.Store, key)
+		if err != nil {
+			return nil, err
+		}
+		rows, err := p.Store.Index(key)
+		if err != nil {
+			return nil, err
+		}
+		if b.Removal == nil || len(rows) > 0 {
+			removed = append(removed, Expunged{
+				Source: cmp.Or(address, string(key)), Entries: len(rows), Removed: true,
+				key: key, address: address, rows: rows, stored: len(rows),
+			})
+		}
+	}
+	slices.SortFunc(removed, func(a, b Expunged) int { return strings.Compare(a.Source, b.Source) })
+	return removed, nil
+}

@@ -1,0 +1,36 @@
+// Package trace remembers posts that are gone by hashes alone, so that none of their words is kept:
+// Erased has those that must never return, and Gone what became of the others.
+package trace
+
+import (
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
+)
+
+// A Post is what a post is known by. Link is sanitized, and Title is its headline.
+type Post struct {
+	Source      atomstore.SourceKey
+	Key         atomstore.EntryKey
+	Link, Title string
+	Date        time.Time
+}
+
+// OfRow describes a stored entry.
+func OfRow(source atomstore.SourceKey, r *atomstore.Row) Post {
+	return Post{source, r.Key, r.Link(), r.Headline(), r.Place()}
+}
+
+// A Mark is a hash of some of what a post is known by. Marks are kept in configs, so the way they
+// are made never changes.
+type Mark = atomstore.EntryKey
+
+func mark(parts ...string) Mark { return atomstore.KeyOfEntry(strings.Join(parts, "\n")) }
+
+// Page returns one spelling of an address, without its fragment.
+func Page(link string) string {
+	page, _, _ := strings.Cut(link, "#")
+	return address.Canonical(page)
+}
