@@ -8,9 +8,9 @@ import (
 )
 
 var (
-	offsetName = regexp.MustCompile(`(?i)^\(?(?:UTC|GMT)? ?([+-]) ?(\d\d?)(?:[:.]?([0-5]\d))?\)?$`)
+	offsetName = regexp.MustCompile(`(?i)^[(\[]?(?:UTC|GMT)? ?([-+−–]) ?(\d\d?)(?:[:.]?([0-5]\d))?[)\]]?$`)
 	// statedOffset finds the offset in "(UTC+01:00) Berlin", "GMT+0100 (CET)" and "(GMT) London".
-	statedOffset = regexp.MustCompile(`(?i)\b(?:UTC|GMT)\b(?: ?[+-] ?\d\d?(?:[:.]?[0-5]\d)?)?`)
+	statedOffset = regexp.MustCompile(`(?i)\b(?:UTC|GMT)\b(?: ?[-+−–] ?\d\d?(?:[:.]?[0-5]\d)?)?`)
 	// season finds what follows the area in "Eastern Daylight Time" and "Pacific Time".
 	season  = regexp.MustCompile(`(?i)(?: standard| daylight(?: savings?)?| summer)? time$`)
 	regions = []string{"Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic", "US"}
@@ -29,6 +29,11 @@ var spokenZones = map[string]string{
 	// Outlook's labels name these places, and IANA's do not.
 	"beijing": "Asia/Shanghai", "new delhi": "Asia/Kolkata", "abu dhabi": "Asia/Dubai", "wellington": "Pacific/Auckland",
 	"pretoria": "Africa/Johannesburg", "brasilia": "America/Sao_Paulo", "west central africa": "Africa/Lagos",
+	"coordinated universal": "UTC", "edinburgh": "Europe/London", "bern": "Europe/Zurich",
+	"canberra": "Australia/Sydney", "mumbai": "Asia/Kolkata", "osaka": "Asia/Tokyo", "hanoi": "Asia/Bangkok",
+	"central america": "America/Guatemala", "saskatchewan": "America/Regina",
+	"wien": "Europe/Vienna", "brüssel": "Europe/Brussels", "bruxelles": "Europe/Brussels", "warschau": "Europe/Warsaw",
+	"prag": "Europe/Prague", "athen": "Europe/Athens", "londres": "Europe/London", "moskau": "Europe/Moscow", "москва": "Europe/Moscow",
 }
 
 // ZoneOffset returns the offset in seconds that a name such as UTC+2, (GMT -03:30) or +0100 states.
@@ -40,7 +45,7 @@ func ZoneOffset(name string) (int, bool) {
 	hours, _ := strconv.Atoi(m[2])
 	minutes, _ := strconv.Atoi(m[3])
 	offset := hours*hour + minutes*minute
-	if m[1] == "-" {
+	if m[1] != "+" {
 		offset = -offset
 	}
 	return offset, hours < 24
@@ -55,7 +60,7 @@ func ZoneByLabel(label string) (string, bool) {
 	}
 	stated := statedOffset.FindString(label)
 	var zones []locationClock
-	for place := range strings.FieldsFuncSeq(strings.Replace(label, stated, "", 1), func(r rune) bool { return strings.ContainsRune(",;:/()", r) }) {
+	for place := range strings.FieldsFuncSeq(strings.Replace(label, stated, "", 1), func(r rune) bool { return strings.ContainsRune(",;:/()[]", r) }) {
 		if name := zoneOfPlace(strings.TrimSpace(place)); name != "" {
 			zones = append(zones, locationClock{location(name)})
 		}

@@ -202,11 +202,12 @@ func (m *merger) trustsUID(a, b *Occurrence, start bool, places likeness) bool {
 	if !isUnique(a.UID) || !start && a.Instance != b.Instance {
 		return false
 	}
-	related, revised := m.relatedTitles(a, b), a.Version.Sequence != b.Version.Sequence || a.Version.Edited || b.Version.Edited
+	related, renumbered, edited := m.relatedTitles(a, b), a.Version.Sequence != b.Version.Sequence, a.Version.Edited || b.Version.Edited
 	if places == otherVenue {
-		return related && (revised || strings.Contains(a.UID, "@")) || start && revised
+		return related && (renumbered || edited || strings.Contains(a.UID, "@")) || start && renumbered
 	}
-	return start || related || revised
+	// Either of two unrelated events may have had a typo mended.
+	return start || related || renumbered || edited && places == sameVenue
 }
 
 // relatedTitles reports whether one title has all the words of the other.

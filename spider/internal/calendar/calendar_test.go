@@ -241,7 +241,8 @@ func TestDuration(t *testing.T) {
 		"P1W2DT3H4M5S": "9 3h4m5s", "PT3600S": "0 1h0m0s", "PT5M": "0 5m0s", "PT1D": "1 0s", "P1H": "0 1h0m0s", "P90M": "0 1h30m0s",
 		"pt1,5h": "0 1h30m0s", "PT1H30": "0 1h30m0s", "2H": "0 2h0m0s", "01:30": "0 1h30m0s", "1:30:10": "0 1h30m10s",
 		"P0.5D": "0 12h0m0s", "P": "0 0s", "P1DT": "1 0s", "P0Y0M0DT2H0M0S": "0 2h0m0s",
-		"P1M": "", "90": "", "PT90": "", "long": "", "P99999D": "",
+		"2 hours": "0 2h0m0s", "1 hr 30 mins": "0 1h30m0s", "10 min": "0 10m0s", "PT2H;": "0 2h0m0s", "PT1H30M00": "0 1h30m0s", "3 days": "3 0s",
+		"1 month": "", "P1M": "", "90": "", "PT90": "", "long": "", "P99999D": "",
 	} {
 		got := ""
 		if d, _, err := parseDuration(text); err == nil {
@@ -256,12 +257,13 @@ func TestDuration(t *testing.T) {
 func TestCutCancelled(t *testing.T) {
 	for _, title := range []string{
 		"Canceled: Quiz", "CANCELLED - Quiz", "Annulé\u00a0: Quiz", "[Abgesagt] Quiz", "**CANCELLED** Quiz", "Quiz (cancelled)", "Quiz – fällt aus!", "【中止】Quiz",
+		"CANCELLED Quiz", "Cancelled | Quiz", "Quiz: cancelled", "Quiz ABGESAGT",
 	} {
 		if rest, ok := CutCancelled(title); !ok || rest != "Quiz" {
 			t.Errorf("%s: got %q, %v", title, rest, ok)
 		}
 	}
-	for _, title := range []string{"Cancelled stamps fair", "Not cancelled: Quiz", "Quiz (cancelled if wet)", "Why it was cancelled", "Cancelled-cheque art"} {
+	for _, title := range []string{"Cancelled stamps fair", "Not cancelled: Quiz", "Quiz (cancelled if wet)", "Why it was cancelled", "Cancelled-cheque art", "CANCELLED STAMPS FAIR", "Quiz NOT CANCELLED"} {
 		if rest, ok := CutCancelled(title); ok || rest != title {
 			t.Errorf("%s: got %q, %v", title, rest, ok)
 		}

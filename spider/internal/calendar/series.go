@@ -138,17 +138,23 @@ func appendSeries(all []series, uid string, events []*event) []series {
 func (e *event) start() string { return e.get("DTSTART").word() }
 func (e *event) title() string { return e.get("SUMMARY").value }
 
-// distinctEvents keeps the first of the events that have one start and title.
+func (e *event) place() string { return e.get("LOCATION").value }
+
+// distinctEvents keeps the first of the events that have one start and title. Those at different
+// places all stay, unless one is marked as later.
 func distinctEvents(events []*event) []*event {
 	if len(events) == 1 {
 		return events
 	}
-	seen := map[[2]string]bool{}
+	newest, seen := map[[2]string]*event{}, map[[3]string]bool{}
 	return slices.DeleteFunc(slices.Clone(events), func(e *event) bool {
-		key := [...]string{e.start(), e.title()}
-		twice := seen[key]
-		seen[key] = true
-		return twice
+		key, here := [...]string{e.start(), e.title()}, [...]string{e.start(), e.title(), e.place()}
+		first, twice := newest[key], seen[here]
+		if seen[here] = true; first == nil {
+			newest[key] = e
+			return false
+		}
+		return twice || e.place() == "" || first.place() == "" || e.sequence < first.sequence || e.modified.Before(first.modified)
 	})
 }
 
@@ -174,15 +180,18 @@ func areVersions(events []*event) bool {
 // separate makes a series of each of the events that share a UID. An override goes to the recurring
 // one of its title, or else to the first that recurs.
 func separate(uid string, masters, overrides []*event) []series {
-	starts := map[string]int{}
+	starts, namesakes := map[string]int{}, map[[2]string]int{}
 	for _, e := range masters {
 		starts[e.start()]++
+		namesakes[[...]string{e.start(), e.title()}]++
 	}
 	var all []series
 	recurring, first := map[string]int{}, len(masters)
 	for i, e := range masters {
 		s := series{id: uid + "/" + e.start(), master: e}
-		if starts[e.start()] > 1 {
+		if namesakes[[...]string{e.start(), e.title()}] > 1 {
+			s.id += "/" + digest(e.title(), e.place())
+		} else if starts[e.start()] > 1 {
 			s.id += "/" + digest(e.title())
 		}
 		if all = append(all, s); e.recurs() {

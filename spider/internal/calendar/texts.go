@@ -85,8 +85,11 @@ func inlineHTML(address string) string {
 }
 
 var (
-	entity    = regexp.MustCompile(`&(?:amp;)*#?\w{1,32};`)
-	lineBreak = regexp.MustCompile(`(?i)<br ?/?>|</(?:p|div|li)>`)
+	entity = regexp.MustCompile(`&(?:amp;)*#?\w{1,32};`)
+	// lineMarkup adds the tags that a description may only be quoting. "The <dialog> element" is still text.
+	lineMarkup = regexp.MustCompile(`(?i)</[a-z][a-z0-9]*>|<(?:strong|span|font)>|<[a-z]+\s+[\w-]+=["']|<!--.*-->`)
+	cdata      = strings.NewReplacer("<![CDATA[", "", "]]>", "")
+	lineBreak  = regexp.MustCompile(`(?i)<br ?/?>|</(?:p|div|li)>`)
 )
 
 // decodeEntities decodes what a web site has escaped, however often. It leaves "R&D" and "?a&copy=1".
@@ -106,8 +109,10 @@ func decodeEntities(s string) string {
 // Line returns a title or a place as one line of text, without the tags and entities that web sites
 // leave in them. The separator joins its lines.
 func Line(s, separator string) string {
-	s = decodeEntities(s)
-	tagged := strings.Contains(s, "<") && markup.MatchString(s)
+	if s = decodeEntities(s); strings.Contains(s, "<![CDATA[") {
+		s = cdata.Replace(s)
+	}
+	tagged := strings.Contains(s, "<") && (markup.MatchString(s) || lineMarkup.MatchString(s))
 	if tagged {
 		s = lineBreak.ReplaceAllString(s, "\n")
 	}
@@ -134,8 +139,11 @@ var cancelWords = []string{
 
 // cancelMarks find the part of a title that is set off from the rest, before it or after it.
 var cancelMarks = []*regexp.Regexp{
-	regexp.MustCompile(`^[*\[(【 ]*(?P<mark>[\pL ]+?)\pZ*(?:[:：!*\])】]+(?: [-–—])?| [-–—] )(?P<rest>.*)$`),
-	regexp.MustCompile(`^(?P<rest>.+?)(?: [-–—] | ?[*\[(]+)(?P<mark>[\pL ]+)[!*\])]*$`),
+	regexp.MustCompile(`^[*\[(【 ]*(?P<mark>[\pL ]+?)\pZ*(?:[:：!*\])】]+(?: [-–—])?| [-–—|] )(?P<rest>.*)$`),
+	regexp.MustCompile(`^(?P<rest>.+?)(?: [-–—|] |: | ?[*\[(]+)(?P<mark>[\pL ]+)[!*\])]*$`),
+	// Capitals set it off too, if the rest has none beside them.
+	regexp.MustCompile(`^(?P<mark>\p{Lu}+) (?P<rest>\pL\p{Ll}.*)$`),
+	regexp.MustCompile(`^(?P<rest>.*\p{Ll}) (?P<mark>\p{Lu}+)!*$`),
 }
 
 // CutCancelled returns a title without its mark of cancellation, such as "Canceled:" or "(abgesagt)",

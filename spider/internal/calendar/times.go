@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -23,6 +24,9 @@ type timeReader struct {
 }
 
 func (r *timeReader) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+// spacedTime finds the space in "2025-06-20 19:00", which parts no two values.
+var spacedTime = regexp.MustCompile(`(\d) (\d\d?:\d\d|\d{6}\b)`)
 
 func isSeparator(c rune) bool { return c == ',' || c == ' ' || c == '\t' }
 
@@ -83,7 +87,7 @@ func (r *timeReader) list(e *event, name string) []atomstore.Period {
 			continue
 		}
 		tzid, values := zoned(p)
-		for value := range strings.FieldsFuncSeq(values, isSeparator) {
+		for value := range strings.FieldsFuncSeq(spacedTime.ReplaceAllString(values, "${1}T$2"), isSeparator) {
 			start, end, _ := strings.Cut(value, "/")
 			period := atomstore.Period{Start: r.parse(e, name, tzid, start)}
 			if strings.ContainsAny(end, "Pp") {
@@ -108,6 +112,8 @@ func (r *timeReader) period(e *event) atomstore.Period {
 	before := r.err
 	if end := r.single(e, "DTEND", ""); before == nil && r.err != nil {
 		r.err, r.endErr = nil, r.err
+	} else if !end.IsZero() && end.Wall.Before(p.Start.Wall.AddDate(-1, 0, 1)) { // a missing end is often written as 1970
+		r.endErr = cmp.Or(r.endErr, fmt.Errorf("DTEND is in %d, long before the start", end.Wall.Year()))
 	} else {
 		p.End = end
 	}
