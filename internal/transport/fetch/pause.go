@@ -24,6 +24,8 @@ type Pause struct {
 	Until       time.Time
 	// Asked says that the host named the time.
 	Asked bool
+	// Stalled says that it has not refused, but stopped answering.
+	Stalled bool
 }
 
 func (p *Pause) Error() string { return "left for later: " + p.Cause }
@@ -67,7 +69,7 @@ func (c *Client) noteOutcome(host string, a answer, err error) {
 		if p.timeouts[host]++; p.timeouts[host] < timeoutsToPause {
 			return
 		}
-		p.byHost[host] = &Pause{Host: host, Cause: err.Error(), Until: now.Add(shortPause)}
+		p.byHost[host] = &Pause{Host: host, Cause: err.Error(), Until: now.Add(shortPause), Stalled: true}
 	}
 	delete(p.timeouts, host)
 	if err != nil || a.status < http.StatusBadRequest {

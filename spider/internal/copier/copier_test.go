@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -119,7 +120,7 @@ func (r *rig) files() []string {
 func (r *rig) run(wait time.Duration, wantFiles int, wantHits string) (commits int) {
 	r.Helper()
 	r.now = r.now.Add(wait)
-	client := fetch.New(fetch.Options{Private: func(a netip.AddrPort) bool { return a.String() == r.private }})
+	client := fetch.New(fetch.Options{Now: func() time.Time { return r.now }, Private: func(a netip.AddrPort) bool { return a.String() == r.private }})
 	defer client.Close()
 	c := &Copier{Store: r.w.Store, HTTP: client, Logger: slog.New(slog.DiscardHandler), Now: r.now, Locked: func(write func(*atomstore.Writer) error) error {
 		if commits++; r.beforeCommit != nil {
@@ -191,7 +192,7 @@ func TestFailuresAreTriedAgain(t *testing.T) {
 }
 
 func TestTroubledHostsAreLeftAlone(t *testing.T) {
-	for kind, most := range map[string]int{"busy": perHost, "silent": maxTimeouts + perHost} {
+	for kind, most := range map[string]int{"busy": perHost, "silent": 2 * perHost} {
 		t.Run(kind, func(t *testing.T) {
 			r := newRig(t)
 			if kind == "silent" {
@@ -206,6 +207,28 @@ func TestTroubledHostsAreLeftAlone(t *testing.T) {
 			defer r.mu.Unlock()
 			if r.hits[kind] > most {
 				t.Errorf("the host got %d requests", r.hits[kind])
+			}
+		})
+	}
+}
+
+// A host that gives out a few pictures at a time must not use up the tries of the others.
+func TestRefusalsAreNoFailures(t *testing.T) {
+	for kind, wantFinal := range map[string]bool{"busy": false, "silent": true} {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t)
+			if kind == "silent" {
+				r.source.Timeout = 20 * time.Millisecond
+			}
+			r.put("1", series(kind, 30)...)
+			for range len(waits) + 1 {
+				r.run(longestWait, 0, "")
+			}
+			record, err := copies.Read(r.w.Store)
+			r.must(err)
+			pictures := record.Posts[copies.IDOf(r.source.Key, atomstore.KeyOfEntry("1"))].Pictures
+			if len(pictures) != 30 || slices.ContainsFunc(pictures, func(p copies.Picture) bool { return p.RetryAt.IsZero() != wantFinal }) {
+				t.Errorf("given up should be %v for each of 30: %+v", wantFinal, pictures)
 			}
 		})
 	}

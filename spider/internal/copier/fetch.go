@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"sync"
 	"time"
 
@@ -19,9 +18,7 @@ const (
 	// accept leaves out AVIF, which older browsers cannot show, for hosts that offer a choice.
 	accept = "image/webp, image/png, image/jpeg, image/gif, image/*;q=0.8, */*;q=0.1"
 	// perHost leaves some of a host's connections to its feeds.
-	perHost = 3
-	// After maxTimeouts in a row, a host's other pictures are not waited for.
-	maxTimeouts = 3
+	perHost     = 3
 	longestWait = 7 * 24 * time.Hour
 )
 
@@ -41,35 +38,11 @@ type result struct {
 	err  error
 }
 
-// A host is the queue of one server's pictures.
-type host struct {
-	mu       sync.Mutex
-	queue    []job
-	timeouts int
-	refusal  error // if set, what the rest of the queue fails with
-}
-
-func (h *host) next() (r result, ok bool) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if ok = len(h.queue) > 0; ok {
-		r, h.queue = result{job: h.queue[0], err: h.refusal}, h.queue[1:]
+// askedToWait reports whether a host is there, and has turned a request away for now.
+func (c *Copier) askedToWait(err error) (asked bool, wait time.Duration) {
+	if pause, ok := errors.AsType[*fetch.Pause](err); ok {
+		return !pause.Stalled, pause.Until.Sub(c.Now)
 	}
-	return r, ok
-}
-
-func (h *host) note(err error) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.timeouts++; !errors.Is(err, os.ErrDeadlineExceeded) {
-		h.timeouts = 0
-	}
-	if busy, _ := askedToWait(err); busy || h.timeouts >= maxTimeouts {
-		h.refusal = err
-	}
-}
-
-func askedToWait(err error) (asked bool, wait time.Duration) {
 	status, ok := errors.AsType[*fetch.StatusError](err)
 	if !ok {
 		return false, 0
@@ -79,22 +52,25 @@ func askedToWait(err error) (asked bool, wait time.Duration) {
 
 // fetchAll does the jobs until the run's time or bytes are used up.
 func (c *Copier) fetchAll(ctx context.Context, jobs []job) (err error) {
-	hosts := map[string]*host{}
+	byHost := map[string][]job{}
 	for _, j := range jobs {
-		name := fetch.Host(j.href)
-		if hosts[name] == nil {
-			hosts[name] = new(host)
-		}
-		hosts[name].queue = append(hosts[name].queue, j)
+		host := fetch.Host(j.href)
+		byHost[host] = append(byHost[host], j)
 	}
 	ctx, stop := context.WithTimeout(ctx, maxRunTime)
 	defer stop()
 	results := make(chan result)
 	var workers sync.WaitGroup
-	for name, h := range hosts {
-		for range min(perHost, len(h.queue)) {
+	for host, jobs := range byHost {
+		queue := make(chan job, len(jobs))
+		for _, j := range jobs {
+			queue <- j
+		}
+		close(queue)
+		for range min(perHost, len(jobs)) {
 			workers.Go(func() {
-				for c.fetchNext(ctx, name, h, results) {
+				for j := range queue {
+					c.fetch(ctx, host, j, results)
 				}
 			})
 		}
@@ -116,28 +92,22 @@ func (c *Copier) fetchAll(ctx context.Context, jobs []job) (err error) {
 	return err
 }
 
-// fetchNext keeps its turn until the result has been taken, so that pictures cannot pile up in memory.
-func (c *Copier) fetchNext(ctx context.Context, name string, h *host, results chan<- result) (more bool) {
-	turn, err := c.HTTP.Turn(ctx, name)
+// fetch keeps its turn until the result has been taken, so that pictures cannot pile up in memory.
+// A job that the end of ctx cuts off has no result, and stays due.
+func (c *Copier) fetch(ctx context.Context, host string, j job, results chan<- result) {
+	turn, err := c.HTTP.Turn(ctx, host)
 	if err != nil {
-		return false
+		return
 	}
 	defer turn.End()
-	r, ok := h.next()
-	if ok && r.err == nil {
-		var response *fetch.Response
-		response, r.err = c.HTTP.With(r.source.UserAgent, r.source.NoHTTP2).Get(ctx, fetch.Request{
-			URL: r.href, From: r.source.From, Accept: accept, Timeout: r.source.Timeout, MaxSize: maxSize, Turn: turn,
-		})
-		if h.note(r.err); r.err == nil {
-			r.data = response.Body
-		}
+	response, err := c.HTTP.With(j.source.UserAgent, j.source.NoHTTP2).Get(ctx, fetch.Request{
+		URL: j.href, From: j.source.From, Accept: accept, Timeout: j.source.Timeout, MaxSize: maxSize, Turn: turn,
+	})
+	if err == nil {
+		results <- result{job: j, data: response.Body}
+	} else if ctx.Err() == nil {
+		results <- result{job: j, err: err}
 	}
-	if !ok || r.err != nil && ctx.Err() != nil {
-		return false
-	}
-	results <- r
-	return true
 }
 
 // take notes what has become of a picture.
@@ -157,7 +127,7 @@ func (c *Copier) take(r result) {
 		r.err = fmt.Errorf("larger than %d MiB, the limit for one picture", maxSize>>20)
 	}
 	p.Error, p.RetryAt = r.err.Error(), time.Time{}
-	switch busy, wait := askedToWait(r.err); {
+	switch busy, wait := c.askedToWait(r.err); {
 	case busy: // no fault of this picture's
 		p.RetryAt = c.Now.Add(min(max(wait, waits[0]), longestWait))
 	case !final && p.Failures < len(waits):
