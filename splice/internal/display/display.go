@@ -12,7 +12,7 @@ import (
 // Body returns sanitized HTML in which pictures send no referrer, and each player is a link that a
 // theme's script can turn into the player again.
 func Body(sanitized string) string {
-	if !strings.Contains(sanitized, "<img") && !strings.Contains(sanitized, "<iframe") {
+	if !strings.Contains(sanitized, "<img") && !strings.Contains(sanitized, "<iframe") && !strings.Contains(sanitized, "<track") {
 		return sanitized
 	}
 	var b strings.Builder
@@ -27,6 +27,10 @@ func Body(sanitized string) string {
 		case strings.HasPrefix(raw, "<iframe"):
 			b.WriteString(waitingPlayer(z.Token(), inLink))
 		case raw == "</iframe>":
+		case strings.HasPrefix(raw, "<track "): // default subtitles are fetched with the page
+			track := z.Token()
+			track.Attr = slices.DeleteFunc(track.Attr, func(a html.Attribute) bool { return a.Key == "default" })
+			b.WriteString(track.String())
 		default:
 			inLink = inLink && raw != "</a>" || raw == "<a>" || strings.HasPrefix(raw, "<a ")
 			b.WriteString(raw)

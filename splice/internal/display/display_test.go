@@ -13,6 +13,7 @@ func TestBody(t *testing.T) {
 		`<a>a</a><iframe src="https://h/v?a&amp;b" title="&lt;b>" sandbox=""></iframe>`: `<a>a</a><a class="v-player" href="https://h/v?a&amp;b" data-player="https://h/v?a&amp;b"><span>&lt;b&gt;</span> <small>h</small></a> `,
 		`<iframe src="https://www.h/v" title="Video from www.h"></iframe>`:              `<a class="v-player" href="https://www.h/v" data-player="https://www.h/v"><span>h/v</span></a> `,
 		`<a href="https://h/"><iframe src="https://h/v"></iframe></a>`:                  `<a href="https://h/"><span>h/v</span></a>`,
+		`<track default="" src="https://h/a">`:                                          `<track src="https://h/a">`,
 		`<iframe src="javascript:x"></iframe>`:                                          `javascript:x`,
 	} {
 		if got := Body(in); got != want {
