@@ -6,6 +6,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/bin"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/store/trace"
 )
@@ -137,5 +138,8 @@ func (e *storeEdit) commit() error {
 	if err := e.nameless.Save(e.w.Store, change, trace.NoSource); err != nil {
 		return err
 	}
-	return e.w.Commit(e.changes...)
+	if err := e.w.Commit(e.changes...); err != nil {
+		return err
+	}
+	return copies.Sweep(e.w)
 }

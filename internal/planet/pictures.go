@@ -8,7 +8,6 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 )
 
@@ -24,10 +23,6 @@ func (p *Planet) copyPictures(ctx context.Context, w *atomstore.Writer, steps St
 	}
 	changed, err := p.spider.CopyPictures(ctx, p.Store, sources, steps.Pass.Force,
 		func(write func(*atomstore.Writer) error) error { return write(w) })
-	if warnings["pictures"] = nil; err != nil && state.Tolerate(err) == nil {
-		warnings["pictures"] = []string{err.Error() + ": pictures keep their addresses until it is restored, or vesper verify --repair is run"}
-		return nil
-	}
 	if err != nil || !changed || !steps.Splice {
 		return err
 	}

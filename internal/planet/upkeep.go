@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -55,6 +56,9 @@ func (p *Planet) tend(ctx context.Context, w *atomstore.Writer, force bool) (new
 	due := force || p.now().Sub(u.Checked).Abs() >= checkEvery
 	if due {
 		if news, err = mend(w, true); err != nil {
+			return nil, err
+		}
+		if err := copies.Sweep(w); err != nil { // a run may have been killed between a deletion and its sweep
 			return nil, err
 		}
 		u.Checked = p.now()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/bin"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 )
@@ -36,6 +37,9 @@ func (p *Planet) Verify(ctx context.Context, repair bool) (faults []error, err e
 		if err := v.checkState(name); err != nil {
 			return nil, err
 		}
+	}
+	if err := v.checkCopies(); err != nil {
+		return nil, err
 	}
 	if err := v.checkSources(slices.Sorted(maps.Keys(v.addresses))); err != nil {
 		return nil, err
@@ -131,7 +135,24 @@ func (v *verifier) checkState(name string) error {
 	if v.faults = append(v.faults, damage); !v.repair {
 		return nil
 	}
-	return errors.Join(v.state.SetState("damaged/"+name+".bad", append([]byte{}, data...)), v.state.SetState(name, nil))
+	if err := v.state.SetState("damaged/"+name+".bad", append([]byte{}, data...)); err != nil {
+		return err
+	}
+	if name == copies.RecordFile { // the lines that can be read are all that leads to their copies
+		return errors.Join(copies.Sweep(v.w), v.state.SetState(copies.ProgressFile, nil))
+	}
+	return v.state.SetState(name, nil)
+}
+
+// checkCopies deletes a damaged picture, and so has it fetched again.
+func (v *verifier) checkCopies() error {
+	damaged, err := copies.Damaged(v.w.Store)
+	for _, name := range damaged {
+		if v.faults = append(v.faults, fmt.Errorf("state/%s is not the picture that was copied", name)); v.repair {
+			err = errors.Join(err, v.state.SetState(name, nil), v.state.SetState(copies.ProgressFile, nil))
+		}
+	}
+	return err
 }
 
 func (v *verifier) checkSource(key atomstore.SourceKey, address string) error {

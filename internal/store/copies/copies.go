@@ -9,11 +9,9 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,13 +19,16 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/bin"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// RecordFile is the name of the Record in the state, and folder that of the copies.
+// Names in the state.
 const (
 	RecordFile = "pictures.json"
-	folder     = "pictures"
+	// ProgressFile is the copier's. Without it, the next run looks at every post.
+	ProgressFile = "pictures-due.json"
+	folder       = "pictures"
 )
 
 // A Record lists the pictures of every post that has been looked at. Its file is a JSON object
@@ -35,7 +36,9 @@ const (
 type Record struct {
 	Posts map[PostID]Post
 
-	files map[string]bool // those that the folder held when it was read
+	// These are as they were when it was read.
+	data  []byte
+	files map[string]bool
 }
 
 // A PostID is the keys of a source and of its entry.
@@ -89,24 +92,29 @@ func FileName(data []byte, extension string) string {
 
 var fileName = regexp.MustCompile(`^[0-9a-f]{32}\.[a-z]{3,4}$`)
 
-// Read returns the record, in which a picture whose file is lost has not been copied.
-// The result is never nil. The error may be a *state.DamageError.
+// Read returns the record, in which a picture whose file is lost has not been copied. Of a damaged
+// record it keeps the lines that can be read, since their hosts may be gone.
 func Read(store *atomstore.Store) (*Record, error) {
-	posts, err := state.Read[map[PostID]Post](store, RecordFile)
-	r := &Record{Posts: *posts, files: map[string]bool{}}
-	if r.Posts == nil {
-		r.Posts = map[PostID]Post{}
-	}
+	data, err := store.State(RecordFile)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
-	files, err := os.ReadDir(filepath.Join(store.Dir(), "state", folder))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return r, err
+	r := &Record{Posts: map[PostID]Post{}, data: data, files: map[string]bool{}}
+	if data != nil && (json.Unmarshal(data, &r.Posts) != nil || r.Posts == nil) {
+		r.Posts = map[PostID]Post{}
+		for line := range bytes.Lines(data) {
+			if id, post, ok := parseLine(line); ok {
+				r.Posts[id] = post
+			}
+		}
 	}
-	for _, f := range files {
-		if fileName.MatchString(f.Name()) {
-			r.files[f.Name()] = true
+	names, err := state.Folder(store, folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if fileName.MatchString(name) {
+			r.files[name] = true
 		}
 	}
 	for _, post := range r.Posts {
@@ -117,6 +125,12 @@ func Read(store *atomstore.Store) (*Record, error) {
 		}
 	}
 	return r, nil
+}
+
+func parseLine(line []byte) (id PostID, post Post, ok bool) {
+	name, value, _ := bytes.Cut(bytes.TrimRight(line, ",\r\n"), []byte(":"))
+	ok = json.Unmarshal(name, &id) == nil && json.Unmarshal(value, &post) == nil
+	return id, post, ok
 }
 
 func (r *Record) encode() ([]byte, error) {
@@ -177,13 +191,26 @@ func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[
 		}
 	}
 	data, err := r.encode()
-	if old, _ := w.State(RecordFile); err != nil || bytes.Equal(old, data) {
+	if err != nil || bytes.Equal(r.data, data) {
 		return err
 	}
 	return change.SetState(RecordFile, data)
 }
 
 func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceKey) error {
+	b, err := bin.Open(w.Store, source)
+	if err == nil {
+		err = b.Recover(time.Time{})
+	}
+	if err != nil {
+		return err
+	}
+	for key := range b.Items {
+		kept[IDOf(source, key)] = true
+	}
+	if !w.Has(source) { // asking for its index would make one
+		return nil
+	}
 	rows, err := w.Index(source)
 	for i := range rows {
 		kept[IDOf(source, rows[i].Key)] = true
@@ -191,10 +218,10 @@ func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceK
 	return err
 }
 
-// Sweep removes the copies of the posts that have left the store for good.
+// Sweep removes the copies of the posts that have left the store for good, and rewrites a damaged record.
 func Sweep(w *atomstore.Writer) error {
 	r, err := Read(w.Store)
-	if err != nil || len(r.Posts)+len(r.files) == 0 {
+	if err != nil || r.data == nil && len(r.files) == 0 {
 		return err
 	}
 	change := w.Change("")
@@ -202,4 +229,25 @@ func Sweep(w *atomstore.Writer) error {
 		return err
 	}
 	return w.Commit(change)
+}
+
+// Damaged returns the copies whose bytes are not those that they were named after, as paths in the state.
+func Damaged(store *atomstore.Store) (damaged []string, err error) {
+	names, err := state.Folder(store, folder)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		if !fileName.MatchString(name) {
+			continue
+		}
+		data, err := Open(store, name)
+		if err != nil {
+			return nil, err
+		}
+		if FileName(data, filepath.Ext(name)[1:]) != name {
+			damaged = append(damaged, folder+"/"+name)
+		}
+	}
+	return damaged, nil
 }

@@ -2,7 +2,6 @@ package copies
 
 import (
 	"bytes"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,16 +27,14 @@ func NewFinder(store *atomstore.Store) (*Finder, error) {
 	return f, err
 }
 
-// Copies returns those of a post's pictures that have a file. A damaged line, which spider
-// reports, gives none.
+// Copies returns those of a post's pictures that have a file. A damaged line gives none.
 func (f *Finder) Copies(id PostID) []Picture {
-	name := []byte(`"` + id + `":`)
-	i, _ := slices.BinarySearchFunc(f.lines, name, bytes.Compare)
+	i, _ := slices.BinarySearchFunc(f.lines, []byte(`"`+id+`":`), bytes.Compare)
 	if i == len(f.lines) {
 		return nil
 	}
-	var post Post
-	if value, found := bytes.CutPrefix(f.lines[i], name); !found || json.Unmarshal(bytes.TrimRight(value, ",\r\n"), &post) != nil {
+	found, post, ok := parseLine(f.lines[i])
+	if !ok || found != id {
 		return nil
 	}
 	return slices.DeleteFunc(post.Pictures, func(p Picture) bool {

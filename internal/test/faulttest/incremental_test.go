@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -29,6 +30,7 @@ func TestIncrementalBuild(t *testing.T) {
 			"toggle a source": c.toggleSource, "rename a source": c.renameSource, "fail": c.fail,
 			"set a source's option": c.setSourceOption, "set an option": c.setOption, "edit the theme": c.editTheme,
 			"wait": c.wait, "expunge": c.expunge, "lose a page": c.losePage, "add a file": c.addFile, "set an edition": c.setEdition,
+			"break a picture": c.breakPicture, "bin and back": c.binAndBack, "erase": c.erase,
 		}
 		changes[""] = c.compare
 		t.Repeat(changes)
@@ -58,11 +60,14 @@ type member struct {
 func newCommunity(t *rapid.T, w *web) *community {
 	c := &community{
 		web: w, now: start, steps: both, hidden: map[string]bool{}, editions: map[string]string{"wood": "categories=wood"},
-		options: map[string]string{"items_per_page": "3", "link": "https://planet.example.org/", "calendar_days_ahead": "40"},
+		options: map[string]string{"items_per_page": "3", "link": "https://planet.example.org/", "calendar_days_ahead": "40", "copy_images": "true"},
 		theirs:  tree{"CNAME": "planet.example.org\n"},
 	}
 	tree{"theme/": "", "full.ini": "[Planet]\ncache_directory = full/cache\noutput_dir = full/output\n"}.restore(t)
 	c.theirs.write(t, "output")
+	for _, path := range picturePaths {
+		w.set(path, gif+path)
+	}
 	for i, name := range []string{"/a.xml", "/b.xml", "/c.xml", "/d.ics", "/e.ics"} {
 		m := &member{path: name, title: "Source " + name[1:2], options: map[string]string{}, absent: i == 2 || i == 4}
 		for range rapid.IntRange(0, 4).Draw(t, "posts") {
@@ -93,13 +98,30 @@ func drawTags(t *rapid.T) []string {
 	return rapid.SliceOfN(rapid.SampledFrom([]string{"wood", "Wood", "metal", "C++", "été"}), 0, 2).Draw(t, "tags")
 }
 
+// Posts share these pictures.
+var picturePaths = []string{"/1.gif", "/2.gif", "/3.gif", "/4.gif"}
+
+const gif = "GIF89a\x03\x00\x02\x00\x00\x00\x00"
+
+func (c *community) drawPictures(t *rapid.T) (body string) {
+	for _, path := range rapid.SliceOfN(rapid.SampledFrom(picturePaths), 0, 2).Draw(t, "pictures") {
+		body += `<img src="` + c.web.URL + path + `">`
+	}
+	return body
+}
+
+func (c *community) breakPicture(t *rapid.T) {
+	path := pick(t, "picture", picturePaths...)
+	c.web.set(path, pick(t, "bytes", "", gif+path))
+}
+
 func (c *community) newPost(t *rapid.T, m *member) post {
 	c.lastID++
 	age := pick(t, "age", time.Hour, 0, day, 3*day, 35*day, 400*day, -2*day)
 	if path.Ext(m.path) == ".ics" {
 		age = -age
 	}
-	p := post{id: c.lastID, date: c.now.Add(-age), tags: drawTags(t), weekly: rapid.Bool().Draw(t, "weekly")}
+	p := post{id: c.lastID, date: c.now.Add(-age), tags: drawTags(t), body: c.drawPictures(t), weekly: rapid.Bool().Draw(t, "weekly")}
 	if age == 0 {
 		p.date = time.Time{}
 	}
@@ -120,13 +142,15 @@ func (c *community) copyPost(t *rapid.T) {
 }
 
 func (c *community) editPost(t *rapid.T) {
-	switch p := c.post(t); pick(t, "edit", "text", "title", "tags", "backdate", "delete") {
+	switch p := c.post(t); pick(t, "edit", "text", "title", "tags", "pictures", "backdate", "delete") {
 	case "text":
 		p.revision ^= 1
 	case "title":
 		p.revision += 2
 	case "tags":
 		p.tags = drawTags(t)
+	case "pictures":
+		p.body = c.drawPictures(t)
 	case "backdate":
 		p.date = start.Add(-pick(t, "by", 2*day, 40*day, 500*day))
 	case "delete":
@@ -173,14 +197,15 @@ func toggle(t *rapid.T, options map[string]string, choices ...string) {
 func (c *community) setSourceOption(t *rapid.T) {
 	toggle(t, c.source(t).options, "name=Alder", "name=Yew", "link=https://home.example.org/", "face=https://home.example.org/face.png",
 		"items_per_feed=1", "activity_threshold=2", "authoritative=true", "exclude=Revision 1", "new_feed_items=1", "timezone=Asia/Tokyo",
-		"language=de", "language=ja", "editions=ours")
+		"language=de", "language=ja", "editions=ours", "copy_images=false")
 }
 
 func (c *community) setOption(t *rapid.T) {
 	toggle(t, c.options, "items_per_page=2", "items_per_page=3", "days_per_page=2", "older_pages=1", "timezone=Pacific/Auckland",
 		"locale=de_DE", "date_format=%d.%m.%Y", "new_date_format=%A", "description=Of trees", "owner_name=The keeper",
 		"link=https://trees.example.org/planet/", "calendar_days_back=1", "calendar_days_ahead=10", "publish_registry=all",
-		"pubsubhubbub_hub=https://hub.example.org/", "output_theme=compact", "output_theme=theme", "cache_keep_entries=1")
+		"pubsubhubbub_hub=https://hub.example.org/", "output_theme=compact", "output_theme=theme", "cache_keep_entries=1",
+		"copy_images=true", "bin_days=0", "bin_days=2")
 }
 
 func (c *community) setEdition(t *rapid.T) {
@@ -203,6 +228,31 @@ func (c *community) wait(t *rapid.T) {
 }
 
 func (c *community) expunge(*rapid.T) { c.steps.Expunge = true }
+
+// binAndBack makes a mistake that puts a source's posts in the bin, and undoes it.
+func (c *community) binAndBack(t *rapid.T) {
+	m := c.source(t)
+	was, options := m.absent, maps.Clone(m.options)
+	if rapid.Bool().Draw(t, "by a filter") {
+		m.options["exclude"] = "Revision"
+	} else {
+		m.absent, c.steps.Expunge = true, true
+	}
+	c.compare(t)
+	m.absent, m.options = was, options
+}
+
+func (c *community) erase(t *rapid.T) {
+	link := c.post(t).link()
+	p, err := planet.Open(planet.Options{Configs: []string{"config.ini"}, Now: func() time.Time { return c.now }})
+	check(t, err)
+	defer p.Close()
+	if _, err := p.PlanErase(t.Context(), link); err != nil {
+		t.Skip("the store has no one such post")
+	}
+	_, err = p.Erase(t.Context(), link)
+	check(t, err)
+}
 
 func (c *community) page(t *rapid.T) string {
 	return pick(t, "page", slices.Sorted(maps.Keys(readTree(t, "output")))...)
@@ -252,6 +302,8 @@ func (c *community) publish(t *rapid.T) {
 	tree{"config.ini": config.String()}.write(t, ".")
 }
 
+var pictureLink = regexp.MustCompile(`src="([./]*pictures/[^"]*)"`)
+
 func (c *community) compare(t *rapid.T) {
 	c.publish(t)
 	_, err := run(c.now, c.steps)
@@ -268,7 +320,15 @@ func (c *community) compare(t *rapid.T) {
 		}
 	}
 	c.theirs.write(t, "full/output")
-	if diff := readTree(t, "output").diff(readTree(t, "full/output")); diff != "" {
+	site := readTree(t, "output")
+	if diff := site.diff(readTree(t, "full/output")); diff != "" {
 		t.Fatalf("the incremental build is not the full one:\n%s", diff)
+	}
+	for name, text := range site {
+		for _, match := range pictureLink.FindAllStringSubmatch(text, -1) {
+			if site[path.Join(path.Dir(name), match[1])] == "" {
+				t.Fatalf("%s shows %s, which the site lacks", name, match[1])
+			}
+		}
 	}
 }

@@ -69,12 +69,10 @@ type progress struct {
 	DueAt time.Time `json:"due_at,omitzero"`
 }
 
-const progressFile = "pictures-due.json"
-
 // Run copies the pictures that are due, and removes those of posts that have gone. It reports
 // whether the copies of any post have changed. Only the store or the end of ctx can fail it.
 func (c *Copier) Run(ctx context.Context, sources []Source) (changed bool, err error) {
-	last, err := state.Read[progress](c.Store, progressFile)
+	last, err := state.Read[progress](c.Store, copies.ProgressFile)
 	if state.Tolerate(err) != nil || len(sources) == 0 && last.Stamp == "" {
 		return false, state.Tolerate(err)
 	}
@@ -218,7 +216,7 @@ func (c *Copier) commit(reached progress) error {
 		if err := record.Stage(w, change, c.added); err != nil {
 			return err
 		}
-		if err := state.Update(w.Store, change, progressFile, &reached); err != nil {
+		if err := state.Update(w.Store, change, copies.ProgressFile, &reached); err != nil {
 			return err
 		}
 		clear(c.added)
