@@ -58,10 +58,10 @@ func (p *Planet) announce(ctx context.Context, locked func(func(*atomstore.Write
 			if err != nil {
 				return err
 			}
-			if post, ok := p.newPost(c, it, arrived); ok {
-				err = announceOne(ctx, command, post)
-			} else {
+			if post, ok := p.newPost(c, it, arrived); !ok {
 				err = c.Unreadable()[it.Source]
+			} else if len(post.Editions) > 0 { // or no river has it
+				err = announceOne(ctx, command, post)
 			}
 			if first == nil {
 				first = err

@@ -49,6 +49,7 @@ func (p *Planet) Posts(ctx context.Context, since time.Time, name string) ([]New
 	if name != "" && c.Edition(name) == nil {
 		return nil, fmt.Errorf("the planet has no edition %q\nhint: it has %s", name, strings.Join(editionNames(allEditions(c)), ", "))
 	}
+	asked := edition.Edition{Name: name}
 	posts, book := []NewPost{}, arrival.Open(p.Store, p.options.Now())
 	for _, it := range slices.Backward(c.Posts) {
 		arrived, err := book.Arrived(it)
@@ -58,7 +59,7 @@ func (p *Planet) Posts(ctx context.Context, since time.Time, name string) ([]New
 		if arrived.Before(since.Truncate(time.Second)) || !arrival.IsPost(it) {
 			continue
 		}
-		if post, ok := p.newPost(c, it, arrived); ok && (name == "" || slices.Contains(post.Editions, name)) {
+		if post, ok := p.newPost(c, it, arrived); ok && (name == "" || slices.ContainsFunc(post.Editions, asked.Is)) {
 			posts = append(posts, post)
 		}
 	}
@@ -71,7 +72,7 @@ func (p *Planet) Posts(ctx context.Context, since time.Time, name string) ([]New
 
 // allEditions returns the configured editions, after the main one, which is always there.
 func allEditions(c *catalog.Catalog) []edition.Edition {
-	if slices.Contains(editionNames(c.Editions()), edition.Main) {
+	if slices.ContainsFunc(c.Editions(), func(e edition.Edition) bool { return e.Is(edition.Main) }) {
 		return c.Editions()
 	}
 	return append([]edition.Edition{{Name: edition.Main}}, c.Editions()...)
