@@ -92,7 +92,11 @@ func (t *Theme) wordWarnings() []string {
 				if !known && !t.uses(v.Key) && (own[v.Key] == "" || !strings.HasPrefix(v.Key, reasonPrefix)) {
 					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, nearestKey(v.Key, builtIn)))
 				}
-				for _, found := range placeholder.FindAllString(v.Text(), -1) {
+				placeholders := placeholder.FindAllString(v.Text(), -1)
+				if !strings.HasSuffix(v.Key, formatSuffix) {
+					placeholders = append(placeholders, printfVerb.FindAllString(v.Text(), -1)...)
+				}
+				for _, found := range placeholders {
 					if known && !strings.Contains(english, found) || !numbered.MatchString(found) {
 						warnings = append(warnings, fmt.Sprintf("%s: %s: unknown placeholder %s, which will show as it is", v.Pos, v.Key, found))
 					}
@@ -103,7 +107,11 @@ func (t *Theme) wordWarnings() []string {
 	return warnings
 }
 
-var numbered = regexp.MustCompile(`^\{[1-9]\d*\}$`)
+var (
+	numbered = regexp.MustCompile(`^\{[1-9]\d*\}$`)
+	// printfVerb matches the placeholders that translators know from gettext.
+	printfVerb = regexp.MustCompile(`%(\d\$|\(\w+\))?[sd]\b`)
+)
 
 // uses reports whether a template names a key, or the part of it from which it could be put together.
 func (t *Theme) uses(key string) bool {

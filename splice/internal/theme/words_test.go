@@ -59,7 +59,7 @@ func TestReasonsAreSpeltAsInTheProgram(t *testing.T) {
 		t.Fatal(err)
 	}
 	// These are Go's own texts, or are put together from pieces.
-	indirect := strings.Fields("400 401 403 404 429 500 502 503 504 no_file new_title new_site new_language dropped_option empty")
+	indirect := strings.Fields("400 401 403 404 429 500 502 503 504 no_file new_title new_site new_language dropped_option empty list")
 	for key, text := range load(t, Options{}).words.text {
 		if name, ok := strings.CutPrefix(key, reasonPrefix); ok && !slices.Contains(indirect, name) {
 			for _, part := range placeholder.Split(text, -1) {
@@ -127,7 +127,7 @@ func TestWhichWordsWin(t *testing.T) {
 func TestWarningsAboutWords(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"words.ini":    "\ufeffOlderr = Back\r\noriginal = On {host} or {2}\r\nmotto = Onward, {1}\r\nyear_format = %Y\r\nreason_mine = mine\r\n",
-		"words.de.ini": "older = Älter {1}\nreason_mine = meins\nreason_yours = deins\n",
+		"words.de.ini": "older = Älter {1}\nreason_mine = meins\nreason_yours = deins\nupdated = Neu am %s\nshort_format = %d. %b\n",
 		"about.html":   `{{word "Motto" 1}} {{date "year" .Now}}`,
 	})
 	var got []string
@@ -137,6 +137,7 @@ func TestWarningsAboutWords(t *testing.T) {
 	if diff := cmp.Diff([]string{
 		"words.de.ini:1: older: unknown placeholder {1}, which will show as it is",
 		"words.de.ini:3: unknown key reason_yours, which no template uses",
+		"words.de.ini:4: updated: unknown placeholder %s, which will show as it is",
 		"words.ini:1: unknown key olderr, which no template uses\nhint: did you mean older?",
 		"words.ini:2: original: unknown placeholder {host}, which will show as it is",
 		"words.ini:2: original: unknown placeholder {2}, which will show as it is",
