@@ -105,11 +105,6 @@ func TestLargePlanet(t *testing.T) {
 			}
 		}
 		for _, width := range []int{360, 1280} {
-			// The editions differ from the planet only in their words, which are tightest on a phone.
-			axe := axe
-			if folder != "" && width != 360 {
-				axe = ""
-			}
 			tab.Resize(width, 800)
 			tab.Dark(width == 360)
 			tab.Open(s.url + "index.html")
@@ -124,7 +119,7 @@ func TestLargePlanet(t *testing.T) {
 	keepPlaceInSearch(t, tab, s)
 }
 
-// readToTheEnd follows "Older", and returns the posts' addresses. Axe, if given, sees the first
+// readToTheEnd follows "Older", and returns the posts' addresses. Axe sees the first
 // page of posts and the first of titles.
 func readToTheEnd(t *testing.T, tab *browsertest.Tab, axe browsertest.Axe) (posts []string) {
 	type page struct {
@@ -141,7 +136,7 @@ func readToTheEnd(t *testing.T, tab *browsertest.Tab, axe browsertest.Axe) (post
 		if p.Overflow > 0 {
 			t.Errorf("%s scrolls sideways by %d px", p.Address, p.Overflow)
 		}
-		if axe != "" && !seen[p.Kind] {
+		if !seen[p.Kind] {
 			seen[p.Kind] = true
 			wantAccessible(t, tab, axe, ".v-lines li:nth-child(n + 4), .v-post + .v-post, .v-blogroll li:nth-child(n + 13)")
 		}

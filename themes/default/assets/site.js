@@ -61,9 +61,12 @@
   function addLocalTimes() {
     const starts = document.querySelectorAll('.v-when > time[datetime*="T"]:first-child');
     if (starts.length === 0) return;
+    // The reader's own way of writing a time, if it is in the page's language.
+    const page = document.documentElement.lang;
+    const locale = navigator.languages.find((tag) => tag.split("-")[0] === page.split("-")[0]) ?? (page || undefined);
     const clock = { hour: "numeric", minute: "2-digit" };
-    const sameDay = new Intl.DateTimeFormat(undefined, clock);
-    const otherDay = new Intl.DateTimeFormat(undefined, { weekday: "short", ...clock });
+    const sameDay = new Intl.DateTimeFormat(locale, clock);
+    const otherDay = new Intl.DateTimeFormat(locale, { weekday: "short", ...clock });
     for (const start of starts) {
       const moment = new Date(start.dateTime);
       const planetClock = new Date(start.dateTime.slice(0, 19));
