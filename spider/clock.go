@@ -1,7 +1,6 @@
 package spider
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -23,8 +22,6 @@ type clock struct {
 const (
 	// Readings this close count as one run: reading lists and pushes each read the clock anew.
 	sameRun = 5 * time.Minute
-	// After a step back of less than smallStep, it does less harm to wait for the clock than to move posts.
-	smallStep = 24 * time.Hour
 	// While the clock is behind, dates up to this long after the last good run are believed.
 	behindSlack = 7 * 24 * time.Hour
 )
@@ -34,7 +31,7 @@ func seconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 // newClock reads the clock, and notes the reading in s. With force it is believed in any case.
 func newClock(now time.Time, s *state.Sources, force bool) clock {
 	switch now = seconds(now); {
-	case (now.Before(cmp.Or(s.Floor, s.Clock)) || now.Before(s.Clock) && s.Clock.Sub(now) < smallStep) && !force:
+	case s.IsBehind(now) && !force:
 		return clock{now: s.Clock, behind: true}
 	case now.Before(s.Floor):
 		s.Clock, s.Floor = now, now

@@ -52,7 +52,7 @@ type ingest struct {
 	problems []string
 	failed   map[string]bool // the IDs that the problems are about
 	recheck  time.Time       // when the first entry held for its date is due
-	newest   time.Time       // the latest date among the posts added
+	newest   time.Time       // the latest date among the posts listed
 	approved bool            // the operator has let the feed in as another one
 	dropped  []droppedAlias
 	crashes  int
@@ -195,6 +195,9 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 func (in *ingest) add(ctx context.Context, items []*item) error {
 	var accepted []*item
 	for _, it := range items {
+		if date := dateOf(it.Entry); date.After(in.newest) && !date.After(in.clock.now) {
+			in.newest = date
+		}
 		if in.unchanged(it) {
 			continue
 		}

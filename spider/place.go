@@ -37,9 +37,6 @@ func (in *ingest) place(items []*item) []*item {
 			if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated {
 				it.Place = in.clock.now
 			}
-			if date := dateOf(it.Entry); date.After(in.newest) {
-				in.newest = date
-			}
 			fresh = append(fresh, it)
 		case in.revise(it, row):
 			changed = append(changed, it)

@@ -47,14 +47,16 @@ bin for bin_days before they go for good.`,
 }
 
 func (a *app) planExpunge(p *planet.Planet, onlyRemoved bool) error {
-	plan, err := p.PlanExpunge()
+	plan, caveat, err := p.PlanExpunge()
 	if err != nil {
 		return err
 	}
-	a.printExpunged("would expunge", slices.DeleteFunc(plan, func(x planet.Expunged) bool { return onlyRemoved && !x.Removed }))
-	caveat, err := p.ExpungeCaveat()
+	if onlyRemoved {
+		plan = planet.OnlyRemoved(plan)
+	}
+	a.printExpunged("would expunge", plan)
 	a.say(caveat)
-	return err
+	return nil
 }
 
 func (a *app) undoExpunge(ctx context.Context, p *planet.Planet) error {

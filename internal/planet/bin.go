@@ -22,30 +22,26 @@ type review struct {
 	now time.Time
 	// believed says that things may go for good by this clock.
 	believed bool
-	// refuted is the time of a run whose clock was wrong, or zero.
-	refuted time.Time
-	days    int
-	news    []string
+	days     int
+	news     []string
 }
 
-// newReview reads the clock, and notes the reading in u. After a great jump it takes a second run
-// to believe it, so that one with a wrong clock cannot empty the bin.
-func (p *Planet) newReview(u *upkeep) *review {
-	r := &review{now: p.now(), believed: true, days: p.Config.Planet.BinDays}
-	switch {
-	case u.Reviewed.IsZero() || r.now.Sub(u.Reviewed).Abs() < clockJump:
-		r.refuted = u.Doubted
-	case r.now.Sub(u.Doubted).Abs() >= clockJump || r.now.Sub(u.Doubted).Abs() < 5*time.Minute: // a run may review twice
-		r.believed, u.Doubted = false, r.now
-		return r
+// newReview notes the time in u. After a great jump ahead it takes a second run to believe it, so
+// that one with a wrong clock cannot empty the bin.
+func (p *Planet) newReview(u *upkeep, now time.Time) *review {
+	jumped := !u.Reviewed.IsZero() && now.Sub(u.Reviewed) >= clockJump
+	sinceDoubt := now.Sub(u.Doubted)
+	confirmed := sinceDoubt >= 5*time.Minute && sinceDoubt < clockJump // a run may review twice
+	r := &review{now: now, believed: !jumped || confirmed, days: p.Config.Planet.BinDays}
+	if u.Doubted = now; r.believed {
+		u.Reviewed, u.Doubted = now, time.Time{}
 	}
-	u.Reviewed, u.Doubted = r.now, time.Time{}
 	return r
 }
 
-// expired reports whether something's time in the bin is up. It first mends a time from a wrong clock.
+// expired reports whether something's time in the bin is up. It first mends a time from a clock that was ahead.
 func (r *review) expired(s *bin.Stamp) bool {
-	if r.believed && (s.At.After(r.now) || s.At.Sub(r.refuted).Abs() < day) {
+	if s.At.After(r.now) {
 		s.At = r.now
 	}
 	return r.days == 0 || r.believed && !r.now.Before(s.At.AddDate(0, 0, r.days))
@@ -73,17 +69,17 @@ func byKey(sources []config.Source) map[atomstore.SourceKey]*config.Source {
 
 // reviewBin brings back what the config no longer keeps out, and deletes what has waited for
 // bin_days. It does so once a day, and whenever the config has changed.
-func (p *Planet) reviewBin(ctx context.Context, w *atomstore.Writer, u *upkeep, force bool) (news []string, err error) {
+func (p *Planet) reviewBin(ctx context.Context, w *atomstore.Writer, u *upkeep, now time.Time, force bool) (news []string, err error) {
 	sources, err := p.Sources()
 	if err != nil {
 		return nil, err
 	}
 	settings := p.binSettings(sources)
-	if !force && settings == u.Settings && u.Doubted.IsZero() && p.now().Sub(u.Reviewed).Abs() < day {
+	if !force && settings == u.Settings && u.Doubted.IsZero() && now.Sub(u.Reviewed).Abs() < day {
 		return nil, nil
 	}
 	u.Settings = settings
-	r, configured := p.newReview(u), byKey(sources)
+	r, configured := p.newReview(u, now), byKey(sources)
 	err = editBins(w, func(s *sourceEdit) error {
 		if err := s.bin.Recover(r.now); err != nil {
 			return err

@@ -21,7 +21,7 @@ func (p *Planet) expungeStep(w *atomstore.Writer, steps Steps, report *Report, w
 		warnings["expunge"], report.ExpungeCaveat = []string{caveat}, caveat
 	}
 	if steps.OnlyRemoved {
-		plan = slices.DeleteFunc(plan, func(x Expunged) bool { return !x.Removed })
+		plan = OnlyRemoved(plan)
 	}
 	if err := p.expunge(w, plan); err != nil {
 		return err
@@ -75,6 +75,9 @@ func (p *Planet) expunge(w *atomstore.Writer, plan []Expunged) error {
 	}
 	u.Expunge = max(u.Expunge+1, p.now().Unix()) // the time keeps the order if the count is lost
 	stamp := bin.Stamp{At: p.now(), Expunge: u.Expunge}
+	if stamp.At.Before(u.Reviewed) { // a clock that is behind would cut the time in the bin short
+		stamp.At = u.Reviewed
+	}
 	for _, x := range plan {
 		s, err := all.source(x.key, x.address)
 		if err == nil {

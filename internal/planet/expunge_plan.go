@@ -28,16 +28,15 @@ type Expunged struct {
 	keep    int
 }
 
-// PlanExpunge returns what expunging would take, and changes nothing.
-func (p *Planet) PlanExpunge() ([]Expunged, error) {
-	plan, _, err := p.planExpunge(p.Store)
-	return plan, err
+// PlanExpunge returns what expunging would take, and changes nothing. The caveat, unless it is "",
+// says why sources that seem to have been removed are spared.
+func (p *Planet) PlanExpunge() (plan []Expunged, caveat string, err error) {
+	return p.planExpunge(p.Store)
 }
 
-// ExpungeCaveat says why expunging spares sources that seem to have been removed, or returns "".
-func (p *Planet) ExpungeCaveat() (string, error) {
-	_, caveat, err := p.planExpunge(p.Store)
-	return caveat, err
+// OnlyRemoved returns the part of a plan that takes the sources which have left the planet.
+func OnlyRemoved(plan []Expunged) []Expunged {
+	return slices.DeleteFunc(slices.Clone(plan), func(x Expunged) bool { return !x.Removed })
 }
 
 func (p *Planet) planExpunge(index catalog.Indexer) (plan []Expunged, caveat string, err error) {
@@ -60,7 +59,7 @@ func (p *Planet) planExpunge(index catalog.Indexer) (plan []Expunged, caveat str
 			unread = cmp.Or(unread, s.Address)
 		}
 		// Until a source has been read, or if its ledger is lost, nobody knows what it still lists.
-		if err != nil || ledger.Listed == nil && (states.Of(s.Address).LastSuccess.IsZero() || !p.hasLedger(x.key)) {
+		if err != nil || ledger.Listed == nil && (states.Of(s.Address).LastSuccess.IsZero() || !hasLedger(p.Store, x.key)) {
 			continue
 		}
 		rows, err := index.Index(x.key)
@@ -78,8 +77,6 @@ func (p *Planet) planExpunge(index catalog.Indexer) (plan []Expunged, caveat str
 	}
 	return append(plan, removed...), "", err
 }
-
-func (p *Planet) hasLedger(key atomstore.SourceKey) bool { return hasLedger(p.Store, key) }
 
 // surplus returns the entries that are neither among a source's newest, nor still listed by it,
 // nor events that are yet to come.

@@ -46,6 +46,12 @@ func (p *Planet) UndoExpunge(ctx context.Context) (back []Expunged, news []strin
 	return back, news, err
 }
 
+// CanUndoExpunge reports whether the bin holds something that was expunged.
+func (p *Planet) CanUndoExpunge() (bool, error) {
+	last, err := lastExpunge(p.Store)
+	return last != 0, err
+}
+
 // lastExpunge returns the number of the latest expunge of which something is in the bin, or 0.
 func lastExpunge(store *atomstore.Store) (last int64, err error) {
 	keys, err := bin.Sources(store)

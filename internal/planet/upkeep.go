@@ -20,7 +20,7 @@ const (
 	day = 24 * time.Hour
 	// checkEvery is as often as a source is fetched in full.
 	checkEvery = 7 * day
-	// A clock that has moved by more than clockJump since the bin was last reviewed may be wrong.
+	// A clock that has moved ahead by more than clockJump since the bin was last reviewed may be wrong.
 	clockJump = 180 * day
 )
 
@@ -52,8 +52,13 @@ func (p *Planet) tend(ctx context.Context, w *atomstore.Writer, force bool) (new
 	if err != nil {
 		return nil, err
 	}
-	before := *u
-	due := force || p.now().Sub(u.Checked).Abs() >= checkEvery
+	before, now := *u, p.now()
+	if now.Before(u.Reviewed) {
+		if now, err = state.Believed(w.Store, now); err != nil {
+			return nil, err
+		}
+	}
+	due := force || now.Sub(u.Checked).Abs() >= checkEvery
 	if due {
 		if news, err = mend(w, true); err != nil {
 			return nil, err
@@ -61,12 +66,12 @@ func (p *Planet) tend(ctx context.Context, w *atomstore.Writer, force bool) (new
 		if err := copies.Sweep(w); err != nil { // a run may have been killed between a deletion and its sweep
 			return nil, err
 		}
-		u.Checked = p.now()
+		u.Checked = now
 	}
 	if err := p.applyErasures(w, u, due); err != nil {
 		return news, err
 	}
-	lost, err := p.reviewBin(ctx, w, u, force)
+	lost, err := p.reviewBin(ctx, w, u, now, force)
 	if news = append(news, lost...); err != nil || *u == before {
 		return news, err
 	}

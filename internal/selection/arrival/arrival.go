@@ -103,12 +103,19 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}}
 	summaries := make(map[atomstore.SourceKey]summary, len(c.Sources))
 	var changed []atomstore.SourceKey
+	believed := false
 	for _, s := range c.Sources {
 		if s.Folder == "" && s.State.FirstSuccess.IsZero() || s.IsList {
 			continue // its first reading is yet to come
 		}
 		summaries[s.Key] = summarize(s)
 		if last, known := (*saved)[s.Key]; !known || last != summaries[s.Key] {
+			if !believed { // only now, since most builds have nothing to record
+				if r.book.now, err = state.Believed(w.Store, now); err != nil {
+					return err
+				}
+				believed = true
+			}
 			before := len(r.arrived)
 			if err := r.add(s, last, known); err != nil {
 				return err
@@ -132,7 +139,7 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	}
 
 	change := w.Change("")
-	err = errors.Join(r.discountCopies(c), state.Write(change, summariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, now))
+	err = errors.Join(r.discountCopies(c), state.Write(change, summariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, r.book.now))
 	for _, key := range changed {
 		err = errors.Join(err, state.Write(change, timesFile(key), new(r.book.bySource[key])))
 	}

@@ -127,6 +127,8 @@ var handlers = map[string]handler{
 	"unhide":   {action: (*Page).unhide, once: true},
 	"refresh":  {action: (*Page).refresh},
 	"sign-out": {action: (*Page).signOut},
+
+	"undo-expunge": {action: (*Page).undoExpunge, once: true},
 }
 
 // Serve answers a request for name, which is the path below /admin/. The password is not empty.

@@ -1,6 +1,7 @@
 package faulttest
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"os"
@@ -150,7 +151,12 @@ func TestClockStepsBack(t *testing.T) {
 				_, err := run(c.clock.Add(time.Duration(i)*10*time.Minute), planet.Steps{Spider: true, Splice: i == c.runs-1})
 				check(t, err)
 			}
-			s.keptDespite(t, readTree(t, "."), "cache/state/sources.json")
+			// The post has arrived earlier than it would have, but not before the last good run.
+			arrivals := "cache/state/" + string(atomstore.KeyOfSource(s.web.URL+"/a.xml")) + ".arrivals.json"
+			s.keptDespite(t, readTree(t, "."), "cache/state/sources.json", arrivals)
+			if got := readTree(t, ".")[arrivals]; strings.Count(got, fmt.Sprint(":", start.Unix())) != strings.Count(s.after[arrivals], ":") {
+				t.Errorf("the arrivals are %s", got)
+			}
 		})
 	}
 }

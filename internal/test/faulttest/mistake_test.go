@@ -200,7 +200,7 @@ func TestExpungeTakesOnlyWhatWasListed(t *testing.T) {
 	a.list("/a.xml", "/b.xml")
 	a.run(both)
 	p := open(t, a.now)
-	plan, err := p.PlanExpunge()
+	plan, _, err := p.PlanExpunge()
 	check(t, err)
 
 	a.publish(2)
@@ -266,5 +266,23 @@ func TestStoreMendsItself(t *testing.T) {
 				a.now = before
 			}
 		})
+	}
+}
+
+func TestWrongClockLeavesTheBinAlone(t *testing.T) {
+	a := newArchive(t)
+	a.list("/a.xml", "/b.xml")
+	a.run(withExpunge)
+	before := readTree(t, ".")
+	for _, shift := range []time.Duration{-60 * day, -55 * 365 * day, 10 * 365 * day} {
+		before.restore(t)
+		a.list("/a.xml") // so that one source enters the bin by the wrong clock, while another waits there
+		_, err := run(a.now.Add(shift), withExpunge)
+		check(t, err)
+		a.now = a.now.Add(2 * day)
+		a.run(withExpunge)
+		a.list("/a.xml", "/b.xml", "/c.xml")
+		a.run(both)
+		a.wantWhole()
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -57,6 +59,11 @@ func drip(w http.ResponseWriter, r *http.Request) {
 func loop(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, r.URL.Path+"?"+r.URL.RawQuery+"x", http.StatusMovedPermanently)
 }
+
+const sourcesFile = "cache/state/sources.json"
+
+// lateFault matches what a source remembers of a fault for a week, to keep a second one from being mailed.
+var lateFault = regexp.MustCompile(`,"(told|last_failure|last_problem)":"[^"]*"`)
 
 // A feed and a calendar fail in each way, with the ETag of the true document where there is one.
 // The calendar matters most, since what is absent from it is deleted.
@@ -110,8 +117,14 @@ func TestHostileServers(t *testing.T) {
 				t.Errorf("the report is %+v, want nothing deleted, and the good feed's post added", r)
 			}
 			readTree(t, ".").without("limits/").restore(t)
-			if fault := s.recover(t); fault != "" {
-				t.Error(fault)
+			report, err = run(s.now, s.steps)
+			if check(t, err); !slices.Equal(report.News, s.news) {
+				t.Errorf("the next run says %q", report.News)
+			}
+			files := readTree(t, ".")
+			files[sourcesFile] = lateFault.ReplaceAllString(files[sourcesFile], "")
+			if diff := files.diff(s.after); diff != "" {
+				t.Error(diff)
 			}
 		})
 	}
