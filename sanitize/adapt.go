@@ -13,11 +13,17 @@ type adapter struct {
 	root *html.Node
 	page string          // the post's own address
 	ids  map[string]bool // all in the post; nil until needed
+
+	bareTeX int    // formulas found in text
+	tabs    []tab  // the next one last
+	folded  string // the id of what the latest button would unfold
 }
 
 func (a *adapter) children(parent *html.Node) {
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
 		switch {
+		case n.Type == html.TextNode:
+			a.markBareTeX(n)
 		case n.Type != html.ElementNode:
 		case n.Namespace == "svg":
 			a.drawing(n)
@@ -36,6 +42,9 @@ func (a *adapter) element(n *html.Node) {
 	if n.Type != html.ElementNode {
 		return
 	}
+	if a.unfold(n); n.DataAtom == atom.Label {
+		radioTab(n)
+	}
 	if isControl(n) {
 		n.Type = dropped
 		return
@@ -43,18 +52,28 @@ func (a *adapter) element(n *html.Node) {
 	switch n.DataAtom {
 	case atom.Script:
 		if !scriptFormula(n) {
-			scriptEmbed(n)
+			a.scriptEmbed(n)
 		}
 	case atom.Img:
 		sizePicture(n)
+		dropDarkTwin(n)
+	case atom.A:
+		labelIconLink(n)
 	case atom.Iframe:
-		unwrapFrame(n)
-	case atom.Div, atom.Span, atom.Blockquote:
+		a.unwrapFrame(n)
+	case atom.Table:
+		tableOfLines(n)
+	case atom.Code:
+		blockOfCode(n)
+		a.placeholder(n)
+	case atom.Div, atom.Span, atom.Blockquote, atom.Canvas:
 		dropSecondForm(n)
 		a.placeholder(n)
 	case 0:
 		if mend := customElements[n.Data]; mend != nil {
 			mend(n)
+		} else {
+			a.placeholder(n)
 		}
 	}
 	if n.Type == html.ElementNode {

@@ -39,3 +39,10 @@ func putLast(n *html.Node, key, value string) {
 func remove(n *html.Node, key string) {
 	n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == key })
 }
+
+// putAll gives n the attributes of another node.
+func putAll(n, from *html.Node) {
+	for _, a := range from.Attr {
+		put(n, a.Key, a.Val)
+	}
+}

@@ -11,7 +11,7 @@ var (
 	// lineClasses mark one line of code, which a style sheet sets on a row of its own.
 	lineClasses = set("line ec-line code-line token-line cm-line giallo-l crayon-line hljs-line")
 	// gutterClasses mark the cell or box that holds a line's number, or those of all lines.
-	gutterClasses = set("gutter blob-num hljs-ln-numbers line-number line-numbers-rows linenos lineno ln")
+	gutterClasses = set("gutter rouge-gutter blob-num hljs-ln-numbers line-number line-numbers-rows linenos lineno ln")
 	// codeLayout are the elements with which highlighters lay out lines.
 	codeLayout = set("div p ol ul li table thead tbody tr td th")
 )
@@ -30,6 +30,32 @@ func tableAsCode(n *html.Node) {
 	asCode(n)
 	if bar := skipBlank(n.FirstChild); hasClass(bar, "toolbar") {
 		drop(bar)
+	}
+}
+
+// tableOfLines makes a block of code of a table that has a row for each line and its number.
+func tableOfLines(table *html.Node) {
+	number := findElement(table, "td")
+	if number == nil || !hasClassIn(number, gutterClasses) || isInCode(table) {
+		return
+	}
+	code, oneRow := skipBlank(number.NextSibling), isLastChild(number.Parent)
+	if code == nil || !strings.Contains(get(code.Attr, "class"), "code") || oneRow && findElement(code, "pre") != nil {
+		return
+	}
+	for n := range table.Descendants() {
+		if n.DataAtom == atom.Pre {
+			rename(n, "span")
+		}
+	}
+	rename(table, "pre")
+}
+
+// blockOfCode makes a pre of lines of code that a style sheet kept apart.
+func blockOfCode(n *html.Node) {
+	block := strings.HasPrefix(styleOf(n.Attr, "white-space"), "pre") || hasClassFunc(n.Parent, isCodeClass) && isOnlyChild(n)
+	if block && !isInCode(n) && strings.Contains(textOf(n), "\n") && findElement(n, "pre") == nil {
+		rename(n, "pre")
 	}
 }
 
@@ -81,7 +107,8 @@ func straightenBox(n *html.Node) bool {
 }
 
 func isLine(n *html.Node) bool {
-	return hasClassIn(n, lineClasses) || n.DataAtom == atom.Span && has(n.Attr, "data-line")
+	display := styleOf(n.Attr, "display")
+	return hasClassIn(n, lineClasses) || n.DataAtom == atom.Span && (has(n.Attr, "data-line") || display == "block" || display == "flex")
 }
 
 // isWholeLine reports whether an element is one line, whatever boxes it holds.
@@ -94,9 +121,17 @@ func isNumbers(s string) bool { return s != "" && strings.Trim(s, "0123456789"+s
 
 func isGutter(n *html.Node) bool {
 	if n.DataAtom == atom.Td || n.DataAtom == atom.Th {
-		return isFirstChild(n) && !isLastChild(n) && (hasClassIn(n, gutterClasses) || isNumbers(textOf(n)))
+		return isFirstCell(n) && !isLastChild(n) && (hasClassIn(n, gutterClasses) || isNumbers(textOf(n)))
 	}
 	return n.DataAtom == atom.Div && hasClassIn(n, gutterClasses) && strings.Trim(textOf(n), "0123456789"+space) == ""
+}
+
+// isFirstCell counts dropped cells too, or a row of numbers would go one by one.
+func isFirstCell(n *html.Node) bool {
+	for n = n.PrevSibling; n != nil && n.DataAtom == 0; {
+		n = n.PrevSibling
+	}
+	return n == nil
 }
 
 // isCodeTable reports whether a table only sets numbers beside code. With a pre in each cell, it

@@ -1,6 +1,8 @@
 package sanitize
 
 import (
+	"cmp"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -9,18 +11,46 @@ import (
 
 // isControl reports whether an element is of no use without its script or its form.
 func isControl(n *html.Node) bool {
-	switch href := strings.TrimSpace(get(n.Attr, "href")); {
+	href := strings.TrimSpace(get(n.Attr, "href"))
+	switch {
 	case n.DataAtom == atom.Label:
 		return labelsField(n)
-	case n.DataAtom == atom.A && strings.HasPrefix(href, "#") && headings[n.Parent.Data] && !has(n.Attr, "id") && !has(n.Attr, "name"):
+	case n.DataAtom == atom.A && strings.Contains(href, "#") && headings[n.Parent.Data] && !has(n.Attr, "id") && !has(n.Attr, "name"):
 		return permalinkMarks[textOf(n)] && findElement(n, "img") == nil
 	case n.DataAtom == atom.A && href != "" && href != "#" && !hasPrefixFold(href, "javascript:"):
 		return false
 	case n.DataAtom == atom.Button, get(n.Attr, "role") == "button" && n.DataAtom != atom.Summary && n.DataAtom != atom.Img,
-		n.DataAtom == atom.A && href != "" && (has(n.Attr, "onclick") || textOf(n) == "" && findElement(n, "svg") != nil):
+		n.DataAtom == atom.A && href != "" && (has(n.Attr, "onclick") || textOf(n) == "" && findElement(n, "svg") != nil),
+		isNamedButton(n, href != "" || has(n.Attr, "onclick")):
 		return !holdsContent(n)
 	}
 	return false
+}
+
+var (
+	buttonClass = regexp.MustCompile(`(?i)(^|[-_ ])(btn|button|toggle|copy|close|expand|collapse)($|[-_ ])`)
+	copyLabel   = regexp.MustCompile(`(?i)^(cop(y|ied).{0,24})?$`)
+)
+
+// isNamedButton reports whether a class calls an element a button. One that nothing shows to be
+// clickable counts only if it is for copying, and says so or nothing.
+func isNamedButton(n *html.Node, clickable bool) bool {
+	class := get(n.Attr, "class")
+	if clickable {
+		return n.DataAtom != atom.Img && buttonClass.MatchString(class)
+	}
+	return (n.DataAtom == atom.Div || n.DataAtom == atom.Span || n.DataAtom == atom.A) &&
+		(strings.Contains(class, "copy") || strings.Contains(class, "Copy")) && !strings.Contains(class, "opyright") &&
+		copyLabel.MatchString(textOf(n)) && findElement(n, "iframe") == nil
+}
+
+// labelIconLink gives words to a link whose only face was a letter of an icon font.
+func labelIconLink(n *html.Node) {
+	label, face := firstOf(n, []string{"aria-label", "title"}), skipBlank(n.FirstChild)
+	if face == nil || !has(face.Attr, "class") || find(n, shows) != nil || !webAddress.MatchString(get(n.Attr, "href")) {
+		return
+	}
+	n.AppendChild(textNode(cmp.Or(label, get(face.Attr, "title"))))
 }
 
 // permalinkMarks stand beside a heading, where a style sheet hides them until the pointer comes.
@@ -50,7 +80,7 @@ func isContent(n *html.Node) bool {
 	case atom.A:
 		return webAddress.MatchString(get(n.Attr, "href"))
 	}
-	return n.DataAtom == atom.Video || n.Type == html.ElementNode && headings[n.Data]
+	return n.DataAtom == atom.Video || n.DataAtom == atom.Pre || n.Type == html.ElementNode && headings[n.Data]
 }
 
 // labelsField reports whether a label belongs to a form's field, and not to an item of a task list.
@@ -61,10 +91,7 @@ func labelsField(n *html.Node) bool {
 	if field != nil {
 		return !isTaskBox(field)
 	}
-	before := n.PrevSibling
-	if before != nil && isBlank(before) {
-		before = before.PrevSibling
-	}
+	before := previous(n)
 	return has(n.Attr, "for") && (before == nil || !isTaskBox(before)) && !holdsContent(n)
 }
 

@@ -41,7 +41,7 @@ func (f *flow) children(parent *html.Node) {
 		case n.Type == html.TextNode:
 			f.text(n.Data)
 		case n.Namespace == "svg":
-			if width, height := viewBox(n); !isSized(n) && width > 0 && width <= 1.3*height && height <= 2*width && isSimple(n) {
+			if (!isSized(n) || isBlownUp(n)) && hasIconShape(n) {
 				f.icons = append(f.icons, n)
 			}
 		case n.Namespace != "":

@@ -18,8 +18,14 @@ func becomeTeX(n *html.Node, tex string, display bool) {
 	put(n, "class", class)
 }
 
+var texTypes = set("text/tex text/latex application/x-tex application/x-latex")
+
 func isFormulaScript(n *html.Node) bool {
-	return n != nil && n.DataAtom == atom.Script && hasPrefixFold(strings.TrimSpace(get(n.Attr, "type")), "math/")
+	if n == nil || n.DataAtom != atom.Script {
+		return false
+	}
+	kind := strings.ToLower(strings.TrimSpace(get(n.Attr, "type")))
+	return strings.HasPrefix(kind, "math/") || texTypes[kind]
 }
 
 // kramdown hides TeX from XML parsers with these.
@@ -31,9 +37,12 @@ func scriptFormula(n *html.Node) bool {
 		return false
 	}
 	kind, source := strings.ToLower(get(n.Attr, "type")), strings.TrimSpace(cdataRemover.Replace(textOf(n)))
+	if next := skipBlank(n.NextSibling); source != "" && next != nil && next.DataAtom == atom.Noscript {
+		drop(next) // the same formula
+	}
 	switch {
 	case source == "":
-	case strings.Contains(kind, "/tex"):
+	case strings.Contains(kind, "tex"):
 		becomeTeX(n, source, strings.Contains(kind, "display"))
 	case strings.Contains(kind, "/mml"):
 		become(n, "span", textNode(Text(source)))
@@ -50,7 +59,7 @@ func markTeX(n *html.Node) {
 		return
 	}
 	only := n.FirstChild
-	wrapper := n.DataAtom == atom.Span || n.DataAtom == atom.Div || n.DataAtom == 0
+	wrapper := n.DataAtom == atom.Span || n.DataAtom == atom.Div || n.DataAtom == 0 || n.DataAtom == atom.Code && n.Parent.DataAtom != atom.Pre
 	if !wrapper || only == nil || only != n.LastChild || !isWords(only) { // it is typeset already
 		if blocks[n.Data] {
 			addClass(n, "display")
@@ -59,7 +68,7 @@ func markTeX(n *html.Node) {
 		}
 		return
 	}
-	tex, display := strings.TrimSpace(only.Data), n.DataAtom == atom.Div
+	tex, display := strings.TrimSpace(only.Data), n.DataAtom == atom.Div || isDisplayed(n)
 	for _, d := range [...][2]string{{"$$", "$$"}, {`\[`, `\]`}, {"$", "$"}, {`\(`, `\)`}} {
 		if len(tex) > 2*len(d[0]) && strings.HasPrefix(tex, d[0]) && strings.HasSuffix(tex, d[1]) {
 			tex, display = tex[len(d[0]):len(tex)-len(d[1])], display || d[0] == "$$" || d[0] == `\[`
@@ -71,13 +80,48 @@ func markTeX(n *html.Node) {
 	put(n, "id", id)
 }
 
+// isDisplayed reports whether an element asks for its formula to have a line of its own.
+func isDisplayed(n *html.Node) bool {
+	return firstOf(n, []string{"display", "data-display", "data-katex-display"}) == "true" || has(n.Attr, "block") ||
+		strings.Contains(strings.ToLower(get(n.Attr, "class")), "display")
+}
+
+// markBareTeX marks the TeX that kramdown and Hugo leave in a text: \(…\) anywhere, and \[…\]
+// where it is the whole text, since in a sentence those are more often escaped brackets.
+func (a *adapter) markBareTeX(text *html.Node) {
+	const maxFormulas = 5000 // each takes a hundred times the memory of its delimiters
+	if !strings.Contains(text.Data, `\`) || isInCode(text) || hasClass(text.Parent, "math") {
+		return
+	}
+	add := func(before, tex string, display bool) {
+		a.bareTeX++
+		formula := element("span")
+		becomeTeX(formula, tex, display)
+		text.Parent.InsertBefore(textNode(before), text)
+		text.Parent.InsertBefore(formula, text)
+	}
+	if tex, ok := strings.CutPrefix(strings.TrimSpace(text.Data), `\[`); ok && strings.Index(tex, `\]`) == len(tex)-2 && len(tex) > 2 {
+		add("", tex[:len(tex)-2], true)
+		text.Data = ""
+	}
+	for a.bareTeX < maxFormulas {
+		before, rest, _ := strings.Cut(text.Data, `\(`)
+		tex, after, found := strings.Cut(rest, `\)`)
+		if !found {
+			return
+		}
+		add(before, tex, false)
+		text.Data = after
+	}
+}
+
 // keepMathML replaces a formula that comes in several forms with its MathML, if it has that.
 func keepMathML(n *html.Node) {
 	math := findElement(n, "math")
 	if math == nil || math.Namespace != "math" {
 		return
 	}
-	if get(n.Attr, "display") == "true" || strings.Contains(strings.ToLower(get(n.Attr, "class")), "display") {
+	if isDisplayed(n) {
 		put(math, "display", "block")
 	}
 	moveBefore(math, n.Parent, n)

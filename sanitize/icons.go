@@ -1,7 +1,7 @@
 package sanitize
 
 import (
-	"fmt"
+	"cmp"
 	"math"
 	"net/url"
 	"regexp"
@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 )
 
 // maxIcon is the size in pixels up to which a picture is meant to stand in a line of text.
@@ -19,12 +20,16 @@ var (
 	// iconClass also knows the icon sets' own classes, and Tailwind's small sizes.
 	iconClass = regexp.MustCompile(`(^|[-_ ])((fav|oct)?icons?|twemoji|emoji)($|[-_ ])|[a-z]Icon|` +
 		`(^| )(svg-inline--fa|bi|feather|lucide|(h|size)-[3-8])($| )`)
-	emojiClasses = set("emoji custom-emoji emojione wp-smiley smiley smilie smilies")
+	emojiClasses = set("emoji custom-emoji emojione emoticon wp-smiley smiley smilie smilies")
+	// emojiText is an emoji, or its name as in :wink:.
+	emojiText = regexp.MustCompile(`^(:[\w+-]+:|([\d#*]\x{FE0F}?\x{20E3}|[\p{So}\x{1F000}-\x{1FAFF}][\p{Sk}\p{Mn}\p{Cf}]*)+)$`)
 
 	// Parts of the addresses of emoji, of sites' icons, and of pictures of formulas.
 	emojiPaths   = []string{"/images/core/emoji/", "/wpcom-smileys/", "/images/smilies/", "/twemoji", "/icons/emoji/", "/images/emoji", "//emoji.discourse-cdn.com/", "/notoemoji/", "/custom_emojis/"}
-	faviconPaths = []string{"/favicon.ico", "/s2/favicons", "/faviconV2"}
-	formulaPaths = []string{"//latex.codecogs.com/", ".wp.com/latex.php", "/media/math/render/"}
+	faviconPaths = []string{"/favicon.ico", "/s2/favicons", "/faviconV2", "//icons.duckduckgo.com/", "/content/images/icon/"}
+	// These are a site's icon only beside a link's words. Elsewhere they may be what a post is about.
+	linkIconPaths = []string{"/favicon", "/apple-touch-icon"}
+	formulaPaths  = []string{"//latex.codecogs.com/", ".wp.com/latex.php", "/media/math/render/", "/ql-cache/"}
 
 	unitPixels = map[string]float64{"": 1, "px": 1, "em": 16, "rem": 16, "ex": 8, "ch": 8, "pt": 4.0 / 3, "mm": 3.78, "cm": 37.8, "in": 96}
 )
@@ -55,21 +60,45 @@ func hasPath(n *html.Node, paths []string) bool {
 }
 
 func isEmojiPicture(n *html.Node) bool {
-	alt := get(n.Attr, "alt")
-	return hasClassIn(n, emojiClasses) || hasPath(n, emojiPaths) ||
-		alt != "" && !has(n.Attr, "width") && !strings.ContainsFunc(alt, func(r rune) bool { return r < 0x2000 || !unicode.In(r, unicode.So, unicode.Sk, unicode.Mn, unicode.Cf) })
+	const maxEmoji = 160 // the largest size in which emoji sets come
+	width, _ := pixels(get(n.Attr, "width"))
+	return hasClassIn(n, emojiClasses) || has(n.Attr, "data-emoji") || hasPath(n, emojiPaths) ||
+		width <= maxEmoji && emojiText.MatchString(get(n.Attr, "alt"))
 }
 
 func isIconPicture(n *html.Node) bool {
-	for _, length := range [...]string{
-		styleOf(n.Attr, "height"), styleOf(n.Attr, "max-height"), styleOf(n.Attr, "width"), styleOf(n.Attr, "max-width"),
-		get(n.Attr, "height"), get(n.Attr, "width"),
-	} {
-		if size, ok := pixels(length); ok && size > 0 && size <= maxIcon && strings.HasSuffix(length, "em") {
+	for _, side := range [...]string{"height", "width"} {
+		inText := cmp.Or(styleOf(n.Attr, side), get(n.Attr, side))
+		if strings.HasSuffix(inText, "em") && isSmall(inText) || isSmall(styleOf(n.Attr, "max-"+side)) {
 			return true
 		}
 	}
-	return isNamedIcon(n) || hasPath(n, faviconPaths)
+	if isSmall(styleOf(n.Parent.Attr, "width")) && n.Parent.DataAtom != atom.Td && isOnlyChild(n) {
+		return true
+	}
+	return isNamedIcon(n) && n.Parent.DataAtom != atom.Figure || hasPath(n, faviconPaths) ||
+		n.Parent.DataAtom == atom.A && !isOnlyChild(n) && hasPath(n, linkIconPaths)
+}
+
+func isSmall(length string) bool {
+	size, ok := pixels(length)
+	return ok && size > 0 && size <= maxIcon
+}
+
+// darkOnly marks the twin of a picture that its site shows in dark mode.
+var darkOnly = regexp.MustCompile(`(^| )(dark|dark:(block|inline)|(img-|only-)dark|dark-(only|content|img))( |$)|#(gh-dark-mode-only|only-dark)$`)
+
+// dropDarkTwin leaves the picture that was drawn for a light ground, which themes can give it.
+func dropDarkTwin(n *html.Node) {
+	marks := get(n.Attr, "class") + " " + get(n.Attr, "src")
+	if !strings.Contains(marks, "dark") || !darkOnly.MatchString(marks) {
+		return
+	}
+	for _, twin := range [...]*html.Node{previous(n), skipBlank(n.NextSibling)} {
+		if twin != nil && twin.Type == html.ElementNode && twin.DataAtom == atom.Img {
+			drop(n)
+		}
+	}
 }
 
 // sizePicture says in attributes how large a style sheet would have made a picture.
@@ -118,77 +147,4 @@ func takeSizeFromStyle(n *html.Node) {
 	if hasHeight {
 		put(n, "height", height)
 	}
-}
-
-// drawing sizes an svg element that is an icon, and drops one whose shape is elsewhere on its page.
-func (a *adapter) drawing(n *html.Node) {
-	if a.isMissingSprite(n) {
-		drop(n)
-		return
-	}
-	takeSizeFromStyle(n)
-	width, _ := pixels(get(n.Attr, "width"))
-	height, _ := pixels(get(n.Attr, "height"))
-	boxWidth, boxHeight := viewBox(n)
-	switch size := max(width, height); {
-	case strings.HasSuffix(get(n.Attr, "height"), "ex"): // a formula of MathJax's
-	case size > 0 && size <= maxIcon, isNamedIcon(n) && boxWidth <= 2*boxHeight,
-		!isSized(n) && boxWidth == boxHeight && boxWidth >= 12 && boxWidth <= 48 && n.Parent.Data != "figure" && isSimple(n):
-		if !has(n.Attr, "viewBox") && width > 0 && height > 0 && !strings.HasSuffix(get(n.Attr, "height"), "em") {
-			put(n, "viewBox", fmt.Sprintf("0 0 %.4g %.4g", width, height))
-		}
-		becomeIcon(n)
-	}
-}
-
-func (a *adapter) isMissingSprite(svg *html.Node) bool {
-	use := findElement(svg, "use")
-	if use == nil || get(use.Attr, "href") == "" || find(svg, func(n *html.Node) bool {
-		return n.Type == html.ElementNode && n != use && n.Data != "title" && n.Data != "desc"
-	}) != nil {
-		return false
-	}
-	if a.ids == nil {
-		a.ids = make(map[string]bool)
-		for n := range a.root.Descendants() {
-			a.ids["#"+get(n.Attr, "id")] = true
-		}
-	}
-	return !a.ids[get(use.Attr, "href")]
-}
-
-func viewBox(n *html.Node) (width, height float64) {
-	if parts := strings.Fields(strings.ReplaceAll(get(n.Attr, "viewBox"), ",", " ")); len(parts) == 4 {
-		width, _ = pixels(parts[2])
-		height, _ = pixels(parts[3])
-	}
-	return width, height
-}
-
-func isSized(n *html.Node) bool {
-	_, hasWidth := pixels(get(n.Attr, "width"))
-	_, hasHeight := pixels(get(n.Attr, "height"))
-	return hasWidth || hasHeight
-}
-
-// isSimple reports whether a drawing has no labels and few shapes, unlike a diagram.
-func isSimple(svg *html.Node) bool {
-	const maxShapes = 12
-	shapes := 0
-	return find(svg, func(n *html.Node) bool {
-		if n.Type == html.ElementNode {
-			shapes++
-		}
-		return shapes > maxShapes || n.Type == html.ElementNode && n.Data == "text"
-	}) == nil
-}
-
-func becomeIcon(svg *html.Node) {
-	shape := 1.0
-	if width, height := viewBox(svg); width > 0 && height > 0 {
-		shape = min(max(width/height, 0.25), 4)
-	}
-	put(svg, "width", fmt.Sprintf("%.3gem", shape))
-	put(svg, "height", "1em")
-	addClass(svg, "icon")
 }

@@ -36,6 +36,8 @@ func modernize(n *html.Node) {
 	}
 	if dir := styleOf(n.Attr, "direction"); dir == "rtl" || dir == "ltr" {
 		put(n, "dir", dir)
+	} else if dir := get(n.Attr, "dir"); (dir == "" || dir == "auto") && (hasClass(n, "rtl") || isRightToLeft(get(n.Attr, "lang"))) {
+		put(n, "dir", "rtl")
 	}
 	align := strings.ToLower(get(n.Attr, "align"))
 	switch n.DataAtom {
@@ -50,10 +52,23 @@ func modernize(n *html.Node) {
 		addClass(n, cellAlignments[cmp.Or(styleOf(n.Attr, "text-align"), align)])
 	case atom.P, atom.Div, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6:
 		addClass(n, blockAlignments[cmp.Or(styleOf(n.Attr, "text-align"), align)])
-		if n.DataAtom == atom.Div && styleOf(n.Attr, "white-space") == "pre" && !isInCode(n) {
-			rename(n, "pre") // editors put copied code in this
+		if isCopiedCode(n) {
+			rename(n, "pre")
 		}
 	}
+}
+
+var rightToLeft = set("ar ckb dv fa he iw ps sd syr ug ur yi")
+
+func isRightToLeft(lang string) bool {
+	language, rest, _ := strings.Cut(strings.ToLower(lang), "-")
+	return rightToLeft[language] && !strings.HasPrefix(rest, "latn")
+}
+
+// isCopiedCode reports whether a div is one of those in which editors put copied code.
+func isCopiedCode(n *html.Node) bool {
+	kind := styleOf(n.Attr, "white-space")
+	return n.DataAtom == atom.Div && (kind == "pre" || kind == "pre-wrap" && strings.Contains(styleOf(n.Attr, "font-family"), "monospace")) && !isInCode(n)
 }
 
 func isInCode(n *html.Node) bool {

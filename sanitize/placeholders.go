@@ -37,7 +37,7 @@ var scriptPages = sync.OnceValue(func() (pages []scriptPage) {
 })
 
 // scriptEmbed makes a link of a script that embeds something.
-func scriptEmbed(n *html.Node) {
+func (a *adapter) scriptEmbed(n *html.Node) {
 	src := strings.TrimSpace(get(n.Attr, "src"))
 	switch id := get(n.Attr, "data-id"); {
 	case src == "":
@@ -52,8 +52,18 @@ func scriptEmbed(n *html.Node) {
 				return
 			}
 		}
+		if itemScript.MatchString(src) {
+			becomeParagraphLink(n, a.page)
+		}
 	}
 }
+
+// itemScript matches the address of any other script that names what it embeds.
+var itemScript = regexp.MustCompile(`^[^?#]*/(embed|widget)s?/[^?#]*\d\w`)
+
+// drawnByScript are the classes and elements whose content only the post's own page can show.
+var drawnByScript = set(`canvas html-widget plotly-graph-div vega-embed bk-root observablehq
+	asciinema-player bluesky-post lottie-player model-viewer`)
 
 func parameter(address, name string) string {
 	_, query, _ := strings.Cut(address, "?")
@@ -68,23 +78,30 @@ func becomeParagraphLink(n *html.Node, href string) {
 }
 
 // embedAttributes are where an empty element tells a script what to put in it.
-var embedAttributes = []string{"data-href", "data-url", "data-embed-url", "data-instgrm-permalink", "data-video-src", "cite"}
+var embedAttributes = []string{"data-href", "data-url", "data-embed-url", "data-instgrm-permalink", "cite"}
 
 // placeholder fills an element that was left for a script to fill.
 func (a *adapter) placeholder(n *html.Node) {
 	data, href := get(n.Attr, "data-attrs"), ""
-	if n.DataAtom != atom.Span {
+	switch {
+	case drawnByScript[n.Data] || hasClassIn(n, drawnByScript):
+		href = a.page
+	case hasClass(n, "flourish-embed"):
+		href = "https://public.flourish.studio/" + get(n.Attr, "data-src")
+	case has(n.Attr, "data-slug-hash"):
+		href = "https://codepen.io/" + cmp.Or(get(n.Attr, "data-user"), "anon") + "/pen/" + get(n.Attr, "data-slug-hash")
+	case has(n.Attr, "data-gist-id"):
+		href = "https://gist.github.com/" + get(n.Attr, "data-gist-id")
+	case n.DataAtom != atom.Span:
 		href = firstOf(n, embedAttributes)
 	}
 	quoted := n.DataAtom == atom.Blockquote || hasClass(n, "iframely-embed")
-	if n.Type != html.ElementNode || data == "" && href == "" && !quoted && !hasClass(n, "flourish-embed") || find(n, shows) != nil {
+	if n.Type != html.ElementNode || data == "" && href == "" && !quoted || find(n, shows) != nil {
 		return
 	}
 	switch inner := findElement(n, "a"); {
 	case data != "":
 		a.substack(n, data)
-	case hasClass(n, "flourish-embed"):
-		becomeParagraphLink(n, "https://public.flourish.studio/"+get(n.Attr, "data-src"))
 	case href == "" && inner != nil:
 		becomeParagraphLink(n, URL(get(inner.Attr, "href"), a.page))
 	default:
@@ -106,6 +123,7 @@ func (a *adapter) substack(n *html.Node, data string) {
 		Name    string `json:"name"`
 		URL     string `json:"url"`
 		Page    string `json:"canonical_url"`
+		Title   string `json:"title"`
 		Gallery struct {
 			Images  []struct{ Src string }
 			Caption string
@@ -129,6 +147,8 @@ func (a *adapter) substack(n *html.Node, data string) {
 		if block.Gallery.Caption != "" {
 			n.AppendChild(element("figcaption", textNode(block.Gallery.Caption)))
 		}
+	case block.Title != "" && webAddress.MatchString(href):
+		become(n, "p", link(href, block.Title))
 	case href != "" || strings.HasSuffix(get(n.Attr, "class"), "-embed"): // a video or a poll is only on the post's page
 		becomeParagraphLink(n, cmp.Or(href, a.page))
 	}
@@ -137,7 +157,7 @@ func (a *adapter) substack(n *html.Node, data string) {
 // player makes an iframe of an element that names a video in one attribute.
 func player(key, prefix string) quirk {
 	return func(n *html.Node) {
-		if id, title := get(n.Attr, key), firstOf(n, []string{"videotitle", "title", "data-title", "playlabel"}); id != "" {
+		if id, title := get(n.Attr, key), firstOf(n, []string{"videotitle", "title", "data-title", "data-video-title", "data-youtube-title", "playlabel"}); id != "" {
 			become(n, "iframe")
 			put(n, "src", prefix+url.PathEscape(id))
 			put(n, "title", title)
@@ -153,10 +173,12 @@ func linkBareAddress(n *html.Node) {
 }
 
 // unwrapFrame finds what Medium embeds: through Embedly, or as a link inside an iframe with no address.
-func unwrapFrame(n *html.Node) {
+func (a *adapter) unwrapFrame(n *html.Node) {
 	switch src := get(n.Attr, "src"); {
 	case strings.Contains(src, "//cdn.embedly.com/widgets/media.html?"):
 		put(n, "src", cmp.Or(parameter(src, "src"), src))
+	case src == "" && has(n.Attr, "srcdoc"):
+		becomeParagraphLink(n, a.page)
 	case src == "" && firstOf(n, lazySources) == "":
 		becomeParagraphLink(n, Text(textOf(n)))
 	case styleOf(n.Attr, "clip") != "": // WordPress's, after a link to the same page

@@ -20,11 +20,14 @@ var quirks = byClass([]classQuirk{
 	{"crayon-main urvanov-syntax-highlighter-main syntaxhighlighter", tableAsCode},
 	{"wp-block-embed__wrapper", linkBareAddress},
 	{"wp-block-gallery", as("gallery")},
-	{"wp-block-file__button", drop}, // it repeats the link before it
+	{"wp-block-file__button", dropSecondLink},
+	{"wp-audio-shortcode wp-video-shortcode", unhide},
+	{"ez-toc-title-toggle toc_toggle", drop},
 
 	// Ghost
 	{"kg-video-overlay kg-video-player-container kg-audio-player kg-audio-thumbnail", drop},
-	{"kg-file-card-icon kg-signup-card kg-product-card-rating", drop},
+	{"kg-file-card-icon kg-signup-card", drop},
+	{"kg-product-card-rating-star", mark("kg-product-card-rating-active", "★", "☆")},
 	{"kg-video-card", ghostPoster},
 	{"kg-bookmark-container kg-file-card-container", as("link-card")},
 	{"kg-bookmark-title kg-file-card-title", as("link-card-title")},
@@ -38,10 +41,18 @@ var quirks = byClass([]classQuirk{
 	{"image-link-expand subscription-widget-wrap subscription-widget-wrap-editor", drop},
 	{"embedded-post", as("link-card")},
 	{"embedded-post-title", as("link-card-title")},
-	{"embedded-post-publication-logo", as("icon")},
+	{"embedded-post-publication-logo embedded-publication-logo file-embed-thumbnail-default", as("icon")},
+	{"tweet-header-avatar tweet-user-avatar quote-tweet-header-avatar", as("icon")},
+	{"file-embed-button", dropNarrowTwin},
+	{"pullquote", asQuote},
 
 	// Discourse
-	{"quote-controls", drop},
+	{"quote-controls show-more-container", drop},
+	{"anchor", unlinkTarget},
+	{"chcklst-box", mark("checked", "☑", "☐")},
+	{"video-placeholder-container", discourseVideo},
+	{"youtube-onebox", player("data-video-id", "https://www.youtube.com/embed/")},
+	{"lazyYT", player("data-youtube-id", "https://www.youtube.com/embed/")},
 	{"lightbox", dropLightboxLabel},
 	{"onebox", discourseCard},
 	{"avatar", as("icon")},
@@ -51,12 +62,19 @@ var quirks = byClass([]classQuirk{
 	{"admonition markdown-alert starlight-aside theme-admonition", as("callout")},
 	{"admonition-title markdown-alert-title starlight-aside__title callout-title-container", as("callout-title")},
 	{"js-file-line-container cm-content", asCode},
+	{"mermaid", diagramSource},
+	{"line-numbers-wrapper", drop},
+	{"tabbed-labels", withRole("tablist")},
+	{"tabbed-block", withRole("tabpanel")},
+
+	// Icon fonts that draw a word as a picture
+	{"material-icons material-icons-outlined material-symbols-outlined material-symbols-rounded", drop},
 
 	// Formulas
 	{"katex katex-display mwe-math-element", keepMathML},
 	{"MathJax MathJax_Display MathJax_SVG MathJax_SVG_Display MathJax_CHTML MJXc-display", mathJax2},
 	{"MathJax_Preview", dropPreview},
-	{"math arithmatex kdmath", markTeX},
+	{"math math-inline math-container arithmatex kdmath katex-eq wp-katex-eq", markTeX},
 })
 
 // customElements is keyed by the names of elements that only a script defines.
@@ -68,6 +86,7 @@ var customElements = map[string]quirk{
 	"mjx-container":  keepMathML,
 	"mjx-c":          mathJaxGlyph,
 	"math-renderer":  markTeX,
+	"d-math":         markTeX,
 }
 
 type classQuirk struct {
@@ -91,6 +110,54 @@ func drop(n *html.Node) { n.Type = dropped }
 func as(class string) quirk { return func(n *html.Node) { addClass(n, class) } }
 
 func spaceBefore(n *html.Node) { n.Parent.InsertBefore(textNode(" "), n) }
+
+func withRole(role string) quirk { return func(n *html.Node) { put(n, "role", role) } }
+
+func asQuote(n *html.Node) {
+	if n.DataAtom == atom.Div {
+		rename(n, "blockquote")
+	}
+}
+
+// mark writes as a character the state that a class gives to an icon.
+func mark(class, on, off string) quirk {
+	return func(n *html.Node) {
+		if hasClass(n, class) {
+			become(n, "span", textNode(on))
+		} else {
+			become(n, "span", textNode(off))
+		}
+	}
+}
+
+// dropSecondLink takes away a button that repeats the link before it.
+func dropSecondLink(n *html.Node) {
+	if before := previous(n); before != nil && get(before.Attr, "href") == get(n.Attr, "href") {
+		drop(n)
+	}
+}
+
+// dropNarrowTwin takes away the copy of a button that is for small screens.
+func dropNarrowTwin(n *html.Node) {
+	if hasClass(n, "narrow") {
+		drop(n)
+	}
+}
+
+// unlinkTarget leaves a heading's empty link to itself as a place that others can link to.
+func unlinkTarget(n *html.Node) {
+	if n.FirstChild == nil && strings.HasPrefix(get(n.Attr, "href"), "#") {
+		remove(n, "href")
+	}
+}
+
+func discourseVideo(n *html.Node) {
+	if src, poster := get(n.Attr, "data-video-src"), get(n.Attr, "data-thumbnail-src"); src != "" {
+		become(n, "video")
+		put(n, "src", src)
+		put(n, "poster", poster)
+	}
+}
 
 // dropWindowButtons takes away the three dots that make a block of code look like a window.
 func dropWindowButtons(n *html.Node) {
@@ -124,5 +191,12 @@ func ghostPoster(n *html.Node) {
 	poster := cmp.Or(get(n.Attr, "data-kg-custom-thumbnail"), get(n.Attr, "data-kg-thumbnail"))
 	if video := findElement(n, "video"); video != nil && (poster != "" || strings.Contains(get(video.Attr, "poster"), "spacergif.org")) {
 		put(video, "poster", poster)
+	}
+}
+
+// diagramSource keeps the lines of the text from which a script would draw a diagram.
+func diagramSource(n *html.Node) {
+	if findElement(n, "svg") == nil && findElement(n, "img") == nil {
+		asCode(n)
 	}
 }

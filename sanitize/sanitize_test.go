@@ -111,6 +111,7 @@ func TestLimits(t *testing.T) {
 		"many attributes":       {"<br" + numbered(" a%d", 50000) + ">" + paragraphs, "attributes"},
 		"merged attributes":     {numbered("<html a%d>", 20000), "limit"},
 		"unclosed objects":      {strings.Repeat("<table><object></table>", 20000), "unclosed"},
+		"row of numbers":        {"<pre><table><tr>" + strings.Repeat("<td>1", 100000), ""},
 		"long base":             {strings.Repeat("<img src=a>", 5000), "times its size"},
 	} {
 		_, err := sanitize.HTML(c.in, o)

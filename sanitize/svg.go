@@ -24,9 +24,7 @@ func prepareSVG(n *html.Node) {
 			put(&styled, name, value)
 		}
 	}
-	for _, a := range styled.Attr {
-		put(n, a.Key, a.Val)
-	}
+	putAll(n, &styled)
 	hasHref := slices.ContainsFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "href" && a.Namespace == "" })
 	for i, a := range n.Attr {
 		if a.Key == "href" && !hasHref {

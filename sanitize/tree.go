@@ -73,7 +73,15 @@ func skipBlank(n *html.Node) *html.Node {
 	return n
 }
 
-// isFirstChild reports whether only white space comes before n in its parent.
+// previous returns the sibling before n, past any white space, or nil.
+func previous(n *html.Node) *html.Node {
+	for n = n.PrevSibling; n != nil && n.Type == html.TextNode && isBlank(n); {
+		n = n.PrevSibling
+	}
+	return n
+}
+
+// isFirstChild reports whether nothing that shows comes before n in its parent.
 func isFirstChild(n *html.Node) bool {
 	for n = n.PrevSibling; n != nil && isBlank(n); {
 		n = n.PrevSibling

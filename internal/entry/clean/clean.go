@@ -17,7 +17,7 @@ import (
 
 // Rules changes whenever the same entry would come out differently, so that every source is
 // read again by the version that changed it.
-const Rules = 2
+const Rules = 3
 
 // MaxEntrySize is the limit on one entry's text, in bytes.
 const MaxEntrySize = 8 << 20

@@ -111,7 +111,7 @@ func TestPostsLookRight(t *testing.T) {
 			icons.length >= 8 && icons.every((e) => e.getBoundingClientRect().height < 24) }`},
 		// Every block of code has the same two lines.
 		"code": {`[...document.querySelectorAll(".v-content pre:not(:has(pre))")].filter((e) => e.textContent.includes("one"))
-			.map((e) => /^\d?one = 1\n\d?\s\stwo = 2\n?$/.test(e.innerText) && e.clientHeight < 72).join() === Array(10).fill(true).join()`},
+			.map((e) => /^\d?one = 1\n\d?\s\stwo = 2\n?$/.test(e.innerText) && e.clientHeight < 72).join() === Array(12).fill(true).join()`},
 		"valid HTML": {`!document.querySelector(".v-content :is(center, tt, big, strike, a[name], [align])")`},
 	} {
 		for _, check := range checks {
