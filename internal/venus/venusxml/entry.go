@@ -57,6 +57,9 @@ func Entry(e *atomstore.Entry, s Settings) (string, error) {
 		}
 	}
 	source := root.Child(xmlns.Atom, "source")
+	if e.Source.Name == "" { // only a name makes Venus add an author, and scripts take a name to have a text
+		source.Children = slices.DeleteFunc(source.Children, func(n *xmltree.Node) bool { return n.Attr(xmlns.Vesper, "implied") != "" })
+	}
 	addChild(source, xmltree.Node{Space: xmlns.Atom, Name: "updated"}, root.Child(xmlns.Atom, "updated").Text())
 	addOptions(source, e.Source.Name, s.Options)
 	for _, n := range slices.Concat(dates(root), dates(source)) {

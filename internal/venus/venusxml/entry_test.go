@@ -58,6 +58,9 @@ func TestUndatedEntryIsAsNewAsTheRun(t *testing.T) {
 	if want := `<id>a</id><title/><updated planet:format="May 1 &quot;24">2024-05-01T12:00:00Z<`; err != nil || !strings.Contains(doc, want) {
 		t.Errorf("%v: no %s in\n%s", err, want, doc)
 	}
+	if strings.Contains(doc, "<author") {
+		t.Errorf("an author without a name is made up:\n%s", doc)
+	}
 }
 
 func TestRoundTrip(t *testing.T) {
