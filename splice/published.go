@@ -3,11 +3,13 @@ package splice
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/site"
@@ -29,11 +31,17 @@ func newestPlace(c *catalog.Catalog) (newest time.Time) {
 	return newest
 }
 
-// readPublished goes by the feeds in the output folder if there is no record.
+// readPublished takes the record of the output folder, or else that of the site's address, since
+// the folder may have been renamed. Without either it goes by the feeds in the folder.
 func (s *Splicer) readPublished(store *atomstore.Store, c *catalog.Catalog) (venus.Published, error) {
 	sites, err := state.Read[bySite](store, templatesFile)
 	if p, ok := (*sites)[s.siteName()]; ok {
 		return p, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(*sites)) {
+		if p := (*sites)[name]; p.Link != "" && p.Link == address.Folder(s.options.Link) {
+			return p, nil
+		}
 	}
 	return s.venus.Found(s.options.OutputDir, newestPlace(c), site.Signed), state.Tolerate(err)
 }
@@ -43,6 +51,9 @@ func (s *Splicer) savePublished(w *atomstore.Writer, p venus.Published) error {
 	sites, err := state.Read[bySite](w.Store, templatesFile)
 	if state.Tolerate(err) != nil {
 		return err
+	}
+	if p.Link = ""; len(p.Feeds) > 0 {
+		p.Link = address.Folder(s.options.Link)
 	}
 	before, err := json.Marshal((*sites)[s.siteName()])
 	if err != nil {

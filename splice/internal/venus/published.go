@@ -31,6 +31,8 @@ var stockFeeds = map[string]Format{"atom.xml": Atom, "rss10.xml": RSS1, "rss20.x
 // Published is what Venus's templates have put in a site. Subscribers know its addresses and
 // ids, so a native theme that takes over keeps them.
 type Published struct {
+	// Link is the address of the site that has the feeds.
+	Link string `json:"link,omitempty"`
 	// Feeds are by path.
 	Feeds map[string]Feed `json:"feeds,omitempty"`
 	// Pages are the paths of the other outputs.
