@@ -78,8 +78,8 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 	for i, it := range items {
 		l := &lines[i]
 		*l = view.Line{
-			Headline: cmp.Or(it.Headline(), it.Link(), it.Source.Name),
-			Link:     cmp.Or(r.link(pagePath(it)), it.Link()),
+			Headline: cmp.Or(it.Headline(), it.PublicLink(), it.Source.Name),
+			Link:     cmp.Or(r.link(pagePath(it)), it.PublicLink()),
 			Date:     r.date(it),
 			Author:   it.Byline(),
 			Lang:     it.Lang(),

@@ -43,7 +43,7 @@ func pagePath(it *catalog.Item) string {
 func (s *Site) entry(it *catalog.Item) *atomstore.Entry {
 	read, ok := s.entries.Load(it.Row)
 	if !ok {
-		read, _ = s.entries.LoadOrStore(it.Row, sync.OnceValue(func() *atomstore.Entry { return s.catalog.Read(it) }))
+		read, _ = s.entries.LoadOrStore(it.Row, sync.OnceValue(func() *atomstore.Entry { return s.catalog.ReadPublic(it) }))
 	}
 	return read.(func() *atomstore.Entry)()
 }
@@ -62,7 +62,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 		Anchor:    "post-" + it.Name(),
 		Title:     template.HTML(e.Title.HTML),
 		Headline:  it.Headline(),
-		Link:      it.Link(),
+		Link:      it.PublicLink(),
 		Page:      r.link(pagePath(it)),
 		Date:      r.date(it),
 		Content:   template.HTML(display.Body(e.Body().HTML)),

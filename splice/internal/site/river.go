@@ -128,7 +128,7 @@ func (s *Site) addPostPages() {
 			items := []*catalog.Item{it}
 			s.addPage(pagePath(it), "post.html", "post", digest.Sum(s.addPictures(items)), func(r *rendering, p *view.Page) {
 				p.Title = it.Headline()
-				p.Post = r.withCopies(it, r.post(it, cmp.Or(r.catalog.Read(it), &unreadable)))
+				p.Post = r.withCopies(it, r.post(it, cmp.Or(r.catalog.ReadPublic(it), &unreadable)))
 			}).items = items
 		}
 	}

@@ -37,7 +37,7 @@ func (s *Site) searchScript(items []*catalog.Item) ([]byte, error) {
 			day = date.Format(time.DateOnly)
 		}
 		tags := strings.Join(slices.Collect(it.Tags()), ", ")
-		rows[i] = [...]string{it.Headline(), cmp.Or(s.reach(pagePath(it)), it.Link()), it.Byline(), it.Source.Name, day, tags}
+		rows[i] = [...]string{it.Headline(), cmp.Or(s.reach(pagePath(it)), it.PublicLink()), it.Byline(), it.Source.Name, day, tags}
 	}
 	data, err := json.Marshal(rows)
 	return fmt.Appendf(nil, "vesperSearch(%s);\n", data), err

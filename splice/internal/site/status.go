@@ -142,7 +142,7 @@ func (s *Site) held(source *catalog.Source) []view.Held {
 			inRiver++
 		}
 		if reason != "" {
-			held = append(held, view.Held{Headline: cmp.Or(it.Headline(), it.Link()), Link: it.Link(), Reason: reason})
+			held = append(held, view.Held{Headline: cmp.Or(it.Headline(), it.PublicLink()), Link: it.PublicLink(), Reason: reason})
 		}
 	}
 	return held[:min(len(held), maxHeld)]
