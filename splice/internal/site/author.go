@@ -53,12 +53,7 @@ func authorsOf(source *catalog.Source) authorSet {
 	}
 	set := authorSet{}
 	for _, it := range slices.Backward(source.Posts) {
-		// The index joins names with commas, as in "Doe, Jane". They part authors only where one also writes alone.
-		names := strings.Split(it.Byline(), ", ")
-		if !slices.ContainsFunc(names, func(name string) bool { return bylines[name] }) {
-			names = []string{it.Byline()}
-		}
-		for _, name := range names {
+		for _, name := range namesIn(it.Byline(), bylines) {
 			key := strings.ToLower(name)
 			if set[key] == nil && name != "" && name != source.Name && len(set) < maxAuthorPages {
 				set[key] = &author{name: name, page: "authors/" + string(source.Key) + "-" + slug(key) + ".html"}
@@ -72,6 +67,17 @@ func authorsOf(source *catalog.Source) authorSet {
 		slices.Reverse(a.items)
 	}
 	return set
+}
+
+// namesIn takes a byline apart. The index joins names with commas, which a name such as "Doe, Jane"
+// has too. So they part authors only if each part is a full name, or one of them also writes alone.
+func namesIn(byline string, bylines map[string]bool) []string {
+	names := slices.DeleteFunc(strings.Split(byline, ", "), func(name string) bool { return strings.HasSuffix(name, "…") })
+	oneWord := func(name string) bool { return !strings.Contains(name, " ") }
+	if slices.ContainsFunc(names, oneWord) && !slices.ContainsFunc(names, func(name string) bool { return bylines[name] }) {
+		return []string{byline}
+	}
+	return names
 }
 
 func (set authorSet) digest() (sum digest.Sum) {
@@ -101,7 +107,8 @@ func (s *Site) addAuthorPages() {
 func (r *rendering) authorPage(it *catalog.Item, name string) string {
 	r.use(authorPagesFact)
 	set := r.authors[it.Source.Rank]
-	if a := cmp.Or(set[strings.ToLower(it.Byline())], set[strings.ToLower(name)]); a != nil {
+	first, _, _ := strings.Cut(name, ", ") // some feeds give several names as one
+	if a := cmp.Or(set[strings.ToLower(it.Byline())], set[strings.ToLower(first)]); a != nil {
 		return r.link(a.page)
 	}
 	return ""
