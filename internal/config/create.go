@@ -19,6 +19,8 @@ name = %s
 # owner_name = Who runs it
 # timezone = Europe/Berlin
 # locale = de_DE
+# logo = logo.svg
+# accent_color = #0b6e4f
 
 # A newly added feed brings only its newest posts to the front page.
 new_feed_items = 5
