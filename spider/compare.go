@@ -37,6 +37,8 @@ type comparison struct {
 	// longText says that the texts agree, and are too long to do so by chance.
 	// sameText says that they are equal word for word, if only in being empty.
 	longText, sameText bool
+	// sameLetters says that they are not empty, and differ at most in case, spaces and punctuation.
+	sameLetters bool
 	// cut says that one text is the start of the other, and longCut that it is too long to be so by chance.
 	cut, longCut bool
 	// rounded says that the dates differ only as those of two blog engines do.
@@ -51,7 +53,7 @@ func compare(e, old *atomstore.Entry) comparison {
 	text, oldText := textOf(e), textOf(old)
 	c := comparison{
 		link:     verdictOn(link, oldLink),
-		title:    verdictOn(strings.ToLower(sanitize.Text(e.Title.HTML)), strings.ToLower(sanitize.Text(old.Title.HTML))),
+		title:    verdictOn(titleOf(e), titleOf(old)),
 		text:     verdictOn(text, oldText),
 		longText: resemble(text, oldText),
 		sameText: text == oldText,
@@ -59,8 +61,11 @@ func compare(e, old *atomstore.Entry) comparison {
 	if c.longText {
 		c.text = agrees
 	}
-	shared := sharedStart(text, oldText)
-	c.cut, c.longCut, c.rounded = shared > 0, shared >= minWords, isRounded(dateOf(e), old.Place)
+	letters, oldLetters := lettersOf(text), lettersOf(oldText)
+	c.sameLetters = text != "" && (c.sameText || letters != "" && letters == oldLetters)
+	shared := max(startOf(text, oldText), startOf(oldText, text))
+	c.longCut = shared >= minWords || isExcerpt(letters, oldLetters) || isExcerpt(oldLetters, letters)
+	c.cut, c.rounded = shared > 0 || c.longCut || c.sameLetters, isRounded(dateOf(e), old.Place)
 	switch date := dateOf(e); {
 	case sameSecond(date, old.Place), sameSecond(date, old.Published):
 		c.date = agrees
@@ -73,6 +78,24 @@ func compare(e, old *atomstore.Entry) comparison {
 		c.link = agrees
 	}
 	return c
+}
+
+var typography = strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "–", "-", "—", "-", "---", "-", "--", "-", "…", "...", "\u00a0", " ")
+
+// plainMarks undoes the typography that one blog engine adds, and the next does not.
+func plainMarks(title string) string { return typography.Replace(title) }
+
+func titleOf(e *atomstore.Entry) string {
+	return strings.ToLower(plainMarks(sanitize.Text(e.Title.HTML)))
+}
+
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsNumber(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
 }
 
 func enclosureOf(e *atomstore.Entry) string {
@@ -139,14 +162,10 @@ func renumbered(a, b string) bool {
 // maxTrailer is the most words that an excerpt is taken to end with, such as "Continue reading".
 const maxTrailer = 30
 
-// sharedStart returns the length in words of the shorter text if it is the start of the other, and
-// otherwise 0. It may break off in a word, and go on after an ellipsis.
-func sharedStart(a, b string) int {
-	return max(startOf(a, b), startOf(b, a))
-}
-
 var trailer = regexp.MustCompile(`\s*[\[(]?(…|\.\.\.)|\s(Continue reading|Read more|Read More|The post )`)
 
+// startOf returns the length in words of an excerpt if it is the start of a text, and otherwise 0.
+// It may break off in a word, and go on after an ellipsis.
 func startOf(excerpt, text string) int {
 	ends := append(trailer.FindAllStringIndex(excerpt, -1), []int{len(excerpt)})
 	for _, end := range slices.Backward(ends) {
@@ -158,7 +177,26 @@ func startOf(excerpt, text string) int {
 	return 0
 }
 
-// isRounded reports whether two times are one, given as a day or in a wrong zone. Two that are both
+// isExcerpt is startOf for the letters of longer texts, as any engine cuts them in any language:
+// perhaps without a caption or a heading at the start, and with a link such as "Weiterlesen" at the end.
+func isExcerpt(excerpt, text string) bool {
+	const minLetters, maxSkipped, maxLink = 60, 300, 24
+	if len(excerpt) < minLetters {
+		return false
+	}
+	at := strings.Index(text, excerpt[:minLetters])
+	if at < 0 || at > maxSkipped {
+		return false
+	}
+	text = text[at:]
+	for excerpt != "" && text != "" && excerpt[0] == text[0] {
+		excerpt, text = excerpt[1:], text[1:]
+	}
+	// Two texts that differ only in their last words are two reports.
+	return excerpt == "" || len(excerpt) <= maxLink && len(text) > 2*maxLink && !strings.ContainsAny(excerpt, "0123456789")
+}
+
+// isRounded reports whether two times are one, given as a day, without seconds or in a wrong zone. Two that are both
 // whole days are not: a daily post may have the same title and text each time.
 func isRounded(a, b time.Time) bool {
 	const day, step = 24 * 60 * 60, 15 * 60 // every zone's offset is a multiple of step
@@ -168,7 +206,8 @@ func isRounded(a, b time.Time) bool {
 	}
 	first := min(a.Unix(), b.Unix())
 	asDay := (a.Unix()%day == 0 || b.Unix()%day == 0) && apart < day+day/2 || first%step == 0 && apart < day
-	return asDay || apart%step == 0 && apart <= 14*60*60
+	asNoon := (a.Unix()%day == day/2 || b.Unix()%day == day/2) && apart <= day/2
+	return asDay || asNoon || first%60 == 0 && apart < 60 || apart%step == 0 && apart <= 14*60*60
 }
 
 func sameSecond(a, b time.Time) bool { return !a.IsZero() && a.Unix() == b.Unix() }

@@ -35,7 +35,7 @@ type partialError struct{ error }
 func (st *staged) judge(r *Reading, before state.Source, now time.Time, err error) {
 	s := &st.state
 	s.Postponed, s.Left = "", false
-	for _, t := range [...]*time.Time{&s.FirstSuccess, &s.LastSuccess, &s.FailingSince, &s.Told, &s.LastFailure, &s.LastProblem} {
+	for _, t := range [...]*time.Time{&s.FirstSuccess, &s.LastSuccess, &s.FailingSince, &s.Told, &s.LastFailure, &s.LastProblem, &s.LastNew} {
 		*t = earlier(*t, now) // a clock that was ahead may have set it
 	}
 	if pause, ok := errors.AsType[*fetch.Pause](err); ok {

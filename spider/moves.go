@@ -64,7 +64,7 @@ func (c *commit) sharesPosts(source string, known knownPosts) bool {
 	rows, _ := c.store.Store.Index(atomstore.KeyOfSource(source))
 	titles := 0
 	for i := range rows {
-		its := cluesOf(rows[i].Likeness, time.Time{})
+		its := cluesOfRow(&rows[i])
 		if known.clues[its.title] {
 			titles++
 		}

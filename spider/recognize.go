@@ -36,7 +36,15 @@ func (c clues) all() []clue {
 }
 
 func likenessOf(it *item) atomstore.Likeness {
-	return atomstore.LikenessOf(it.ID, sanitize.URL(it.Link(), ""), it.Headline())
+	return atomstore.LikenessOf(it.ID, sanitize.URL(it.Link(), ""), plainMarks(it.Headline()))
+}
+
+func cluesOfRow(row *atomstore.Row) clues {
+	like := row.Likeness
+	if title := plainMarks(row.Headline()); title != row.Headline() {
+		like.Title = atomstore.LikenessOf("", "", title).Title
+	}
+	return cluesOf(like, row.Place())
 }
 
 // A lineup is the stored posts that a feed no longer lists under the ids they had.
@@ -48,6 +56,8 @@ type lineup struct {
 	stored, fresh map[clue]int
 	// steady says that some posts have kept their ids, so that a new id is a sign of a new post.
 	steady bool
+	// newest is the place of the latest such post.
+	newest time.Time
 	// items is all that the feed lists, and texts counts their texts. It is nil until needed.
 	items []*item
 	texts map[string]int
@@ -77,10 +87,14 @@ func (in *ingest) recognize(items []*item) {
 		stored: map[clue]int{}, fresh: map[clue]int{}, steady: len(fresh) < len(items), items: items,
 	}
 	for _, it := range items {
-		l.claimed[it.key] = true
+		if l.claimed[it.key] = true; in.stored[it.key] != nil && in.stored[it.key].Place().After(l.newest) {
+			l.newest = in.stored[it.key].Place()
+		}
 	}
+	// In the order of the candidates, of which only the first few are looked at.
+	slices.SortStableFunc(fresh, func(a, b *item) int { return dateOf(b.Entry).Compare(dateOf(a.Entry)) })
 	for _, row := range slices.SortedFunc(maps.Values(in.stored), atomstore.NewestFirst) {
-		for _, c := range cluesOf(row.Likeness, row.Place()).all() {
+		for _, c := range cluesOfRow(row).all() {
 			if l.stored[c]++; !l.claimed[row.Key] {
 				l.rows[c] = append(l.rows[c], row)
 			}
@@ -157,7 +171,8 @@ func (l *lineup) isVersionOf(it *item, its clues, old *atomstore.Entry) bool {
 		return true // Venus made other ids, and its filters another text
 	case link && repeatedID && ownLink(it.Entry) != canonical(it.givenID):
 		return true // the feed's id is not new: only the suffix that told it apart is
-	case !l.steady && l.isMigrated(it, c, title, moment):
+	// A new engine's feed may come to list older posts only later.
+	case (!l.steady || c.title == agrees && dateOf(it.Entry).Before(l.newest)) && l.isMigrated(it, c, title, moment):
 		return true
 	case c.link == differs:
 		return c.title == agrees && text && (moment || title && c.date != differs && c.sameText)
@@ -187,7 +202,7 @@ func (l *lineup) isMigrated(it *item, c comparison, rareTitle, moment bool) bool
 	case len(l.items) == 1 && c.date != agrees: // one report at a time, each much like the last
 		return c.sameText && c.longText && c.title == agrees && it.Published.Unix()%(24*60*60) == 0
 	case rareTitle:
-		return c.sameText && c.text == agrees || c.longCut
+		return c.sameLetters || c.longCut
 	default: // the text alone must tell it from the day's other posts
 		return (c.sameText && c.longText || c.longCut && (moment || c.title == agrees)) && l.hasRareText(it)
 	}

@@ -2,6 +2,7 @@ package spider
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/format/dates"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -29,31 +31,45 @@ const (
 type knownPosts struct {
 	keys  map[atomstore.EntryKey]bool
 	clues map[clue]bool
+	// days has the days on which the stored posts stand.
+	days map[int64]bool
 }
 
+func dayNumber(t time.Time) int64 { return t.Unix() / (24 * 60 * 60) }
+
 func newKnownPosts(rows []atomstore.Row, ledger *state.Ledger) knownPosts {
-	k := knownPosts{map[atomstore.EntryKey]bool{}, map[clue]bool{}}
-	add := func(like atomstore.Likeness) {
-		c := cluesOf(like, time.Time{})
-		k.clues[c.id], k.clues[c.link], k.clues[c.title] = true, true, true
-	}
+	k := knownPosts{map[atomstore.EntryKey]bool{}, map[clue]bool{}, map[int64]bool{}}
+	add := func(c clues) { k.clues[c.id], k.clues[c.link], k.clues[c.title] = true, true, true }
 	for i := range rows {
-		k.keys[rows[i].Key] = true
-		add(rows[i].Likeness)
+		k.keys[rows[i].Key], k.days[dayNumber(rows[i].Place())] = true, true
+		add(cluesOfRow(&rows[i]))
 	}
 	for key := range ledger.Listed {
 		k.keys[key] = true
 	}
 	for key, stone := range ledger.Tombstones {
 		k.keys[key] = true
-		add(atomstore.LikenessOf("", stone.Link, stone.Title))
+		add(cluesOf(atomstore.LikenessOf("", stone.Link, plainMarks(stone.Title)), time.Time{}))
 	}
 	delete(k.clues, clue{})
 	return k
 }
 
+var (
+	// stockTitle matches what blog engines call their sample post, and pages that every site has.
+	stockTitle = regexp.MustCompile(`(?i)^\PL*(hello,? world|hallo,? welt|hola,? mundo|bonjour tout le monde|ciao mondo|olá,? mundo|halo dunia|привет,? мир|` +
+		`welcome( to (jekyll|ghost))?|coming soon|(my )?first post|test|home|about( us| me)?|contact( us)?|privacy policy)\PL*$`)
+	// countedLink matches the addresses that every new installation gives out again.
+	countedLink = regexp.MustCompile(`(\?(p|id)=|/node/)\d+/?$`)
+)
+
 func (k knownPosts) has(it *item) bool {
 	c := cluesOf(likenessOf(it), time.Time{})
+	// Whoever sets up a blog at the same address has these too, but not of the same day.
+	if date := dateOf(it.Entry); len(k.days) > 0 && !date.IsZero() && !k.days[dayNumber(date)] &&
+		(stockTitle.MatchString(it.Headline()) || countedLink.MatchString(it.Link()) && !k.clues[c.title] && k.clues[c.link]) {
+		return false
+	}
 	// An id that had to be told apart is one that a new blog engine has given out again.
 	return it.ID == it.givenID && (k.keys[it.listedAs] || k.clues[c.id]) || k.keys[it.key] ||
 		ownLink(it.Entry) != "" && k.clues[c.link] || k.clues[c.title]
@@ -84,7 +100,10 @@ func (in *ingest) suspicion(b *batch.Batch, rows []atomstore.Row, items []*item)
 	if !in.kind.LooseIDs || in.reading.vouched || in.source.AlwaysApproved || len(items) == 0 {
 		return ""
 	}
-	if slices.ContainsFunc(items, func(it *item) bool { return in.stored[it.key] != nil }) { // the usual case
+	if slices.ContainsFunc(items, func(it *item) bool { // the usual case
+		row, date := in.stored[it.key], dateOf(it.Entry)
+		return row != nil && (date.IsZero() || sameSecond(date, row.Place()))
+	}) {
 		return ""
 	}
 	known := newKnownPosts(rows, in.ledger)
@@ -92,6 +111,9 @@ func (in *ingest) suspicion(b *batch.Batch, rows []atomstore.Row, items []*item)
 		return ""
 	}
 	seen := earlier(was.LastAttempt, in.clock.now) // a planet that was switched off has seen no silence
+	if was.Error != "" && was.Failures == 0 {      // nor has one that was offline
+		seen = was.LastSuccess
+	}
 	switch change := changeOfIdentity(was.Feed, clean.Feed(b.Feed)); {
 	case was.Suspect != nil:
 		return was.Suspect.Reason
@@ -101,17 +123,20 @@ func (in *ingest) suspicion(b *batch.Batch, rows []atomstore.Row, items []*item)
 		return ""
 	case was.Failures > 0 && seen.Sub(was.FailingSince) >= lapsePeriod:
 		return "it had been failing for months"
-	case len(rows) > 0 && seen.Sub(rows[0].Place()) >= lapsePeriod:
+	case len(rows) > 0 && seen.Sub(rows[0].Place()) >= lapsePeriod && seen.Sub(was.LastNew) >= lapsePeriod:
 		return "it had been silent for months"
 	}
 	return ""
 }
 
+var ordinals = []string{"st", "nd", "rd", "th"}
+
 // changeOfIdentity returns "title", "site" or "language" if a feed now has another, and otherwise "".
 func changeOfIdentity(was, is atomstore.Feed) string {
 	// A busy feed's title may hold the date, or a count.
 	letters := func(t atomstore.Text) string {
-		return strings.ToLower(strings.Join(strings.FieldsFunc(sanitize.Text(t.HTML), func(r rune) bool { return !unicode.IsLetter(r) }), " "))
+		words := strings.FieldsFunc(strings.ToLower(sanitize.Text(t.HTML)), func(r rune) bool { return !unicode.IsLetter(r) })
+		return strings.Join(slices.DeleteFunc(words, func(word string) bool { return dates.IsName(word) || slices.Contains(ordinals, word) }), " ")
 	}
 	language := func(tag string) string {
 		primary, _, _ := strings.Cut(strings.ToLower(tag), "-")
@@ -141,7 +166,9 @@ func (in *ingest) hold(b *batch.Batch, rows []atomstore.Row, items []*item) bool
 		return false
 	}
 	if reason == "" && (s.Suspect == nil || len(items) > 0) {
-		s.Suspect = nil
+		if s.Suspect = nil; len(in.ledger.Listed) > 0 && slices.ContainsFunc(items, in.isNewlyListed) {
+			s.LastNew = in.clock.now
+		}
 		return false
 	}
 	suspect := state.Suspect{Since: in.clock.now, Reason: reason, Title: clean.Line(sanitize.Text(b.Feed.Title.HTML))}
@@ -164,4 +191,9 @@ func (in *ingest) hold(b *batch.Batch, rows []atomstore.Row, items []*item) bool
 	s.Validators, s.WaitUntil, s.Hub, s.Topic = r.contact.Validators, r.contact.WaitUntil, "", ""
 	in.markRead()
 	return true
+}
+
+func (in *ingest) isNewlyListed(it *item) bool {
+	_, listed := in.ledger.Listed[it.listedAs]
+	return !listed && in.stored[it.key] == nil
 }

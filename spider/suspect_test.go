@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -38,6 +39,7 @@ func TestWhichFeedsAreHeld(t *testing.T) {
 		"a blog is mended":         {broken, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash"), ""},
 		"a blog is renamed":        {same, feedOf("Trees", "https://trees.example/", "Elm", "Fir", "Yew", "Ash"), ""},
 		"a busy feed turns over":   {"", feedOf("Blog", site, "Elm", "Fir", "Yew"), ""},
+		"with a date in its name":  {"", feedOf("Blog, Tuesday 1st July", site, "Elm", "Fir", "Yew"), ""},
 		"with a count in its name": {"", feedOf("Blog (1,207)", "http://www.blog.example", "Elm", "Fir", "Yew"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -79,6 +81,55 @@ func TestIDsGivenOutAgainVouchForNothing(t *testing.T) {
 	p.read(t, source, strings.Replace(spam, "<title>Blog", "<title>Bets", 1))
 	if got := strings.Join(p.river(t, source.Address), ", "); got != "Oak @ 06-10" || p.state(t, source.Address).Suspect == nil {
 		t.Error(got)
+	}
+}
+
+func TestWhatEveryNewBlogHasVouchesForNothing(t *testing.T) {
+	const site = "https://blog.example/"
+	for name, posts := range map[string][2]post{
+		"the sample post": {
+			{site + "?p=1", site + "hello-world/", "Hello world!", "2020-01-10T08:00:00Z", "Welcome"},
+			{site + "?p=1", site + "hello-world/", "Hello world!", "2025-06-15T08:00:00Z", "Welcome"},
+		},
+		"a counted link": {
+			{site + "?p=5", site + "?p=5", "Oak", "2020-01-10T08:00:00Z", "one"},
+			{site + "?p=5", site + "?p=5", "Casino", "2025-06-15T08:00:00Z", "win"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+			renamed := func(posts ...post) string {
+				return strings.Replace(rss(posts...), "<title>Blog", "<title>Bets", 1) + rssEnd
+			}
+			p.read(t, source, rss(posts[0])+rssEnd)
+			p.read(t, source, renamed(posts[1], post{id: "x", title: "Slots"}))
+			if got := strings.Join(p.river(t, source.Address), ", "); got != posts[0].title+" @ 2020-01-10" || p.state(t, source.Address).Suspect == nil {
+				t.Error(got)
+			}
+			if p.read(t, source, renamed(posts[0])); p.state(t, source.Address).Suspect != nil {
+				t.Error("the post itself does not vouch for a renamed blog")
+			}
+		})
+	}
+}
+
+// dropAll is a filter that keeps nothing.
+type dropAll struct{}
+
+func (dropAll) Fingerprint() string                                               { return "drop all" }
+func (dropAll) Name() string                                                      { return "drop all" }
+func (dropAll) Apply(context.Context, *atomstore.Entry) (*atomstore.Entry, error) { return nil, nil }
+
+func TestBusyFeedIsNotSilentForWhatTheFiltersDrop(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	for i := range 6 {
+		p.read(t, source, feedOf("Blog", "https://blog.example/", fmt.Sprint("Elm ", i), fmt.Sprint("Fir ", i), fmt.Sprint("Yew ", i)))
+		source.Filters, p.now = []Filter{dropAll{}}, p.now.Add(20*day)
+	}
+	if s := p.state(t, source.Address).Suspect; s != nil {
+		t.Error(s.Reason)
 	}
 }
 

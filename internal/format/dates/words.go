@@ -112,6 +112,9 @@ func monthOf(s string) int {
 	return months()[fold(s)]
 }
 
+// IsName reports whether a word names a month, or in English a day of the week.
+func IsName(word string) bool { return monthOf(word) != 0 || weekdayOf(word) != 0 }
+
 func weekdayOf(s string) int { return abbreviates(s, englishWeekdays) }
 
 // abbreviates returns the position, from 1, of the name that starts with s, or 0.

@@ -91,6 +91,8 @@ type Source struct {
 	FirstSuccess time.Time `json:"first_success,omitzero"`
 	LastSuccess  time.Time `json:"last_success,omitzero"`
 	LastAttempt  time.Time `json:"last_attempt,omitzero"`
+	// LastNew is when the source last came with a new entry, whatever its date and the filters said.
+	LastNew time.Time `json:"last_new,omitzero"`
 	// FullFetchBy is when the source must next be read whatever its validators say.
 	FullFetchBy time.Time `json:"full_fetch_by,omitzero"`
 	// RetryAfter is set by the server's own word.
