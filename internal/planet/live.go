@@ -102,6 +102,8 @@ type Target struct {
 	Address, Current string
 	// Fingerprint changes when the source should be read again at once.
 	Fingerprint string
+	// List is the address of the reading list that brought it, which alone has any secret in its address.
+	List string
 	// Node is the xmpp: address that it is known to be subscribed to.
 	Node string
 	// Unread says that its kind is not known yet.
@@ -122,11 +124,15 @@ func (l *Live) Targets() ([]Target, error) {
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
+	lists := map[string]string{}
+	for _, s := range sources {
+		lists[s.Address] = s.List
+	}
 	var targets []Target
 	for _, s := range l.spiderSources(sources) {
 		known := states.Of(s.Address)
 		t := Target{
-			Address: s.Address, Current: cmp.Or(s.Current, s.Address), Fingerprint: l.spider.Fingerprint(s), Node: known.Node, source: s,
+			Address: s.Address, Current: cmp.Or(s.Current, s.Address), Fingerprint: l.spider.Fingerprint(s), List: lists[s.Address], Node: known.Node, source: s,
 			Pubsub: strings.HasPrefix(s.URL, "xmpp:") || known.Kind == state.Pubsub,
 			Unread: known.Kind == "", Failing: known.Error != "" || known.Suspect != nil,
 		}

@@ -183,6 +183,7 @@ func (l *loop) follow(ctx context.Context, now *snapshot) {
 		l.tidy = retry{owed: true}
 	}
 	if last != nil && last.planet != p {
+		l.schedule.rereadLists()
 		moved := last.planet.Config.Planet.CacheDirectory != p.Config.Planet.CacheDirectory
 		l.schedule.restart(func(t *task) bool {
 			// What the edit has mended, such as a password, need not be in a source's fingerprint.

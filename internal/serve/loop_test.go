@@ -18,6 +18,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 	"github.com/vesper-planet/vesper/internal/transport/websub"
+	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
 func TestSlowServersHoldUpNothing(t *testing.T) {
@@ -52,6 +53,42 @@ func TestSlowServersHoldUpNothing(t *testing.T) {
 	}
 	close(release)
 	r.untilBuilt("Slow post")
+}
+
+func TestMemberWithASecretWaitsForItsList(t *testing.T) {
+	t.Parallel()
+	r, member, list := newRig(t), newBlog(t, feedOf("", "First post")), newBlog(t, "")
+	list.answer(func(w http.ResponseWriter, _ *http.Request) {
+		time.Sleep(100 * time.Millisecond)
+		_, _ = io.WriteString(w, "url,name\n"+member.URL+"/feed?token=swordfish1,Member\n")
+	})
+	settings := []string{"poll_interval = 1h", list.section(), "content_type = csv"}
+	r.configure(settings...)
+	r.run(planet.Steps{Spider: true})
+
+	member.set(feedOf("", "After the start"))
+	r.start()
+	r.untilBuilt("After the start")
+	member.set(feedOf("", "After the edit"))
+	r.configure(append(settings, "exclude = Casino")...)
+	r.untilBuilt("After the edit")
+	if r.warned("token") > 0 {
+		t.Error("the member was read before its list")
+	}
+}
+
+func TestEventFromAnUnclaimedNodeRepeatsThePollsUnderWay(t *testing.T) {
+	event := xmpp.Event{Node: xmpp.Node{Service: "pubsub.example.org", Name: "news"}}
+	for node, want := range map[string]bool{"": true, event.Node.String(): false} {
+		subscribing, idle := &task{Target: planet.Target{Pubsub: true}}, &task{Target: planet.Target{Pubsub: true, Node: node}}
+		feed := &task{}
+		subscribing.start()
+		feed.start()
+		l := &loop{schedule: schedule{order: []*task{subscribing, idle, feed}}}
+		if l.rereadIfUnclaimed([]xmpp.Event{event}); subscribing.wanted != want || idle.wanted || feed.wanted {
+			t.Errorf("with a source on %q, wanted: %v, %v, %v", node, subscribing.wanted, idle.wanted, feed.wanted)
+		}
+	}
 }
 
 func TestSlowPollDoesNotUndoAPush(t *testing.T) {

@@ -46,7 +46,7 @@ func (l *loop) read(ctx context.Context, force bool) {
 	var targets []planet.Target
 	polls := map[string]*poll{}
 	for _, t := range l.schedule.order {
-		if t.wanted && t.force == force && t.poll == nil {
+		if t.wanted && t.force == force && t.poll == nil && !l.schedule.waitsForList(t) {
 			targets, polls[t.Address] = append(targets, t.Target), t.start()
 		}
 	}

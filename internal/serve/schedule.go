@@ -29,6 +29,8 @@ type task struct {
 	poll          *poll // nil unless one is under way
 	// overtaken counts the polls in a row that a push or a command has made outdated.
 	overtaken int
+	// polled says that a poll has ended under the present config.
+	polled bool
 }
 
 // A poll lasts from the start of a source's reading until its commit.
@@ -55,7 +57,7 @@ func (t *task) finish(err error) {
 	for _, w := range t.poll.waiters {
 		w.pollEnded(err)
 	}
-	t.poll, t.overtaken = nil, 0
+	t.poll, t.overtaken, t.polled = nil, 0, true
 }
 
 // follow makes the targets the schedule's sources. One that is new or has changed is wanted at once.
@@ -92,6 +94,22 @@ func (s *schedule) restart(pick func(*task) bool) {
 	for _, t := range s.order {
 		if pick(t) {
 			t.restart()
+		}
+	}
+}
+
+// waitsForList reports whether a member's reading list has yet to give the secret in its address, if any.
+func (s *schedule) waitsForList(t *task) bool {
+	list := s.tasks[t.List]
+	return list != nil && !list.polled
+}
+
+// rereadLists is for a config that has been loaded anew, and knows no such secrets.
+func (s *schedule) rereadLists() {
+	for _, t := range s.order {
+		if list := s.tasks[t.List]; list != nil {
+			list.restart()
+			list.polled = false
 		}
 	}
 }
