@@ -14,21 +14,26 @@ func CutWeb(text string) (before, address, after string) {
 		if !strings.HasPrefix(rest, "http://") && !strings.HasPrefix(rest, "https://") {
 			continue
 		}
-		end, depth := len(rest), 0
-		for j, c := range rest {
-			switch c {
-			case '(', '[':
-				depth++
-			case ')', ']':
-				depth--
-			}
-			if c <= ' ' || depth < 0 || strings.ContainsRune("<>\"\u00a0\u3000、。，）“”", c) {
-				end = j
-				break
-			}
-		}
-		if address = strings.TrimRight(rest[:end], ".,;:!?'*"); address != "http://" && address != "https://" {
+		if address = rest[:Length(rest)]; address != "http://" && address != "https://" {
 			return text[:from], address, rest[len(address):]
 		}
 	}
+}
+
+// Length returns the length of the address with which a plain text starts.
+func Length(text string) int {
+	depth := 0
+	for i, c := range text {
+		switch c {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			depth--
+		}
+		if c <= ' ' || depth < 0 || strings.ContainsRune("<>\"\u00a0\u3000、。，）“”", c) {
+			text = text[:i]
+			break
+		}
+	}
+	return len(strings.TrimRight(text, ".,;:!?'*"))
 }

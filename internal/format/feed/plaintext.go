@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"cmp"
 	"html"
 	"regexp"
 	"strings"
@@ -13,7 +14,11 @@ var blankLine = regexp.MustCompile(`\n\s*\n`)
 // plainPost makes HTML of a post in plain text. A blank line starts a paragraph, any other line
 // break becomes lineBreak, and a web address becomes a link.
 func plainPost(text, lineBreak string) string {
-	text = withLinks(text)
+	if mayHoldAddress(text) {
+		text = withLinks(text)
+	} else {
+		text = textEscaper.Replace(text)
+	}
 	if !strings.Contains(text, "\n") {
 		return text
 	}
@@ -30,25 +35,45 @@ func plainPost(text, lineBreak string) string {
 // withLinks escapes text, and links its addresses, except one that an excerpt has cut short.
 func withLinks(text string) string {
 	var b strings.Builder
-	for text != "" {
-		before, href, after := address.CutWeb(text)
-		if href == "" || strings.HasSuffix(href, "…") || after == "..." {
-			b.WriteString(textEscaper.Replace(before + href))
+	for {
+		start := addressStart.FindStringIndex(text)
+		if start == nil {
+			return b.String() + textEscaper.Replace(text)
+		}
+		end := start[0] + address.Length(text[start[0]:])
+		shown, after := text[start[0]:end], text[max(end, start[1]):]
+		if end < start[1] || strings.HasSuffix(shown, "…") || strings.HasPrefix(after, "...") && strings.HasPrefix(shown, "www.") || after == "..." {
+			b.WriteString(textEscaper.Replace(text[:max(end, start[1])]))
 		} else {
-			b.WriteString(textEscaper.Replace(before) + `<a href="` + html.EscapeString(href) + `">` + textEscaper.Replace(href) + "</a>")
+			href := shown
+			if strings.HasPrefix(shown, "www.") {
+				href = "https://" + shown
+			}
+			b.WriteString(textEscaper.Replace(text[:start[0]]) + `<a href="` + html.EscapeString(href) + `">` + textEscaper.Replace(shown) + "</a>")
 		}
 		text = after
 	}
-	return b.String()
+}
+
+var addressStart = regexp.MustCompile(`(?:(?i:https?|ftp|gemini|gopher)://|\bwww\.[\w-]+\.|\b(?:xmpp|mailto):[\w.+-]+@)[\pL\d\[]`)
+
+// mayHoldAddress spares most texts a closer look.
+func mayHoldAddress(text string) bool {
+	return strings.Contains(text, "://") || strings.Contains(text, "www.") || strings.Contains(text, "@")
 }
 
 // isLaidOut reports whether a text's line breaks are those of the feed's source, not the author's:
-// every line after the first is indented, and none is a list's.
+// every line after the first has the same indent, and none is a list's.
 func isLaidOut(text string) bool {
 	_, rest, _ := strings.Cut(text, "\n")
+	first := 0
 	for line := range strings.Lines(rest) {
-		words := strings.TrimSpace(line)
-		if words != "" && (line[0] != ' ' && line[0] != '\t' || listMark.MatchString(words)) {
+		words := strings.TrimLeft(line, " \t")
+		if strings.TrimSpace(words) == "" {
+			continue
+		}
+		indent := len(line) - len(words)
+		if first = cmp.Or(first, indent); indent == 0 || indent != first || listMark.MatchString(words) {
 			return false
 		}
 	}

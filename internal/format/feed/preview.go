@@ -26,6 +26,9 @@ type preview struct {
 type origin struct{ scheme, host, name string }
 
 func originOf(address string) origin {
+	if strings.HasPrefix(address, "//") {
+		address = "http:" + address
+	}
 	u, err := url.Parse(address)
 	if err != nil || !isWeb(address) {
 		return origin{}
@@ -62,7 +65,7 @@ func (o *Options) mendPreviewLinks(b *batch.Batch) {
 	for _, e := range b.Entries {
 		p.noteOwn(e.Link())
 	}
-	if len(p.own) == 0 && !p.fetched.isPublic() {
+	if len(p.own) == 0 && !p.fetched.isPublic() && !p.site.isPublic() {
 		return // a feed on this machine may refer to this machine
 	}
 	p.feed(&b.Feed)
@@ -113,9 +116,9 @@ func (p *preview) address(address string, unmeant bool) string {
 		return address
 	}
 	o := originOf(address)
-	own := slices.Contains(p.own, o)
+	own := slices.ContainsFunc(p.own, func(own origin) bool { return own.host == o.host })
 	switch {
-	case !own && (!o.isLocal() || !p.fetched.isPublic()):
+	case !own && (!o.isLocal() || unmeant && !p.fetched.isPublic()):
 	case p.site.isPublic() && (own || unmeant):
 		p.mended = o.host
 		_, rest, _ := strings.Cut(address, o.host)
@@ -128,8 +131,9 @@ func (p *preview) address(address string, unmeant bool) string {
 
 var (
 	// addressTag matches a start tag that may hold addresses, and the text after it.
-	addressTag = regexp.MustCompile(`(?i)<(?:a|img|source|video|audio)\s[^<>]*>(?:<code>)?[^<]*`)
-	webAddress = regexp.MustCompile(`https?://[^\s"'<>]+`)
+	addressTag = regexp.MustCompile(`(?i)<(?:a|img|source|video|audio|iframe|embed|object)\s[^<>]*>(?:<code>)?[^<]*`)
+	// Hugo's preview server writes addresses with no scheme.
+	webAddress = regexp.MustCompile(`(?:https?:|\B)//[^\s"'<>]+`)
 )
 
 // html leaves alone a link that shows its local address, as one in a tutorial does.

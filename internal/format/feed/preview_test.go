@@ -32,6 +32,9 @@ func TestPreviewLinks(t *testing.T) {
 		{"a tutorial", public, `<a href="http://localhost:3000/">localhost:3000</a> <code>&lt;img src="http://localhost:3000/x"&gt;</code>`,
 			Options{URL: feedURL}, []string{`href="http://localhost:3000/"`, `src="http://localhost:3000/x"`}, ""},
 		{"a doubtful link", public, `<a href="http://localhost:1313/b/">my last post</a>`, Options{URL: feedURL}, []string{"localhost:1313/b/"}, "links lead to localhost:1313"},
+		{"a doubtful link in a local copy", public, `<a href="http://localhost:1313/b/">my last post</a>`, Options{URL: loopback}, []string{"localhost:1313/b/"}, "links lead to localhost:1313"},
+		{"no scheme", `<link>//localhost:1313/</link><item><link>//localhost:1313/a</link>`, `<a href=//localhost:1313/b>b</a><iframe src="//localhost:1313/c"></iframe>`,
+			Options{URL: feedURL, Site: "https://site.example/"}, []string{"Href = https://site.example/a", "href=https://site.example/b>", `src="https://site.example/c"`}, ""},
 		{"a lookalike", public, `<img src="https://localhost.example/p.png">`, Options{URL: feedURL}, []string{"https://localhost.example/p.png"}, ""},
 	} {
 		b, err := Parse("<rss><channel>"+c.head+"<description><![CDATA["+c.body+"]]></description></item></channel></rss>", c.options)

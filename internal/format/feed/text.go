@@ -140,14 +140,14 @@ func toHTML(s string, k kind, sh shape) string {
 		return plainPost(s, "<br>\n")
 	case k == kindText:
 		return textEscaper.Replace(s)
-	case k == kindHTML && (!strings.Contains(s, "<") || hasTag(s)):
+	case k == kindHTML && sh == line && (!strings.Contains(s, "<") || hasTag(s)):
 		return s
 	case sh == line:
 		return guess(s)
 	case hasTag(s):
 		return s
 	}
-	if s = guess(s); !strings.Contains(s, "\n") && !strings.Contains(s, "://") {
+	if s = guess(s); !strings.Contains(s, "\n") && !mayHoldAddress(s) {
 		return s
 	}
 	if isLaidOut(source) {

@@ -14,4 +14,10 @@
 https://blog.example/&lt;/p></description></item>
 <item><media:description>Chapters
 https://video.example/w?t=1"onclick="x javascript:alert(1)</media:description></item>
+<item><description>At www.blog.example/a, gemini://blog.example/ or xmpp:shed@chat.example?join, not www.blog.example/cu... or me@blog.example</description></item>
+<item><description>Steps:
+    if dry:
+        plane()</description></item>
+<item><atom:content xmlns:atom="http://www.w3.org/2005/Atom" type="html">Called HTML &amp;amp; plain:
+https://blog.example/</atom:content></item>
 </channel></rss>
