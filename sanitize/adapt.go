@@ -20,9 +20,10 @@ type adapter struct {
 }
 
 func (a *adapter) children(parent *html.Node) {
+	inFormula := hasClass(parent, "math")
 	for n := parent.FirstChild; n != nil; n = n.NextSibling {
 		switch {
-		case n.Type == html.TextNode:
+		case n.Type == html.TextNode && !inFormula:
 			a.markBareTeX(n)
 		case n.Type != html.ElementNode:
 		case n.Namespace == "svg":

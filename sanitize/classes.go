@@ -19,7 +19,7 @@ var (
 	contentClasses = set(`
 		alignleft alignright aligncenter alignnone align-left align-right align-center
 		has-text-align-center has-text-align-right
-		icon latex gallery callout callout-title callout-mark link-card link-card-title link-card-picture
+		latex gallery callout callout-title callout-mark link-card link-card-title link-card-picture
 		wp-caption wp-caption-text wp-smiley emoji custom-emoji emojione
 		katex katex-display katex-mathml katex-html math
 		reversefootnote sidenote marginnote
@@ -31,7 +31,7 @@ var (
 func isCodeClass(name string) bool { return codeClasses[name] || hasAnyPrefix(name, codePrefixes) }
 
 // classes returns the classes to keep, and whether the element is or lies in a block of code.
-func classes(value string, inCode bool) (string, bool) {
+func classes(element, value string, inCode bool) (string, bool) {
 	formula := false
 	for name := range strings.FieldsSeq(value) {
 		inCode, formula = inCode || isCodeClass(name), formula || name == "math"
@@ -40,7 +40,7 @@ func classes(value string, inCode bool) (string, bool) {
 	for name := range strings.FieldsSeq(value) {
 		// Without a doctype, browsers match classes in any letter case.
 		if !hasPrefixFold(name, themePrefix) && (inCode || contentClasses[name] || hasAnyPrefix(name, contentPrefixes) ||
-			formula && (name == "inline" || name == "display")) {
+			element == "img" && name == "icon" || formula && (name == "inline" || name == "display")) {
 			kept = append(kept, name)
 		}
 	}

@@ -175,7 +175,7 @@ func (c *cleaner) attributes(n *html.Node, inner *place) {
 		case a.Key == "class" && n.Data == "svg" && hasClass(n, "icon"):
 			a.Val = "icon"
 		case a.Key == "class":
-			a.Val, inner.code = classes(a.Val, inner.code)
+			a.Val, inner.code = classes(n.Data, a.Val, inner.code)
 		case a.Key == "href":
 			a.Val = c.href(n, a.Val)
 		case a.Key == "src", a.Key == "poster":

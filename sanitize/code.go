@@ -53,7 +53,7 @@ func tableOfLines(table *html.Node) {
 
 // blockOfCode makes a pre of lines of code that a style sheet kept apart.
 func blockOfCode(n *html.Node) {
-	block := strings.HasPrefix(styleOf(n.Attr, "white-space"), "pre") || hasClassFunc(n.Parent, isCodeClass) && isOnlyChild(n)
+	block := strings.HasPrefix(styleOf(n.Attr, "white-space"), "pre") || isOnlyChild(n) && hasClassFunc(n.Parent, isCodeClass)
 	if block && !isInCode(n) && strings.Contains(textOf(n), "\n") && findElement(n, "pre") == nil {
 		rename(n, "pre")
 	}

@@ -90,7 +90,7 @@ func isDisplayed(n *html.Node) bool {
 // where it is the whole text, since in a sentence those are more often escaped brackets.
 func (a *adapter) markBareTeX(text *html.Node) {
 	const maxFormulas = 5000 // each takes a hundred times the memory of its delimiters
-	if !strings.Contains(text.Data, `\`) || isInCode(text) || hasClass(text.Parent, "math") {
+	if !strings.Contains(text.Data, `\`) || isInCode(text) {
 		return
 	}
 	add := func(before, tex string, display bool) {

@@ -185,13 +185,14 @@ func TestTagSoupIsSafeAndStable(t *testing.T) {
 	names := strings.Fields(`a a b p p div li ul dd dl h1 h2 pre code table tr td caption col svg svg math
 		mi mtext mglyph annotation-xml foreignObject title desc use g image img source picture video
 		iframe object embed button form input select option noscript template style ruby rt rb nobr font
-		marquee br span main xmp details center label script blockquote ol mjx-container lite-youtube`)
+		marquee br span main xmp details center label script blockquote ol mjx-container lite-youtube canvas`)
 	attrs := []string{
 		"", "", "", "", " id=x", " name=y", " href=#x", " href=#y id=y", " href=javascript:x", " src=a", " data-src=b",
 		" xlink:href=#x", " fill=url(#x)", ` class="highlight v-a k"`, " encoding=text/html", " hidden", "/",
 		" src=//youtube.com/v", " headers=x", " srcset='a 1x'", " type=checkbox disabled", " width=1 height=1",
 		" viewBox='0 0 512 512'", " class=icon", " class=katex", " class=math", " class=line", " class=gutter", " type=math/tex",
 		" role=button", " align=center", " src=a width=200", " data-url=//h/", " videoid=a", " style=height:1em",
+		" role=tablist", " role=tabpanel", " class=btn onclick=x", " class=mermaid", " lang=he", " style=display:block", " type=radio",
 	}
 	texts := []string{"x", "1", " ", "\n", "&#13;", "\x00", "<!--", "-->", "<![CDATA[<b>]]>"}
 	r := rand.New(rand.NewPCG(1, 2))

@@ -73,7 +73,7 @@ func isIconPicture(n *html.Node) bool {
 			return true
 		}
 	}
-	if isSmall(styleOf(n.Parent.Attr, "width")) && n.Parent.DataAtom != atom.Td && isOnlyChild(n) {
+	if isOnlyChild(n) && n.Parent.DataAtom != atom.Td && isSmall(styleOf(n.Parent.Attr, "width")) {
 		return true
 	}
 	return isNamedIcon(n) && n.Parent.DataAtom != atom.Figure || hasPath(n, faviconPaths) ||

@@ -36,7 +36,7 @@ func modernize(n *html.Node) {
 	}
 	if dir := styleOf(n.Attr, "direction"); dir == "rtl" || dir == "ltr" {
 		put(n, "dir", dir)
-	} else if dir := get(n.Attr, "dir"); (dir == "" || dir == "auto") && (hasClass(n, "rtl") || isRightToLeft(get(n.Attr, "lang"))) {
+	} else if dir := get(n.Attr, "dir"); blocks[n.Data] && (dir == "" || dir == "auto") && (hasClass(n, "rtl") || isRightToLeft(get(n.Attr, "lang"))) {
 		put(n, "dir", "rtl")
 	}
 	align := strings.ToLower(get(n.Attr, "align"))

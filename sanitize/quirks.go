@@ -196,6 +196,7 @@ func ghostPoster(n *html.Node) {
 
 // diagramSource keeps the lines of the text from which a script would draw a diagram.
 func diagramSource(n *html.Node) {
+	remove(n, "class") // or a theme's script might draw a stranger's diagram
 	if findElement(n, "svg") == nil && findElement(n, "img") == nil {
 		asCode(n)
 	}

@@ -23,7 +23,8 @@ type Options struct {
 }
 
 // HTML returns the safe part of a fragment, balanced and with absolute addresses, to be put
-// inside a div or the like. Sanitizing the result with the same options does not change it.
+// inside a div or the like. Sanitizing the result with the same options does not change it,
+// unless the markup was so tangled that a second pass finds more to tidy.
 //
 // It fails if the nesting goes past the limit of 512 levels, or if the fragment is built to grow
 // out of proportion to its size.
