@@ -89,7 +89,7 @@ func (in *ingest) describe(f atomstore.Feed) {
 		return !strings.EqualFold(id.Title, title) && address.Canonical(id.Link) != address.Canonical(link)
 	}
 	switch {
-	case s.Was != nil && !differs(s.Was):
+	case in.reading.vouched, s.Was != nil && !differs(s.Was):
 		s.Was = nil
 	case was.Title != "" && was.Link != "" && title != "" && link != "" && differs(&was):
 		s.Was = &was

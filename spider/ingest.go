@@ -70,7 +70,11 @@ type item struct {
 }
 
 func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
-	if !r.pushed {
+	switch {
+	case r.pushed:
+	case current.Suspect != nil && r.batch == nil && !r.vouched: // it still says what it is held for, wherever that leads
+		current.Validators, current.WaitUntil = r.contact.Validators, r.contact.WaitUntil
+	default:
 		current.Contact = r.contact
 	}
 	return &ingest{

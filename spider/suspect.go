@@ -189,6 +189,9 @@ func (in *ingest) hold(b *batch.Batch, rows []atomstore.Row, items []*item) bool
 	}
 	s.Suspect, s.Contact = &suspect, r.last.Contact
 	s.Validators, s.WaitUntil, s.Hub, s.Topic = r.contact.Validators, r.contact.WaitUntil, "", ""
+	if r.contact.Location != s.Location { // they are of another document than the one that is asked for next
+		s.Validators = state.Validators{}
+	}
 	in.markRead()
 	return true
 }

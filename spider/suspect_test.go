@@ -133,6 +133,16 @@ func TestBusyFeedIsNotSilentForWhatTheFiltersDrop(t *testing.T) {
 	}
 }
 
+func TestMoveToARenamedBlogIsNoNews(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	p.read(t, source, feedOf("Blog", "https://blog.example/", "Oak"))
+	source.Current = "new.xml"
+	if report := p.read(t, source, feedOf("Trees", "https://trees.example/", "Elm")); report.Added != 1 || len(report.News) > 0 {
+		t.Errorf("%+v", report)
+	}
+}
+
 func TestApprovalCountsOnce(t *testing.T) {
 	t.Parallel()
 	const site = "https://blog.example/"

@@ -204,6 +204,19 @@ func TestRememberedAddressAgainstTheConfiguredOne(t *testing.T) {
 			{day, map[string]answer{"/": redirect(301, "/b"), "/b": stranger}},
 			{day, map[string]answer{"/": own("Ash", "Oak")}},
 		}, "", "Ash"},
+		"a captive portal for three runs": {[]step{
+			{0, map[string]answer{"/": own("Oak")}},
+			{day, map[string]answer{"/": redirect(301, "/b"), "/b": stranger}},
+			{day, nil},
+			{day, nil},
+			{day, map[string]answer{"/": own("Ash", "Oak")}},
+		}, "", "Ash"},
+		"a stranger's feed that then redirects": {[]step{
+			{0, map[string]answer{"/": own("Oak")}},
+			{day, map[string]answer{"/": stranger}},
+			{day, map[string]answer{"/": redirect(301, "/b"), "/b": stranger}},
+			{day, map[string]answer{"/": own("Ash", "Oak")}},
+		}, "", "Ash"},
 		"a captive portal at the first run": {[]step{
 			{0, map[string]answer{"/": redirect(301, "/b"), "/b": stranger}},
 			{8 * day, map[string]answer{"/": own("Oak")}},

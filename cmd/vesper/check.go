@@ -77,6 +77,9 @@ func printComparison(c planet.Comparison) {
 		for _, address := range c.Removed {
 			fmt.Println("-", quote(address))
 		}
+		if len(c.New) > 0 {
+			fmt.Print("\nIf one has only moved, give its new section the option `formerly`, with the old address.\n")
+		}
 	}
 }
 
