@@ -34,7 +34,24 @@ const (
 	maxLinks      = 200
 	maxPeople     = 200
 	maxCategories = 100
+	// maxListText is the text of each list, in bytes. Some of it is in the index, and so in memory.
+	maxListText = 32 << 10
 )
+
+// room is what is left of maxListText.
+type room int
+
+// take reports whether the texts fit, and if so counts them.
+func (r *room) take(texts ...string) bool {
+	left := *r
+	for _, text := range texts {
+		left -= room(len(text))
+	}
+	if left >= 0 {
+		*r = left
+	}
+	return left >= 0
+}
 
 // Entry sanitizes e in place; slices that it may share with other entries are not written to.
 // Its ID and Source.Address must be set: they make the ids in its HTML unique on a page.
@@ -114,10 +131,11 @@ func text(html, lang string) atomstore.Text {
 }
 
 func links(in []atomstore.Link) (out []atomstore.Link) {
+	left := room(maxListText)
 	for _, l := range in[:min(len(in), maxLinks)] {
 		l.Rel, l.Href = cmp.Or(Line(l.Rel), "alternate"), sanitize.URL(l.Href, "")
 		l.Type, l.Title, l.Length = mediaType(l.Type), Line(l.Title), max(l.Length, 0)
-		if l.Href != "" && !slices.Contains(out, l) {
+		if l.Href != "" && !slices.Contains(out, l) && left.take(l.Rel, l.Href, l.Type, l.Title) {
 			out = append(out, l)
 		}
 	}
@@ -125,6 +143,7 @@ func links(in []atomstore.Link) (out []atomstore.Link) {
 }
 
 func people(in []atomstore.Person) (out []atomstore.Person) {
+	left := room(maxListText)
 	for _, p := range in[:min(len(in), maxPeople)] {
 		p = atomstore.Person{Name: Line(p.Name), Email: Line(p.Email), URI: sanitize.URL(p.URI, "")}
 		// An address is published as a link, and an e-mail address must not be.
@@ -134,7 +153,7 @@ func people(in []atomstore.Person) (out []atomstore.Person) {
 		if !strings.Contains(p.Email, "@") {
 			p.Email = ""
 		}
-		if p != (atomstore.Person{}) && !slices.Contains(out, p) {
+		if p != (atomstore.Person{}) && !slices.Contains(out, p) && left.take(p.Name, p.Email, p.URI) {
 			out = append(out, p)
 		}
 	}
@@ -142,9 +161,10 @@ func people(in []atomstore.Person) (out []atomstore.Person) {
 }
 
 func categories(in []atomstore.Category) (out []atomstore.Category) {
+	left := room(maxListText)
 	for _, c := range in[:min(len(in), maxCategories)] {
 		c = atomstore.Category{Term: Line(cmp.Or(c.Term, c.Label)), Scheme: Line(c.Scheme), Label: Line(c.Label)}
-		if c.Term != "" && !slices.Contains(out, c) {
+		if c.Term != "" && !slices.Contains(out, c) && left.take(c.Term, c.Scheme, c.Label) {
 			out = append(out, c)
 		}
 	}

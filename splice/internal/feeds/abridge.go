@@ -14,7 +14,7 @@ const (
 	abridgedCategories = 20
 )
 
-// Abridge leaves of an entry from Public what is needed to recognize it and find the whole.
+// Abridge leaves of a copy of an entry what is needed to recognize it and find the whole.
 func Abridge(e *atomstore.Entry) {
 	start := cmp.Or(e.Summary, e.Content)
 	// Only the text is kept, since a picture's data or a drawing can be as large as the post.

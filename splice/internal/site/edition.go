@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
@@ -19,7 +18,7 @@ import (
 // main edition has no folder. It narrows only the planet's front, since the archives, sources and
 // tags there must keep their addresses, and are the only place for a post that is in no edition.
 func planEditions(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) []*Site {
-	entries := new(sync.Map)
+	entries := new(entryCache)
 	plan := func(e edition.Edition) *Site {
 		s := &Site{edition: e.Name, options: o, theme: t, now: now.In(o.Zone), byPath: map[string]*Route{}, entries: entries}
 		s.front = c.Edition(e.Name)

@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -30,6 +31,10 @@ func (s *Site) addFeeds() {
 
 // feed returns the feed at a path.
 func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
+	return s.feedOf(path, s.entriesOnPage(items))
+}
+
+func (s *Site) feedOf(path string, entries iter.Seq2[*catalog.Item, *atomstore.Entry]) *feeds.Feed {
 	o := &s.options
 	f := &feeds.Feed{Link: s.URL(""), Self: s.URL(path), Title: o.Name, Subtitle: o.Description, Owner: o.OwnerName}
 	// A reader who trusts a hub that is never pinged gets no news, and without Self there is no topic.
@@ -47,9 +52,8 @@ func (s *Site) feed(path string, items []*catalog.Item) *feeds.Feed {
 		entry *atomstore.Entry
 	}
 	holders := map[string]holder{}
-	for _, it := range items {
-		stored := s.entry(it)
-		if stored == nil || it.Marks.Has(atomstore.Stub) {
+	for it, stored := range entries {
+		if it.Marks.Has(atomstore.Stub) {
 			continue
 		}
 		e := s.Public(it, stored)

@@ -10,7 +10,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -37,15 +36,6 @@ func pagePath(it *catalog.Item) string {
 		return ""
 	}
 	return "posts/" + it.Name() + ".html"
-}
-
-// entry reads an item once for all the pages and feeds that show it. It is nil if it cannot be read.
-func (s *Site) entry(it *catalog.Item) *atomstore.Entry {
-	read, ok := s.entries.Load(it.Row)
-	if !ok {
-		read, _ = s.entries.LoadOrStore(it.Row, sync.OnceValue(func() *atomstore.Entry { return s.catalog.ReadPublic(it) }))
-	}
-	return read.(func() *atomstore.Entry)()
 }
 
 // date returns an item's place on the planet's clock.

@@ -98,11 +98,7 @@ func pageAfter(archive []list, posts []*catalog.Item) *listPage {
 
 func (r *rendering) days(items []*catalog.Item) []view.Day {
 	var days []view.Day
-	for _, it := range items {
-		e := r.entry(it)
-		if e == nil {
-			continue
-		}
+	for it, e := range r.entriesOnPage(items) {
 		post := r.withCopies(it, r.post(it, e))
 		date := post.Date
 		if !date.IsZero() {

@@ -78,7 +78,7 @@ type Site struct {
 	calendar *calendar   // nil without events
 	pictures *pictureSet // the planet's; nil in an edition, and without copy_images
 	facts    [factCount]func() digest.Sum
-	entries  *sync.Map // *atomstore.Row to its entry, for those that several routes read
+	entries  *entryCache
 }
 
 // A Route is one file of the site.

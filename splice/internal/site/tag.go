@@ -166,13 +166,8 @@ func (s *Site) addTagPages() {
 
 		newest := t.items[:min(len(t.items), tagFeedEntries)]
 		s.add(t.feed(), s.sum(newest).Add(uint64(name)), func(*rendering) ([]byte, error) {
-			f := s.feed(t.feed(), newest)
+			f := s.feedOf(t.feed(), s.entriesOfTag(newest))
 			f.Title, f.Link, f.Hub = f.Title+": "+t.name, s.URL(t.page()), ""
-			for _, e := range f.Entries {
-				if (len(e.Title.HTML)+len(e.Summary.HTML)+len(e.Content.HTML))*len(e.Categories) > maxTaggedBytes {
-					feeds.Abridge(e)
-				}
-			}
 			return feeds.Atom(f), nil
 		})
 	}

@@ -127,9 +127,8 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 		Path: r.path, Folder: r.URL(""), Sources: r.sources, Now: r.Now, Publish: publicMessage,
 	}
 	ids := map[string]bool{}
-	for _, it := range items {
-		stored := r.entry(it)
-		if stored == nil || it.Marks.Has(atomstore.Stub) {
+	for it, stored := range r.entriesOnPage(items) {
+		if it.Marks.Has(atomstore.Stub) {
 			continue
 		}
 		e := *stored
