@@ -11,8 +11,10 @@ import (
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
-// TestSharing runs each story on each server. They take turns, since some restart it.
+// TestSharing runs each story on each server. They take turns, since they share the publisher's
+// account, and the last restarts the server.
 func TestSharing(t *testing.T) {
+	t.Parallel()
 	binary := testenv.Binary(t)
 	xmpptest.Each(t, func(t *testing.T, s *xmpptest.Server) {
 		for _, story := range []struct {
@@ -53,14 +55,22 @@ func fromCron(t *testing.T, w world) {
 	sub.runShows("edited")
 
 	// With the server down, an unchanged planet has nothing to send, and an edit has to wait.
-	w.Stop()
+	down, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	defer down.Close()
+	go func() {
+		for c, err := down.Accept(); err == nil; c, err = down.Accept() {
+			c.Close()
+		}
+	}()
+	pub.account.Server, sub.account.Server = down.Addr().String(), down.Addr().String()
 	pub.run()
 	pub.post("a", "waited")
-	contains(t, pub.exits(3, "--strict"), "publishing over XMPP", "refused")
+	contains(t, pub.exits(3, "--strict"), "publishing over XMPP", "XMPP server "+down.Addr().String())
 	pub.shows("waited")
-	contains(t, sub.exits(3, "--strict"), "refused")
+	contains(t, sub.exits(3, "--strict"), "XMPP server "+down.Addr().String())
 	sub.shows("edited")
-	w.Restart(t)
+	pub.account.Server, sub.account.Server = w.Addr, w.Addr
 	pub.run()
 	sub.runShows("waited")
 

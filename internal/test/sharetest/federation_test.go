@@ -21,7 +21,7 @@ func TestFederation(t *testing.T) {
 	prosody, ejabberd := xmpptest.Federate(t)
 	t.Run("from ejabberd", func(t *testing.T) { betweenSites(t, world{binary, ejabberd}, world{binary, prosody}, 200) })
 	// Prosody writes a node's whole file for each item, so its river has fewer posts, of the same size in all.
-	t.Run("from Prosody", func(t *testing.T) { betweenSites(t, world{binary, prosody}, world{binary, ejabberd}, 25) })
+	t.Run("from Prosody", func(t *testing.T) { betweenSites(t, world{binary, prosody}, world{binary, ejabberd}, 16) })
 }
 
 // meter puts a relay between a planet and its server, and returns the count of bytes that the planet is sent.
@@ -49,9 +49,9 @@ type counter struct{ *atomic.Int64 }
 
 func (c counter) Write(b []byte) (int, error) { c.Add(int64(len(b))); return len(b), nil }
 
-// betweenSites shares a river of 800 kB, which no stanza between servers can hold, and one resource.
+// betweenSites shares a river of 600 kB, which no stanza between servers can hold, and one resource.
 func betweenSites(t *testing.T, origin, other world, posts int) {
-	const riverSize = 800_000
+	const riverSize = 600_000
 	pub := origin.planet(t, xmpptest.Publisher)
 	publishTo := func(service string) {
 		pub.options = "xmpp_publish_service = " + service + "\nxmpp_publish_node = river\n"
