@@ -74,14 +74,14 @@ func (m *Memo) retracted(now []item, capacity int) []item {
 	}
 	added := len(now) + len(missing) - len(m.Items)
 	grew := m.Grew || len(m.Items) > m.Most
-	switch overflow := len(m.Items) + added - cmp.Or(capacity, m.Most); {
+	switch overflow := len(m.Items) + m.Retractions + added - cmp.Or(capacity, m.Most); {
 	case capacity > 0:
 		doubtful = min(doubtful, max(0, overflow))
 	case added == 0 && !grew:
 		doubtful = 0 // nothing needed room
 	case m.mayBeFull():
 		// It may also have had items that came and went unseen, so it gets the benefit of the doubt.
-	case len(now) < m.Most && doubtful == len(missing) && added < len(now) && !grew:
+	case len(now)+m.Retractions < m.Most && doubtful == len(missing) && added < len(now):
 		doubtful = 0 // it has shrunk, and only from its old end
 	default:
 		doubtful = min(doubtful, max(0, overflow))

@@ -39,6 +39,8 @@ type Memo struct {
 	Full bool `json:"full,omitempty"`
 	// Grew says that an event has brought a new item since the last list.
 	Grew bool `json:"grew,omitempty"`
+	// Retractions counts those that events have told of since then. Each item may first have pushed another out.
+	Retractions int `json:"retractions,omitempty"`
 	// Stored says that the node's events wait on the server while the account is offline.
 	Stored bool `json:"stored,omitempty"`
 	// Read is a time at which every item was read. It is zero after a failure.

@@ -83,6 +83,15 @@ var eitherWay = []story{
 		}
 		f.has("d e f g h i j k l")
 	}},
+	{"a full node makes room, and then has a retraction", func(o owner, f *follower, start func()) {
+		o.create("max_items=5", "notification_type=normal").posts("a b c d e")
+		start()
+		f.has("a b c d e")
+		o.posts("f")
+		time.Sleep(2 * evictionGap)
+		o.retract("c")
+		f.has("a b d e f")
+	}},
 	{"deleted node", func(o owner, f *follower, start func()) {
 		o.create().posts("a")
 		start()

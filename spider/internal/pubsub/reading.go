@@ -170,6 +170,7 @@ func (r *reading) event(ev xmpp.Event) {
 				m.Full = true
 			} else {
 				r.withdraw(m.Items[at].Entry)
+				m.Retractions++
 			}
 			m.Items = slices.Delete(m.Items, at, at+1)
 		}
@@ -215,7 +216,7 @@ func (r *reading) list(items []xmpp.Item, whole bool) {
 		for _, it := range m.retracted(now, r.capacity) {
 			r.withdraw(it.Entry)
 		}
-		m.Grew = false
+		m.Grew, m.Retractions = false, 0
 	}
 	m.Items = now[max(0, len(now)-maxItems):]
 }

@@ -60,6 +60,35 @@ func TestRetractedOrAgedOut(t *testing.T) {
 	}
 }
 
+// An event tells of a new item, and not always of the one that made room for it.
+func TestRetractedOrAgedOutAfterEvents(t *testing.T) {
+	for _, c := range []struct {
+		name, events, list string
+		capacity           int
+		deleted            string
+	}{
+		{"one made room, and another was retracted", "+f -c", "b d e f", 5, "c"},
+		{"that, on a node of unknown size", "+f -c", "b d e f", 0, "c"},
+		{"the oldest went unannounced from a node with room", "+f -c", "b d e f", 9, "a c"},
+		{"it has shrunk, and the last item comes at login", "+f", "d e f", 0, "a b c"},
+	} {
+		r := following("a b c d e")
+		for event := range strings.FieldsSeq(c.events) {
+			if id, added := strings.CutPrefix(event, "+"); added {
+				r.event(xmpp.Event{Items: listing(id)})
+			} else {
+				r.event(xmpp.Event{Retracted: []string{event[1:]}})
+			}
+		}
+		r.capacity = c.capacity
+		r.list(listing(c.list), true)
+		b, _, _ := r.result()
+		if got := strings.ReplaceAll(strings.Join(slices.Sorted(slices.Values(b.Deleted)), " "), "urn:post:", ""); got != c.deleted {
+			t.Errorf("%s: deleted %q, want %q", c.name, got, c.deleted)
+		}
+	}
+}
+
 func following(list string) *reading {
 	r := newReading(nil, here, Memo{Address: here.String()}, Options{})
 	r.list(listing(list), true)
