@@ -43,10 +43,19 @@ func (a *app) erase(ctx context.Context, name string, dryRun bool) error {
 			return fmt.Errorf("it is erased from the store, but the site may still show it: %w", err)
 		}
 	}
-	if x.Source != "" {
+	switch {
+	case x.Source != "":
 		a.done("%s: the source %s, with %s", verb, x.Source, count(len(x.Posts), "post", "posts"))
-	} else {
+	case len(x.Posts) == 0:
+		a.done("nothing to erase: that post has been erased before")
+	default:
 		a.printPosts(verb, x.Posts)
+	}
+	if x.List != "" {
+		a.done("the reading list %s still names it, so a line of hashes in the hide list keeps it out", x.List)
+	}
+	for _, post := range x.Copies {
+		a.say(fmt.Sprintf("%q stays, since %s carries it too\nhint: to erase that copy, run vesper erase %s", post.Title, post.Source, post.Page()))
 	}
 	return nil
 }

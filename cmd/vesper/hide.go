@@ -86,7 +86,7 @@ func (a *app) rebuild(ctx context.Context, gone []planet.TakenDown) error {
 		if _, err := os.Stat(p.Config.Planet.OutputDir); errors.Is(err, os.ErrNotExist) {
 			return nil
 		}
-		report, err := p.Run(ctx, planet.Steps{Splice: true, Publish: true, Pass: spider.Pass{Force: true}})
+		report, err := p.Run(ctx, planet.Steps{Splice: true, Debug: p.HasDebugFile(), Publish: true, Pass: spider.Pass{Force: true}})
 		if a.tell(report); err != nil {
 			return err
 		}

@@ -1,7 +1,6 @@
 package planet
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,14 +13,24 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/store/trace"
-	"github.com/vesper-planet/vesper/spider"
+)
+
+// What became of a post, after the words "it was".
+const (
+	erasedAlone      = "erased"
+	erasedWithSource = "erased with its source"
 )
 
 // An Erasure is what erasing takes: one post with its copies, or one source with its posts.
 type Erasure struct {
 	// Source is the address of a source that goes whole, and otherwise "".
 	Source string
-	Posts  []TakenDown
+	// Posts is empty if the post has been erased before.
+	Posts []TakenDown
+	// Copies are those of a source's posts that other sources carry too, and which stay.
+	Copies []TakenDown
+	// List is a reading list that still names the source.
+	List string
 
 	marks      trace.Erased
 	keys       map[atomstore.SourceKey]string // the source's, with their addresses
@@ -54,46 +63,12 @@ func (p *Planet) PlanErase(ctx context.Context, name string) (*Erasure, error) {
 	if x, err := p.planEraseSource(c, all, name, true); x != nil || err != nil {
 		return x, err
 	}
+	fates, err := trace.Fates(p.Store, name, typedLink(name))
+	if reason := fates[trace.NoSource]; err != nil || reason == erasedAlone || reason == erasedWithSource {
+		return &Erasure{}, err
+	}
 	return nil, fmt.Errorf("the store in %s has no post or source with the address or id %s\nhint: vesper why says what became of a post, and vesper hide keeps out one that may come",
 		p.Config.Planet.CacheDirectory, address.Public(name))
-}
-
-// planEraseSource returns nil if name is no source's.
-func (p *Planet) planEraseSource(c *catalog.Catalog, all []sighting, name string, bySite bool) (*Erasure, error) {
-	sources, err := p.Sources()
-	if err != nil {
-		return nil, err
-	}
-	stored, err := storedSources(p.Store)
-	if err != nil {
-		return nil, err
-	}
-	x := &Erasure{keys: map[atomstore.SourceKey]string{}}
-	if s := cmp.Or(findSource(c, name, bySite), findSource(c, withScheme(name), bySite)); s != nil {
-		if x.configured = byKey(sources)[s.Key]; x.configured.List != "" {
-			return nil, fmt.Errorf("%s comes from the reading list %s, and would return\nhint: take it out there, run vesper, and erase it then", s.Address, x.configured.List)
-		}
-		x.Source = x.configured.Section
-		for _, a := range append(x.configured.Addresses(), s.Address) {
-			x.keys[atomstore.KeyOfSource(a)] = a
-		}
-	} else {
-		typed, configured := []string{address.Canonical(address.Public(name)), address.Canonical(address.Public(withScheme(name)))}, byKey(sources)
-		for key, a := range stored {
-			if configured[key] == nil && (a != "" && slices.Contains(typed, address.Canonical(a)) || string(key) == name || key == atomstore.KeyOfSource(name)) {
-				x.Source, x.keys[key] = max(x.Source, cmp.Or(a, name)), a
-			}
-		}
-	}
-	if len(x.keys) == 0 {
-		return nil, nil
-	}
-	for _, s := range all {
-		if _, ok := x.keys[s.Source]; ok && s.reason == "" {
-			x.Posts = append(x.Posts, s.takenDown())
-		}
-	}
-	return x, nil
 }
 
 func (s *sighting) takenDown() TakenDown {
@@ -172,7 +147,7 @@ func onePost(found []sighting, originals map[string]*catalog.Item, homes map[ato
 	}) {
 		hints := ""
 		for _, s := range leads[:min(len(leads), 20)] {
-			hints += fmt.Sprintf("\nhint: vesper erase posts/%s.html takes %q from %s", s.name(), s.Title, s.address)
+			hints += fmt.Sprintf("\nhint: vesper erase %s takes %q from %s", s.takenDown().Page(), s.Title, s.address)
 		}
 		return nil, fmt.Errorf("that names %d posts, so nothing is erased%s", len(leads), hints)
 	}
@@ -194,51 +169,18 @@ func (p *Planet) Erase(ctx context.Context, name string) (_ *Erasure, err error)
 	if err != nil {
 		return nil, err
 	}
+	// The config comes first: with its marks, any later run finishes the work on a post.
+	if len(x.marks) > 0 {
+		if err := config.Hide(p.options.Configs[0], x.marks.Line()); err != nil {
+			return nil, err
+		}
+	}
 	if x.Source != "" {
 		return x, p.eraseSource(ctx, w, x)
 	}
-	// The config comes first: with its marks, any later run finishes the work.
-	if err := config.Hide(p.options.Configs[0], x.marks.Line()); err != nil {
-		return nil, err
-	}
-	erased, err := trace.ReadErased(w.Store)
+	stored, err := trace.ReadErased(w.Store)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
-	return x, purge(w, erased.With(p.erasedInConfig()).With(x.marks))
-}
-
-func (p *Planet) eraseSource(ctx context.Context, w *atomstore.Writer, x *Erasure) error {
-	if x.configured != nil {
-		if err := config.RemoveSource(p.options.Configs, x.configured.Section); err != nil {
-			return err
-		}
-	}
-	if p.xmpp != nil { // a run that polls nothing unsubscribes from what has left
-		sources, err := p.Sources()
-		if err != nil {
-			return err
-		}
-		rest := slices.DeleteFunc(p.spiderSources(sources), func(s spider.Source) bool { return x.keys[atomstore.KeyOfSource(s.Address)] != "" })
-		if _, err := p.spider.Run(ctx, w, rest, spider.Pass{Only: func(string) bool { return false }}); err != nil {
-			return err
-		}
-	}
-	all, err := newStoreEdit(w)
-	if err != nil {
-		return err
-	}
-	for key, address := range x.keys {
-		s, err := all.source(key, address)
-		if err == nil {
-			err = s.forget("erased with its source")
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := discardDamaged(w.Store, all.stateChange(), func(name string) bool { return name == state.SourcesFile+".bad" }); err != nil {
-		return err
-	}
-	return all.commit()
+	return x, purge(w, stored.With(p.erasedInConfig()).With(x.marks))
 }

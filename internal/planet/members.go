@@ -30,7 +30,9 @@ func (p *Planet) settleKey(s *config.Source) {
 }
 
 // knows reports whether a source has been read into the store.
-func (p *Planet) knows(key atomstore.SourceKey) bool { return p.Store.Has(key) || hasLedger(p.Store, key) }
+func (p *Planet) knows(key atomstore.SourceKey) bool {
+	return p.Store.Has(key) || hasLedger(p.Store, key)
+}
 
 // isRetired reports whether a source is no longer fetched.
 func (p *Planet) isRetired(s config.Source) bool {

@@ -13,11 +13,12 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/trace"
 )
 
-func (p *Planet) erasedInConfig() (marks []trace.Mark) {
+func (p *Planet) erasedInConfig() trace.Erased {
+	var marks []trace.Mark
 	for _, line := range p.Config.Planet.Hide {
 		marks = append(marks, trace.ParseLine(line)...)
 	}
-	return marks
+	return trace.Erased(nil).With(marks)
 }
 
 // applyErasures purges the store if the config or the state has marks that it has not been cleared
@@ -79,7 +80,7 @@ func (s *sourceEdit) purge(erased trace.Erased) error {
 			return false
 		}
 		keys[post.Key] = true
-		s.all.nameless.Add("erased", post.Key, post.Link)
+		s.all.nameless.Add(erasedAlone, post.Key, post.Link)
 		return true
 	}
 	if err := s.purgeEntries(isErased); err != nil {

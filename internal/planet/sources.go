@@ -17,13 +17,14 @@ import (
 const maxListDepth = 4
 
 // Sources returns the config's sources, and then the members of its reading lists as spider last
-// read them. A section in the config wins over a list's line for the same address.
+// read them. A section in the config wins over a list's line for the same address, and a member
+// that has been erased is left out.
 func (p *Planet) Sources() ([]config.Source, error) {
 	sources := p.Config.Sources
 	if !slices.ContainsFunc(sources, func(s config.Source) bool { return s.Kind.IsList() }) {
 		return sources, nil
 	}
-	sources = slices.Clone(sources)
+	sources, erased := slices.Clone(sources), p.erasedInConfig()
 	depth := make(map[string]int, len(sources))
 	for _, s := range sources {
 		for _, address := range s.Addresses() {
@@ -44,7 +45,7 @@ func (p *Planet) Sources() ([]config.Source, error) {
 			switch {
 			case err != nil:
 				p.warnings.add(config.Problem{Pos: list.Pos, Message: err.Error()})
-			case slices.ContainsFunc(member.Addresses(), func(a string) bool { return depth[a] != 0 }):
+			case slices.ContainsFunc(member.Addresses(), func(a string) bool { return depth[a] != 0 || erased.HasSource(a) }):
 			case member.Kind.IsList() && depth[list.Address] >= maxListDepth:
 				p.warnings.add(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
 					"%s lists %s: past the limit of %d lists within each other", list.Address, member.Address, maxListDepth)})

@@ -28,6 +28,9 @@ func takenDown(it *catalog.Item) TakenDown {
 	return TakenDown{Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, name: it.Name()}
 }
 
+// Page returns a name for the post that no other has, and that the commands take.
+func (t TakenDown) Page() string { return "posts/" + t.name + ".html" }
+
 // isIn reports whether a file's text shows the post. A link alone may be the operator's own
 // mention of it, and counts only in a page that Vesper wrote.
 func (t TakenDown) isIn(path, text string) bool {

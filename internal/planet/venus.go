@@ -1,7 +1,9 @@
 package planet
 
 import (
+	"bytes"
 	"context"
+	"os"
 	"slices"
 
 	"github.com/vesper-planet/vesper/internal/store/disk"
@@ -35,5 +37,13 @@ func (p *Planet) writeDebug(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return disk.Replace("debug.atom", doc)
+	return disk.Replace(debugFile, doc)
+}
+
+const debugFile = "debug.atom"
+
+// HasDebugFile reports whether the working folder has the document that Steps.Debug writes.
+func (p *Planet) HasDebugFile() bool {
+	data, _ := os.ReadFile(debugFile) // one that cannot be read is not ours
+	return bytes.Contains(data, []byte("<planet:source"))
 }

@@ -44,11 +44,17 @@ func (e Erased) With(marks []Mark) Erased {
 }
 
 // Has reports whether a post has been erased.
-func (e Erased) Has(p Post) bool {
-	return len(e) > 0 && slices.ContainsFunc(p.Marks(), func(m Mark) bool {
-		_, found := slices.BinarySearch(e, m)
-		return found
-	})
+func (e Erased) Has(p Post) bool { return len(e) > 0 && slices.ContainsFunc(p.Marks(), e.has) }
+
+// HasSource reports whether the source at an address has been erased while a reading list named it.
+func (e Erased) HasSource(at string) bool { return len(e) > 0 && e.has(SourceMark(at)) }
+
+// SourceMark returns the mark of the source at an address.
+func SourceMark(at string) Mark { return mark("source", address.Canonical(at)) }
+
+func (e Erased) has(m Mark) bool {
+	_, found := slices.BinarySearch(e, m)
+	return found
 }
 
 // linePrefix starts a line of a config's hide list that holds marks.

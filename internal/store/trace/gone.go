@@ -44,10 +44,7 @@ func (g Gone) Save(store *atomstore.Store, change *atomstore.Change, source atom
 	for _, reason := range slices.Sorted(maps.Keys(g)) {
 		added := Erased(nil).With(g[reason])
 		for other, marks := range all {
-			all[other] = slices.DeleteFunc(marks, func(m Mark) bool {
-				_, found := slices.BinarySearch(added, m)
-				return found
-			})
+			all[other] = slices.DeleteFunc(marks, added.has)
 		}
 		all[reason] = added.With(all[reason])
 	}
