@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/pictures"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/splice/internal/display"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -102,10 +103,11 @@ func (r *rendering) withCopies(it *catalog.Item, post *view.Post) *view.Post {
 	return post
 }
 
-// putCopies does so for an entry that a Venus template gets.
-func (r *rendering) putCopies(it *catalog.Item, e *atomstore.Entry) {
-	if copyOf := r.copyFinder(it); copyOf != nil {
-		for _, text := range []*atomstore.Text{&e.Content, &e.Summary, &e.Excerpt} {
+// forVenusPage prepares an entry for a Venus template that writes a page, as a theme's post is.
+func (r *rendering) forVenusPage(it *catalog.Item, e *atomstore.Entry) {
+	copyOf := r.copyFinder(it)
+	for _, text := range []*atomstore.Text{&e.Content, &e.Summary, &e.Excerpt} {
+		if text.HTML = display.Body(text.HTML); copyOf != nil {
 			text.HTML = pictures.Replace(text.HTML, copyOf)
 		}
 	}

@@ -133,7 +133,7 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 		}
 		e := *stored
 		if isPage(r.path) {
-			r.putCopies(it, &e)
+			r.forVenusPage(it, &e)
 		}
 		if ids[e.ID] { // readers would show only one of the two
 			e.ID = feeds.ScopedID(it.Source.Key, e.ID)

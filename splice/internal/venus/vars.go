@@ -13,7 +13,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/sanitize"
-	"github.com/vesper-planet/vesper/splice/internal/display"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 )
@@ -30,10 +29,6 @@ type scope struct {
 func (s scope) text(name, value string) { s.Vars[name] = htmltmpl.Text(value) }
 
 func (s scope) html(name string, t atomstore.Text) { s.Vars[name] = htmltmpl.HTML(t.HTML) }
-
-func (s scope) body(name string, t atomstore.Text) {
-	s.Vars[name] = htmltmpl.HTML(display.Body(t.HTML))
-}
 
 func (s scope) title(t atomstore.Text) {
 	s.html("title", t)
@@ -145,11 +140,11 @@ func itemOf(p Post, format func(time.Time) string) scope {
 	s.text("guid_isPermaLink", strconv.FormatBool(p.ID == p.Link()))
 	s.title(p.Title)
 	s.text("title_language", p.Title.Lang)
-	s.body("content", p.Body())
+	s.html("content", p.Body())
 	s.text("content_language", p.Body().Lang)
-	s.body("summary", p.Summary)
+	s.html("summary", p.Summary)
 	s.text("summary_language", p.Summary.Lang)
-	s.body("excerpt", p.Excerpt)
+	s.html("excerpt", p.Excerpt)
 	s.html("rights", p.Rights)
 	s.author(first(p.Authors))
 	s.text("creator", first(p.Authors).Name)
