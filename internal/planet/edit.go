@@ -110,17 +110,6 @@ func (s *sourceEdit) forget(reason string) error {
 		discardDamaged(store, s.Change, func(name string) bool { return strings.HasPrefix(name, string(s.key)) }))
 }
 
-// discardDamaged stages the removal of some of the files that repairs have set aside.
-func discardDamaged(store *atomstore.Store, change *atomstore.Change, chosen func(name string) bool) error {
-	names, err := state.Folder(store, "damaged")
-	for _, name := range names {
-		if chosen(name) {
-			err = errors.Join(err, change.SetState("damaged/"+name, nil))
-		}
-	}
-	return err
-}
-
 // stateChange returns a change to the state alone, which is part of the commit.
 func (e *storeEdit) stateChange() *atomstore.Change {
 	change := e.w.Change("")

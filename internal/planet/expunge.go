@@ -17,6 +17,16 @@ func (p *Planet) expungeStep(w *atomstore.Writer, steps Steps, report *Report, w
 	if err != nil {
 		return err
 	}
+	// An entry that cannot be read cannot go to the bin, and must not keep the site from being built.
+	if slices.ContainsFunc(plan, func(x Expunged) bool { faults, _ := w.Verify(x.key); return len(faults) > 0 }) {
+		news, err := mend(w, true)
+		if report.News = append(report.News, news...); err != nil {
+			return err
+		}
+		if plan, caveat, err = p.planExpunge(w); err != nil {
+			return err
+		}
+	}
 	if warnings["expunge"] = nil; caveat != "" {
 		warnings["expunge"], report.ExpungeCaveat = []string{caveat}, caveat
 	}

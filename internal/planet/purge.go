@@ -106,9 +106,8 @@ func (s *sourceEdit) purge(erased trace.Erased) error {
 		s.all.statesChanged = true
 	}
 	return errors.Join(discardDamaged(s.all.w.Store, s.Change, func(name string) bool {
-		var key atomstore.EntryKey
-		digits, ours := strings.CutPrefix(strings.TrimSuffix(name, ".atom.bad"), string(s.key)+"-")
-		return ours && key.UnmarshalText([]byte(digits)) == nil && isErased(trace.Post{Key: key})
+		key, ok := keyOfDamaged(s.key, name)
+		return ok && isErased(trace.Post{Key: key})
 	}), arrival.Forget(s.all.w.Store, s.Change, s.key, keys), s.save())
 }
 

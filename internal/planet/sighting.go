@@ -22,7 +22,7 @@ type sighting struct {
 
 	row    *atomstore.Row
 	binned *bin.Item
-	// reason says why a ledger's post is not stored. It completes the words "it was".
+	// reason says why a post is not stored. It completes the words "it was".
 	reason string
 }
 
@@ -117,7 +117,11 @@ func sightingsIn(store *atomstore.Store, source atomstore.SourceKey, address str
 		}
 		add(sighting{Post: trace.Post{Key: key, Link: stone.Link, Title: stone.Title}, reason: reason})
 	}
-	return all, nil
+	damaged, err := damagedSightings(store, source)
+	for _, s := range damaged {
+		add(s)
+	}
+	return all, err
 }
 
 func postInBin(source atomstore.SourceKey, key atomstore.EntryKey, item bin.Item) trace.Post {

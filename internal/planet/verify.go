@@ -135,7 +135,7 @@ func (v *verifier) checkState(name string) error {
 	if v.faults = append(v.faults, damage); !v.repair {
 		return nil
 	}
-	if err := v.state.SetState("damaged/"+name+".bad", append([]byte{}, data...)); err != nil {
+	if err := v.state.SetState(damagedFolder+"/"+name+".bad", append([]byte{}, data...)); err != nil {
 		return err
 	}
 	if name == copies.RecordFile { // the lines that can be read are all that leads to their copies
@@ -194,7 +194,10 @@ func (v *verifier) checkSource(key atomstore.SourceKey, address string) error {
 			return err
 		}
 	}
-	return change.Repair()
+	if err := change.Repair(); err != nil {
+		return err
+	}
+	return noteLost(v.w, change, key, faults)
 }
 
 func lostEntries(ledger *state.Ledger, rows []atomstore.Row) (lost int) {

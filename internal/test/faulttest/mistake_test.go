@@ -286,3 +286,38 @@ func TestWrongClockLeavesTheBinAlone(t *testing.T) {
 		a.wantWhole()
 	}
 }
+
+// A post that has left its feed cannot be fetched again, but it has been seen, and can be erased.
+func TestSpoiltPostsAreRemembered(t *testing.T) {
+	a := newArchive(t)
+	files := readTree(t, ".")
+	spoilt, deleted := files.entries().holding("Post 110."), files.entries().holding("Post 111.")
+	files[spoilt] = "<<<<<<< HEAD\n" + files[spoilt] + "=======\n" + halve("", files[spoilt])
+	files.without(deleted).restore(t)
+	a.now = a.now.Add(7 * day)
+	a.run(both)
+	if news := a.run(both); news != "" {
+		t.Errorf("the next run says %q", news)
+	}
+	for id, want := range map[int]string{110: "was damaged, and is set aside", 111: "was lost"} {
+		answers, err := open(t, a.now).Why(t.Context(), post{id: id}.link())
+		if check(t, err); len(answers) != 1 || !strings.Contains(answers[0], want) {
+			t.Errorf("why says %q, want %q", answers, want)
+		}
+	}
+	_, err := open(t, a.now).Erase(t.Context(), post{id: 110}.link())
+	if check(t, err); readTree(t, ".").holding("Post 110.") != "" {
+		t.Error("the erased post is still there")
+	}
+}
+
+func TestExpungeGetsPastADamagedEntry(t *testing.T) {
+	a := newArchive(t)
+	files := readTree(t, ".")
+	files.edit(t, files.entries().holding("Post 111."), halve).restore(t)
+	a.configure("cache_keep_entries = 1")
+	if news := a.run(withExpunge); !strings.Contains(news, "state/damaged") {
+		t.Errorf("the news is %q", news)
+	}
+	a.wantStored(18)
+}
