@@ -12,7 +12,6 @@ require (
 	github.com/gofrs/flock v0.13.2
 	github.com/goodsign/monday v1.0.2
 	github.com/google/go-cmp v0.7.0
-	github.com/klauspost/compress v1.20.5
 	github.com/lestrrat-go/strftime v1.2.1
 	github.com/lucasb-eyer/go-colorful v1.4.1
 	github.com/microcosm-cc/bluemonday v1.0.27

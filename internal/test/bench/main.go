@@ -1,6 +1,6 @@
 //go:build linux
 
-// Bench times the vesper command from fetch to finished site, beside sfeed, on a seeded
+// Bench times the vesper command from fetch to finished site, beside sfeed and the floor, on a seeded
 // blogosphere that it serves on 100 loopback addresses. docs/performance.md has the results.
 //
 //	go run ./internal/test/bench [-runs N] [-keep DIR] [SCENARIO...]
@@ -23,9 +23,10 @@ var scenarios = []struct {
 	run     func(*bench) error
 	onlyAsk bool // too slow to run unasked
 }{
+	{"first", firstRun, false},
 	{"routine", routine, false},
-	{"feeds", manyFeeds, false},
 	{"history", longHistory, false},
+	{"feeds", manyFeeds, false},
 	{"latency", latency, false},
 	{"calendars", calendars, false},
 	{"registry", registry, false},
@@ -34,10 +35,11 @@ var scenarios = []struct {
 
 // A bench is what the scenarios share.
 type bench struct {
-	dir, vesper string
-	runs        int
-	web         *web
-	missed      bool
+	dir           string
+	vesper, floor string // the programs
+	runs          int
+	web           *web
+	missed        bool
 }
 
 func main() {
@@ -45,7 +47,7 @@ func main() {
 		measureMain(os.Args[2:])
 		return
 	}
-	runs := flag.Int("runs", 5, "how many runs each median is taken from")
+	runs := flag.Int("runs", 5, "how many runs each median is taken from; short runs are made five times as often")
 	keep := flag.String("keep", "", "work in this new `folder`, and leave it")
 	binary := flag.String("vesper", "", "time this `program` instead of building one")
 	flag.Parse()
@@ -65,12 +67,12 @@ func run(b *bench, names []string) (err error) {
 		return err
 	}
 	if b.vesper == "" {
-		b.vesper = filepath.Join(b.dir, "vesper")
-		build := exec.Command("go", "build", "-o", b.vesper, "github.com/vesper-planet/vesper/cmd/vesper")
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		if err := build.Run(); err != nil {
+		if b.vesper, err = b.compile("cmd/vesper"); err != nil {
 			return err
 		}
+	}
+	if b.floor, err = b.compile("internal/test/bench/floor"); err != nil {
+		return err
 	}
 	if b.web, err = newWeb(); err != nil {
 		return err
@@ -89,12 +91,23 @@ func run(b *bench, names []string) (err error) {
 	}
 	switch {
 	case ran < len(names):
-		return errors.New("the scenarios are routine, feeds, history, latency, calendars, registry and huge")
+		return errors.New("the scenarios are first, routine, history, feeds, latency, calendars, registry and huge")
 	case b.missed:
 		return errors.New("a figure missed its goal")
 	}
 	return nil
 }
+
+// compile builds one of the project's programs, as a release is built.
+func (b *bench) compile(folder string) (program string, err error) {
+	program = filepath.Join(b.dir, filepath.Base(folder))
+	build := exec.Command("go", "build", "-o", program, "github.com/vesper-planet/vesper/"+folder)
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return program, build.Run()
+}
+
+// shortRuns is how often a run of a fraction of a second is made.
+func (b *bench) shortRuns() int { return 5 * b.runs }
 
 // show prints a measurement.
 func show(work string, r result) {

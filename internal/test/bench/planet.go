@@ -51,12 +51,14 @@ func (s *blogosphere) post(every, round int) (posts int) {
 // A planet is a folder with a config for Vesper and one for sfeed.
 type planet struct {
 	*bench
-	dir string
+	dir   string
+	urls  []string
+	etags map[string]string // as Vesper's last run found them
 }
 
 // planet makes a planet of sources, each with the given option lines.
 func (b *bench) planet(name string, urls []string, options string) (*planet, error) {
-	p := &planet{b, filepath.Join(b.dir, name)}
+	p := &planet{b, filepath.Join(b.dir, name), urls, map[string]string{}}
 	var ini, rc strings.Builder
 	fmt.Fprintf(&ini, "[Planet]\nname = Benchmark\nlink = https://planet.example.org/\n")
 	fmt.Fprintf(&rc, "sfeedpath=%q\nmaxjobs=16\nfeeds() {\n", filepath.Join(p.dir, "sfeed"))
@@ -80,6 +82,9 @@ func (p *planet) run(documents, entries int) (result, error) {
 	r, err := measure(p.dir, p.vesper, "--strict", "--now", now.Format(time.RFC3339))
 	if err != nil {
 		return r, err
+	}
+	for _, url := range p.urls {
+		p.etags[url] = p.web.etag(url)
 	}
 	files, err := filepath.Glob(filepath.Join(p.dir, "cache", "entries", "*", "*.atom"))
 	if sent := int(p.web.sent.Load()); err == nil && (sent != documents || len(files) != entries) {

@@ -18,48 +18,57 @@ const (
 	posts = feeds * postsPerFeed
 )
 
-// routine takes both programs through a planet's usual runs, in turn, so that both meet the same machine.
-func routine(b *bench) error {
+// firstRun takes Vesper and sfeed through a planet's first run, in turn, so that both meet the same machine.
+func firstRun(b *bench) error {
 	if _, err := exec.LookPath("sfeed_update"); err != nil {
 		return errors.New("sfeed is not installed (Debian: apt install sfeed curl)")
 	}
-	works := []struct {
-		name       string
-		goal       float64
-		ours, peer []result
-	}{{name: "first run", goal: 3}, {name: "nothing new", goal: 40}, {name: "5% of feeds have one new post", goal: 20}}
+	s := b.blogosphere(feeds, postsPerFeed, true)
+	var ours, peer []result
 	for round := range b.runs {
-		s := b.blogosphere(feeds, postsPerFeed, true)
-		p, err := b.planet(fmt.Sprint("routine-", round), s.urls, "")
+		p, r, err := b.firstRuns(1, fmt.Sprint("first-", round), s.urls, posts)
 		if err != nil {
 			return err
 		}
-		for i := range works {
-			documents, entries := []int{feeds, 0, 0}[i], posts
-			if i == 2 {
-				documents = s.post(20, round)
-				entries += documents
-			}
-			ours, err := p.run(documents, entries)
-			if err != nil {
-				return err
-			}
-			peer, err := p.runPeer(entries)
-			if err != nil {
-				return err
-			}
-			works[i].ours, works[i].peer = append(works[i].ours, ours), append(works[i].peer, peer)
+		other, err := p.runPeer(posts)
+		if err != nil {
+			return err
 		}
+		ours, peer = append(ours, r), append(peer, other)
 	}
 	text := newWriter(0, 0).body(1 << 20)
 	fmt.Printf("a feed is about %d KB, and a post has a tag per %d bytes\n", len(blog(1, 0, 100*postsPerFeed))/100_000, len(text)/strings.Count(text, "<"))
-	for _, w := range works {
-		ours, peer := median(w.ours), median(w.peer)
-		show("500 feeds, "+w.name, ours)
-		show("    sfeed", peer)
-		b.atLeast("times as fast as sfeed", peer.Wall/ours.Wall, w.goal)
-		b.atMost("peak MB", ours.MB, 100)
+	show("500 feeds, first run", median(ours))
+	show("    sfeed", median(peer))
+	b.atLeast("times as fast as sfeed", median(peer).Wall/median(ours).Wall, 3)
+	b.atMost("peak MB", median(ours).MB, 100)
+	return nil
+}
+
+// routine compares a young planet's usual runs with the floor.
+func routine(b *bench) error {
+	s := b.blogosphere(feeds, postsPerFeed, false)
+	p, _, err := b.firstRuns(1, "routine", s.urls, posts)
+	if err != nil {
+		return err
 	}
+	var idle, busy series
+	entries := posts
+	for round := range b.shortRuns() {
+		if err := idle.add(p, 0, entries); err != nil {
+			return err
+		}
+		fresh := s.post(20, round)
+		entries += fresh
+		if err := busy.add(p, fresh, entries); err != nil {
+			return err
+		}
+	}
+	_, ratio := idle.show("10,000 stored posts, nothing new")
+	b.atMost("times the floor", ratio, 1.5)
+	r, ratio := busy.show("10,000 stored posts, 5% of feeds new")
+	b.atMost("times the floor", ratio, 3.5)
+	b.atMost("peak MB", r.MB, 100)
 	return nil
 }
 
@@ -95,22 +104,37 @@ func longHistory(b *bench) error {
 	if err != nil {
 		return err
 	}
-	var short, long []result
+	var idle, short, long series
 	added := 0
-	for round := range 2*b.runs - 1 {
-		fresh := s.post(100, round)
-		added += fresh
-		a, err1 := young.run(fresh, posts+added)
-		z, err2 := old.run(fresh, 20*posts+added)
-		if err := errors.Join(err1, err2); err != nil {
+	for round := range b.shortRuns() {
+		if err := idle.add(old, 0, 20*posts+added); err != nil {
 			return err
 		}
-		short, long = append(short, a), append(long, z)
+		fresh := s.post(100, round)
+		added += fresh
+		if err := errors.Join(short.add(young, fresh, posts+added), long.add(old, fresh, 20*posts+added)); err != nil {
+			return err
+		}
 	}
-	show("10,000 stored posts, 1% of feeds new", median(short))
-	show("200,000 stored posts, 1% of feeds new", median(long))
-	b.atMost("times as long as 10,000", median(long).Wall/median(short).Wall, 2)
-	b.atMost("peak MB", median(long).MB, 250)
+	_, ratio := idle.show("200,000 stored posts, nothing new")
+	b.atMost("times the floor", ratio, 1.8)
+	few, _ := short.show("10,000 stored posts, 1% of feeds new")
+	many, _ := long.show("200,000 stored posts, 1% of feeds new")
+	b.atMost("times as long as 10,000", many.Wall/few.Wall, 1.3)
+	b.atMost("peak MB", many.MB, 250)
+
+	// A CI job starts with what git holds of the store.
+	cold, err := repeat(min(b.runs, 3), func(int) (result, error) {
+		if err := errors.Join(os.RemoveAll(filepath.Join(old.dir, "cache", "index")), os.RemoveAll(filepath.Join(old.dir, "output"))); err != nil {
+			return result{}, err
+		}
+		return old.run(0, 20*posts+added)
+	})
+	if err != nil {
+		return err
+	}
+	show("200,000 stored posts, no index and no site", cold)
+	b.atMost("peak MB", cold.MB, 250)
 	return nil
 }
 

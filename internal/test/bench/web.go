@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
 	"hash/crc32"
 	"io"
@@ -15,8 +16,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/klauspost/compress/gzip"
 )
 
 const hosts = 100
@@ -63,13 +62,16 @@ func (w *web) clear() {
 
 func (w *web) url(host int, path string) string { return w.origins[host%hosts] + path }
 
-var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+// etag returns the ETag that an address has now.
+func (w *web) etag(address string) string {
+	_, path, _ := strings.Cut(strings.TrimPrefix(address, "http://"), "/")
+	found, _ := w.documents.Load("/" + path)
+	return found.(*document).etag
+}
 
 func (w *web) put(path, contentType string, body []byte, keepPlain bool) {
 	var gzipped bytes.Buffer
-	z := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(z)
-	z.Reset(&gzipped)
+	z := gzip.NewWriter(&gzipped)
 	_, _ = z.Write(body) // a Buffer does not fail
 	z.Close()
 	d := &document{etag: fmt.Sprintf(`"%x-%x"`, len(body), crc32.ChecksumIEEE(body)), contentType: contentType, gzipped: bytes.Clone(gzipped.Bytes())}
