@@ -211,7 +211,7 @@ func (c *commit) flush() error {
 		c.states.Floor = c.clock.firstFloor(c.states.Floor, c.newest)
 	}
 	change := c.store.Change("")
-	if err := state.Write(change, state.SourcesFile, c.states); err != nil {
+	if err := state.WriteSources(change, c.states); err != nil {
 		return err
 	}
 	changes := append(c.pending, change) //nolint:gocritic // pending is dropped on the next line.
@@ -228,6 +228,9 @@ func (c *commit) end(ctx context.Context) (Report, error) {
 	if err == nil {
 		c.reportMoves() // from the indexes, as they now are on disk
 		err = c.flush()
+	}
+	if err == nil {
+		c.states.Share()
 	}
 	slices.Sort(c.report.News)
 	return c.report, cmp.Or(err, ctx.Err())

@@ -94,6 +94,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 				" is one of the planet's inputs, so the site's own is not written: rename the input, or change output_dir")
 		}
 		slices.Sort(warnings)
+		site.until = site.routes.HoldsUntil(update.Facts())
 		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil
 	}
 }

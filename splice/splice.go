@@ -68,7 +68,7 @@ type Options struct {
 	Venus *sitespec.Spec
 
 	// Now is the clock, time.Now by default.
-	Now func() time.Time
+	Now func() time.Time `json:"-"`
 }
 
 // A Source is a subscription whose entries are shown. It is a struct, of which only Address is
@@ -141,11 +141,7 @@ func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []So
 
 func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalog.Indexer, sources []Source) (*Site, error) {
 	o, now := &s.options, s.options.Now()
-	settings := make([]catalog.Settings, len(sources))
-	for i, source := range sources {
-		settings[i] = catalog.Settings(source)
-	}
-	c, err := catalog.Load(ctx, store, index, catalog.Options{Sources: settings, Hide: o.Hide, Editions: s.editions(), Now: now, Folders: s.folders})
+	c, err := catalog.Load(ctx, store, index, catalog.Options{Sources: catalogSettings(sources), Hide: o.Hide, Editions: s.editions(), Now: now, Folders: s.folders})
 	if err != nil {
 		return nil, err
 	}
@@ -185,6 +181,14 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		return nil, err
 	}
 	return &Site{catalog: c, published: published, routes: routes}, nil
+}
+
+func catalogSettings(sources []Source) []catalog.Settings {
+	settings := make([]catalog.Settings, len(sources))
+	for i, source := range sources {
+		settings[i] = catalog.Settings(source)
+	}
+	return settings
 }
 
 func (s *Splicer) announceOptions() announce.Options {

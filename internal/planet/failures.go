@@ -19,7 +19,7 @@ func (p *Planet) watchFailures(pass spider.Pass) func(spider.Report) ([]string, 
 		if report.Failed == 0 {
 			return nil, nil
 		}
-		after, err := state.ReadSources(p.Store)
+		after, err := state.ViewSources(p.Store)
 		if state.Tolerate(err) != nil {
 			return nil, err
 		}

@@ -15,9 +15,9 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// summariesFile, in the state, holds a summary for each source, so that a build reads the
+// SummariesFile, in the state, holds a summary for each source, so that a build reads the
 // times of only those sources that have changed.
-const summariesFile = "arrivals.json"
+const SummariesFile = "arrivals.json"
 
 func timesFile(source atomstore.SourceKey) string { return string(source) + ".arrivals.json" }
 
@@ -96,7 +96,7 @@ func (b *Book) Arrived(it *catalog.Item) (time.Time, error) {
 
 // Record notes the posts that no earlier build had, and adds those that are news to the queue, if there is one.
 func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
-	saved, err := state.Read[map[atomstore.SourceKey]summary](w.Store, summariesFile)
+	saved, err := state.Read[map[atomstore.SourceKey]summary](w.Store, SummariesFile)
 	if state.Tolerate(err) != nil {
 		return err
 	}
@@ -139,7 +139,7 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	}
 
 	change := w.Change("")
-	err = errors.Join(r.discountCopies(c), state.Write(change, summariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, r.book.now))
+	err = errors.Join(r.discountCopies(c), state.Write(change, SummariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, r.book.now))
 	for _, key := range changed {
 		err = errors.Join(err, state.Write(change, timesFile(key), new(r.book.bySource[key])))
 	}

@@ -84,7 +84,7 @@ func (it *Item) Name() string {
 
 // Load reads the state and the indexes.
 func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options) (*Catalog, error) {
-	states, err := state.ReadSources(store)
+	states, err := state.ViewSources(store)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}

@@ -33,7 +33,7 @@ type Settings struct {
 	// File, if set, is the local file or folder that spider reads. The site never overwrites it.
 	File string
 	// Filter, if set, changes or drops the entries of a Folder before they are sanitized.
-	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+	Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error) `json:"-"`
 
 	Authoritative bool
 	// CopyImages has pages show the copies that spider has made of the posts' pictures.

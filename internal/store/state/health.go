@@ -27,10 +27,8 @@ const flagIdentityFor = 90 * 24 * time.Hour
 // Health returns the source's state, and what there is to say of it. A source is inactive when
 // lastPost is more than inactiveDays ago; zero days means never.
 func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, string) {
-	if lastPost.IsZero() {
-		lastPost = s.FirstSuccess
-	}
-	inactive := s.Kind.Traits().Posts && inactiveDays > 0 && !lastPost.IsZero() && lastPost.Before(now.AddDate(0, 0, -inactiveDays))
+	limit := s.inactiveAfter(lastPost, inactiveDays)
+	inactive := s.Kind.Traits().Posts && inactiveDays > 0 && !limit.IsZero() && now.After(limit)
 
 	health, notes := OK, []string(nil)
 	switch {
@@ -57,6 +55,28 @@ func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, stri
 		notes = append(notes, s.Was.Notice())
 	}
 	return health, strings.Join(append(notes, s.Problems...), "; ")
+}
+
+// HealthChanges returns the moments at which the clock alone may change what Health returns.
+func (s *Source) HealthChanges(lastPost time.Time, inactiveDays int) (changes [2]time.Time) {
+	if inactiveDays > 0 {
+		changes[0] = s.inactiveAfter(lastPost, inactiveDays)
+	}
+	if s.Was != nil {
+		changes[1] = s.Was.Until.Add(flagIdentityFor)
+	}
+	return changes
+}
+
+// inactiveAfter returns zero if the source has neither a post nor been read.
+func (s *Source) inactiveAfter(lastPost time.Time, days int) time.Time {
+	if lastPost.IsZero() {
+		lastPost = s.FirstSuccess
+	}
+	if lastPost.IsZero() {
+		return lastPost
+	}
+	return lastPost.UTC().AddDate(0, 0, days)
 }
 
 // Notice says that the feed is no longer what it was.

@@ -14,6 +14,9 @@ import (
 // which nothing is new writes one file.
 const SourcesFile = "sources.json"
 
+// SumsFile holds the sum of each source's entries. The store commits it with them.
+const SumsFile = "sums"
+
 // Sources is the content of SourcesFile.
 type Sources struct {
 	// Clock is when the last run started. Floor is when the run before it did, so that it has
@@ -27,6 +30,8 @@ type Sources struct {
 
 	Hosts     map[string]Host    `json:"hosts,omitempty"`
 	ByAddress map[string]*Source `json:"sources"`
+
+	encoded []byte // as WriteSources last wrote it
 }
 
 // A Host is one that has lately refused or stalled.
@@ -151,6 +156,17 @@ func ReadSources(store *atomstore.Store) (*Sources, error) {
 		s.ByAddress = map[string]*Source{}
 	}
 	return s, err
+}
+
+// Lasting returns the state without what every fetch changes, none of which a theme shows.
+func (s Source) Lasting() Source {
+	var never time.Time
+	s.Validators, s.Revision, s.Failures = Validators{}, "", 0
+	s.WaitUntil, s.LastAttempt, s.FullFetchBy, s.RetryAfter, s.LastFailure, s.LastProblem = never, never, never, never, never, never
+	if !s.LastSuccess.IsZero() {
+		s.LastSuccess = time.Unix(1, 0).UTC()
+	}
+	return s
 }
 
 // Shown returns the address by which the operator knows the source that is stored under key.

@@ -46,18 +46,22 @@ func readManifest(store *atomstore.Store, file string) (manifest, error) {
 	data, err := store.State(file)
 	m := make(manifest, len(data)/64)
 	for line := range strings.Lines(string(withLF(data))) {
-		digestText, rest, _ := strings.Cut(line, " ")
-		factsText, rest, _ := strings.Cut(rest, " ")
-		sizeText, rest, _ := strings.Cut(rest, " ")
-		name, whole := strings.CutSuffix(rest, "\n")
-		digest, err1 := strconv.ParseUint(digestText, 16, 64)
-		facts, err2 := strconv.ParseUint(factsText, 16, 64)
-		size, err3 := strconv.ParseInt(sizeText, 10, 64)
-		if whole && err1 == nil && err2 == nil && err3 == nil && filepath.IsLocal(name) {
-			m[name] = entry{digest, site.Facts(facts), size}
+		if name, e, ok := parseEntry(line); ok {
+			m[name] = e
 		}
 	}
 	return m, err
+}
+
+func parseEntry(line string) (name string, e entry, ok bool) {
+	digestText, rest, _ := strings.Cut(line, " ")
+	factsText, rest, _ := strings.Cut(rest, " ")
+	sizeText, rest, _ := strings.Cut(rest, " ")
+	name, whole := strings.CutSuffix(rest, "\n")
+	digest, err1 := strconv.ParseUint(digestText, 16, 64)
+	facts, err2 := strconv.ParseUint(factsText, 16, 64)
+	size, err3 := strconv.ParseInt(sizeText, 10, 64)
+	return name, entry{digest, site.Facts(facts), size}, whole && err1 == nil && err2 == nil && err3 == nil && filepath.IsLocal(name)
 }
 
 // allManifests reads those of every folder, under whatever path it was named.

@@ -122,11 +122,7 @@ func Prepare(ctx context.Context, store *atomstore.Writer, f Folder, s *site.Sit
 
 // refresh stages a route's file, unless the one in the folder is right.
 func (u *Update) refresh(s *site.Site, route *site.Route) error {
-	file := filepath.Join(u.dir, route.Path)
-	size := int64(-1)
-	if info, err := os.Stat(file); err == nil {
-		size = info.Size()
-	}
+	size := sizeOf(u.dir, route.Path)
 	if last, known := u.last[route.Path]; !u.thorough && known && last.size == size && last.digest == s.Digest(route, last.facts) {
 		u.mu.Lock()
 		defer u.mu.Unlock()
@@ -137,7 +133,7 @@ func (u *Update) refresh(s *site.Site, route *site.Route) error {
 	if err != nil {
 		return err
 	}
-	differs := size != int64(len(data)) || !holds(file, data)
+	differs := size != int64(len(data)) || !holds(filepath.Join(u.dir, route.Path), data)
 	switch {
 	case u.isInput(route.Path): // a material may be its own copy, and is not ours to remove later
 		if differs {
@@ -243,6 +239,17 @@ func (u *Update) Commit() error {
 		return nil
 	}
 	return u.next.save(u.store, u.dir)
+}
+
+// Facts yields those that went into each file.
+func (u *Update) Facts() iter.Seq[site.Facts] {
+	return func(yield func(site.Facts) bool) {
+		for _, e := range u.next {
+			if !yield(e.facts) {
+				return
+			}
+		}
+	}
 }
 
 // Close discards what was not committed.

@@ -122,7 +122,7 @@ func (s *Site) describe() {
 	s.describeSources()
 	s.describePlanet()
 	s.digest = digest.Of(o).Add(s.theme.Fingerprint()).Add(uint64(digest.Of(s.planet))).Add(uint64(digest.Of(s.editionLinks("")))).
-		Text(program(), o.Announce.Service, o.Announce.Planet)
+		Text(Program(), o.Announce.Service, o.Announce.Planet)
 	s.tags, s.months = s.tagsWithPages(), byMonth(s.catalog.Posts, o.Zone)
 	s.planAuthors()
 	s.planCalendar()
@@ -279,8 +279,8 @@ func (s *Site) describePlanet() {
 // CSP returns the Content-Security-Policy of the theme's pages.
 func (s *Site) CSP() string { return s.planet.CSP }
 
-// program tells one build of Vesper from another, since each may render differently.
-var program = sync.OnceValue(func() string {
+// Program tells one build of Vesper from another, since each may render differently.
+var Program = sync.OnceValue(func() string {
 	name := version.Number() + version.Commit()
 	if path, err := os.Executable(); err == nil {
 		if info, err := os.Stat(path); err == nil {

@@ -55,9 +55,12 @@ func (s *Site) addVenus() {
 			}
 		}
 	}
-	for _, m := range layout.Materials(s.sources, themed) {
-		sum := digest.Sum(m.Info.Size()).Add(uint64(m.Info.ModTime().UnixNano())).Text(m.File)
-		s.add(m.Path, sum, func(*rendering) ([]byte, error) { return os.ReadFile(m.File) })
+	settings := make([]catalog.Settings, len(s.sources))
+	for i, source := range s.sources {
+		settings[i] = source.Settings
+	}
+	for _, m := range layout.Materials(settings, themed) {
+		s.add(m.Path, m.Digest(), func(*rendering) ([]byte, error) { return os.ReadFile(m.File) })
 	}
 }
 

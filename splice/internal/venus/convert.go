@@ -37,9 +37,9 @@ func (l *Layout) Convert(dir string) error {
 	if !slices.ContainsFunc(c.names, func(name string) bool { return kindOf(name) == themePage }) {
 		return errors.New("nothing to convert: template_files names no .html.tmpl file that is on disk")
 	}
-	var sources []*catalog.Source
+	var sources []catalog.Settings
 	for _, s := range l.spec.Sources {
-		sources = append(sources, &catalog.Source{Settings: catalog.Settings{Address: s.Address, Face: s.Face}})
+		sources = append(sources, catalog.Settings{Address: s.Address, Face: s.Face})
 	}
 	for _, m := range l.Materials(sources, false) {
 		if err := c.copy(m.Path, m.File); err != nil {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/format/ini"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
@@ -24,9 +25,14 @@ type Material struct {
 	Info       fs.FileInfo
 }
 
+// Digest changes when the file does.
+func (m Material) Digest() digest.Sum {
+	return digest.Sum(m.Info.Size()).Add(uint64(m.Info.ModTime().UnixNano())).Text(m.File)
+}
+
 // Materials returns the files of the bill that are on disk. With faces, it adds the pictures
 // that a native theme shows for the sources.
-func (l *Layout) Materials(sources []*catalog.Source, faces bool) []Material {
+func (l *Layout) Materials(sources []catalog.Settings, faces bool) []Material {
 	var found []Material
 	seen := map[string]bool{"": true}
 	add := func(name string) {

@@ -1,0 +1,111 @@
+package splice_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/venus/sitespec"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// A scheduled planet is one that is updated again and again.
+type scheduled struct {
+	*planet
+	options splice.Options
+	now     time.Time
+	faces   string
+}
+
+func (p *scheduled) splicer() *splice.Splicer {
+	p.options.Now = func() time.Time { return p.now }
+	s, err := splice.New(p.options)
+	p.check(err)
+	return s
+}
+
+// update reports whether there was a build, and checks that a full one has nothing to add.
+func (p *scheduled) update() (built bool) {
+	p.Helper()
+	report, err := p.splicer().Update(p.Context(), p.writer, p.sources)
+	p.check(err)
+	full, err := p.splicer().Rebuild(p.Context(), p.writer, p.sources)
+	if p.check(err); len(full.Written)+len(full.Removed) > 0 {
+		p.Errorf("a full build then wrote %v and removed %v", full.Written, full.Removed)
+	}
+	return report.Site != nil
+}
+
+func (p *scheduled) editState(edit func(*state.Source)) {
+	states, err := state.ReadSources(p.writer.Store)
+	p.check(err)
+	source := states.Of(p.sources[0].Address)
+	edit(&source)
+	states.ByAddress[p.sources[0].Address] = &source
+	p.check(state.Save(p.writer, state.SourcesFile, states))
+}
+
+func (p *scheduled) write(dir, name, text string) {
+	p.check(os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
+	p.check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
+}
+
+func TestUpdateBuildsJustWhenSomethingHasChanged(t *testing.T) {
+	p := &scheduled{planet: newPlanet(t), now: newest.Add(time.Hour), faces: t.TempDir()}
+	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ThemeDir: t.TempDir(),
+		Venus: &sitespec.Spec{OutputDir: p.output, Materials: sitespec.Materials{Dirs: []string{p.faces}}}}
+	p.add(post("one", 20, "a"), post("two", 30, "a"))
+	p.sources[0].Face, p.sources[0].ActivityThreshold = "face.png", 1
+	p.editState(func(s *state.Source) { s.Kind, s.FirstSuccess, s.LastSuccess = state.Feed, newest, newest })
+	if !p.update() {
+		t.Fatal("the first update did not build")
+	}
+	for _, step := range []struct {
+		name   string
+		change func()
+	}{
+		{"a source has become inactive", func() { p.now = newest.Add(5 * time.Hour) }},
+		{"the clock went back", func() { p.now = newest.Add(time.Hour) }},
+		{"a new day", func() { p.now = newest.Add(24 * time.Hour) }},
+		{"a new source", func() { p.add(post("three", 1)) }},
+		{"a new post", func() {
+			change := p.writer.Change(atomstore.KeyOfSource(p.sources[0].Address))
+			_, err := change.Put(post("four", 0))
+			p.check(err)
+			p.check(p.writer.Commit(change))
+		}},
+		{"a failure", func() { p.editState(func(s *state.Source) { s.Error = "404 Not Found" }) }},
+		{"a source's option", func() { p.sources[1].Name = "Other" }},
+		{"a source's zone", func() { p.sources[1].Timezone = time.FixedZone("East", 3600) }},
+		{"a hidden post", func() { p.options.Hide = []string{"https://example.org/post/one"} }},
+		{"the planet's zone", func() { p.options.Timezone = time.FixedZone("West", -3600) }},
+		{"the theme", func() { p.write(p.options.ThemeDir, "assets/custom.css", "p {}") }},
+		{"a face", func() { p.write(p.faces, "images/face.png", "picture") }},
+		{"a deleted page", func() { p.check(os.Remove(filepath.Join(p.output, "archive/index.html"))) }},
+		{"a page that was cut short", func() { p.write(p.output, "index.html", "<!doctype") }},
+		{"the site's record", func() { p.check(os.Remove(filepath.Join(p.output, ".vesper-files"))) }},
+		{"the record of tags", func() { p.check(os.Remove(filepath.Join(p.cache, "state", "tags.json"))) }},
+		{"a source's folder", func() {
+			p.check(os.RemoveAll(filepath.Join(p.cache, "entries", string(atomstore.KeyOfSource(p.sources[1].Address)))))
+		}},
+	} {
+		p.now = p.now.Add(time.Minute)
+		p.editState(func(s *state.Source) { s.LastSuccess, s.LastAttempt, s.Validators.ETag = p.now, p.now, step.name })
+		if p.update() {
+			t.Errorf("a fetch that found nothing, before %s, led to a build", step.name)
+		}
+		if step.change(); !p.update() {
+			t.Errorf("%s led to no build", step.name)
+		}
+	}
+
+	p.write(p.options.ThemeDir, "clock.html", "{{.Now}}")
+	for range 2 {
+		if p.now = p.now.Add(time.Second); !p.update() {
+			t.Error("a page that shows the time was not built again")
+		}
+	}
+}
