@@ -27,8 +27,16 @@ func (s *Store) Index(source SourceKey) ([]Row, error) {
 	if rows, ok := s.readIndex(source); ok && s.isCurrent(source, rows) {
 		return rows, nil
 	}
-	rows, _, err := s.scan(source)
+	rows, _, err := s.rebuild(source)
 	return rows, err
+}
+
+// rebuild takes a source's rows from its entry files, and also returns those that are damaged.
+func (s *Store) rebuild(source SourceKey) ([]Row, []*damageError, error) {
+	if rows, ok := s.skim(source); ok {
+		return rows, nil, nil
+	}
+	return s.scan(source)
 }
 
 // isCurrent reports whether rows are the ones last committed, and name just the files that are there.

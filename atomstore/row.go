@@ -46,11 +46,13 @@ const undated = math.MinInt64
 // NewRow returns the row of an entry whose file holds data.
 //
 // Deprecated: The index is for spider and splice. Use [Store.Entries].
-func NewRow(e *Entry, data []byte) Row {
+func NewRow(e *Entry, data []byte) Row { return newRow(e, xxh3.Hash(data)) }
+
+func newRow(e *Entry, revision uint64) Row {
 	title, link := e.Headline(), e.Link()
 	r := Row{
 		Key:      KeyOfEntry(e.ID),
-		Revision: xxh3.Hash(data),
+		Revision: revision,
 		Likeness: LikenessOf(e.ID, link, title),
 		Marks:    e.Marks,
 		IsEvent:  e.Event != nil,

@@ -118,13 +118,17 @@ func (s *Store) read(source SourceKey, key EntryKey) (*Entry, []byte, error) {
 	return e, data, nil
 }
 
-// readEntryFile undoes the CRLF that git may have given a file, which XML does not see either.
 func readEntryFile(file string) ([]byte, error) {
 	data, err := os.ReadFile(file)
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	return withLF(data), err
+}
+
+// withLF undoes the CRLF that git may have given a file, which XML does not see either.
+func withLF(data []byte) []byte {
+	if bytes.IndexByte(data, '\r') < 0 {
+		return data
 	}
-	return data, err
+	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 }
 
 // A damageError says that a file was read, and is not what it should be.

@@ -83,7 +83,7 @@ func (w *Writer) Index(source SourceKey) ([]Row, error) {
 //
 // Deprecated: A writer rebuilds an index by itself when it must.
 func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
-	rows, damaged, err := w.scan(source)
+	rows, damaged, err := w.rebuild(source)
 	if err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 			return Report{}, err
 		}
 		// The record may come from the feeds that the build is about to replace.
-		if err := s.savePublished(w, site.published); err != nil {
+		if err := s.savePublished(w, *site.published); err != nil {
 			return Report{}, err
 		}
 		update, err := output.Prepare(ctx, w, s.folder(sources), site.routes, force)

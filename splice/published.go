@@ -78,5 +78,5 @@ func (s *Splicer) recordPublished(w *atomstore.Writer, built *Site, removed []st
 				" is removed, since the theme has no such page: to keep it, name its template in template_files")
 		}
 	}
-	return warnings, s.savePublished(w, s.venus.Record(built.published, s.options.OutputDir, newestPlace(built.catalog)))
+	return warnings, s.savePublished(w, s.venus.Record(*built.published, s.options.OutputDir, newestPlace(built.catalog)))
 }

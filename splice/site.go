@@ -16,7 +16,7 @@ type Site struct {
 	catalog *catalog.Catalog
 	routes  *site.Site
 	// published is what Venus's templates had published before.
-	published venus.Published
+	published *venus.Published
 	// until is set by a build, to when the clock alone will call for the next.
 	until time.Time
 }

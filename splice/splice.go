@@ -180,7 +180,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	if err != nil {
 		return nil, err
 	}
-	return &Site{catalog: c, published: published, routes: routes}, nil
+	return &Site{catalog: c, published: &published, routes: routes}, nil
 }
 
 func catalogSettings(sources []Source) []catalog.Settings {

@@ -68,7 +68,7 @@ func (s *Splicer) Update(ctx context.Context, w *atomstore.Writer, sources []Sou
 // digestInputs sums up all that load reads, but for the clock and what builds write themselves.
 func (s *Splicer) digestInputs(w *atomstore.Writer, sources []Source) (digest.Sum, error) {
 	options, settings := s.options, catalogSettings(sources)
-	options.Venus = nil
+	options.Venus, options.AccentColor = nil, nil // they count through the materials and the theme
 	sum := digest.Of(options).Text(site.Program(), options.Timezone.String()).Add(s.theme.Fingerprint())
 	for _, m := range s.venus.Materials(settings, true) {
 		sum = sum.Add(uint64(m.Digest()))

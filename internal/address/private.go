@@ -13,7 +13,10 @@ var private = regexp.MustCompile(`(?i)[?&;][\w.-]*(?:token|secret|passw|pwd|auth
 // IsPrivate reports whether an address seems to hold a key, so that it must not be published.
 //
 // It is only for publishing. A source's key in the store comes from Public, which hides less.
-func IsPrivate(address string) bool { return private.MatchString(address) || hasRandomValue(address) }
+func IsPrivate(address string) bool {
+	mayMatch := strings.ContainsAny(address, "?&;") || strings.Contains(strings.ToLower(address), "/private-")
+	return mayMatch && (private.MatchString(address) || hasRandomValue(address))
+}
 
 var (
 	longToken = regexp.MustCompile(`[\w+/=-]{16,}`)

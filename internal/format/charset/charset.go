@@ -87,7 +87,7 @@ func choose(data []byte, header, declared encoding.Encoding) encoding.Encoding {
 	}
 	switch {
 	case labelled != japanese.ISO2022JP && utf8.Valid(data): // many feeds have moved to UTF-8 and kept their label
-		return unicode.UTF8
+		return encoding.Nop
 	case labelled == unicode.UTF8 && !bytes.ContainsFunc(data, isMultibyte): // as Windows saves a file
 		return charmap.Windows1252
 	case labelled == simplifiedchinese.GBK: // as in browsers

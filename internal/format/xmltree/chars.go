@@ -1,6 +1,7 @@
 package xmltree
 
 import (
+	"encoding/binary"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -34,29 +35,34 @@ func permitted(r rune) rune {
 	return r
 }
 
+// firstForbidden returns the offset of the first character that XML forbids, or -1.
 func firstForbidden(s string) int {
-	const ones = 0x0101010101010101
-	for i := 0; i < len(s); {
-		// Pass eight bytes of printable ASCII at a time.
-		for ; i+8 <= len(s); i += 8 {
-			b := s[i : i+8]
-			w := uint64(b[0]) | uint64(b[1])<<8 | uint64(b[2])<<16 | uint64(b[3])<<24 |
-				uint64(b[4])<<32 | uint64(b[5])<<40 | uint64(b[6])<<48 | uint64(b[7])<<56
-			if (w|(w-ones*' '))&(ones*0x80) != 0 {
-				break
-			}
-		}
-		for end := min(i+8, len(s)); i < end; {
-			if c := s[i]; c >= ' ' && c < utf8.RuneSelf || c == '\n' {
-				i++
-				continue
-			}
-			r, size := utf8.DecodeRuneInString(s[i:])
-			if permitted(r) != r || r == utf8.RuneError && size == 1 {
-				return i
-			}
-			i += size
+	if utf8.ValidString(s) && !hasControl(s) && !strings.Contains(s, "\uFFFE") && !strings.Contains(s, "\uFFFF") {
+		return -1
+	}
+	for i, r := range s {
+		if permitted(r) != r || r == utf8.RuneError && !strings.HasPrefix(s[i:], "\uFFFD") {
+			return i
 		}
 	}
 	return -1
+}
+
+// hasControl reports whether s has a control character other than a tab or a line feed.
+func hasControl(s string) bool {
+	const ones = 0x0101010101010101
+	for ; len(s) > 0; s = s[min(8, len(s)):] {
+		// Pass eight bytes at a time, if none is below a space.
+		if len(s) >= 8 {
+			if w := binary.LittleEndian.Uint64([]byte(s[:8])); (w-ones*' ')&^w&(ones*0x80) == 0 {
+				continue
+			}
+		}
+		for i := range min(8, len(s)) {
+			if c := s[i]; c < ' ' && c != '\n' && c != '\t' {
+				return true
+			}
+		}
+	}
+	return false
 }

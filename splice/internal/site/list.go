@@ -74,7 +74,7 @@ func (s *Site) addList(l list) {
 }
 
 func (r *rendering) lines(items []*catalog.Item) []view.Line {
-	lines, dateText := make([]view.Line, len(items)), r.theme.DateFormat("plain")
+	lines, dateText, memos := make([]view.Line, len(items)), r.theme.DateFormat("plain"), r.lineMemos()
 	for i, it := range items {
 		l := &lines[i]
 		*l = view.Line{
@@ -90,6 +90,10 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 		}
 		if strings.EqualFold(l.Author, it.Source.Name) {
 			l.Author = ""
+		}
+		// The main edition has items and ranks of its own.
+		if posts := r.catalog.Posts; r.root == "../" && posts[it.Rank] == it {
+			view.SetMemo(l, &memos[it.Rank])
 		}
 	}
 	return lines

@@ -79,6 +79,8 @@ type Site struct {
 	pictures *pictureSet // the planet's; nil in an edition, and without copy_images
 	facts    [factCount]func() digest.Sum
 	entries  *entryCache
+	// lineMemos are by rank, for the lists one folder down, where all of them are.
+	lineMemos func() []view.Memo
 }
 
 // A Route is one file of the site.
@@ -124,6 +126,7 @@ func (s *Site) describe() {
 	s.digest = digest.Of(o).Add(s.theme.Fingerprint()).Add(uint64(digest.Of(s.planet))).Add(uint64(digest.Of(s.editionLinks("")))).
 		Text(Program(), o.Announce.Service, o.Announce.Planet)
 	s.tags, s.months = s.tagsWithPages(), byMonth(s.catalog.Posts, o.Zone)
+	s.lineMemos = sync.OnceValue(func() []view.Memo { return make([]view.Memo, len(s.catalog.Posts)) })
 	s.planAuthors()
 	s.planCalendar()
 	s.defineFacts()
@@ -244,11 +247,6 @@ func (s *Site) URL(path string) string {
 		return ""
 	}
 	return folder + s.locate(path)
-}
-
-func splitPath(path string) (folder, file string) {
-	i := strings.LastIndexByte(path, '/') + 1
-	return path[:i], path[i:]
 }
 
 func (s *Site) describePlanet() {

@@ -43,7 +43,7 @@ func contract(names map[string][]string, typ reflect.Type) {
 		return
 	}
 	for field := range typ.Fields() {
-		if !field.Anonymous {
+		if !field.Anonymous && field.IsExported() {
 			names[typ.Name()] = append(names[typ.Name()], field.Name)
 			contract(names, field.Type)
 		}

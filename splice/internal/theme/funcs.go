@@ -19,6 +19,7 @@ func (t *Theme) funcs() template.FuncMap {
 	funcs["strftime"] = t.words.strftime
 	funcs["time"] = t.words.timeElement
 	funcs["when"] = t.words.when
+	funcs["listItems"] = t.listItems
 	funcs["plain"] = plain
 	funcs["host"] = host
 	funcs["years"] = years

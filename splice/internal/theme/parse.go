@@ -1,6 +1,7 @@
 package theme
 
 import (
+	"cmp"
 	"html/template"
 	"regexp"
 	"slices"
@@ -48,11 +49,16 @@ func (t *Theme) parseParts() ([]definition, error) {
 // parsePage gives a page its own copy of the parts, so that its definitions replace theirs
 // for this page alone.
 func (t *Theme) parsePage(path string) (*template.Template, error) {
-	parts, err := t.parts()
-	if err != nil {
+	own, err := t.parseFile(path, path)
+	set, partsErr := t.withParts(own)
+	if err = cmp.Or(partsErr, err); err != nil {
 		return nil, err
 	}
-	own, err := t.parseFile(path, path)
+	return set.Lookup(path), nil
+}
+
+func (t *Theme) withParts(own []definition) (*template.Template, error) {
+	parts, err := t.parts()
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +69,7 @@ func (t *Theme) parsePage(path string) (*template.Template, error) {
 			return nil, explain(err)
 		}
 	}
-	return set.Lookup(path), nil
+	return set, nil
 }
 
 // jargon is the part of the template packages' messages that does not help a theme's author.

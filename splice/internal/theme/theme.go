@@ -45,6 +45,9 @@ type Theme struct {
 	// pages holds the templates by file name.
 	pages map[string]func() (*template.Template, error)
 	parts func() ([]definition, error)
+	// partSet holds the parts for use outside a page, and lineNames what "line-name" makes of each name.
+	partSet   func() (*template.Template, error)
+	lineNames sync.Map
 }
 
 // An Asset is a file that is copied into the site.
@@ -87,6 +90,7 @@ func (t *Theme) Inputs() []string {
 func newTheme(o Options, files layer, wordLayers []wordLayer) *Theme {
 	t := &Theme{options: o, files: files, wordLayers: wordLayers, pages: map[string]func() (*template.Template, error){}}
 	t.words, t.parts = newWords(wordLayers, o), sync.OnceValues(t.parseParts)
+	t.partSet = sync.OnceValues(func() (*template.Template, error) { return t.withParts(nil) })
 	for _, name := range t.names(pageFile) {
 		t.pages[name] = sync.OnceValues(func() (*template.Template, error) { return t.parsePage(name) })
 	}

@@ -219,6 +219,8 @@ type Line struct {
 	// Author is empty where it would repeat the source's name.
 	Author, Lang string
 	Source       *Source
+
+	memo *Memo
 }
 
 // A Month leads to an archive or calendar page. Its date is zero for the undated posts.
