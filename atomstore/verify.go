@@ -26,6 +26,14 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	if s.isWhole(source) {
 		return nil, nil
 	}
+	file := s.path(source.index())
+	data, indexErr := os.ReadFile(file)
+	noIndex := os.IsNotExist(indexErr) || bytes.HasPrefix(data, []byte(oldMagic))
+	if noIndex {
+		if _, whole := s.skim(source); whole {
+			return nil, nil
+		}
+	}
 	rows, damaged, err := s.audit(source)
 	if err != nil {
 		return nil, err
@@ -33,12 +41,10 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	for _, d := range damaged {
 		faults = append(faults, d)
 	}
-	file := s.path(source.index())
-	data, err := os.ReadFile(file)
-	if os.IsNotExist(err) || bytes.HasPrefix(data, []byte(oldMagic)) {
+	if noIndex {
 		return faults, nil
-	} else if err != nil {
-		return nil, err
+	} else if indexErr != nil {
+		return nil, indexErr
 	}
 	indexed, ok := decodeIndex(data)
 	if !ok {

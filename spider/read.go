@@ -9,6 +9,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -64,11 +65,15 @@ func (s *Spider) Read(ctx context.Context, store *atomstore.Store, sources []Sou
 // plan sorts the sources that pass picks into those to read and those to leave alone.
 func (s *Spider) plan(store *atomstore.Store, states *state.Sources, sources []Source, pass Pass) (due []*reader, skipped []*Reading) {
 	resumePauses(s.http, states)
-	for _, source := range sources {
-		if pass.Only != nil && !pass.Only(source.Address) {
-			continue
-		}
-		r := s.newReader(store, states, source, pass.Force)
+	if pass.Only != nil {
+		sources = slices.DeleteFunc(slices.Clone(sources), func(source Source) bool { return !pass.Only(source.Address) })
+	}
+	readers := make([]*reader, len(sources))
+	_ = parallel.Each(context.Background(), len(sources), func(i int) error { // it cannot fail
+		readers[i] = s.newReader(store, states, sources[i], pass.Force)
+		return nil
+	})
+	for _, r := range readers {
 		if r.due() && (!pass.OnlyNew || r.out.last.LastSuccess.IsZero()) {
 			if due = append(due, r); pass.Force {
 				s.http.SetPause(fetch.Pause{Host: r.out.host})
@@ -96,26 +101,37 @@ func readAll[T any](ctx context.Context, client *fetch.Client, readers []*reader
 
 		ctx, cancel := context.WithCancel(ctx)
 		results := make(chan T)
-		var wg sync.WaitGroup
+		// A goroutine takes one reader after another, since growing its stack costs as much as a 304.
+		idle := make(chan *reader)
+		work := func(r *reader) {
+			for ; r != nil; r = <-idle {
+				if r.run(ctx, r.read); r.out.err == nil || ctx.Err() == nil {
+					results <- then(r.out)
+				}
+				r.release()
+			}
+		}
+		var hosts, workers sync.WaitGroup
 		for host, queue := range byHost {
-			wg.Go(func() {
+			hosts.Go(func() {
 				for i, r := range queue {
-					turn, err := client.Turn(ctx, host)
-					if queue[i] = nil; err != nil {
+					var err error
+					if r.turn, err = client.Turn(ctx, host); err != nil {
 						return
 					}
-					wg.Go(func() {
-						r.turn = turn
-						defer r.release()
-						if r.run(ctx, r.read); r.out.err == nil || ctx.Err() == nil {
-							results <- then(r.out)
-						}
-					})
+					select {
+					case idle <- r:
+					default:
+						workers.Go(func() { work(r) })
+					}
+					queue[i] = nil
 				}
 			})
 		}
 		go func() {
-			wg.Wait()
+			hosts.Wait()
+			close(idle)
+			workers.Wait()
 			close(results)
 		}()
 		defer func() {

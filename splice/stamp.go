@@ -46,7 +46,7 @@ func (s *Splicer) Update(ctx context.Context, w *atomstore.Writer, sources []Sou
 	var last stamp
 	if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &last) == nil &&
 		last.Inputs == inputs && !now.Before(last.From) && now.Before(last.Until) {
-		if results, err := digestResults(w.Store, folder); err == nil && results == last.Results && output.IsWhole(w.Store, folder) {
+		if results, err := digestResults(w.Store, folder); err == nil && results == last.Results && output.IsWhole(ctx, w.Store, folder) {
 			return Report{}, nil
 		}
 	}

@@ -150,13 +150,14 @@ func (p *parser) flushText() {
 // A slab hands out many small slices from a few allocations.
 type slab[T any] struct {
 	free []T
-	size int
+	size int // of the next allocation
 }
+
+const maxSlab = 128
 
 func (s *slab[T]) take(n int) []T {
 	if n > len(s.free) {
-		s.size = min(2*s.size+16, 128)
-		s.free = make([]T, max(n, s.size))
+		s.free, s.size = make([]T, max(n, s.size)), min(2*s.size, maxSlab)
 	}
 	taken := s.free[:n:n]
 	s.free = s.free[n:]

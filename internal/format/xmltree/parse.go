@@ -90,6 +90,11 @@ type parser struct {
 func parse(doc string, lenient bool, take func(*Node) bool) *parser {
 	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient, take: take, found: map[string]int{}}
 	p.cleanCharacters()
+	// A stored entry is small, and a run may read very many: start with about as much room as it needs.
+	start := p.doc[:min(len(p.doc), 8<<10)]
+	p.nodes.size, p.attrSlab.size = min(strings.Count(start, "<")+4, maxSlab), 16
+	p.pointers.size, p.children = p.nodes.size, make([]*Node, 0, 32)
+	p.open, p.attrs, p.scope.undo = make([]openElement, 0, 4), make([]Attr, 0, 4), make([]binding, 0, 4)
 	p.room = max(freeNodes, len(doc)/bytesPerNode)
 	for p.pos < len(p.doc) && (lenient || p.damage == nil) {
 		if p.room < 0 {

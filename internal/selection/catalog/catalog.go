@@ -7,15 +7,13 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -90,17 +88,11 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	}
 	c := &Catalog{store: store, Sources: make([]*Source, len(o.Sources))}
 	c.editions, c.damage = o.Editions, &damage{unreadable: map[*Source]error{}}
-	g, ctx := errgroup.WithContext(ctx)
-	workers := runtime.GOMAXPROCS(0)
-	for first := range workers {
-		g.Go(func() (err error) {
-			for i := first; i < len(o.Sources) && err == nil; i += workers {
-				c.Sources[i], err = loadSource(ctx, store, index, o.Sources[i], states, &o)
-			}
-			return err
-		})
-	}
-	if err := g.Wait(); err != nil {
+	err = parallel.Each(ctx, len(o.Sources), func(i int) (err error) {
+		c.Sources[i], err = loadSource(ctx, store, index, o.Sources[i], states, &o)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(c.Sources, func(a, b *Source) int {

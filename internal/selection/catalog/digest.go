@@ -26,11 +26,10 @@ func Digest(w *atomstore.Writer, sources []Settings) (digest.Sum, error) {
 	if state.Tolerate(err) != nil {
 		return 0, err
 	}
-	lasting := make([]state.Source, len(sources))
-	for i, s := range sources {
-		lasting[i], sum = states.Of(s.Address).Lasting(), sum.Text(s.Timezone.String())
+	for _, s := range sources {
+		sum = sum.Add(uint64(digest.Fields(new(states.Of(s.Address).Lasting())))).Text(s.Timezone.String())
 	}
-	return sum.Add(uint64(digest.Of(folders))).Add(uint64(digest.Of(sources))).Add(uint64(digest.Of(lasting))), nil
+	return sum.Add(uint64(digest.Fields(&folders))).Add(uint64(digest.Of(sources))), nil
 }
 
 // HoldsUntil returns limit, or the earlier moment at which the clock alone changes a source's health.

@@ -86,15 +86,17 @@ func merge(sources []*Source) []*Item {
 		start, merged := 0, ends[:0]
 		for i := 0; i < len(ends); i += 2 {
 			middle, end := ends[i], ends[min(i+1, len(ends)-1)]
-			a, b, out := from[start:middle], from[middle:end], to[start:start]
-			for len(a) > 0 && len(b) > 0 {
-				if a[0].order >= b[0].order {
-					out, a = append(out, a[0]), a[1:]
-				} else {
-					out, b = append(out, b[0]), b[1:]
+			a, b, k := start, middle, start
+			for ; a < middle && b < end; k++ {
+				second := 0 // arithmetic, since the processor could not guess a branch
+				if from[a].order < from[b].order {
+					second = 1
 				}
+				to[k] = from[a+(b-a)*second]
+				a, b = a+1-second, b+second
 			}
-			_ = append(append(out, a...), b...)
+			k += copy(to[k:], from[a:middle])
+			copy(to[k:], from[b:end])
 			start, merged = end, append(merged, end)
 		}
 		ends = merged

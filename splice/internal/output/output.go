@@ -11,14 +11,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/store/disk"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
@@ -92,23 +89,7 @@ func Prepare(ctx context.Context, store *atomstore.Writer, f Folder, s *site.Sit
 	if err != nil {
 		return nil, err
 	}
-	g, ctx := errgroup.WithContext(ctx)
-	var taken atomic.Int64
-	for range runtime.GOMAXPROCS(0) + 1 { // one more, to fill the waits for the disk
-		g.Go(func() error {
-			for ctx.Err() == nil {
-				i := int(taken.Add(1)) - 1
-				if i >= len(s.Routes) {
-					return nil
-				}
-				if err := u.refresh(s, s.Routes[i]); err != nil {
-					return err
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	if err := g.Wait(); err != nil {
+	if err := parallel.Each(ctx, len(s.Routes), func(i int) error { return u.refresh(s, s.Routes[i]) }); err != nil {
 		return nil, errors.Join(err, u.Close())
 	}
 	u.findStale()

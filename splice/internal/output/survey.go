@@ -1,17 +1,16 @@
 package output
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -23,26 +22,19 @@ func Digest(store *atomstore.Store, f Folder) (digest.Sum, error) {
 }
 
 // IsWhole reports whether every file of a folder's manifest is there with its size, and no write was cut short.
-func IsWhole(store *atomstore.Store, f Folder) bool {
+func IsWhole(ctx context.Context, store *atomstore.Store, f Folder) bool {
 	data, err := store.State(manifestFile(f.Dir))
 	if err != nil || sizeOf(f.Dir, stageDir) >= 0 {
 		return false
 	}
-	var wg sync.WaitGroup
-	var differs atomic.Bool
 	lines := slices.Collect(strings.Lines(string(data)))
-	for part := range slices.Chunk(lines, len(lines)/runtime.GOMAXPROCS(0)+1) {
-		wg.Go(func() {
-			for _, line := range part {
-				if name, e, ok := parseEntry(line); !ok || sizeOf(f.Dir, name) != e.size {
-					differs.Store(true)
-					return
-				}
-			}
-		})
-	}
-	wg.Wait()
-	return !differs.Load()
+	err = parallel.Each(ctx, len(lines), func(i int) error {
+		if name, e, ok := parseEntry(lines[i]); !ok || sizeOf(f.Dir, name) != e.size {
+			return os.ErrNotExist
+		}
+		return nil
+	})
+	return err == nil
 }
 
 // sizeOf returns a file's size, or -1 if it is not there.

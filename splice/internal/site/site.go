@@ -125,10 +125,12 @@ func (s *Site) describe() {
 	s.describePlanet()
 	s.digest = digest.Of(o).Add(s.theme.Fingerprint()).Add(uint64(digest.Of(s.planet))).Add(uint64(digest.Of(s.editionLinks("")))).
 		Text(Program(), o.Announce.Service, o.Announce.Planet)
+	var wg sync.WaitGroup
+	wg.Go(s.planAuthors)
 	s.tags, s.months = s.tagsWithPages(), byMonth(s.catalog.Posts, o.Zone)
 	s.lineMemos = sync.OnceValue(func() []view.Memo { return make([]view.Memo, len(s.catalog.Posts)) })
-	s.planAuthors()
 	s.planCalendar()
+	wg.Wait()
 	s.defineFacts()
 }
 
