@@ -23,7 +23,12 @@ func (in *ingest) updateState(b *batch.Batch) {
 	s.Stored = len(in.stored)+in.report.Added > in.report.Deleted
 	in.ledger.Members = in.reading.members
 	// An empty feed under another name may be a parked domain's. Its first posts will tell.
-	if parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && changeOfIdentity(s.Feed, clean.Feed(b.Feed)) != ""; describes(b.Feed) && !in.reading.pushed && !parked {
+	switch parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && changeOfIdentity(s.Feed, clean.Feed(b.Feed)) != ""; {
+	case in.reading.pushed:
+	case parked && !in.reading.vouched:
+		s.Contact = in.reading.last.Contact
+		s.Validators, s.WaitUntil = state.Validators{}, in.reading.contact.WaitUntil
+	case describes(b.Feed) && !parked:
 		in.describe(b.Feed)
 	}
 	problems := slices.Concat(in.problems, b.Problems)

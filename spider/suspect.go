@@ -97,7 +97,7 @@ func (r *reader) onProbation() bool {
 // only new posts in any case, so all that it can show is that the feed should be polled.
 func (in *ingest) suspicion(b *batch.Batch, rows []atomstore.Row, items []*item) string {
 	was := &in.state
-	if !in.kind.LooseIDs || in.reading.vouched || in.source.AlwaysApproved || len(items) == 0 {
+	if !in.kind.LooseIDs && !in.kind.EventsOnly || in.reading.vouched || in.source.AlwaysApproved || len(items) == 0 {
 		return ""
 	}
 	if slices.ContainsFunc(items, func(it *item) bool { // the usual case
@@ -114,14 +114,17 @@ func (in *ingest) suspicion(b *batch.Batch, rows []atomstore.Row, items []*item)
 	if was.Error != "" && was.Failures == 0 {      // nor has one that was offline
 		seen = was.LastSuccess
 	}
+	lapsed := was.Failures > 0 && seen.Sub(was.FailingSince) >= lapsePeriod
 	switch change := changeOfIdentity(was.Feed, clean.Feed(b.Feed)); {
 	case was.Suspect != nil:
 		return was.Suspect.Reason
+	case in.kind.EventsOnly && (change == "" || !lapsed && in.reading.last.Kind != state.Feed):
+		return "" // a new season may replace all of a calendar, and its name too
 	case change != "":
 		return "its " + change + " has changed"
 	case len(items) < severalPosts:
 		return ""
-	case was.Failures > 0 && seen.Sub(was.FailingSince) >= lapsePeriod:
+	case lapsed:
 		return "it had been failing for months"
 	case len(rows) > 0 && seen.Sub(rows[0].Place()) >= lapsePeriod && seen.Sub(was.LastNew) >= lapsePeriod:
 		return "it had been silent for months"

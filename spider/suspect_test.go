@@ -143,6 +143,32 @@ func TestMoveToARenamedBlogIsNoNews(t *testing.T) {
 	}
 }
 
+func TestWhichCalendarsAreHeld(t *testing.T) {
+	calendar := func(name, event string) string {
+		return fmt.Sprintf("BEGIN:VCALENDAR\nX-WR-CALNAME:%s\nBEGIN:VEVENT\nUID:%s\nSUMMARY:%[2]s\nDTSTART:20260601\nEND:VEVENT\nEND:VCALENDAR\n", name, event)
+	}
+	club := calendar("Club", "Fair")
+	for name, c := range map[string]struct {
+		first, meanwhile, then string
+		held                   bool
+	}{
+		"another name after failing": {club, "<html>For sale", calendar("Bets", "Casino"), true},
+		"in place of a blog":         {feedOf("Blog", "https://blog.example/", "Oak"), "", calendar("Bets", "Casino"), true},
+		"mended":                     {club, "<html>For sale", calendar("Club", "Quiz"), false},
+		"a new season":               {club, club, calendar("Spring term", "Quiz"), false},
+	} {
+		p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+		p.read(t, source, c.first)
+		for i := 0; i < 2 && c.meanwhile != ""; i++ {
+			p.read(t, source, c.meanwhile)
+			p.now = p.now.Add(90 * day)
+		}
+		if report := p.read(t, source, c.then); (p.state(t, source.Address).Suspect != nil) != c.held || (report.Added+report.Edited == 0) != c.held {
+			t.Errorf("%s: %+v", name, report)
+		}
+	}
+}
+
 func TestApprovalCountsOnce(t *testing.T) {
 	t.Parallel()
 	const site = "https://blog.example/"

@@ -217,6 +217,11 @@ func TestRememberedAddressAgainstTheConfiguredOne(t *testing.T) {
 			{day, map[string]answer{"/": redirect(301, "/b"), "/b": stranger}},
 			{day, map[string]answer{"/": own("Ash", "Oak")}},
 		}, "", "Ash"},
+		"a redirect to a parked domain's empty feed": {[]step{
+			{0, map[string]answer{"/": own("Oak")}},
+			{day, map[string]answer{"/": redirect(301, "/b"), "/b": {body: feedOf("For sale", "https://other.example/")}}},
+			{day, nil},
+		}, "", "Oak"},
 		"a captive portal at the first run": {[]step{
 			{0, map[string]answer{"/": redirect(301, "/b"), "/b": stranger}},
 			{8 * day, map[string]answer{"/": own("Oak")}},

@@ -11,7 +11,7 @@ import (
 // seemDeleted returns the posts that the planet shows, and that have left a feed which still lists
 // older ones. They did not scroll out, so their author has probably taken them down.
 func (p *Planet) seemDeleted(c *catalog.Catalog, s *catalog.Source) ([]Post, error) {
-	if s.Folder != "" || !s.State.Kind.Traits().LooseIDs { // the other kinds delete for themselves
+	if s.Retired || s.Folder != "" || !s.State.Kind.Traits().LooseIDs { // the other kinds delete for themselves
 		return nil, nil
 	}
 	ledger, err := state.ReadLedger(p.Store, s.Key)
