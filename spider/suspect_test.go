@@ -3,6 +3,7 @@ package spider
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,7 +51,7 @@ func TestWhichFeedsAreHeld(t *testing.T) {
 				p.read(t, source, c.meanwhile)
 				p.now = p.now.Add(30 * day)
 			}
-			news := append(p.read(t, source, c.then).News, p.read(t, source, c.then+" ").News...)
+			news := slices.Concat(p.read(t, source, c.then).News, p.read(t, source, c.then+" ").News)
 			s, stored := p.state(t, source.Address), len(p.entries(t, source.Address))
 			if c.reason == "" && (s.Suspect != nil || stored == 2) {
 				t.Errorf("held, with %d posts: %+v", stored, s.Suspect)

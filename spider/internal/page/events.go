@@ -64,6 +64,9 @@ func readEvents(doc string, s *scan, title, address, base string) batch.Batch {
 			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: %v", l.name, err))
 			continue
 		}
+		if _, ok := dates.EventTime(l.end); !ok && l.end != "" {
+			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: the end %.40q is not a date or a time, so it is shown without one", l.name, l.end))
+		}
 		e.Source.Feed = b.Feed
 		b.Entries = append(b.Entries, e)
 	}

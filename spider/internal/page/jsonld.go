@@ -190,7 +190,12 @@ func (g *graph) place(v any) string {
 	for _, key := range addressKeys {
 		parts = append(parts, g.name(address[key]))
 	}
-	return cmp.Or(joinPlace(parts), clip(text(o["url"], "@id")))
+	// The address of a meeting online is the way to it. That of a hall is only its site.
+	link := clip(text(o["url"], "@id"))
+	if strings.HasSuffix(text(o["@type"], ""), "VirtualLocation") {
+		parts = append(parts, link)
+	}
+	return cmp.Or(joinPlace(parts), link)
 }
 
 // text returns a value's text: itself, the first of a list, or what a node has under key.

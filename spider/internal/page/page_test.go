@@ -156,3 +156,14 @@ func TestNodeIsFoundByTheLinksType(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlinePlaceAndBadEnd(t *testing.T) {
+	b := Read(`<script type="application/ld+json">{"@type": "Event", "name": "Talk", "startDate": "2025-07-04T19:00", "endDate": "late",
+		"location": {"@type": "VirtualLocation", "name": "Online", "url": "https://meet.example/talk"}}</script>`, "https://example.org/").Events
+	if len(b.Entries) != 1 || b.Entries[0].Event.Location != "Online, https://meet.example/talk" {
+		t.Fatalf("%+v", b)
+	}
+	if !b.Snapshot || len(b.Problems) != 1 || !strings.Contains(b.Problems[0], `the end "late"`) {
+		t.Errorf("snapshot %v, problems %q", b.Snapshot, b.Problems)
+	}
+}

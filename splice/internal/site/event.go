@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"html/template"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -83,10 +84,18 @@ func (c *calendar) dayShown(o *agenda.Occurrence) time.Time {
 	return o.End.Add(-time.Second)
 }
 
+var (
+	capitalScheme = regexp.MustCompile(`(?i)https?://`)
+	// bareAddress finds "www.example.org" and "meet.example.org/room", but not "St.Mary/Hall".
+	bareAddress = regexp.MustCompile(`(^| )(www\.|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S)`)
+)
+
 // locationLink returns the first web address in a location, or "".
 func locationLink(location string) string {
-	if !strings.Contains(location, "://") {
-		location = strings.Replace(" "+location, " www.", " https://www.", 1)
+	if strings.Contains(location, "://") {
+		location = capitalScheme.ReplaceAllStringFunc(location, strings.ToLower)
+	} else {
+		location = bareAddress.ReplaceAllString(location, "${1}https://$2")
 	}
 	if _, link, _ := address.CutWeb(location); link != "" {
 		return sanitize.URL(link, "")
