@@ -189,7 +189,7 @@ func (a *venue) compare(b *venue) likeness {
 		return sameVenue
 	case sameDoor && (!rivals || sameTown && (!bothNamed || shareAWord(a.name, b.name))):
 		return sameVenue
-	case name == nil || isPlaceholder(name) || a.mayBeTown(name) && b.mayBeTown(name):
+	case name == nil || isPlaceholder(name) || a.isTown(name) || b.isTown(name) || !a.showsVenue(name) && !b.showsVenue(name):
 		return unproven
 	case isCommon(name) && (a.street == "" || b.street == "" || !sameTown) && (!sameTown || !isOnePerTown(name)):
 		return unproven
@@ -205,22 +205,26 @@ func (a *venue) contradicts(b *venue) bool {
 }
 
 func (v *venue) isNamed() bool {
-	return !v.mayBeTown(v.name) && !isCommon(v.name) && !isPlaceholder(v.name)
+	return v.showsVenue(v.name) && !v.isTown(v.name) && !isCommon(v.name) && !isPlaceholder(v.name)
 }
 
-// mayBeTown reports whether nothing shows that a name is a venue's rather than a town's or a district's.
-func (v *venue) mayBeTown(name []string) bool {
-	last := name[len(name)-1]
+// showsVenue reports whether anything shows that a name is a venue's rather than a town's or a district's.
+func (v *venue) showsVenue(name []string) bool {
+	return isVenueName(name) || v.article || v.street != "" && v.areas != nil
+}
+
+// isTown recognizes the towns whose names sound like a venue's.
+func (v *venue) isTown(name []string) bool {
+	text, last := strings.Join(name, " "), name[len(name)-1]
 	switch {
 	case v.street != "" && v.areas != nil:
-		return slices.Contains(v.areas, strings.Join(name, " "))
-	case slices.Contains(venueLikeTowns, strings.Join(name, " ")), len(name) > 1 && isRegion(last),
+		return slices.Contains(v.areas, text)
+	case slices.Contains(venueLikeTowns, text), len(name) > 1 && isRegion(last),
 		len(name) > 1 && slices.Contains(townPrefixes, name[0]) && name[1] != "of" && !isVenueName(name[1:]):
 		return true
-	case v.areas == nil && v.region != "": // "Menlo Park, CA" and "The Woodlands, Texas"
-		return !isVenueName(name) || last == "park" || last == "square" || last == "centre"
 	}
-	return !isVenueName(name) && !v.article
+	// "Menlo Park, CA" and "The Woodlands, Texas"
+	return v.areas == nil && v.region != "" && (!isVenueName(name) || last == "park" || last == "square" || last == "centre")
 }
 
 // sharedName returns the name that two venues have in common, or nil, and the areas of each.

@@ -18,7 +18,7 @@ var (
 	months    = strings.Fields("janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre maggio aprile giugno")
 
 	streetWords = strings.Fields(`street road avenue lane drive way boulevard place square terrace close crescent court parade row
-		highway parkway broadway quay walk hill green gardens circle ring markt graben ufer damm
+		highway parkway broadway quay walk hill green gardens circle yard mews ring markt graben ufer damm
 		rue quai chemin impasse allee strasse platz route cours via viale corso piazza largo calle carrera avenida plaza paseo carrer rua praca travessa
 		ulica ul aleja plac rynek namesti utca улица ул проспект пр площадь`)
 	streetEndings = strings.Fields(`strasse str platz weg gasse allee markt damm ufer
@@ -62,7 +62,7 @@ var (
 	// middles are districts, though they sound like venues.
 	middles = []string{"town centre", "city centre", "centre ville", "centro storico", "centro historico", "centro ciudad"}
 
-	placeholders = strings.Fields("online virtual zoom teams jitsi tba tbc tbd various usual home my your")
+	placeholders = strings.Fields("online virtual zoom teams jitsi tba tbc tbd various usual home my your private member members someones")
 	roomWords    = strings.Fields("room rm unit apt flat hall suite floor studio screen court raum saal halle horsaal salle sala aula zaal")
 	notInTowns   = strings.Fields("and of und et bar annex annexe upstairs garden north south east west northwest northeast southwest southeast nord sud ost old new campus branch")
 
