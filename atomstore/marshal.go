@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 )
@@ -103,15 +104,12 @@ func writeOptionalText(w *xmlwrite.Writer, name string, t Text) {
 // quoteUnescaper undoes the escapes that sanitize writes and HTML's text does not need.
 var quoteUnescaper = strings.NewReplacer("&#39;", "'", "&#34;", `"`)
 
-// textEscaper turns plain text into HTML.
-var textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-
 // writeText writes a text construct, as plain text where that loses nothing: many feed readers
 // show the markup of a title instead of obeying it.
 func writeText(w *xmlwrite.Writer, name string, t Text) {
 	text, kind := t.HTML, "html"
 	if !strings.ContainsAny(text, "<\n") {
-		if unescaped := html.UnescapeString(text); textEscaper.Replace(unescaped) == quoteUnescaper.Replace(text) {
+		if unescaped := html.UnescapeString(text); htmltext.Escape(unescaped) == quoteUnescaper.Replace(text) {
 			text, kind = unescaped, "text"
 		}
 	}

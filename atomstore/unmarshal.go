@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
@@ -117,7 +118,7 @@ func readSource(n *xmltree.Node) Source {
 func readText(n *xmltree.Node) Text {
 	t := Text{HTML: n.Text(), Lang: n.Attr(xmlns.XML, "lang"), Base: n.Attr(xmlns.XML, "base")}
 	if n.Attr("", "type") != "html" {
-		t.HTML = textEscaper.Replace(t.HTML)
+		t.HTML = htmltext.Escape(t.HTML)
 	}
 	return t
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
@@ -92,13 +93,12 @@ func titleOf(post planet.NewPost) string { return cmp.Or(post.Title, post.Summar
 
 var (
 	// markup is what may start something in the middle of a line of Markdown, in any common dialect.
-	markup     = regexp.MustCompile("[\\\\`*_~\\[\\]{}|$^]|://")
-	htmlMarkup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-	inLink     = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22", "`", "%60")
+	markup = regexp.MustCompile("[\\\\`*_~\\[\\]{}|$^]|://")
+	inLink = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22", "`", "%60")
 )
 
 func markdownText(text string) string {
-	return htmlMarkup.Replace(markup.ReplaceAllString(clean.Line(text), `\$0`))
+	return htmltext.Escape(markup.ReplaceAllString(clean.Line(text), `\$0`))
 }
 
 // markdownItem keeps a feed's text as text. A title is always in brackets, so that it cannot start a block.

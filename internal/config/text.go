@@ -1,11 +1,12 @@
 package config
 
 import (
-	"html"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 func firstLine(v value) string {
@@ -47,10 +48,8 @@ func readName(text string) string {
 		return text
 	}
 	return entity.ReplaceAllStringFunc(text, func(e string) string {
-		if s := html.UnescapeString(e); s == ";" || !strings.HasSuffix(s, ";") {
-			return s
-		}
-		return e
+		text, _ := htmltext.Entity(e)
+		return text
 	})
 }
 

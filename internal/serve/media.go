@@ -14,6 +14,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 // typeByExtension comes before the system's table, which differs from one machine to the next.
@@ -100,20 +101,11 @@ func declaredPolicy(page []byte) string {
 		switch tag := z.Token(); tag.Data {
 		case "html", "head", "title":
 		case "meta":
-			if strings.EqualFold(attribute(tag, "http-equiv"), "Content-Security-Policy") {
-				return strings.TrimRight(clean.Line(attribute(tag, "content")), "; ")
+			if strings.EqualFold(htmltext.Attr(tag.Attr, "http-equiv"), "Content-Security-Policy") {
+				return strings.TrimRight(clean.Line(htmltext.Attr(tag.Attr, "content")), "; ")
 			}
 		default:
 			return ""
 		}
 	}
-}
-
-func attribute(tag html.Token, name string) string {
-	for _, a := range tag.Attr {
-		if a.Key == name {
-			return a.Val
-		}
-	}
-	return ""
 }

@@ -35,7 +35,7 @@ func newExcerpt(args arguments) (step, error) {
 		if err != nil {
 			return nil, err
 		}
-		text.HTML = excerpt.Cut(strings.TrimSuffix(div[strings.IndexByte(div, '>')+1:], "</div>"), o)
+		text.HTML = excerpt.Cut(xhtml.Content(div), o)
 		switch target {
 		case "summary":
 			e.Summary = text

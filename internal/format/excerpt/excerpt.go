@@ -9,6 +9,8 @@ import (
 
 	"github.com/rivo/uniseg"
 	"golang.org/x/net/html"
+
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 // Options say how to shorten.
@@ -27,11 +29,6 @@ type Options struct {
 func Cut(fragment string, o Options) string {
 	return cutter{room: o.Width, ellipsis: o.Ellipsis, omit: o.Omit}.cut(fragment)
 }
-
-var (
-	voids       = strings.Fields("area base br col embed hr img input link meta param source track wbr")
-	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-)
 
 // A cutter shortens balanced HTML.
 type cutter struct {
@@ -80,7 +77,7 @@ func (c *cutter) tag(z *html.Tokenizer, kind html.TokenType, raw string) {
 			c.out, c.gap = append(c.out, ' '), true // or the words on either side would join
 		}
 		return
-	case kind == html.StartTagToken && !slices.Contains(voids, name):
+	case kind == html.StartTagToken && !htmltext.IsVoid(name):
 		c.open = append(c.open, name)
 	case kind == html.EndTagToken:
 		if len(c.open) == 0 || c.open[len(c.open)-1] != name {
@@ -98,7 +95,7 @@ func (c *cutter) text(raw, text string) bool {
 		c.wordOpen = append(c.wordOpen[:0], c.open...)
 	}
 	if !whole {
-		raw = textEscaper.Replace(text[:end])
+		raw = htmltext.Escape(text[:end])
 	}
 	if end > 0 {
 		c.wordEnd = len(c.out) + len(strings.TrimRightFunc(raw, unicode.IsSpace))

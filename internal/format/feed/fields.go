@@ -91,19 +91,6 @@ func (fs fields) first(r *role) field {
 	return field{}
 }
 
-// attr returns the value of an attribute, in any case and namespace.
-func attr(n *xmltree.Node, name string) string {
-	if n == nil {
-		return ""
-	}
-	for _, a := range n.Attrs {
-		if a.Space != xmltree.XMLNS && strings.EqualFold(a.Name, name) && a.Value != "" {
-			return strings.TrimSpace(a.Value)
-		}
-	}
-	return ""
-}
-
 // child returns the first of the named children, in any case and namespace.
 func child(n *xmltree.Node, names ...string) *xmltree.Node {
 	for _, name := range names {

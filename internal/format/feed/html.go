@@ -1,17 +1,15 @@
 package feed
 
 import (
-	"html"
 	"regexp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding/charmap"
 
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/sanitize"
 )
-
-var textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 func set(words string) map[string]bool {
 	m := map[string]bool{}
@@ -25,7 +23,6 @@ var (
 	// titleElements are those that a title may use. Any other tag in it is being talked about.
 	titleElements = set(`a abbr acronym b bdi bdo big blockquote br center cite code del dfn div em font h1 h2 h3 h4 h5 h6
 		i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub sup time tt u ul var wbr`)
-	voidElements = set("area base br col embed hr img input link meta param source track wbr")
 
 	tagOrReference = regexp.MustCompile(`<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:\s[^<>]*)?/?)>|&#?[a-zA-Z0-9]+;`)
 )
@@ -34,7 +31,7 @@ var (
 // and the rest as text: Vec<T>, a < b, AT&T, "the <div> element".
 func guess(s string) string {
 	if !strings.ContainsAny(s, "<;") || !strings.ContainsAny(s, "<&") {
-		return textEscaper.Replace(s)
+		return htmltext.Escape(s)
 	}
 	matches := tagOrReference.FindAllStringSubmatchIndex(s, -1)
 	opened, closed := map[string]bool{}, map[string]bool{}
@@ -47,26 +44,22 @@ func guess(s string) string {
 	done := 0
 	for _, m := range matches {
 		token := s[m[0]:m[1]]
-		markup := token[0] == '&' && isReference(token)
-		if token[0] == '<' {
+		var markup bool
+		if token[0] == '&' {
+			_, markup = htmltext.Entity(token)
+		} else {
 			name := strings.ToLower(s[m[4]:m[5]])
 			opened[name] = opened[name] || m[3] == m[2]
-			markup = titleElements[name] && (opened[name] && closed[name] || voidElements[name] && (m[7] > m[6] || len(closed) > 0))
+			markup = titleElements[name] && (opened[name] && closed[name] || htmltext.IsVoid(name) && (m[7] > m[6] || len(closed) > 0))
 		}
 		if markup {
-			b.WriteString(textEscaper.Replace(s[done:m[0]]))
+			b.WriteString(htmltext.Escape(s[done:m[0]]))
 			b.WriteString(token)
 			done = m[1]
 		}
 	}
-	b.WriteString(textEscaper.Replace(s[done:]))
+	b.WriteString(htmltext.Escape(s[done:]))
 	return b.String()
-}
-
-// isReference rejects a name of which only the start is an entity, as in &notes;.
-func isReference(ref string) bool {
-	text := html.UnescapeString(ref)
-	return text == ";" || !strings.HasSuffix(text, ";")
 }
 
 // hasTag reports whether s has an end tag, a comment, or a start tag that HTML knows.

@@ -115,8 +115,8 @@ func withAlternate(links []atomstore.Link, id string, fs fields) []atomstore.Lin
 		return links
 	}
 	content, guid := fs.first(roleContent), fs.first(roleID)
-	href := content.scope.resolve(attr(content.Node, "src"))
-	if href == "" && !strings.EqualFold(attr(guid.Node, "isPermaLink"), "false") && (isWeb(id) || strings.HasPrefix(id, "/")) {
+	href := content.scope.resolve(content.LooseAttr("src"))
+	if href == "" && !strings.EqualFold(guid.LooseAttr("isPermaLink"), "false") && (isWeb(id) || strings.HasPrefix(id, "/")) {
 		href = guid.scope.resolve(id)
 	}
 	if href == "" {

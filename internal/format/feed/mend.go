@@ -33,7 +33,7 @@ func (a *aside) id() string {
 			return id
 		}
 	}
-	return attr(a.Node, "about")
+	return a.LooseAttr("about")
 }
 
 // speak gives a language, unless it is "", to all that only inherits one. It returns the one in force.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 var blankLine = regexp.MustCompile(`\n\s*\n`)
@@ -17,7 +18,7 @@ func plainPost(text, lineBreak string) string {
 	if mayHoldAddress(text) {
 		text = withLinks(text)
 	} else {
-		text = textEscaper.Replace(text)
+		text = htmltext.Escape(text)
 	}
 	if !strings.Contains(text, "\n") {
 		return text
@@ -38,18 +39,18 @@ func withLinks(text string) string {
 	for {
 		start := addressStart.FindStringIndex(text)
 		if start == nil {
-			return b.String() + textEscaper.Replace(text)
+			return b.String() + htmltext.Escape(text)
 		}
 		end := start[0] + address.Length(text[start[0]:])
 		shown, after := text[start[0]:end], text[max(end, start[1]):]
 		if end < start[1] || strings.HasSuffix(shown, "…") || strings.HasPrefix(after, "...") && strings.HasPrefix(shown, "www.") || after == "..." {
-			b.WriteString(textEscaper.Replace(text[:max(end, start[1])]))
+			b.WriteString(htmltext.Escape(text[:max(end, start[1])]))
 		} else {
 			href := shown
 			if strings.HasPrefix(shown, "www.") {
 				href = "https://" + shown
 			}
-			b.WriteString(textEscaper.Replace(text[:start[0]]) + `<a href="` + html.EscapeString(href) + `">` + textEscaper.Replace(shown) + "</a>")
+			b.WriteString(htmltext.Escape(text[:start[0]]) + `<a href="` + html.EscapeString(href) + `">` + htmltext.Escape(shown) + "</a>")
 		}
 		text = after
 	}

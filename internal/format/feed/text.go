@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 // A kind is how a text is written. The richer kinds are the greater.
@@ -64,8 +65,8 @@ func (fs fields) best(r *role, sh shape, override kind) atomstore.Text {
 
 // kind returns what the element says of its text.
 func (f field) kind() kind {
-	mediaType := attr(f.Node, "type")
-	k, escaped := kindOf(mediaType), strings.EqualFold(attr(f.Node, "mode"), "escaped")
+	mediaType := f.LooseAttr("type")
+	k, escaped := kindOf(mediaType), strings.EqualFold(f.LooseAttr("mode"), "escaped")
 	switch {
 	case k == kindXHTML && escaped:
 		return kindHTML
@@ -81,7 +82,7 @@ func (f field) kind() kind {
 
 // alternatives returns the versions that Atom 0.3's multipart/alternative content holds, if f is that.
 func (f field) alternatives() (versions fields) {
-	if !strings.EqualFold(attr(f.Node, "type"), "multipart/alternative") {
+	if !strings.EqualFold(f.LooseAttr("type"), "multipart/alternative") {
 		return nil
 	}
 	for c := range f.Elements() {
@@ -114,8 +115,8 @@ func (f field) text(sh shape, override kind) atomstore.Text {
 
 // isBase64 follows Atom 0.3, which says so, and RFC 4287, where other media types imply it.
 func (f field) isBase64() bool {
-	mediaType := attr(f.Node, "type")
-	return strings.EqualFold(attr(f.Node, "mode"), "base64") ||
+	mediaType := f.LooseAttr("type")
+	return strings.EqualFold(f.LooseAttr("mode"), "base64") ||
 		f.atom && strings.Contains(mediaType, "/") && kindOf(mediaType) == kindUnknown
 }
 
@@ -139,7 +140,7 @@ func toHTML(s string, k kind, sh shape) string {
 	case k == kindText && sh == body:
 		return plainPost(s, "<br>\n")
 	case k == kindText:
-		return textEscaper.Replace(s)
+		return htmltext.Escape(s)
 	case k == kindHTML && sh == line && (!strings.Contains(s, "<") || hasTag(s)):
 		return s
 	case sh == line:

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
@@ -42,7 +43,7 @@ func wrapper(n *xmltree.Node) *xmltree.Node {
 			return nil
 		}
 	}
-	if attr(div, "dir") != "" { // it sets the direction of the text, so it must stay
+	if div.LooseAttr("dir") != "" { // it sets the direction of the text, so it must stay
 		return nil
 	}
 	return div
@@ -55,7 +56,7 @@ type htmlWriter struct {
 
 func (w *htmlWriter) node(n *xmltree.Node, s scope) {
 	if !isElement(n) {
-		w.WriteString(textEscaper.Replace(n.Data))
+		w.WriteString(htmltext.Escape(n.Data))
 		return
 	}
 	s = s.enter(n)
@@ -71,7 +72,7 @@ func (w *htmlWriter) node(n *xmltree.Node, s scope) {
 	for _, c := range n.Children {
 		w.node(c, s)
 	}
-	if !n.Unclosed && !voidElements[strings.ToLower(name)] {
+	if !n.Unclosed && !htmltext.IsVoid(strings.ToLower(name)) {
 		w.WriteString("</")
 		w.WriteString(name)
 		w.WriteByte('>')

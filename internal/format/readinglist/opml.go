@@ -44,7 +44,7 @@ func readOPML(text string) ([]Member, error) {
 	}
 	var members []Member
 	walk(root, func(n *xmltree.Node) bool {
-		if attr(n, "isComment") == "true" {
+		if n.LooseAttr("isComment") == "true" {
 			return false
 		}
 		if m := outline(n); m.Address != "" && strings.EqualFold(n.Name, "outline") {
@@ -56,10 +56,10 @@ func readOPML(text string) ([]Member, error) {
 }
 
 func outline(n *xmltree.Node) Member {
-	m := Member{Address: attr(n, "xmlUrl")}
-	kind := strings.ToLower(attr(n, "type"))
+	m := Member{Address: n.LooseAttr("xmlUrl")}
+	kind := strings.ToLower(n.LooseAttr("type"))
 	if m.Address == "" {
-		m.Address = attr(n, "url")
+		m.Address = n.LooseAttr("url")
 		// OPML 2.0 lets a link lead to any page, which then stands for its feed.
 		if kind == "link" && strings.Contains(strings.ToLower(m.Address), "opml") {
 			kind = "include"
@@ -68,18 +68,9 @@ func outline(n *xmltree.Node) Member {
 	if kind == "include" {
 		m.set("content_type", "opml")
 	}
-	m.set("name", cmp.Or(attr(n, "text"), attr(n, "title")))
-	m.set("link", attr(n, "htmlUrl"))
+	m.set("name", cmp.Or(n.LooseAttr("text"), n.LooseAttr("title")))
+	m.set("link", n.LooseAttr("htmlUrl"))
 	return m
-}
-
-func attr(n *xmltree.Node, name string) string {
-	for _, a := range n.Attrs {
-		if strings.EqualFold(a.Name, name) {
-			return strings.TrimSpace(a.Value)
-		}
-	}
-	return ""
 }
 
 var commentOrFeed = regexp.MustCompile(`(?is)<!--.*?-->|\bxmlUrl\s*=\s*["']?[^"'\s>]`)
@@ -93,7 +84,7 @@ func lostFeeds(text string, root *xmltree.Node) bool {
 		}
 	}
 	walk(root, func(n *xmltree.Node) bool {
-		if attr(n, "xmlUrl") != "" {
+		if n.LooseAttr("xmlUrl") != "" {
 			missing--
 		}
 		return true

@@ -3,6 +3,7 @@
 package xhtml
 
 import (
+	"encoding/xml"
 	"fmt"
 	"regexp"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -19,13 +21,6 @@ var namespaces = map[string]string{"": xmlns.XHTML, "svg": xmlns.SVG, "math": xm
 
 // xmlName matches the names without a prefix that every edition of XML accepts.
 var xmlName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
-
-// voids are the only HTML elements written as <name/>, so that the result also reads as HTML.
-var voids = map[atom.Atom]bool{
-	atom.Area: true, atom.Base: true, atom.Br: true, atom.Col: true, atom.Embed: true,
-	atom.Hr: true, atom.Img: true, atom.Input: true, atom.Link: true, atom.Meta: true,
-	atom.Param: true, atom.Source: true, atom.Track: true, atom.Wbr: true,
-}
 
 // FromHTML returns a fragment as one XHTML div. An element whose name XML cannot hold gives way
 // to its content; such an attribute is dropped, and so are comments. It fails on a fragment that
@@ -47,6 +42,26 @@ func FromHTML(fragment string) (string, error) {
 	return string(append(b, "</div>"...)), nil
 }
 
+// Content returns what is inside a div from [FromHTML].
+func Content(div string) string {
+	return strings.TrimSuffix(div[strings.IndexByte(div, '>')+1:], "</div>")
+}
+
+// Depth returns how deeply the elements of a well-formed document nest.
+func Depth(doc string) (deepest int) {
+	d := xml.NewDecoder(strings.NewReader(doc))
+	for level := 0; ; deepest = max(deepest, level) {
+		switch token, _ := d.RawToken(); token.(type) {
+		case nil:
+			return deepest
+		case xml.StartElement:
+			level++
+		case xml.EndElement:
+			level--
+		}
+	}
+}
+
 // appendNode writes n inside an element of the namespace outer.
 func appendNode(b []byte, n *html.Node, outer string) []byte {
 	if n.Type == html.TextNode {
@@ -60,7 +75,8 @@ func appendNode(b []byte, n *html.Node, outer string) []byte {
 		b = appendAttr(b, "xmlns", namespaces[n.Namespace])
 	}
 	b = appendAttrs(b, n.Attr)
-	if n.FirstChild == nil && (n.Namespace != "" || voids[n.DataAtom]) {
+	// Only these are written as <name/>, so that the result also reads as HTML.
+	if n.FirstChild == nil && (n.Namespace != "" || htmltext.IsVoid(n.Data)) {
 		return append(b, "/>"...)
 	}
 	b = appendChildren(append(b, '>'), n, n.Namespace)

@@ -1,12 +1,13 @@
 package xmltree
 
 import (
-	"html"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 // Bounds on the entities that a document declares for itself.
@@ -95,11 +96,8 @@ func (p *parser) entity(dst []byte, s string, depth int) (decoded []byte, rest s
 		return p.decode(dst, value, depth+1), rest
 	}
 	p.failAt("entity %s is not declared", ref)
-	// A remaining semicolon means that only the start of the name matched, as in &notes;.
-	if text := html.UnescapeString(ref); text == ";" || !strings.HasSuffix(text, ";") {
-		ref = text
-	}
-	return append(dst, ref...), rest
+	text, _ := htmltext.Entity(ref)
+	return append(dst, text...), rest
 }
 
 var entityDeclaration = regexp.MustCompile(`^<!ENTITY\s+([^\s%<>]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)`)

@@ -82,6 +82,19 @@ func (n *Node) Attr(space, name string) string {
 	return ""
 }
 
+// LooseAttr returns, trimmed, the value of an attribute that may be in any letter case and namespace.
+func (n *Node) LooseAttr(name string) string {
+	if n == nil {
+		return ""
+	}
+	for _, a := range n.Attrs {
+		if a.Space != XMLNS && strings.EqualFold(a.Name, name) && a.Value != "" {
+			return strings.TrimSpace(a.Value)
+		}
+	}
+	return ""
+}
+
 // Text returns all the text within n, untrimmed.
 func (n *Node) Text() string {
 	switch {

@@ -91,8 +91,9 @@ func newEscapes(text map[byte]string, plain string) *escapes {
 }
 
 var (
-	inText = newEscapes(map[byte]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '\r': "&#13;"}, "\t\n")
-	inAttr = newEscapes(map[byte]string{
+	unescaped = newEscapes(nil, "\t\n\r")
+	inText    = newEscapes(map[byte]string{'&': "&amp;", '<': "&lt;", '>': "&gt;", '\r': "&#13;"}, "\t\n")
+	inAttr    = newEscapes(map[byte]string{
 		'&': "&amp;", '<': "&lt;", '>': "&gt;", '"': "&quot;", '\t': "&#9;", '\n': "&#10;", '\r': "&#13;",
 	}, "")
 )
@@ -102,6 +103,9 @@ func AppendText(b []byte, s string) []byte { return inText.append(b, s) }
 
 // AppendAttr is like AppendText, for an attribute value in double quotes.
 func AppendAttr(b []byte, s string) []byte { return inAttr.append(b, s) }
+
+// Legal returns s without the characters that XML forbids, and escapes nothing.
+func Legal(s string) string { return string(unescaped.append(nil, s)) }
 
 func (e *escapes) append(b []byte, s string) []byte {
 	from := 0

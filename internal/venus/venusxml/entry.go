@@ -16,6 +16,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 )
 
 // Settings are what Venus adds to an entry from the config and the clock.
@@ -135,17 +136,10 @@ func addOptions(source *xmltree.Node, name string, options map[string]string) {
 	delete(all, "name") // the store's form has it
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		// The writer drops what XML cannot hold. The tree would keep it.
-		if value := strings.Map(dropControl, all[key]); value != "" && IsName(key) {
+		if value := xmlwrite.Legal(all[key]); value != "" && IsName(key) {
 			addChild(source, xmltree.Node{Space: xmlns.Planet, Prefix: "planet", Name: key}, value)
 		}
 	}
-}
-
-func dropControl(r rune) rune {
-	if r < ' ' && r != '\n' && r != '\t' || r == 0xFFFE || r == 0xFFFF {
-		return -1
-	}
-	return r
 }
 
 func addFormat(date *xmltree.Node, format func(time.Time) string) error {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
@@ -71,15 +72,10 @@ func toHTML(n *xmltree.Node) {
 	setType(n, "html")
 }
 
-var (
-	voids       = strings.Fields("area base br col embed hr img input link meta param source track wbr")
-	textEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
-)
-
 // writeHTML writes XHTML as HTML, where <a/> would be left open and a prefix would hide a name.
 func writeHTML(b *strings.Builder, n *xmltree.Node) {
 	if n.Name == "" {
-		b.WriteString(textEscaper.Replace(n.Data))
+		b.WriteString(htmltext.Escape(n.Data))
 		return
 	}
 	b.WriteString("<" + n.Name)
@@ -100,7 +96,7 @@ func writeHTML(b *strings.Builder, n *xmltree.Node) {
 	for _, child := range n.Children {
 		writeHTML(b, child)
 	}
-	if !slices.Contains(voids, n.Name) {
+	if !htmltext.IsVoid(n.Name) {
 		b.WriteString("</" + n.Name + ">")
 	}
 }

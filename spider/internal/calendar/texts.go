@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -98,8 +99,8 @@ func decodeEntities(s string) string {
 		return s
 	}
 	return entity.ReplaceAllStringFunc(s, func(escaped string) string {
-		decoded := html.UnescapeString(strings.Replace(escaped, "amp;", "", strings.Count(escaped, ";")-1))
-		if len(decoded) > 1 && strings.HasSuffix(decoded, ";") { // no entity, though it may start like one
+		decoded, known := htmltext.Entity(strings.Replace(escaped, "amp;", "", strings.Count(escaped, ";")-1))
+		if !known {
 			return strings.Replace(escaped, "&amp;", "&", 1)
 		}
 		return decoded

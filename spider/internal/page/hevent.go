@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -155,14 +156,10 @@ func timeValue(n *html.Node, start string) string {
 }
 
 func attr(n *html.Node, name string) string {
-	if n != nil {
-		for _, a := range n.Attr {
-			if a.Key == name {
-				return strings.TrimSpace(a.Val)
-			}
-		}
+	if n == nil {
+		return ""
 	}
-	return ""
+	return strings.TrimSpace(htmltext.Attr(n.Attr, name))
 }
 
 // innerHTML returns as much as can be written: Render refuses some trees that Parse builds.

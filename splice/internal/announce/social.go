@@ -1,10 +1,8 @@
 package announce
 
 import (
-	"encoding/xml"
 	"regexp"
 	"slices"
-	"strings"
 
 	"golang.org/x/net/html"
 
@@ -33,7 +31,7 @@ func marshal(e *atomstore.Entry) []byte {
 	doc := replaceFirst(atomstore.Marshal(e), titleElement, title.Buf)
 
 	div, err := xhtml.FromHTML(e.Content.HTML)
-	if e.Content.HTML == "" || err != nil || depth(div) > maxDepth {
+	if e.Content.HTML == "" || err != nil || xhtml.Depth(div) > maxDepth {
 		return doc
 	}
 	content.Element("content", html.UnescapeString(opening(e.Content, maxSummary).HTML), "type", "text", "xml:lang", e.Content.Lang)
@@ -47,18 +45,4 @@ func replaceFirst(doc []byte, element *regexp.Regexp, with []byte) []byte {
 		return doc
 	}
 	return slices.Concat(doc[:at[0]], with, doc[at[1]:])
-}
-
-func depth(markup string) (deepest int) {
-	d := xml.NewDecoder(strings.NewReader(markup))
-	for level := 0; ; deepest = max(deepest, level) {
-		switch token, _ := d.RawToken(); token.(type) {
-		case nil:
-			return deepest
-		case xml.StartElement:
-			level++
-		case xml.EndElement:
-			level--
-		}
-	}
 }

@@ -38,10 +38,3 @@ func Body(sanitized string) string {
 	}
 	return b.String()
 }
-
-func attr(t html.Token, key string) string {
-	if i := slices.IndexFunc(t.Attr, func(a html.Attribute) bool { return a.Key == key }); i >= 0 {
-		return t.Attr[i].Val
-	}
-	return ""
-}

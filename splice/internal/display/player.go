@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
 // waitingPlayer returns what stands in for an iframe. Links do not nest, so inside one it is only a label.
 func waitingPlayer(iframe html.Token, inLink bool) string {
-	src, title := attr(iframe, "src"), attr(iframe, "title")
+	src, title := htmltext.Attr(iframe.Attr, "src"), htmltext.Attr(iframe.Attr, "title")
 	u, err := url.Parse(src)
 	if err != nil || u.Scheme != "https" {
 		return html.EscapeString(src)

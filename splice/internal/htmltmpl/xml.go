@@ -98,7 +98,7 @@ func (x *xmlWriter) variable(n node, v Value) error {
 		x.attribute(v.asText())
 	case xmlComment:
 		// Dropping a forbidden character could bring two hyphens together, so that comes first.
-		x.buf = append(x.buf, inComment(legal(v.asText()))...)
+		x.buf = append(x.buf, inComment(xmlwrite.Legal(v.asText()))...)
 	case xmlCDATA:
 		x.cdata(x.characters(v, escapeHTML))
 	default:
@@ -147,7 +147,7 @@ func (x *xmlWriter) content(v Value, e escape) {
 		// Markup that cannot be converted still has its text to give.
 		if div, err := xhtml.FromHTML(v.markup()); err == nil {
 			if parent.defaultXHTML {
-				div = strings.TrimSuffix(div[strings.IndexByte(div, '>')+1:], "</div>")
+				div = xhtml.Content(div)
 			}
 			x.buf = append(x.buf, div...)
 			return
@@ -159,7 +159,7 @@ func (x *xmlWriter) content(v Value, e escape) {
 // cdata starts a new section wherever s, alone or with its neighbours, would end this one.
 func (x *xmlWriter) cdata(s string) {
 	const restart = "]]><![CDATA["
-	s = strings.ReplaceAll(legal(s), "]]>", "]]"+restart+">")
+	s = strings.ReplaceAll(xmlwrite.Legal(s), "]]>", "]]"+restart+">")
 	if bytes.HasSuffix(x.buf, []byte("]")) {
 		s = restart + s
 	}
@@ -167,16 +167,6 @@ func (x *xmlWriter) cdata(s string) {
 		s += restart
 	}
 	x.buf = append(x.buf, s...)
-}
-
-// legal returns s without the characters that XML forbids.
-func legal(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xFFFE || r == 0xFFFF {
-			return -1
-		}
-		return r
-	}, s)
 }
 
 var (

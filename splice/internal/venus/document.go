@@ -14,7 +14,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
-	"github.com/vesper-planet/vesper/internal/format/xmltree"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
@@ -90,18 +89,7 @@ func (d *document) entry(p Post) error {
 const maxDepth = 240
 
 func tooDeep(xml string) bool {
-	if strings.Count(xml, "</") < maxDepth {
-		return false
-	}
-	root, err := xmltree.Parse(xml)
-	return err != nil || depthOf(root) > maxDepth
-}
-
-func depthOf(n *xmltree.Node) (depth int) {
-	for child := range n.Elements() {
-		depth = max(depth, depthOf(child))
-	}
-	return depth + 1
+	return strings.Count(xml, "</") >= maxDepth && xhtml.Depth(xml) > maxDepth
 }
 
 var (
