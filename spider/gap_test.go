@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -120,7 +121,7 @@ func TestNextPageKeepsTheRules(t *testing.T) {
 	b.poll(2, 1, "2 1", "")
 	b.next.Store(&inside.URL)
 	b.poll(6, 1, "6 5 2 1", "private address")
-	b.next.Store(new(fetch.FileURL(t.TempDir() + "/feed.xml")))
+	b.next.Store(new(address.OfFile(t.TempDir() + "/feed.xml")))
 	b.poll(10, 1, "10 9 6 5 2 1", "may not lead to a file")
 	b.next.Store(new("?page=1"))
 	b.poll(20, 2, "20 19 18 17 10 9 6 5 2 1", "")

@@ -16,8 +16,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/store/state"
-	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 type post struct{ id, link, title, date, text string }
@@ -48,7 +48,7 @@ func (p *testPlanet) read(t failer, source Source, doc string) Report {
 	t.Helper()
 	file := filepath.Join(p.dir, "feed.xml")
 	must(0, os.WriteFile(file, []byte(doc), 0o666))(t)
-	source.URL = fetch.FileURL(file)
+	source.URL = address.OfFile(file)
 	report := p.run(t, Pass{}, source)
 	p.now = p.now.AddDate(0, 0, 1)
 	return report

@@ -51,7 +51,7 @@ func (r *reader) readBody(ctx context.Context, at location, response *fetch.Resp
 
 // noteHub records the WebSub hub that a document names, unless subscribing would take a secret.
 func (r *reader) noteHub(links []atomstore.Link, base string) {
-	hub, topic := r.mask.address(linkTo(links, "hub")), r.mask.address(cmp.Or(linkTo(links, "self"), base))
+	hub, topic := r.mask.address(feed.HrefOf(links, "hub")), r.mask.address(cmp.Or(feed.HrefOf(links, "self"), base))
 	if hub == "" || address.HasStandIn(hub) || address.HasStandIn(topic) {
 		hub, topic = "", ""
 	}
@@ -67,11 +67,4 @@ func (r *reader) parseServed(text string, response *fetch.Response) (batch.Batch
 	o := r.source.feedOptions(r.mask.address(response.URL))
 	o.MediaType = response.ContentType
 	return feed.Parse(text, o)
-}
-
-func linkTo(links []atomstore.Link, rel string) string {
-	if i := slices.IndexFunc(links, func(l atomstore.Link) bool { return l.Rel == rel }); i >= 0 {
-		return links[i].Href
-	}
-	return ""
 }

@@ -37,6 +37,12 @@ func Site(address string) string {
 // IsWeb reports whether address is an http, https or webcal URL.
 func IsWeb(address string) bool { return Site(address) != "" }
 
+// IsHTTP reports whether address starts with http:// or https://, in any letter case.
+func IsHTTP(address string) bool {
+	scheme, _, found := strings.Cut(address[:min(len(address), len("https://"))], "://")
+	return found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
+}
+
 // IsURI reports whether s starts with a scheme and holds nothing that an IRI forbids.
 func IsURI(s string) bool {
 	scheme, rest, ok := strings.Cut(s, ":")

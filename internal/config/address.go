@@ -6,24 +6,25 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 // locate turns a section's name into what to fetch, and for a local source its path.
-func (l *loader) locate(address string) (fetch, path string) {
-	switch schemeOf(address) {
+func (l *loader) locate(name string) (fetch, path string) {
+	switch schemeOf(name) {
 	case "":
-		path = address
+		path = name
 	case "file":
 		var local bool
-		if path, local = filePath(address); !local {
-			return address, ""
+		if path, local = filePath(name); !local {
+			return name, ""
 		}
 	default:
-		return toFetch(address), ""
+		return address.ToFetch(name, true), ""
 	}
 	path = absolute(cmp.Or(find(path, l.inputDirs, isAnything), filepath.FromSlash(path)))
-	u := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	return u.String(), path
+	return address.OfFile(path), path
 }
 
 // filePath reads file:///a, file://localhost/a, file:/a, file:a and file://./a.

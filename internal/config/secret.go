@@ -14,7 +14,6 @@ func publicAddress(section string) string { return address.Public(section) }
 
 func isSecret(key string) bool          { return address.IsSecret(key) }
 func schemeOf(s string) string          { return address.Scheme(s) }
-func toFetch(s string) string           { return address.ToFetch(s, true) }
 func withoutSecrets(text string) string { return address.PublicText(text) }
 func withoutUser(s string) string       { return address.WithoutUser(s) }
 

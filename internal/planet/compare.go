@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
-	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 // A Comparison is how a planet's sources differ from those of an earlier config.
@@ -111,7 +111,7 @@ func (p *Planet) baseSettings(ctx context.Context, file string) (map[string]sett
 			// In a second checkout, the earlier version of a list lies beside the earlier config.
 			beside, _ := filepath.Abs(filepath.Join(filepath.Dir(file), list.Address)) // what is not found is not used
 			if _, err := os.Stat(beside); err == nil && list.Path != "" {
-				list.Path, list.URL = beside, fetch.FileURL(beside)
+				list.Path, list.URL = beside, address.OfFile(beside)
 			}
 			return list.Path != ""
 		})

@@ -2,7 +2,6 @@
 package pictures
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,8 +21,6 @@ type Copy struct {
 // addressAttributes names, by element, the attributes that may hold its picture.
 var addressAttributes = map[string][]string{"img": {"src"}, "video": {"poster"}, "image": {"href", "xlink:href"}}
 
-var endings = []string{".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif"}
-
 // Of returns the web addresses of an entry's pictures, each once, up to a limit.
 func Of(e *atomstore.Entry, limit int) (addresses []string) {
 	add := func(href string) (Copy, bool) {
@@ -36,8 +33,7 @@ func Of(e *atomstore.Entry, limit int) (addresses []string) {
 	Replace(e.Summary.HTML, add)
 	Replace(e.Excerpt.HTML, add)
 	for _, l := range e.Links {
-		file, _, _ := strings.Cut(strings.ToLower(l.Href), "?")
-		if l.Rel == "enclosure" && (strings.HasPrefix(strings.ToLower(l.Type), "image/") || l.Type == "" && slices.Contains(endings, path.Ext(file))) {
+		if l.Rel == "enclosure" && address.Medium(l.Href, l.Type) == "image" {
 			add(l.Href)
 		}
 	}

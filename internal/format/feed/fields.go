@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
@@ -62,7 +63,7 @@ func (m *mender) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
 			}
 		}
 		// To a program that has wrapped the feed in HTML, link is empty, so its text follows it.
-		if next := nodes[min(at+1, len(nodes)-1)]; f.role == roleLink && len(n.Children)+len(n.Attrs) == 0 && isWeb(strings.TrimSpace(next.Data)) {
+		if next := nodes[min(at+1, len(nodes)-1)]; f.role == roleLink && len(n.Children)+len(n.Attrs) == 0 && address.IsHTTP(strings.TrimSpace(next.Data)) {
 			f.Node = next
 		}
 		if f.role != nil {

@@ -11,6 +11,7 @@ import (
 	jsonfeed "github.com/mmcdole/gofeed/json"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
@@ -97,7 +98,7 @@ func (o *Options) jsonEntry(item *jsonfeed.Item, s scope) *atomstore.Entry {
 		Updated:   date(item.DateModified),
 	}
 	link, external := s.resolve(item.URL), s.resolve(item.ExternalURL)
-	if link == "" && isWeb(e.ID) {
+	if link == "" && address.IsHTTP(e.ID) {
 		link = e.ID
 	}
 	e.Links = appendLink(appendLink(nil, "alternate", link), "related", external)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 // keptRelations leaves out those for editing and paging. Enclosures are added with the media.
@@ -32,7 +33,7 @@ func byteCount(s string) int64 {
 
 // commentsLink has no address where the element holds a count, or words.
 func commentsLink(text string) atomstore.Link {
-	if text = strings.TrimSpace(text); !isWeb(text) && !strings.HasPrefix(text, "/") {
+	if text = strings.TrimSpace(text); !address.IsHTTP(text) && !strings.HasPrefix(text, "/") {
 		text = ""
 	}
 	return link("replies", text, "text/html", "", "")
@@ -73,10 +74,11 @@ func (r *record) enclosures() []atomstore.Link {
 // nextPage returns where a paged or an archived feed (RFC 5005) has its older entries.
 func (r *record) nextPage() string {
 	links := r.linksWhere(func(rel string) bool { return rel == "next" || rel == "prev-archive" })
-	return cmp.Or(hrefOf(links, "next"), hrefOf(links, "prev-archive"))
+	return cmp.Or(HrefOf(links, "next"), HrefOf(links, "prev-archive"))
 }
 
-func hrefOf(links []atomstore.Link, rel string) string {
+// HrefOf returns the address of the first link with a relation, or "".
+func HrefOf(links []atomstore.Link, rel string) string {
 	if i := slices.IndexFunc(links, func(l atomstore.Link) bool { return l.Rel == rel }); i >= 0 {
 		return links[i].Href
 	}
@@ -96,7 +98,7 @@ func linkRank(l atomstore.Link) int {
 	switch {
 	case l.Rel != "alternate":
 		return 3
-	case !isWeb(l.Href):
+	case !address.IsHTTP(l.Href):
 		return 2
 	case l.Type != "" && !strings.Contains(strings.ToLower(l.Type), "html"):
 		return 1
@@ -116,7 +118,7 @@ func withAlternate(links []atomstore.Link, id string, fs fields) []atomstore.Lin
 	}
 	content, guid := fs.first(roleContent), fs.first(roleID)
 	href := content.scope.resolve(content.LooseAttr("src"))
-	if href == "" && !strings.EqualFold(guid.LooseAttr("isPermaLink"), "false") && (isWeb(id) || strings.HasPrefix(id, "/")) {
+	if href == "" && !strings.EqualFold(guid.LooseAttr("isPermaLink"), "false") && (address.IsHTTP(id) || strings.HasPrefix(id, "/")) {
 		href = guid.scope.resolve(id)
 	}
 	if href == "" {

@@ -3,24 +3,18 @@ package feed
 import (
 	"cmp"
 	"html"
-	"path"
 	"slices"
 	"strings"
 
 	ext "github.com/mmcdole/gofeed/extensions"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // maxPictures bounds the searches through one entry's body.
 const maxPictures = 50
-
-var mediaByExtension = map[string]string{
-	".jpg": "image", ".jpeg": "image", ".png": "image", ".gif": "image", ".webp": "image", ".avif": "image",
-	".mp3": "audio", ".m4a": "audio", ".ogg": "audio", ".opus": "audio",
-	".mp4": "video", ".webm": "video", ".mov": "video",
-}
 
 // media is what Media RSS says of an entry.
 type media struct {
@@ -85,9 +79,7 @@ func (m *media) collectFile(e ext.Extension) (taken bool) {
 	details := extensions{"media": e.Children}
 	m.collect(details, true)
 	href, mediaType := strings.TrimSpace(e.Attrs["url"]), e.Attrs["type"]
-	file, _, _ := strings.Cut(strings.ToLower(href), "?")
-	major, _, _ := strings.Cut(mediaType, "/")
-	medium := cmp.Or(e.Attrs["medium"], major, mediaByExtension[path.Ext(file)])
+	medium := cmp.Or(e.Attrs["medium"], address.Medium(href, mediaType))
 	flash := strings.Contains(mediaType, "shockwave")
 	m.video = m.video || medium == "video" || flash
 	switch {

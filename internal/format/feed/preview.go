@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 )
 
@@ -25,12 +26,12 @@ type preview struct {
 
 type origin struct{ scheme, host, name string }
 
-func originOf(address string) origin {
-	if strings.HasPrefix(address, "//") {
-		address = "http:" + address
+func originOf(href string) origin {
+	if strings.HasPrefix(href, "//") {
+		href = "http:" + href
 	}
-	u, err := url.Parse(address)
-	if err != nil || !isWeb(address) {
+	u, err := url.Parse(href)
+	if err != nil || !address.IsHTTP(href) {
 		return origin{}
 	}
 	return origin{u.Scheme, u.Host, strings.ToLower(u.Hostname())}
@@ -52,7 +53,7 @@ func mayBeLocal(s string) bool {
 // cannot be sure of. Ids stay as they are.
 func (o *Options) mendPreviewLinks(b *batch.Batch) {
 	p := preview{fetched: originOf(o.URL)}
-	for _, address := range [...]string{o.Site, b.Feed.Link(), hrefOf(b.Feed.Links, "self")} {
+	for _, address := range [...]string{o.Site, b.Feed.Link(), HrefOf(b.Feed.Links, "self")} {
 		if site := originOf(address); site.isPublic() {
 			p.site = cmp.Or(p.site, site)
 		}

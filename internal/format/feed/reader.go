@@ -29,7 +29,7 @@ type format struct {
 func (o *Options) read(root *xmltree.Node, f *format) (batch.Batch, error) {
 	s := documentScope(o.URL)
 	b, err := o.readIn(s, root, f)
-	if site := s.onWeb(hrefOf(b.Feed.Links, "self"), b.Feed.Link()); site != s {
+	if site := s.onWeb(HrefOf(b.Feed.Links, "self"), b.Feed.Link()); site != s {
 		return o.readIn(site, root, f)
 	}
 	return b, err

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
@@ -110,7 +111,7 @@ func newElement(f field) (e element) {
 		return e
 	}
 	e.text = strings.TrimSpace(f.Text())
-	if slices.Contains(addressRoles, f.role) || f.role == roleComments && (isWeb(e.text) || strings.HasPrefix(e.text, "/")) {
+	if slices.Contains(addressRoles, f.role) || f.role == roleComments && (address.IsHTTP(e.text) || strings.HasPrefix(e.text, "/")) {
 		e.text = addressIn(f.Node, f.scope)
 	}
 	return e

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
@@ -67,9 +68,9 @@ func (s scope) forBody(link string) scope {
 // onWeb gives a document that is not on the web the address that it names as its own, or else
 // that of the site that it describes.
 func (s scope) onWeb(self, site string) scope {
-	for _, address := range [...]string{self, site} {
-		if !isWeb(s.base) && isBase(address) && isShort(address) {
-			s.base = address
+	for _, href := range [...]string{self, site} {
+		if !address.IsHTTP(s.base) && isBase(href) && isShort(href) {
+			s.base = href
 		}
 	}
 	return s
@@ -92,7 +93,7 @@ func (s scope) text(html string) atomstore.Text {
 // resolve makes a reference absolute if it can, and leaves an absolute one as it is spelled.
 func (s scope) resolve(ref string) string {
 	ref = strings.TrimSpace(ref)
-	if ref == "" || isWeb(ref) {
+	if ref == "" || address.IsHTTP(ref) {
 		return ref
 	}
 	base, err := url.Parse(s.base)
@@ -109,17 +110,12 @@ func (s scope) resolve(ref string) string {
 	return base.ResolveReference(u).String()
 }
 
-func isBase(address string) bool {
-	if !isWeb(address) || len(address) > maxBase {
+func isBase(href string) bool {
+	if !address.IsHTTP(href) || len(href) > maxBase {
 		return false
 	}
-	u, err := url.Parse(address)
+	u, err := url.Parse(href)
 	return err == nil && u.Host != "" && !strings.ContainsAny(u.Hostname(), `[]<>"`)
-}
-
-func isWeb(address string) bool {
-	scheme, _, found := strings.Cut(address[:min(len(address), len("https://"))], "://")
-	return found && (strings.EqualFold(scheme, "https") || strings.EqualFold(scheme, "http"))
 }
 
 // language returns s as a language tag, or "" if it cannot be one.

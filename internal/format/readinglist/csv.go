@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 // addressHeaders name the column of addresses, where that is not the first.
@@ -26,7 +28,7 @@ func readCSV(text string) ([]Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	first := slices.IndexFunc(rows, func(row []string) bool { return isAddress(row[0]) || slices.ContainsFunc(row, isWeb) })
+	first := slices.IndexFunc(rows, func(row []string) bool { return isAddress(row[0]) || slices.ContainsFunc(row, address.IsHTTP) })
 	if first < 0 {
 		return nil, nil
 	}
@@ -47,7 +49,7 @@ func readCSV(text string) ([]Member, error) {
 			case i == column:
 			case i < len(header):
 				m.set(header[i], cell)
-			case header == nil && isWeb(cell):
+			case header == nil && address.IsHTTP(cell):
 				m.set("link", cell)
 			case header == nil && m.Options["name"] == "":
 				m.set("name", cell)
@@ -56,10 +58,6 @@ func readCSV(text string) ([]Member, error) {
 		members = append(members, m)
 	}
 	return members, nil
-}
-
-func isWeb(cell string) bool {
-	return strings.HasPrefix(cell, "http://") || strings.HasPrefix(cell, "https://")
 }
 
 // headerOf picks the header from the rows above the first address: the last of

@@ -17,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 const document = "<feed>hello</feed>"
@@ -266,19 +267,19 @@ func TestFiles(t *testing.T) {
 	if err := os.WriteFile(path, []byte(document), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	c, address := newClient(t, Options{}), FileURL(path)
-	first := get(t, c, Request{URL: address, From: FileURL(dir)})
-	if string(first.Body) != document || !get(t, c, Request{URL: address, Validators: first.Validators}).NotModified {
+	c, file := newClient(t, Options{}), address.OfFile(path)
+	first := get(t, c, Request{URL: file, From: address.OfFile(dir)})
+	if string(first.Body) != document || !get(t, c, Request{URL: file, Validators: first.Validators}).NotModified {
 		t.Errorf("got %+v", first)
 	}
-	if _, err := c.Get(t.Context(), Request{URL: address + "x"}); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := c.Get(t.Context(), Request{URL: file + "x"}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("missing file: %v", err)
 	}
 	s := serve(t, hello)
-	wantError(t, c, Request{URL: FileURL(dir)}, "a folder, not a file")
-	wantError(t, c, Request{URL: address, MaxSize: 5}, "larger than 5 bytes (max_feed_size)")
-	wantError(t, c, Request{URL: address, From: s.URL}, errRemoteToFile.Error())
-	wantError(t, c, Request{URL: s.URL + "?to=" + url.QueryEscape(address)}, errRemoteToFile.Error())
+	wantError(t, c, Request{URL: address.OfFile(dir)}, "a folder, not a file")
+	wantError(t, c, Request{URL: file, MaxSize: 5}, "larger than 5 bytes (max_feed_size)")
+	wantError(t, c, Request{URL: file, From: s.URL}, errRemoteToFile.Error())
+	wantError(t, c, Request{URL: s.URL + "?to=" + url.QueryEscape(file)}, errRemoteToFile.Error())
 }
 
 func TestHost(t *testing.T) {

@@ -16,11 +16,6 @@ func isFile(address string) bool {
 	return ok && strings.EqualFold(scheme, "file")
 }
 
-// FileURL returns the file: address of an absolute path.
-func FileURL(path string) string {
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
-}
-
 // FilePath returns the path that a file: address names. It returns false for another kind of
 // address, and for any that was learned from a remote document. from is as in Request.
 func FilePath(address, from string) (string, bool) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 const (
@@ -95,7 +96,7 @@ func (h *harvest) result() Result {
 	r := Result{Memo: Memo{Index: h.listing.index, Documents: h.documents}, Failure: h.failure()}
 	r.Snapshot = r.Failure == nil
 	r.Feed.Title.HTML = html.EscapeString(h.listing.Title)
-	if isWeb(h.listing.URL) {
+	if address.IsHTTP(h.listing.URL) {
 		r.Feed.Links = []atomstore.Link{{Rel: "alternate", Href: h.listing.URL}}
 	}
 	for i, d := range h.documents {

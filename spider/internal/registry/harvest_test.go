@@ -21,6 +21,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -253,7 +254,7 @@ func TestLinksObeyTheAddressRules(t *testing.T) {
 	if err := os.WriteFile(file, []byte(resource("b", 1)), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	m := newMirror(t, map[string]string{inside.options.URL + "1": "", fetch.FileURL(file): "", "c": resource("c", 1)})
+	m := newMirror(t, map[string]string{inside.options.URL + "1": "", address.OfFile(file): "", "c": resource("c", 1)})
 	m.client = fetch.New(fetch.Options{Private: func(a netip.AddrPort) bool { return a.String() == fetch.Host(inside.options.URL) }})
 	defer m.client.Close()
 	m.options.URL = strings.Replace(m.options.URL, "//", "//me:secret@", 1)
@@ -273,14 +274,14 @@ func TestFolder(t *testing.T) {
 		}
 	}
 	m := newMirror(t, nil)
-	m.options.URL = fetch.FileURL(dir)
+	m.options.URL = address.OfFile(dir)
 	m.want("A note a1")
 	if r := m.want("A note a1"); m.added != 0 || !r.Snapshot || len(r.Problems) != 1 {
 		t.Errorf("added %d: %+v", m.added, r)
 	}
 	m.options.URL += "/a%20%231.XML"
 	m.want("a1")
-	m.options.URL = fetch.FileURL(dir) + "/missing"
+	m.options.URL = address.OfFile(dir) + "/missing"
 	if _, err := m.harvest(); !errors.Is(err, os.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -39,7 +40,7 @@ func readIndex(ctx context.Context, c *fetch.Client, o Options, last Memo) (list
 				return listing{}, err
 			}
 			links, err := folderLinks(path)
-			return listing{links: links, from: o.URL, folder: fetch.FileURL(path) + "/"}, err
+			return listing{links: links, from: o.URL, folder: address.OfFile(path) + "/"}, err
 		}
 	}
 	request := fetch.Request{
@@ -155,7 +156,7 @@ func folderLinks(folder string) ([]string, error) {
 		case len(links) == maxLinks:
 			return errTooManyLinks
 		}
-		links = append(links, fetch.FileURL(path))
+		links = append(links, address.OfFile(path))
 		return nil
 	})
 	return links, err

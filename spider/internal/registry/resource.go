@@ -153,7 +153,3 @@ func parseDate(s string) time.Time {
 	t, _ := dates.Parse(s)
 	return t
 }
-
-func isWeb(address string) bool {
-	return strings.HasPrefix(address, "http://") || strings.HasPrefix(address, "https://")
-}

@@ -5,10 +5,8 @@ import (
 	"fmt"
 	"html"
 	"html/template"
-	"mime"
 	"net/url"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -116,13 +114,6 @@ func (x excerpter) Excerpt() template.HTML {
 	return template.HTML(display.Body(cut))
 }
 
-// kindsByEnding serves enclosures that state no type.
-var kindsByEnding = map[string][]string{
-	"audio": {".mp3", ".m4a", ".ogg", ".oga", ".opus", ".flac", ".wav"},
-	"video": {".mp4", ".m4v", ".webm", ".ogv"},
-	"image": {".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif"},
-}
-
 func enclosure(l atomstore.Link, content string) view.Enclosure {
 	file := address.Site(l.Href)
 	if u, err := url.Parse(l.Href); err == nil && strings.Trim(u.Path, "/") != "" {
@@ -136,11 +127,8 @@ func enclosure(l atomstore.Link, content string) view.Enclosure {
 		Size:  size(l.Length),
 		Shown: strings.Contains(content, `src="`+html.EscapeString(l.Href)),
 	}
-	mediaType, _, _ := mime.ParseMediaType(l.Type)
-	for kind, endings := range kindsByEnding {
-		if strings.HasPrefix(mediaType, kind+"/") || mediaType == "" && slices.Contains(endings, strings.ToLower(path.Ext(file))) {
-			e.Kind = kind
-		}
+	if kind := address.Medium(l.Href, l.Type); kind == "audio" || kind == "video" || kind == "image" {
+		e.Kind = kind
 	}
 	return e
 }
