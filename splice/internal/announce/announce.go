@@ -24,7 +24,7 @@ type Item struct {
 	Key string
 	// Revision changes when the entry does.
 	Revision uint64
-	// Load is called only if the entry is to be sent. What it returns is not modified.
+	// Load is called only if the entry is to be sent. It returns what feeds.Public does, which is not modified.
 	Load func() (*atomstore.Entry, error)
 }
 

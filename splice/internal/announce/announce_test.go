@@ -11,8 +11,10 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/test/xmpptest"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
 )
 
 func must(t testing.TB, err error) {
@@ -296,8 +298,10 @@ func TestNothingPrivateIsSent(t *testing.T) {
 		Links:  []atomstore.Link{{Rel: xmpp.RelSuccessor, Href: "xmpp:secret.example?;node=n"}},
 		Source: atomstore.Source{Address: "secret/feed.atom", Feed: atomstore.Feed{Authors: people, Links: []atomstore.Link{{Rel: "self", Href: "file:///secret"}}}},
 	}
+	e.Source.ID = "file:///secret"
+	source := &catalog.Source{Settings: catalog.Settings{Address: e.Source.Address, Name: "Ann's notes"}}
 	before := string(atomstore.Marshal(e))
-	for _, payload := range slices.Collect(payloads(e, "urn:planet:second")) {
+	for payload := range payloads(feeds.Public(e, source, ""), "urn:planet:second") {
 		got, err := atomstore.Unmarshal(payload)
 		must(t, err)
 		if strings.Contains(string(payload), "secret") || !got.Place.IsZero() || got.Marks != 0 || !got.Updated.Equal(e.Place) ||

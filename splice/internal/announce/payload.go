@@ -2,17 +2,16 @@ package announce
 
 import (
 	"bytes"
+	"html"
 	"iter"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
-
-	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
+	"github.com/vesper-planet/vesper/sanitize"
 )
 
 const (
@@ -24,9 +23,9 @@ const (
 )
 
 // payloads yields the forms of an entry that might fit a stanza, fullest first.
-func payloads(stored *atomstore.Entry, planet string) iter.Seq[[]byte] {
+func payloads(public *atomstore.Entry, planet string) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		e := public(stored, planet)
+		e := relayed(public, planet)
 		for _, shorten := range []func(*atomstore.Entry){func(*atomstore.Entry) {}, dropContent, dropDetails} {
 			shorten(e)
 			if payload := marshal(e); relayedSize(payload) <= maxPayload && !yield(payload) {
@@ -42,18 +41,10 @@ func relayedSize(payload []byte) int {
 	return len(payload) + (len("&quot;")-1)*(bytes.Count(payload, []byte(`"`))+bytes.Count(payload, []byte(`'`)))
 }
 
-// public returns a copy of an entry without what is private or local, and marked as having passed this planet.
-func public(stored *atomstore.Entry, planet string) *atomstore.Entry {
-	e := *stored
-	if e.Published.IsZero() && e.Updated.IsZero() {
-		e.Updated = e.Place.Truncate(time.Second) // Atom demands a date
-	}
-	e.Place, e.Marks, e.Record, e.Origin = time.Time{}, 0, "", ""
-	e.Authors, e.Contributors, e.Source.Authors = withoutEmail(e.Authors), withoutEmail(e.Contributors), withoutEmail(e.Source.Authors)
+// relayed returns a copy of an entry without what is local, and marked as having passed this planet.
+func relayed(public *atomstore.Entry, planet string) *atomstore.Entry {
+	e := *public
 	e.Links, e.Source.Links = publicLinks(e.Links), publicLinks(e.Source.Links)
-	if !isPublic(e.Source.Address) {
-		e.Source.Address = ""
-	}
 	if strings.HasPrefix(e.Source.ID, "file:") {
 		e.Source.ID = ""
 	}
@@ -63,22 +54,6 @@ func public(stored *atomstore.Entry, planet string) *atomstore.Entry {
 		e.Via = append(slices.Clip(e.Via), planet)
 	}
 	return &e
-}
-
-func withoutEmail(people []atomstore.Person) []atomstore.Person {
-	var kept []atomstore.Person
-	for _, p := range people {
-		if strings.HasPrefix(strings.ToLower(p.URI), "mailto:") {
-			p.URI = ""
-		}
-		if p.Name == p.Email {
-			p.Name, _, _ = strings.Cut(p.Name, "@")
-		}
-		if p.Email = ""; p.Name != "" {
-			kept = append(kept, p)
-		}
-	}
-	return kept
 }
 
 func publicLinks(links []atomstore.Link) []atomstore.Link {
@@ -120,25 +95,13 @@ func dropDetails(e *atomstore.Entry) {
 
 // opening returns about the first limit bytes of a text's words, without markup.
 func opening(t atomstore.Text, limit int) atomstore.Text {
-	var words []byte
-	z := html.NewTokenizer(strings.NewReader(t.HTML))
-	for kind := z.Next(); kind != html.ErrorToken && len(words) <= limit; kind = z.Next() {
-		if kind == html.TextToken {
-			words = append(words, z.Text()...)
-		} else if name, _ := z.TagName(); slices.Contains(breaks, string(name)) {
-			words = append(words, ' ')
-		}
-	}
-	text := string(words)
+	text := sanitize.Text(t.HTML)
 	if len(text) > limit {
 		text = strings.ToValidUTF8(text[:limit], "")
-		if space := strings.LastIndexAny(text, " \n"); space > limit/2 {
+		if space := strings.LastIndexByte(text, ' '); space > limit/2 {
 			text = text[:space]
 		}
 		text += "…"
 	}
-	return atomstore.Text{HTML: html.EscapeString(strings.Join(strings.Fields(text), " ")), Lang: t.Lang}
+	return atomstore.Text{HTML: html.EscapeString(text), Lang: t.Lang}
 }
-
-// breaks are the elements that part words.
-var breaks = strings.Fields("p br div li dt dd td th pre blockquote figcaption h1 h2 h3 h4 h5 h6")
