@@ -72,7 +72,7 @@ func (p *Page) try(v *visit) (string, error) {
 		v.typed = address.Public(typed)
 		return "", err
 	}
-	v.session.setPreview(&preview{ID: rand.Text(), Trial: trial, Posts: trial.Entries[:min(len(trial.Entries), previewPosts)]})
+	v.session.preview.Store(&preview{ID: rand.Text(), Trial: trial, Posts: trial.Entries[:min(len(trial.Entries), previewPosts)]})
 	v.next = "preview"
 	return "", nil
 }
@@ -94,7 +94,7 @@ func (v *visit) tryRemote(typed string, try func(ctx context.Context, address st
 }
 
 func (p *Page) showPreview(v *visit) error {
-	if v.Preview = v.session.lastPreview(); v.Preview == nil {
+	if v.Preview = v.session.preview.Load(); v.Preview == nil {
 		v.redirect("")
 		return nil
 	}
@@ -103,7 +103,7 @@ func (p *Page) showPreview(v *visit) error {
 }
 
 func (p *Page) add(v *visit) (string, error) {
-	tried := v.session.lastPreview()
+	tried := v.session.preview.Load()
 	if tried == nil || tried.ID != v.r.PostForm.Get("preview") {
 		return "", errors.New("that preview is out of date: enter the address again")
 	}
@@ -113,6 +113,6 @@ func (p *Page) add(v *visit) (string, error) {
 		return "", err
 	}
 	v.typed = ""
-	v.session.setPreview(nil)
+	v.session.preview.Store(nil)
 	return p.readAfter(v, "Added "+name, tried.Trial.Shown, 0)
 }

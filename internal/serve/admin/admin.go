@@ -168,7 +168,10 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 	case v.session == nil:
 		v.redirect("sign-in")
 	case !posted && to.page != nil:
-		v.Token, v.Note = v.session.token, v.session.takeNote()
+		v.Token = v.session.token
+		if last := v.session.note.Swap(nil); last != nil {
+			v.Note = *last
+		}
 		if err := to.page(p, v); err != nil {
 			v.Note = failure(err.Error())
 			v.render("failure.html", http.StatusInternalServerError)
@@ -197,7 +200,7 @@ func (p *Page) act(v *visit, name string, to handler) {
 		}
 		return outcome{note{done, err != nil, v.typed}, v.next}
 	})
-	v.session.setNote(result.note)
+	v.session.note.Store(&result.note)
 	v.redirect(result.next)
 }
 

@@ -30,14 +30,14 @@ func (p *Page) planExpunge(v *visit) (err error) {
 	if v.Plan.CanUndo, err = v.Planet.CanUndoExpunge(); err != nil {
 		return err
 	}
-	v.session.setPlan(v.Plan)
+	v.session.plan.Store(v.Plan)
 	v.render("expunge.html", http.StatusOK)
 	return nil
 }
 
 // expunge takes no more than the page has listed, whatever has become due since.
 func (p *Page) expunge(v *visit) (string, error) {
-	shown := v.session.lastPlan()
+	shown := v.session.plan.Load()
 	if shown == nil {
 		return "", errors.New("nothing was expunged: open the Expunge page first, to see what would go")
 	}

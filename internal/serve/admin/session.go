@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -49,10 +50,9 @@ type session struct {
 	token        string // for forms
 	expires      time.Time
 
-	mu      sync.Mutex
-	note    note
-	preview *preview // kept here, since its address may hold a password
-	plan    *plan    // what the expunge page last listed
+	note    atomic.Pointer[note]    // for the next page to show
+	preview atomic.Pointer[preview] // kept here, since its address may hold a password
+	plan    atomic.Pointer[plan]    // what the expunge page last listed
 
 	// acting is held for an action, and guards the last one.
 	acting sync.Mutex
@@ -78,43 +78,6 @@ func (s *session) act(form string, once bool, action func() outcome) outcome {
 		last.form, last.ended = form, time.Now()
 	}
 	return s.last.outcome
-}
-
-func (s *session) setPlan(p *plan) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.plan = p
-}
-
-func (s *session) lastPlan() *plan {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.plan
-}
-
-func (s *session) setNote(n note) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.note = n
-}
-
-func (s *session) takeNote() (n note) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	n, s.note = s.note, note{}
-	return n
-}
-
-func (s *session) setPreview(p *preview) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.preview = p
-}
-
-func (s *session) lastPreview() *preview {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.preview
 }
 
 type sessions struct {
