@@ -1,5 +1,5 @@
 // Package normalize is the step that every entry takes after its filters, whether spider is about
-// to store it or splice has read it from a foreign folder. Start with [Entry].
+// to store it, splice has read it from a foreign folder, or it comes from Venus's cache. Start with [Entry].
 package normalize
 
 import (
@@ -13,7 +13,7 @@ import (
 type Source struct {
 	Address, Name string
 	EmbedHosts    []string
-	// Events limits what the source's events cost together.
+	// Events limits what the source's events cost together. It is needed only for an entry that has one.
 	Events *ical.Checker
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/normalize"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/store/trace"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -40,10 +41,8 @@ func (j *job) importFile(name string, rank time.Duration) error {
 	}
 	if source != nil {
 		e.Place = place(e, j.Now, rank)
-		e.Source.Address = source.Address
 		e.Source.Feed = withoutSecrets(e.Source.Feed)
-		err = clean.Entry(e, j.EmbedHosts)
-		e.Source.Name = cmp.Or(source.Name, clean.Line(sanitize.Text(e.Source.Title.HTML)))
+		_, err = normalize.Entry(e, e.ID, normalize.Source{Address: source.Address, Name: source.Name, EmbedHosts: j.EmbedHosts})
 	}
 
 	j.mu.Lock()
