@@ -86,8 +86,7 @@ func MoveSource(files []string, from, to string, formerly []string) error {
 			}
 			setOption(s, e, "feed", to)
 		} else {
-			e.Delete(s.Pos.Line)
-			e.InsertAfter(s.Pos.Line, e.Indentation(s.Pos.Line)+"["+to+"]")
+			e.Rename(s, to)
 		}
 		setOption(s, e, "retired", "")
 		setOption(s, e, "formerly", strings.Join(formerly, " "))

@@ -87,15 +87,28 @@ func (e *Editor) Indentation(line int) string {
 // InsertAfter adds lines, given without endings, below a line.
 func (e *Editor) InsertAfter(line int, texts ...string) {
 	for _, text := range texts {
-		if strings.ContainsAny(text, "\r\n\x00") || !e.Holds(text) {
-			e.err = fmt.Errorf("%s: the new text is not one line in the file's encoding", e.file.Name)
-		}
+		e.check(text)
 	}
 	e.inserted[line] = append(e.inserted[line], texts...)
 }
 
+func (e *Editor) check(text string) {
+	if strings.ContainsAny(text, "\r\n\x00") || !e.Holds(text) {
+		e.err = fmt.Errorf("%s: the new text is not one line in the file's encoding", e.file.Name)
+	}
+}
+
 // Delete removes a line.
 func (e *Editor) Delete(line int) { e.deleted[line] = true }
+
+// Rename gives a section another name, and keeps what else is on its line.
+func (e *Editor) Rename(s Section, name string) {
+	if e.check(name); e.err == nil {
+		raw := &e.raw[s.Pos.Line-1]
+		old, _ := cutHeader(strings.TrimSpace((*raw)[strings.IndexByte(*raw, '['):]))
+		*raw = strings.Replace(*raw, old, name, 1)
+	}
+}
 
 // DeleteValue removes an option, but no comment line inside it.
 func (e *Editor) DeleteValue(v Value) {
