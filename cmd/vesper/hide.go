@@ -65,6 +65,11 @@ func (a *app) unhide(ctx context.Context, name string) error {
 		return err
 	}
 	a.done("no longer hidden: %s", address.Public(name))
+	return a.rebuildUnlessBusy(ctx)
+}
+
+// rebuildUnlessBusy is for a change to the config that can wait for the next run.
+func (a *app) rebuildUnlessBusy(ctx context.Context) error {
 	err := a.rebuild(ctx, nil)
 	if errors.Is(err, atomstore.ErrLocked) {
 		a.done("a run is in progress, so the site changes with the next one")

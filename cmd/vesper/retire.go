@@ -25,7 +25,7 @@ the OPML. Its posts up to that day stay, and any later ones are hidden.`,
 			if err != nil {
 				return err
 			}
-			return a.rebuild(cmd.Context(), nil)
+			return a.rebuildUnlessBusy(cmd.Context())
 		},
 	}
 }
