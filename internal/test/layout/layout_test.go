@@ -5,8 +5,10 @@ package layout
 import (
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -75,6 +77,28 @@ func TestLinksInTheManual(t *testing.T) {
 			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
 				t.Errorf("%s: %v", page, err)
 			}
+		}
+	}
+}
+
+func TestArchitectureNamesWhatThereIs(t *testing.T) {
+	text, err := os.ReadFile(root + "/docs/architecture.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	named := map[string]bool{}
+	for _, match := range regexp.MustCompile("`([^`\n]+)`").FindAllStringSubmatch(string(text), -1) {
+		name := match[1]
+		named[path.Base(name)] = true
+		if top, _, isPath := strings.Cut(name, "/"); isPath && slices.Contains([]string{"atomstore", "cmd", "internal", "spider", "splice", "themes"}, top) {
+			if _, err := os.Stat(filepath.Join(root, name)); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+	for pkg := range dependencies(t) {
+		if !named[path.Base(pkg)] && !within(pkg, "examples") && !strings.HasPrefix(pkg, "internal/test/bench/") {
+			t.Errorf("%s is not named", pkg)
 		}
 	}
 }
