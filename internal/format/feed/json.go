@@ -17,7 +17,7 @@ import (
 )
 
 func parseJSON(doc string, o Options) (batch.Batch, error) {
-	members, items, damage := splitJSON(mendJSON(doc))
+	members, items, damage := splitJSON(MendJSON(doc))
 	if errors.Is(damage, errTooMany) {
 		return batch.Batch{}, damage
 	}

@@ -7,26 +7,30 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 type jsonObject map[string]json.RawMessage
 
-// mendJSON repairs what feeds made from text templates get wrong: line breaks
-// within strings, and a comma after the last element.
-func mendJSON(doc string) []byte {
+// MendJSON repairs what text templates get wrong in JSON: control characters such as a line break
+// within a string, an escaped apostrophe, and a comma after the last element.
+func MendJSON(doc string) []byte {
 	out := make([]byte, 0, len(doc))
 	inString := false
 	for i := 0; i < len(doc); i++ {
 		switch c := doc[i]; {
+		case inString && c == '\\' && strings.HasPrefix(doc[i+1:], "'"): // as PHP's addslashes writes it
 		case inString && c == '\\' && i+1 < len(doc):
 			out = append(out, c, doc[i+1])
 			i++
 		case inString && c < ' ':
 			out = fmt.Appendf(out, `\u%04x`, c)
+		case c < ' ':
+			out = append(out, ' ')
 		case !inString && (c == ']' || c == '}'):
-			out = append(bytes.TrimRight(out, ", \t\r\n"), c)
+			out = append(bytes.TrimRight(out, ", "), c)
 		default:
 			inString = inString != (c == '"')
 			out = append(out, c)

@@ -1,6 +1,7 @@
 package page
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/spider/internal/calendar"
 )
 
@@ -37,7 +39,7 @@ type graph struct {
 func readJSONLD(scripts []string) (listings []listing, problems []string) {
 	g := graph{byID: map[string]object{}}
 	for i, script := range scripts {
-		d := json.NewDecoder(strings.NewReader(mendJSON(script)))
+		d := json.NewDecoder(bytes.NewReader(scriptJSON(script)))
 		for {
 			var v any
 			if err := d.Decode(&v); err != nil {
@@ -55,42 +57,15 @@ func readJSONLD(scripts []string) (listings []listing, problems []string) {
 	return listings, problems
 }
 
-// mendJSON repairs what templates do to JSON: wrappers around it, raw line breaks in
-// strings, and a comma after the last item.
-func mendJSON(s string) string {
+// scriptJSON returns the JSON of a script, mended and without the wrappers that templates put around it.
+func scriptJSON(s string) []byte {
 	s = strings.Replace(s, "<![CDATA[", "", 1)
 	if end := strings.LastIndex(s, "]]>"); end >= 0 && !strings.Contains(s[end:], "}") {
 		s = s[:end]
 	}
 	s = strings.TrimRight(strings.TrimSuffix(strings.TrimSpace(s), "-->"), " \t\r\n;/*")
 	s = s[max(strings.IndexAny(s, "{["), 0):]
-	out := make([]byte, 0, len(s))
-	quoted, comma := false, -1
-	for i := 0; i < len(s); i++ {
-		c := s[i]
-		switch {
-		case quoted && c == '\\' && i+1 < len(s):
-			if i++; s[i] != '\'' {
-				out = append(out, c)
-			}
-			c = s[i]
-		case quoted && c == '\n':
-			out, c = append(out, '\\'), 'n'
-		case c <= ' ':
-			c = ' '
-		case c == '"':
-			quoted, comma = !quoted, -1
-		case !quoted && c == ',':
-			comma = len(out)
-		case comma >= 0:
-			if c == '}' || c == ']' {
-				out[comma] = ' '
-			}
-			comma = -1
-		}
-		out = append(out, c)
-	}
-	return string(out)
+	return feed.MendJSON(strings.ReplaceAll(s, "\t", " "))
 }
 
 func (g *graph) walk(v any) {
