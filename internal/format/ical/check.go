@@ -30,17 +30,14 @@ const (
 
 var errTooSlow = errors.New("the recurrence rule takes too many steps to work out")
 
-// Check returns an error if an event cannot be expanded, or would flood a calendar:
-// it has an unknown zone, or a rule that is wrong, never matches or matches too often.
-func Check(ev *atomstore.Event) error { return new(Checker).Check(ev) }
-
 // A Checker checks the events of one source, and also limits what they cost together.
 // The zero value is ready to use.
 type Checker struct {
 	steps, perYear int
 }
 
-// Check is like the function Check.
+// Check returns an error if an event cannot be expanded, or would flood a calendar:
+// it has an unknown zone, or a rule that is wrong, never matches or matches too often.
 func (c *Checker) Check(ev *atomstore.Event) error {
 	steps := maxCheckSteps
 	if c.steps > maxSourceSteps && len(ev.Rules)+len(ev.ExceptRules) > 0 {

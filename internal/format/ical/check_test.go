@@ -41,7 +41,7 @@ func TestCheckRules(t *testing.T) {
 		"FREQ=YEARLY;RSCALE=HEBREW":                    `"RSCALE=HEBREW"`,
 		"COUNT=3":                                      "no FREQ",
 	} {
-		wantError(t, rule, Check(recurring(rule)), want)
+		wantError(t, rule, new(Checker).Check(recurring(rule)), want)
 	}
 }
 
@@ -62,7 +62,7 @@ func TestCheckFindsEveryZone(t *testing.T) {
 	} {
 		ev := recurring("FREQ=DAILY")
 		change(ev)
-		wantError(t, name, Check(ev), `time zone "Mars/Olympus"`)
+		wantError(t, name, new(Checker).Check(ev), `time zone "Mars/Olympus"`)
 	}
 }
 
@@ -108,7 +108,7 @@ func BenchmarkExpandWeekly(b *testing.B) {
 
 func BenchmarkCheckRunaway(b *testing.B) {
 	for b.Loop() {
-		if Check(recurring("FREQ=MINUTELY;BYSETPOS=2")) == nil {
+		if new(Checker).Check(recurring("FREQ=MINUTELY;BYSETPOS=2")) == nil {
 			b.Fatal("accepted")
 		}
 	}

@@ -1,6 +1,6 @@
 // Package ical gives events their meaning in time, and writes iCalendar (RFC 5545).
 //
-// Check says whether an event can be expanded, Expand lists its occurrences, and Write
+// A Checker says whether an event can be expanded, Expand lists its occurrences, and Write
 // publishes them. Events are strangers' input, so all work on them is counted and limited.
 //
 // Inside the package a time is a count of seconds since 1970: an instant counts on the

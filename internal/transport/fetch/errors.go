@@ -43,6 +43,21 @@ func (e sizeError) Error() string {
 	return fmt.Sprintf("larger than %d bytes (max_feed_size)", int64(e))
 }
 
+// IsRefusal reports whether a request failed by one of the client's own rules: on private
+// addresses, on files, or on size.
+func IsRefusal(err error) bool {
+	return errors.Is(err, errPrivate) || errors.Is(err, errRemoteToFile) || IsTooLarge(err)
+}
+
+// IsTooLarge reports whether a body went past the request's MaxSize.
+func IsTooLarge(err error) bool {
+	_, ok := errors.AsType[sizeError](err)
+	return ok
+}
+
+// RefusedAsPrivate reports whether a failure, kept as text, is that of a private address.
+func RefusedAsPrivate(message string) bool { return strings.Contains(message, errPrivate.Error()) }
+
 // A steadyError gives an error a short text that is the same on every run, so that a source
 // that keeps failing in one way is not news.
 type steadyError struct {

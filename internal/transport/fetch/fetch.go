@@ -45,6 +45,10 @@ type Options struct {
 // Validators recognize a document that has not changed.
 type Validators = state.Validators
 
+// Stranger is a Request's From for an address that comes from outside, and from no document.
+// It names no host, so it can never lead to a private address.
+const Stranger = "about:stranger"
+
 // A Request names a document.
 type Request struct {
 	// URL is an http(s), webcal(s) or file address.

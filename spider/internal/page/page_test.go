@@ -141,7 +141,7 @@ func FuzzRead(f *testing.F) {
 	f.Add(load(f, "events.html"))
 	f.Fuzz(func(t *testing.T, doc string) {
 		for _, e := range Read(doc, address).Events.Entries {
-			if err := ical.Check(e.Event); err != nil || e.ID == "" {
+			if err := new(ical.Checker).Check(e.Event); err != nil || e.ID == "" {
 				t.Fatalf("event %q: %v", e.ID, err)
 			}
 		}
