@@ -162,7 +162,7 @@ func flush(root string, paths ...string) error {
 		return do(Op{Kind: FlushAll, Path: root}, func() error { return flushAll(root) })
 	}
 	var g errgroup.Group
-	g.SetLimit(16) // a journalling file system merges flushes that wait together
+	g.SetLimit(8) // a journalling file system merges flushes that wait together, but each takes a thread
 	for _, path := range paths {
 		g.Go(func() error {
 			return do(Op{Kind: Flush, Path: path}, func() error { return flushOne(path) })

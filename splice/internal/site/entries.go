@@ -18,7 +18,7 @@ const (
 	// A post is large if it has more than largePost.
 	largePost = 64 << 10
 	// maxCachedText is how much is kept in memory for the next route. The rest is read again.
-	maxCachedText = 32 << 20
+	maxCachedText = 16 << 20
 )
 
 // An entryCache reads an item once for all the pages and feeds that show it.
