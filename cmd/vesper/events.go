@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"time"
 
@@ -39,9 +38,7 @@ timezone. Cancelled ones are left out.`,
 				if err != nil {
 					return err
 				}
-				for _, warning := range warnings {
-					fmt.Fprintln(os.Stderr, "vesper: "+clean.Line(warning))
-				}
+				a.tell(planet.Report{News: warnings})
 				if asJSON {
 					return printJSON(events)
 				}

@@ -118,13 +118,6 @@ func (c *Change) Remove(target string) {
 	c.steps[target] = ""
 }
 
-// Files returns how many files and folders wait in the stage for this change.
-func (c *Change) Files() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return len(c.written)
-}
-
 // cause drops the name of a staged file, which would mean nothing to the reader.
 func cause(err error) error {
 	if pe, ok := err.(*os.PathError); ok { //nolint:errorlint // Only the outermost path is ours.
