@@ -184,7 +184,9 @@ func (in *ingest) hold(b *batch.Batch, rows []atomstore.Row, items []*item) bool
 		return false
 	}
 	for _, it := range items[:min(len(items), sampleTitles)] {
-		suspect.Sample = append(suspect.Sample, fmt.Sprintf("%.80s", clean.Line(it.Headline())))
+		if !in.isErased(it) {
+			suspect.Sample = append(suspect.Sample, fmt.Sprintf("%.80s", clean.Line(it.Headline())))
+		}
 	}
 	suspect.Title = fmt.Sprintf("%.80s", suspect.Title)
 	if shown := s.Shown(r.Address()); s.Suspect == nil {

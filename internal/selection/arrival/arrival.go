@@ -120,7 +120,7 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 			if err := r.add(s, last, known); err != nil {
 				return err
 			}
-			if len(r.arrived) > before || !known {
+			if len(r.arrived) > before || !known || r.mended {
 				changed = append(changed, s.Key)
 			}
 		}
@@ -156,6 +156,8 @@ type recorder struct {
 	book *Book
 	// arrived holds the items that no earlier build had, and says of each whether it is news.
 	arrived map[*catalog.Item]bool
+	// mended says that a time has been set right, so that records must be written though nothing has arrived.
+	mended bool
 }
 
 func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
@@ -170,7 +172,11 @@ func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
 	now := summarize(s)
 	for i := range s.Items {
 		it := &s.Items[i]
-		if _, recorded := t[it.Key]; recorded || !IsPost(it) {
+		at, recorded := t[it.Key]
+		if at > r.book.now.Unix() { // the work of a wrong clock
+			t[it.Key], r.mended = estimate(it, r.book.now), true
+		}
+		if recorded || !IsPost(it) {
 			continue
 		}
 		// Other options, such as a wider filter or a former address, let in posts that are not new.

@@ -321,3 +321,26 @@ func TestExpungeGetsPastADamagedEntry(t *testing.T) {
 	}
 	a.wantStored(18)
 }
+
+func TestClockAheadLeavesNoMark(t *testing.T) {
+	a := newArchive(t)
+	publish := func(feed string, id int) {
+		a.web.set(feed, atomFeed(feed, append([]post{{id: id}}, a.posts[feed][:6]...)...))
+	}
+	publish("/a.xml", 150)
+	future := time.Date(2035, 1, 1, 0, 0, 0, 0, time.UTC)
+	_, err := run(future, both)
+	check(t, err)
+	a.run(both)
+	publish("/b.xml", 250)
+	a.run(both)
+	files := readTree(t, ".")
+	if river := files["output/atom.xml"]; strings.Index(river, "Post 250.") > strings.Index(river, "Post 150.") {
+		t.Error("the post from the wrong run is still on top")
+	}
+	for _, mark := range []string{"2035-01-", fmt.Sprint(":", future.Unix())} {
+		if name := files.holding(mark); name != "" {
+			t.Errorf("%s still has %s", name, mark)
+		}
+	}
+}
