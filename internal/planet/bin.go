@@ -134,11 +134,12 @@ func (p *Planet) restoreUndone(ctx context.Context, r *review, s *sourceEdit, so
 			if err == nil {
 				e, err = chain(filters)(ctx, e)
 			}
-			if err != nil { // it is tried again tomorrow
+			switch {
+			case err != nil: // it is tried again tomorrow
 				p.options.Logger.Debug("cannot judge an entry in the bin", "source", s.address, "error", err)
-			} else if e != nil {
+			case e != nil:
 				back = append(back, key)
-			} else {
+			default:
 				item.Filters = fingerprint
 				s.bin.Items[key] = item
 			}

@@ -131,7 +131,7 @@ func killAfter(t *testing.T, cmd *exec.Cmd, folder string, delay time.Duration) 
 		if files, _ := os.ReadDir(folder); len(files) > 0 { // it is missing at first
 			time.Sleep(delay)
 			_ = cmd.Process.Kill() // it may have ended
-			<-ended
+			<-ended                //nolint:errcheck // It was killed.
 			return
 		}
 	}
