@@ -64,8 +64,12 @@ func formerAddresses(_ *loader, v value) (addresses []string, _ error) {
 }
 
 // memberOptions reads lines of an address and then options, each as key=value. A later line wins,
-// but former addresses add up.
-func memberOptions(_ *loader, v value) (map[string]map[string]string, error) {
+// but former addresses add up. Without any option it is an older config's free key, such as a list of people.
+func memberOptions(l *loader, v value) (map[string]map[string]string, error) {
+	if v.text != "" && !strings.Contains(v.text, "=") && !strings.Contains(v.text, "://") {
+		l.ignored(v.Pos, "", "members names no address, so it only reaches the templates")
+		return nil, nil
+	}
 	members := map[string]map[string]string{}
 	for _, line := range v.Lines {
 		words := strings.Fields(line.Text)

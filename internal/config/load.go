@@ -21,6 +21,7 @@ type loader struct {
 	advice   map[string]string // a free key, and the option that it resembles
 
 	templateSections map[string]bool
+	inList           bool // it reads a reading list's member, of which only errors are reported
 }
 
 // layout is what Member still needs once the config is loaded.

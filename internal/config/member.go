@@ -35,6 +35,7 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 	}
 
 	l := newLoader(c.layout)
+	l.inList = true
 	s.URL, s.Path = l.locate(address)
 	if s.Path != "" && list.Path != "" && schemeOf(list.Address) == "" && schemeOf(address) == "file" {
 		// The list's reader has made a relative path absolute. Undo that, so that

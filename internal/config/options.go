@@ -89,12 +89,12 @@ func init() {
 		"facewidth":     {display: true, inherited: true},
 		"faceheight":    {display: true, inherited: true},
 		"authoritative": {source: set(boolean, func(s *Source) *bool { return &s.Authoritative })},
-		"private":       {source: set(boolean, func(s *Source) *bool { return &s.Private })},
+		"private":       {source: set(private, func(s *Source) *bool { return &s.Private })},
 
 		// Moving and lapsing.
 		"formerly": {source: set(formerAddresses, func(s *Source) *[]string { return &s.Formerly })},
-		"retired":  {source: set(day, func(s *Source) *Day { return &s.Retired })},
-		"approved": {source: set(day, func(s *Source) *Day { return &s.Approved })},
+		"retired":  {wasFree: true, source: set(day, func(s *Source) *Day { return &s.Retired })},
+		"approved": {wasFree: true, source: set(day, func(s *Source) *Day { return &s.Approved })},
 		"members":  {source: set(memberOptions, func(s *Source) *map[string]map[string]string { return &s.Members })},
 
 		// Files.

@@ -90,6 +90,21 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestFreeKeysThatBecameOptions(t *testing.T) {
+	c := loadText(t, head+"[http://a/]\nretired = 2019\napproved = by the board\nmembers = Ann and Bob\nprivate = mostly\n")
+	expect(t, c.Warnings, `:4: retired: expected a date such as 2027-03-31, or true, not "2019", so it only reaches`,
+		":5: approved", ":6: members names no address", `:7: private: expected true or false, not "mostly", so it counts as true`)
+	s := c.Sources[0]
+	equal(t, []bool{s.Retired.IsSet(), s.Approved.IsSet(), s.Private}, []bool{false, false, true})
+	equal(t, s.Options, map[string]string{"retired": "2019", "approved": "by the board", "members": "Ann and Bob", "private": "mostly"})
+
+	if _, err := c.Member(s, "http://b/", map[string]string{"retired": "2019"}, true); err == nil {
+		t.Error("a reading list's bad date goes unreported")
+	}
+	inFolder(t, "config.ini", head+"[http://a/]\nmembers = http://b/ retired 2027-03-31\n")
+	expect(t, problemsOf(), ":4: members: expected lines")
+}
+
 func TestStrayAddressRenamesNothing(t *testing.T) {
 	c := loadText(t, head+"[http://a/]\nname = A\n\nhttp://b/\nname = B\nface = b.png\n")
 	equal(t, c.Sources[0].Options, map[string]string{"name": "A"})

@@ -11,6 +11,7 @@ type option struct {
 	inherited bool   // sources take it from [Planet]
 	display   bool   // a remote reading list may set it
 	layout    bool   // an option of [Planet] that is read before the others, to find files
+	wasFree   bool   // older configs have it as a free key, so a value that makes no sense may not stop a run
 	ignored   string // why it has no effect
 }
 
@@ -28,6 +29,8 @@ func set[S, T any](parse parser[T], field func(*S) *T) setter[S] {
 			*field(s) = parsed
 		case v.borrowed:
 			l.fail(v.Pos, "", "%s: %v", v.Key, err)
+		case options[v.Key].wasFree && !l.inList:
+			l.warn(v.Pos, "", "%s: %v, not %q, so it only reaches the templates", v.Key, err, firstLine(v))
 		default:
 			l.fail(v.Pos, continuationHint(v), "%s: %v, not %q", v.Key, err, firstLine(v))
 		}
