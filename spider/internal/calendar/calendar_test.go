@@ -227,6 +227,7 @@ func TestRichText(t *testing.T) {
 		"DESCRIPTION:x\nSTYLED-DESCRIPTION;VALUE=TEXT;FMTTYPE=text/html:<u>x</u>":   "<u>x</u>",
 		"DESCRIPTION:x\nSTYLED-DESCRIPTION;VALUE=URI:https://example.org/":          "x",
 		"DESCRIPTION:x\nX-ALT-DESC:<u>x</u>":                                        "<u>x</u>",
+		`X-ALT-DESC:<HTML>\\n<HEAD>\\n</HEAD>\\n<BODY>C:\\new</BODY>`:               `<HTML><HEAD></HEAD><BODY>C:\new</BODY>`,
 		"UID:event_1@meetup.com\nDESCRIPTION:## Plan\\n* 6\\\\-7 *talk*":            "<h2>Plan</h2><ul><li>6-7 <em>talk</em></li></ul>",
 	} {
 		b := parse(t, "BEGIN:VCALENDAR\nBEGIN:VEVENT\nDTSTART:20260101\n"+lines+"\nEND:VEVENT\nEND:VCALENDAR")

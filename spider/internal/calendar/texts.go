@@ -55,6 +55,10 @@ func (e *event) description() (property, string) {
 			if !strings.Contains(rich, "<") { // WordPress keeps a post's paragraphs as blank lines
 				rich = Description(rich)
 			}
+			// All-in-One Event Calendar escapes the line breaks of its page's head twice.
+			if head, body, ok := strings.Cut(rich, "<BODY>"); ok {
+				rich = strings.ReplaceAll(head, `\n`, "") + "<BODY>" + body
+			}
 			return p, rich
 		}
 	}
