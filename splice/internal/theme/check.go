@@ -92,6 +92,10 @@ func (t *Theme) wordWarnings() []string {
 				if !known && !t.uses(v.Key) && (own[v.Key] == "" || !strings.HasPrefix(v.Key, reasonPrefix)) {
 					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, nearestKey(v.Key, builtIn)))
 				}
+				if quotedOrCommented.MatchString(v.Text()) {
+					warnings = append(warnings, fmt.Sprintf("%s: %s: quotes and # are part of the text, and will show\n"+
+						"hint: write the text without quotes, and start a comment with ;", v.Pos, v.Key))
+				}
 				placeholders := placeholder.FindAllString(v.Text(), -1)
 				if !strings.HasSuffix(v.Key, formatSuffix) {
 					placeholders = append(placeholders, printfVerb.FindAllString(v.Text(), -1)...)
@@ -109,6 +113,8 @@ func (t *Theme) wordWarnings() []string {
 
 var (
 	numbered = regexp.MustCompile(`^\{[1-9]\d*\}$`)
+	// quotedOrCommented matches what other formats would take for a string or a comment.
+	quotedOrCommented = regexp.MustCompile(`^"[^"]*"$|\s#\s`)
 	// printfVerb matches the placeholders that translators know from gettext.
 	printfVerb = regexp.MustCompile(`%(\d\$|\(\w+\))?[sd]\b`)
 )

@@ -128,6 +128,7 @@ func TestWarningsAboutWords(t *testing.T) {
 	dir := folder(t, map[string]string{
 		"words.ini":    "\ufeffOlderr = Back\r\noriginal = On {host} or {2}\r\nmotto = Onward, {1}\r\nyear_format = %Y\r\nreason_mine = mine\r\n",
 		"words.de.ini": "older = Älter {1}\nreason_mine = meins\nreason_yours = deins\nupdated = Neu am %s\nshort_format = %d. %b\n",
+		"words.fr.ini": "older = \"Avant\"\nnewer = Après # vu\nsearch = \"Où\" ou \"quoi\" #1\n",
 		"about.html":   `{{word "Motto" 1}} {{date "year" .Now}}`,
 	})
 	var got []string
@@ -138,6 +139,8 @@ func TestWarningsAboutWords(t *testing.T) {
 		"words.de.ini:1: older: unknown placeholder {1}, which will show as it is",
 		"words.de.ini:3: unknown key reason_yours, which no template uses",
 		"words.de.ini:4: updated: unknown placeholder %s, which will show as it is",
+		"words.fr.ini:1: older: quotes and # are part of the text, and will show\nhint: write the text without quotes, and start a comment with ;",
+		"words.fr.ini:2: newer: quotes and # are part of the text, and will show\nhint: write the text without quotes, and start a comment with ;",
 		"words.ini:1: unknown key olderr, which no template uses\nhint: did you mean older?",
 		"words.ini:2: original: unknown placeholder {host}, which will show as it is",
 		"words.ini:2: original: unknown placeholder {2}, which will show as it is",
