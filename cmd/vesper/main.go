@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"os/signal"
 	"runtime"
@@ -50,6 +51,17 @@ func tuneCollector() {
 	}
 }
 
+// explain returns an error's message. One command under sudo leaves folders that the planet's own user
+// cannot write to, which may show only months later.
+func explain(err error) string {
+	_, ofFile := errors.AsType[*fs.PathError](err)
+	_, ofRename := errors.AsType[*os.LinkError](err)
+	if (ofFile || ofRename) && errors.Is(err, fs.ErrPermission) {
+		return err.Error() + "\nhint: run Vesper as the planet's owner; if root has left files in it, give them back with chown -R"
+	}
+	return err.Error()
+}
+
 func main() { os.Exit(run()) }
 
 func run() int {
@@ -68,7 +80,7 @@ func run() int {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	a.say(err.Error())
+	a.say(explain(err))
 	_, usage := errors.AsType[usageError](err)
 	_, source := errors.AsType[sourceError](err)
 	switch {
