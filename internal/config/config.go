@@ -64,13 +64,11 @@ type Planet struct {
 	EmbedHosts       []string // nil if unset, empty if set to nothing
 	Hide             []string // addresses and ids of posts
 
-	LogLevel          slog.Level
-	ActivityThreshold int // days; 0 for never
-	FeedTimeout       time.Duration
-	MaxFeedSize       int64
-	SpiderThreads     int
-	HostConnections   int
-	FilterTimeout     time.Duration
+	LogLevel        slog.Level
+	FeedTimeout     time.Duration
+	SpiderThreads   int
+	HostConnections int
+	FilterTimeout   time.Duration
 
 	CalendarDaysBack  int
 	CalendarDaysAhead int
@@ -101,13 +99,13 @@ type Planet struct {
 // Kind is a kind of source that cannot be recognized from what it serves.
 type Kind string
 
-// The kinds. A source with none is a feed, a calendar, a page or a pubsub node.
+// The kinds, beside those that the table in package state marks as named. A source with none
+// is a feed, a calendar, a page or a pubsub node.
 const (
 	KindOPML      Kind = "opml"
 	KindCSV       Kind = "csv"
 	KindFOAF      Kind = "foaf"
 	KindConfig    Kind = "config"
-	KindRegistry  Kind = "registry"
 	KindAtomStore Kind = "atomstore"
 )
 

@@ -126,9 +126,10 @@ func TestLists(t *testing.T) {
 }
 
 func TestLooseSpellings(t *testing.T) {
-	p := loadText(t, head+"timezone = america/new york\nitems_per_page = 30 # a page\nolder_pages =\npoll_interval = 1h 30m\n"+
-		"xmpp_server = chat.example\nlocale = pt-br\nspider_threads = 1\nmax_feed_size = 1.5k").Planet
-	equal(t, fmt.Sprintln(p.Timezone, p.ItemsPerPage, p.OlderPages, p.PollInterval, p.XMPPServer, p.Locales, p.SpiderThreads, p.MaxFeedSize),
+	c := loadText(t, head+"timezone = america/new york\nitems_per_page = 30 # a page\nolder_pages =\npoll_interval = 1h 30m\n"+
+		"xmpp_server = chat.example\nlocale = pt-br\nspider_threads = 1\nmax_feed_size = 1.5k\n[https://a.example/]")
+	p := c.Planet
+	equal(t, fmt.Sprintln(p.Timezone, p.ItemsPerPage, p.OlderPages, p.PollInterval, p.XMPPServer, p.Locales, p.SpiderThreads, c.Sources[0].MaxFeedSize),
 		"America/New_York 30 4 1h30m0s chat.example:5222 [pt_BR] 64 1536\n")
 }
 
