@@ -26,3 +26,5 @@ contents:
   - {src: "${FILES}/examples/", dst: /usr/share/doc/vesper/examples, type: tree, expand: true}
 scripts:
   postinstall: .ci/deb/postinst
+  preremove: .ci/deb/prerm
+  postremove: .ci/deb/postrm
