@@ -1,6 +1,6 @@
 // Package themes holds the themes that are built into Vesper.
 //
-// A theme is a folder of templates, words and assets, as docs/themes.md describes.
+// A theme is a folder of templates, words and assets, as docs/templates.md describes.
 // Every theme but the default holds only the files in which it differs from the default.
 package themes
 

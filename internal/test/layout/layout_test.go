@@ -3,6 +3,7 @@
 package layout
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path"
@@ -64,7 +65,7 @@ func TestLinksInTheManual(t *testing.T) {
 	if err != nil || len(pages) == 0 {
 		t.Fatalf("no manual: %v", err)
 	}
-	link := regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	for _, page := range append(pages, root+"/README.md") {
 		if name := filepath.Base(page); name != "README.md" && !strings.Contains(string(readme), "(docs/"+name+")") {
 			t.Errorf("the README does not list %s", name)
@@ -74,11 +75,24 @@ func TestLinksInTheManual(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), match[1])); err != nil {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if match[2] != "" && !hasHeading(t, target, match[2]) {
+				t.Errorf("%s: %s has no heading #%s", page, target, match[2])
 			}
 		}
 	}
+}
+
+func hasHeading(t *testing.T, page, anchor string) bool {
+	t.Helper()
+	text, err := os.ReadFile(page)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plain := regexp.MustCompile(`[^\w\n #-]`).ReplaceAllString(strings.ToLower(string(text)), "")
+	return regexp.MustCompile(`(?m)^#+-` + regexp.QuoteMeta(anchor) + `$`).MatchString(strings.ReplaceAll(plain, " ", "-"))
 }
 
 func TestArchitectureNamesWhatThereIs(t *testing.T) {

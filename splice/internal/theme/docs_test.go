@@ -16,9 +16,13 @@ import (
 // documented returns, for each heading of the manual, the names in the first column of its tables.
 func documented(t *testing.T) map[string][]string {
 	t.Helper()
-	manual, err := os.ReadFile("../../../docs/themes.md")
-	if err != nil {
-		t.Fatal(err)
+	var manual []byte
+	for _, page := range []string{"themes.md", "templates.md"} {
+		text, err := os.ReadFile("../../../docs/" + page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		manual = append(manual, text...)
 	}
 	name := regexp.MustCompile("`([^` ]+)[^`]*`")
 	names, heading := map[string][]string{}, ""
@@ -72,7 +76,7 @@ func TestManualListsTheWholeContract(t *testing.T) {
 		slices.Sort(names)
 		slices.Sort(got[heading])
 		if diff := cmp.Diff(names, got[heading]); diff != "" {
-			t.Errorf("docs/themes.md, %s (-code +manual):\n%s", heading, diff)
+			t.Errorf("the manual's section %s (-code +manual):\n%s", heading, diff)
 		}
 	}
 }

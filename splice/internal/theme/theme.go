@@ -1,7 +1,7 @@
 // Package theme renders pages with a built-in theme, and with the user's files laid over it.
 //
 // Start at Load. It only reads files: each template is parsed when it is first used, because
-// a run that finds nothing new renders nothing. docs/themes.md is the manual for a theme's author.
+// a run that finds nothing new renders nothing. docs/templates.md is the manual for a theme's author.
 package theme
 
 import (

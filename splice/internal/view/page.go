@@ -1,5 +1,5 @@
 // Package view is the theme contract: all that a template can see. Themes are written against
-// these names, so none may be removed or change its meaning. docs/themes.md describes each.
+// these names, so none may be removed or change its meaning. docs/templates.md describes each.
 //
 // Every link to a page of the site is relative to the page being rendered. Every time is in
 // the planet's zone. Values of type template.HTML are sanitized; strings are plain text.
