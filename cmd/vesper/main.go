@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -39,18 +37,6 @@ type usageError struct{ error }
 // A sourceError is the failure of a source, where the command line has asked for that to count.
 type sourceError struct{ error }
 
-// ballast is never touched, and so takes no memory.
-var ballast []byte
-
-// tuneCollector has the heap grow by half of itself plus 16 MB between collections, where Go's default is
-// to double it. That spares a small planet most collections, and a large one much memory.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(50)
-		ballast = make([]byte, 32<<20)
-	}
-}
-
 // explain returns an error's message. One command under sudo leaves folders that the planet's own user
 // cannot write to, which may show only months later.
 func explain(err error) string {
@@ -70,7 +56,6 @@ func run() int {
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 
 	tuneCollector()
-	defer runtime.KeepAlive(ballast)
 
 	a := newApp()
 	err := a.root().ExecuteContext(ctx)
