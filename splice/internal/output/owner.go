@@ -4,9 +4,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 
@@ -15,9 +15,9 @@ var pageFolders = []string{"archive", "calendar", "page", "posts", "registry", "
 
 var (
 	// madeName matches the paths that nobody but Vesper would choose.
-	madeName = regexp.MustCompile(`^([\w-]+/)?(posts/[0-9a-f]{16}\.html|registry/[0-9a-f]{16}\.xml|sources/[a-z0-9-]*[0-9a-f]{16}(\.\d+)?\.html|calendar/[a-z0-9-]*[0-9a-f]{16}\.ics)$`)
+	madeName = lazy.Regexp(`^([\w-]+/)?(posts/[0-9a-f]{16}\.html|registry/[0-9a-f]{16}\.xml|sources/[a-z0-9-]*[0-9a-f]{16}(\.\d+)?\.html|calendar/[a-z0-9-]*[0-9a-f]{16}\.ics)$`)
 	// pageName matches those that an operator might choose too, so that the content must tell.
-	pageName = regexp.MustCompile(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|page/\d+\.html|search/\d+\.js|tags/[^/]+\.(html|xml))$`)
+	pageName = lazy.Regexp(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|page/\d+\.html|search/\d+\.js|tags/[^/]+\.(html|xml))$`)
 )
 
 // wrote reports whether Vesper wrote a file of the folder: by the record, by a manifest, or where
@@ -31,7 +31,7 @@ func (u *Update) wrote(name string, data []byte) bool {
 			return true
 		}
 	}
-	return madeName.MatchString(name) || pageName.MatchString(name) && site.Signed(data)
+	return madeName().MatchString(name) || pageName().MatchString(name) && site.Signed(data)
 }
 
 // unrecorded lists the files that look like Vesper's pages, whatever the record says.
@@ -48,7 +48,7 @@ func (u *Update) unrecorded() (names []string) {
 		files, _ := os.ReadDir(filepath.Join(u.dir, folder)) // a site need not have them all
 		for _, f := range files {
 			name := path.Join(folder, f.Name())
-			if _, current := u.next[name]; !current && (madeName.MatchString(name) || pageName.MatchString(name)) {
+			if _, current := u.next[name]; !current && (madeName().MatchString(name) || pageName().MatchString(name)) {
 				names = append(names, name)
 			}
 		}
