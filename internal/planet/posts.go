@@ -88,13 +88,13 @@ func editionNames(editions []edition.Edition) []string {
 
 // newPost reports false if the item's entry cannot be read.
 func (p *Planet) newPost(c *catalog.Catalog, it *catalog.Item, arrived time.Time) (NewPost, bool) {
-	e := c.Read(it)
+	e := c.ReadPublic(it)
 	if e == nil {
 		return NewPost{}, false
 	}
 	settings := &p.Config.Planet
 	post := NewPost{
-		ID: it.Name(), Title: it.Headline(), Link: it.Link(), Author: address.WithoutEmail(it.Byline()),
+		ID: it.Name(), Title: it.Headline(), Link: it.PublicLink(), Author: address.WithoutEmail(it.Byline()),
 		Source: it.Source.Name, SourceLink: it.Source.Link,
 		Arrived: arrived.In(settings.Timezone), Language: it.Lang(),
 		Tags:        slices.AppendSeq([]string{}, it.Tags()),

@@ -96,7 +96,21 @@ func weighed(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to 
 			list = append(list, o)
 		}
 	}
+	if it.Source.HasKey() {
+		removeKey(list, it.Source)
+	}
 	return list, ical.Weigh(e, found, from, to)
+}
+
+// removeKey takes a source's private address out of its occurrences, most of which share their texts.
+// They are not expanded from ReadPublic's entry, since UIDs and the hide list go by the stored one.
+func removeKey(list []*Occurrence, source *catalog.Source) {
+	public := map[string]string{}
+	for _, o := range list {
+		for _, text := range [...]*string{&o.Link, &o.Location, &o.Content.HTML} {
+			*text = memoized(public, *text, source.WithoutKey)
+		}
+	}
 }
 
 func inZone(t time.Time, allDay bool, zone *time.Location) time.Time {

@@ -80,6 +80,7 @@ type Source struct {
 	Later []atomstore.Row
 
 	sortName string
+	private  []privateAddress
 	folder   *foreign.Folder
 }
 
@@ -94,6 +95,7 @@ func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, sett
 			return nil, err
 		}
 		s.State = states.Of(s.Address)
+		s.findPrivateAddresses()
 	}
 	rows = s.cutAtRetirement(store, rows)
 	s.Items = make([]Item, len(rows))

@@ -40,7 +40,7 @@ func (s *Site) addRegistry() {
 			}
 			files = append(files, strings.TrimPrefix(path, "registry/"))
 			s.add(path, s.sum([]*catalog.Item{it}), func(*rendering) ([]byte, error) {
-				switch e := s.catalog.Read(it); {
+				switch e := s.catalog.ReadPublic(it); {
 				case e == nil:
 					return nil, ErrUnreadable
 				case e.Record != "":

@@ -55,7 +55,7 @@ func (s *Site) describeSources() {
 			v.Color, calendars = calendars*5%colors, calendars+1
 		}
 		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language).
-			Add(uint64(source.RetiredAfter.Unix()))
+			Add(uint64(source.RetiredAfter.Unix())).Add(uint64(source.KeyDigest()))
 		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
 			sum = sum.Text(key, v.Options[key])
 		}

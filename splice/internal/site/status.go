@@ -123,7 +123,8 @@ func (s *Site) held(source *catalog.Source) []view.Held {
 	var held []view.Held
 	for _, h := range source.State.Held {
 		if !s.catalog.Hides(h.ID, h.Link) {
-			held = append(held, view.Held{Headline: cmp.Or(h.Title, h.Link), Link: h.Link, Reason: publicMessage(h.Reason, source)})
+			link := source.WithoutKey(h.Link)
+			held = append(held, view.Held{Headline: cmp.Or(h.Title, link), Link: link, Reason: publicMessage(h.Reason, source)})
 		}
 	}
 	inRiver, limit := 0, source.ItemsPerFeed
