@@ -90,6 +90,11 @@ func FileName(data []byte, extension string) string {
 	return fmt.Sprintf("%x.%s", sum[:16], extension)
 }
 
+// IsCopy reports whether a file is named after its bytes.
+func IsCopy(name string, data []byte) bool {
+	return name == FileName(data, strings.TrimPrefix(filepath.Ext(name), "."))
+}
+
 var fileName = lazy.Regexp(`^[0-9a-f]{32}\.[a-z]{3,4}$`)
 
 // Read returns the record, in which a picture whose file is lost has not been copied. Of a damaged
@@ -245,7 +250,7 @@ func Damaged(store *atomstore.Store) (damaged []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if FileName(data, filepath.Ext(name)[1:]) != name {
+		if !IsCopy(name, data) {
 			damaged = append(damaged, folder+"/"+name)
 		}
 	}

@@ -7,21 +7,23 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/lazy"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 
 // pageFolders hold the routes that come and go with posts, tags and sources.
-var pageFolders = []string{"archive", "calendar", "page", "posts", "registry", "search", "sources", "tags"}
+var pageFolders = []string{"archive", "authors", "calendar", "page", "pictures", "posts", "registry", "search", "sources", "tags"}
 
 var (
 	// madeName matches the paths that nobody but Vesper would choose.
 	madeName = lazy.Regexp(`^([\w-]+/)?(posts/[0-9a-f]{16}\.html|registry/[0-9a-f]{16}\.xml|sources/[a-z0-9-]*[0-9a-f]{16}(\.\d+)?\.html|calendar/[a-z0-9-]*[0-9a-f]{16}\.ics)$`)
 	// pageName matches those that an operator might choose too, so that the content must tell.
-	pageName = lazy.Regexp(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|page/\d+\.html|search/\d+\.js|tags/[^/]+\.(html|xml))$`)
+	pageName = lazy.Regexp(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|` +
+		`page/(\d+|older(\.\d+)?)\.html|search/(events|\d+)\.js|(authors|tags)/[^/]+\.(html|xml)|pictures/[0-9a-f]{32}\.\w+)$`)
 )
 
 // wrote reports whether Vesper wrote a file of the folder: by the record, by a manifest, or where
-// both are lost, by the file's name and signature.
+// both are lost, by the file's name and content.
 func (u *Update) wrote(name string, data []byte) bool {
 	if hash, ok := u.record()[name]; ok && hash == hashOf(data) {
 		return true
@@ -31,7 +33,7 @@ func (u *Update) wrote(name string, data []byte) bool {
 			return true
 		}
 	}
-	return madeName().MatchString(name) || pageName().MatchString(name) && site.Signed(data)
+	return madeName().MatchString(name) || pageName().MatchString(name) && (site.Signed(data) || copies.IsCopy(path.Base(name), data))
 }
 
 // unrecorded lists the files that look like Vesper's pages, whatever the record says.
