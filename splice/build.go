@@ -88,7 +88,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
 				" is left as it is, since Vesper did not write it: delete it to get the default theme's")
 		}
-		warnings = append(warnings, site.routes.CalendarWarnings()...)
+		warnings = append(warnings, site.routes.CalendarWarnings(update.Facts())...)
 		for _, path := range update.Blocked {
 			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
 				" is one of the planet's inputs, so the site's own is not written: rename the input, or change output_dir")

@@ -2,6 +2,7 @@ package site
 
 import (
 	"html/template"
+	"iter"
 	"strconv"
 	"strings"
 	"sync"
@@ -49,12 +50,19 @@ func (s *Site) planCalendar() {
 	s.calendar = c
 }
 
-// CalendarWarnings names the sources whose events the files rendered so far have left out.
-// It must not be called during a Render.
-func (s *Site) CalendarWarnings() (lines []string) {
-	if s.calendar != nil {
-		for _, refusal := range s.calendar.refused {
-			lines = append(lines, refusal.String())
+// leftOutBit, in the Facts of calendar.ics, says that it lacks the events of a source that is over a limit.
+const leftOutBit Facts = 1 << factCount
+
+// CalendarWarnings names the sources whose events the files with these facts leave out, whether
+// or not this build has rendered them. It expands no event unless there is such a source.
+func (s *Site) CalendarWarnings(files iter.Seq[Facts]) (lines []string) {
+	for used := range files {
+		if used&leftOutBit != 0 && s.calendar != nil {
+			s.calendar.all()
+			for _, refusal := range s.calendar.refused {
+				lines = append(lines, refusal.String())
+			}
+			break
 		}
 	}
 	return lines

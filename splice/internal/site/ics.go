@@ -21,7 +21,13 @@ import (
 // addCalendarFiles adds calendar.ics, and a file for each source with all that it lists.
 func (s *Site) addCalendarFiles(sum digest.Sum) {
 	c := s.calendar
-	s.add("calendar.ics", sum, func(*rendering) ([]byte, error) { return ical.Write(s.options.Name, c.items(c.merged())), nil })
+	s.add("calendar.ics", sum, func(r *rendering) ([]byte, error) {
+		items := c.items(c.merged())
+		if c.refused != nil {
+			r.used |= leftOutBit
+		}
+		return ical.Write(s.options.Name, items), nil
+	})
 	bySource := sync.OnceValue(func() map[*catalog.Source][]*agenda.Occurrence {
 		lists := map[*catalog.Source][]*agenda.Occurrence{}
 		for _, o := range c.all() {
