@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -74,13 +73,16 @@ func purge(w *atomstore.Writer, erased trace.Erased) error {
 }
 
 func (s *sourceEdit) purge(erased trace.Erased) error {
-	keys := map[atomstore.EntryKey]bool{}
+	keys, known := map[atomstore.EntryKey]bool{}, s.all.states.ByAddress[s.address]
 	isErased := func(post trace.Post) bool {
 		if post.Source = s.key; !keys[post.Key] && !erased.Has(post) {
 			return false
 		}
 		keys[post.Key] = true
 		s.all.nameless.Add(erasedAlone, post.Key, post.Link)
+		if known != nil {
+			known.Problems = slices.DeleteFunc(known.Problems, post.IsSubjectOf)
+		}
 		return true
 	}
 	if err := s.purgeEntries(isErased); err != nil {
@@ -97,9 +99,8 @@ func (s *sourceEdit) purge(erased trace.Erased) error {
 			s.ledgerChanged = true
 		}
 	}
-	if known := s.all.states.ByAddress[s.address]; known != nil && len(keys) > 0 {
+	if known != nil && len(keys) > 0 {
 		known.Held = slices.DeleteFunc(known.Held, func(h state.Held) bool { return keys[atomstore.KeyOfEntry(h.ID)] })
-		known.Problems = slices.DeleteFunc(known.Problems, func(problem string) bool { return keys[keyInProblem(problem)] })
 		if known.Suspect != nil {
 			known.Suspect.Sample = nil
 		}
@@ -131,13 +132,6 @@ func (s *sourceEdit) purgeEntries(isErased func(trace.Post) bool) error {
 		}
 	}
 	return err
-}
-
-// keyInProblem returns the key of the entry whose quoted id a problem starts with, if it does.
-func keyInProblem(problem string) atomstore.EntryKey {
-	quoted, _ := strconv.QuotedPrefix(problem)
-	id, _ := strconv.Unquote(quoted) // without one, the key is that of no entry
-	return atomstore.KeyOfEntry(id)
 }
 
 // purgeBlacklist blanks the erased posts on the blacklist of a Venus cache, which keeps them out still.

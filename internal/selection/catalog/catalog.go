@@ -44,10 +44,11 @@ type Catalog struct {
 	// Events are the entries that have one, by source. One event may be among them twice.
 	Events []*Item
 
-	store    *atomstore.Store
-	hide     hideList
-	editions []edition.Edition
-	damage   *damage
+	store     *atomstore.Store
+	hide      hideList
+	editions  []edition.Edition
+	selectors []*selector // one for each edition
+	damage    *damage
 }
 
 // damage is what reading entries has found, in the planet and in all its editions.
@@ -105,6 +106,10 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	all := merge(c.Sources)
 	wg.Wait()
 	c.collect(all)
+	c.dropHiddenProblems(o.Now)
+	for _, e := range c.editions {
+		c.selectors = append(c.selectors, c.newSelector(e))
+	}
 	return c, nil
 }
 

@@ -20,7 +20,7 @@ type selector struct {
 	lent map[*Item]bool
 }
 
-func (c *Catalog) selector(e edition.Edition) *selector {
+func (c *Catalog) newSelector(e edition.Edition) *selector {
 	sel := &selector{Edition: e, lent: map[*Item]bool{}}
 	for _, s := range c.Sources {
 		if !slices.ContainsFunc(s.Editions, e.Is) {
@@ -60,7 +60,20 @@ func (sel *selector) expects(s *Source) bool {
 func (c *Catalog) Editions() []edition.Edition { return c.editions }
 
 // Refusal returns the option that keeps an item out of an edition, or "" if none does.
-func (c *Catalog) Refusal(e edition.Edition, it *Item) string { return c.selector(e).refuses(it) }
+func (c *Catalog) Refusal(e edition.Edition, it *Item) string {
+	if sel := c.selectorNamed(e.Name); sel != nil {
+		return sel.refuses(it)
+	}
+	return "" // the main edition, which takes all until it is given rules
+}
+
+// selectorNamed returns nil unless the planet was given an edition of that name.
+func (c *Catalog) selectorNamed(name string) *selector {
+	if i := slices.IndexFunc(c.editions, func(e edition.Edition) bool { return e.Is(name) }); i >= 0 {
+		return c.selectors[i]
+	}
+	return nil
+}
 
 // Edition returns the part of the planet that an edition selects, or nil if there is none of
 // that name. The main edition is always there. An edition that leaves nothing out is c itself.
@@ -68,16 +81,14 @@ func (c *Catalog) Refusal(e edition.Edition, it *Item) string { return c.selecto
 // Any other has items and sources of its own, which are copies of the planet's: an item keeps
 // its Row, and a source its Rank. The sources that are no part of it are there too, marked Outside.
 func (c *Catalog) Edition(name string) *Catalog {
-	i := slices.IndexFunc(c.editions, func(e edition.Edition) bool { return e.Is(name) })
-	if i < 0 && !strings.EqualFold(name, edition.Main) {
+	switch sel := c.selectorNamed(name); {
+	case sel == nil && !strings.EqualFold(name, edition.Main):
 		return nil
+	case sel == nil || sel.takesAll():
+		return c
+	default:
+		return c.narrow(sel)
 	}
-	if i >= 0 {
-		if sel := c.selector(c.editions[i]); !sel.takesAll() {
-			return c.narrow(sel)
-		}
-	}
-	return c
 }
 
 func (c *Catalog) narrow(sel *selector) *Catalog {

@@ -3,9 +3,11 @@ package catalog
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/store/trace"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -66,6 +68,18 @@ func (h hideList) hasLink(link string) bool {
 
 func (h hideList) names(id, link string) bool {
 	return len(h.keys) > 0 && (h.keys[atomstore.KeyOfEntry(id)] || h.hashes[atomstore.LikenessOf(id, "", "").ID] || h.hasLink(link))
+}
+
+// dropHiddenProblems keeps the sources' messages, which the site shows, from naming a hidden post.
+func (c *Catalog) dropHiddenProblems(now time.Time) {
+	for _, s := range c.Sources {
+		for i := 0; i < len(s.Items) && len(s.State.Problems) > 0; i++ {
+			if it := &s.Items[i]; it.Hidden {
+				s.State.Problems = slices.DeleteFunc(slices.Clone(s.State.Problems), trace.OfRow(s.Key, it.Row).IsSubjectOf)
+				s.judge(now)
+			}
+		}
+	}
 }
 
 // Hides reports whether the hide list names an id or a link.

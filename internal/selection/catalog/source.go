@@ -114,11 +114,15 @@ func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, sett
 		s.Link = ""
 	}
 	s.sortName = Fold(s.Name)
-	s.Health, s.Message = s.State.Health(o.Now, s.LastPost, s.ActivityThreshold)
+	s.judge(o.Now)
+	return s, ctx.Err()
+}
+
+func (s *Source) judge(now time.Time) {
+	s.Health, s.Message = s.State.Health(now, s.LastPost, s.ActivityThreshold)
 	if s.Retired {
 		s.Health, s.Message = state.Retired, ""
 	}
-	return s, ctx.Err()
 }
 
 // CurrentAddress returns the address that the config has for the source.

@@ -3,6 +3,7 @@
 package trace
 
 import (
+	"strconv"
 	"strings"
 	"time"
 
@@ -21,6 +22,19 @@ type Post struct {
 // OfRow describes a stored entry.
 func OfRow(source atomstore.SourceKey, r *atomstore.Row) Post {
 	return Post{source, r.Key, r.Link(), r.Headline(), r.Place()}
+}
+
+// IsSubjectOf reports whether one of a source's problems is about the post. The first thing that
+// such a line quotes is the post's id or title, which may be cut short.
+func (p Post) IsSubjectOf(problem string) bool {
+	const shortestCut = 80
+	_, rest, _ := strings.Cut(problem, `"`)
+	quoted, _ := strconv.QuotedPrefix(`"` + rest)
+	name, _ := strconv.Unquote(quoted) // it is empty if nothing is quoted
+	names := func(text string) bool {
+		return text == name || len(name) >= shortestCut && strings.HasPrefix(text, name)
+	}
+	return name != "" && (atomstore.KeyOfEntry(name) == p.Key || names(p.Title) || names(p.Link))
 }
 
 // A Mark is a hash of some of what a post is known by. Marks are kept in configs, so the way they
