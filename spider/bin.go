@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -92,7 +93,7 @@ func (in *ingest) drop(it *item, by Filter) error {
 	if in.stored[it.key] != nil && !in.touched(it.key) {
 		d.filtered, d.filter = d.filtered+1, by.Name()
 	}
-	if old := in.readStored(it); old != nil && in.options.BinDays > 0 {
+	if old := cmp.Or(in.readStored(it), in.adopted(it)); old != nil && in.options.BinDays > 0 {
 		item := bin.Item{Stamp: bin.Stamp{At: in.clock.now}, Cause: bin.Filtered, Filter: by.Name(), Filters: bin.Fingerprint(in.source.Filters)}
 		if it.listedAs != it.key {
 			item.ListedAs = it.listedAs
@@ -172,9 +173,18 @@ func (in *ingest) saveDepartures() error {
 	return d.gone.Save(in.store.Store, in.change, in.key)
 }
 
-// isErased reports whether the operator has erased an entry.
+// isErased reports whether the operator has erased an entry, under any of its source's addresses.
 func (in *ingest) isErased(it *item) bool {
-	return len(in.erased) > 0 && in.erased.Has(trace.Post{
-		Source: in.key, Key: it.key, Link: sanitize.URL(it.Link(), ""), Title: it.Headline(), Date: dateOf(it.Entry),
+	if len(in.erased) == 0 {
+		return false
+	}
+	post := trace.Post{Source: in.key, Key: it.key, Link: sanitize.URL(it.Link(), ""), Title: it.Headline(), Date: dateOf(it.Entry)}
+	erased := in.erased.Has(post) || slices.ContainsFunc(in.source.Aliases, func(alias string) bool {
+		post.Source = atomstore.KeyOfSource(alias)
+		return in.erased.Has(post)
 	})
+	if b := in.reading.batch; erased {
+		b.Problems = slices.DeleteFunc(b.Problems, post.IsSubjectOf)
+	}
+	return erased
 }

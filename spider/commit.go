@@ -60,13 +60,13 @@ type commit struct {
 
 // A staged reading is ready to be recorded.
 type staged struct {
-	address string
-	state   state.Source
-	change  *atomstore.Change // nil if only the state has changed
-	report  Report
-	failure *failure
-	newest  time.Time
-	dropped []droppedAlias
+	address   string
+	state     state.Source
+	change    *atomstore.Change // nil if only the state has changed
+	report    Report
+	failure   *failure
+	newest    time.Time
+	adoptions []*adoption
 	// fatal is set if nothing may be recorded: the store failed, or the run was stopped.
 	fatal error
 }
@@ -169,9 +169,11 @@ func (c *commit) record(s staged) error {
 	}
 	if s.change != nil {
 		c.pending = append(c.pending, s.change)
-		for _, alias := range s.dropped {
-			c.pending = append(c.pending, alias.change)
-			delete(c.states.ByAddress, alias.address)
+	}
+	for _, a := range s.adoptions {
+		if a.removal != nil {
+			c.pending = append(c.pending, a.removal)
+			delete(c.states.ByAddress, a.address)
 		}
 	}
 	if !s.state.FirstSuccess.IsZero() && c.states.Of(s.address).FirstSuccess.IsZero() {

@@ -47,16 +47,16 @@ type ingest struct {
 	expunged   map[atomstore.Likeness]bool
 	departures departures
 
-	events   ical.Checker
-	held     []state.Held
-	problems []string
-	failed   map[string]bool // the IDs that the problems are about
-	recheck  time.Time       // when the first entry held for its date is due
-	newest   time.Time       // the latest date among the posts listed
-	approved bool            // the operator has let the feed in as another one
-	dropped  []droppedAlias
-	crashes  int
-	crash    error // the first filter that broke
+	events    ical.Checker
+	held      []state.Held
+	problems  []string
+	failed    map[string]bool // the IDs that the problems are about
+	recheck   time.Time       // when the first entry held for its date is due
+	newest    time.Time       // the latest date among the posts listed
+	approved  bool            // the operator has let the feed in as another one
+	adoptions []*adoption
+	crashes   int
+	crash     error // the first filter that broke
 }
 
 // An item is an entry on its way.
@@ -131,7 +131,7 @@ func (in *ingest) seal() (err error) {
 }
 
 func (in *ingest) result() staged {
-	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report, newest: in.newest, dropped: in.dropped}
+	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report, newest: in.newest, adoptions: in.adoptions}
 }
 
 // count adds an entry to a figure of the report, or if that is nil, to none. A registry may
@@ -188,7 +188,7 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 			return false, err
 		}
 	}
-	if err := cmp.Or(in.applyDeletions(b), in.pullBack(), in.saveDepartures()); err != nil {
+	if err := cmp.Or(in.applyDeletions(b), in.pullBack(), in.endAdoptions(), in.saveDepartures()); err != nil {
 		return false, storeError{err}
 	}
 	in.updateState(b)

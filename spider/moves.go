@@ -2,12 +2,10 @@ package spider
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -73,46 +71,4 @@ func (c *commit) sharesPosts(source string, known knownPosts) bool {
 		}
 	}
 	return false
-}
-
-// adoptAliases takes over what was stored under the source's other addresses, before the operator
-// said that they are one source. It returns the entries to add to those that the source lists.
-func (in *ingest) adoptAliases(listed []*atomstore.Entry) (adopted []*atomstore.Entry, err error) {
-	for _, alias := range in.source.Aliases {
-		key := atomstore.KeyOfSource(alias)
-		if !in.store.Has(key) {
-			continue
-		}
-		for e, err := range in.store.Entries(key) {
-			if err != nil {
-				return nil, fmt.Errorf("%w\nhint: run vesper verify --repair", err)
-			}
-			same := func(other *atomstore.Entry) bool {
-				return clean.Line(other.ID) == e.ID || other.ID == "" && other.Link() == e.Link() && other.Headline() == e.Headline()
-			}
-			if !slices.ContainsFunc(listed, same) {
-				adopted = append(adopted, e)
-			}
-		}
-		ledger, err := state.ReadLedger(in.store.Store, key)
-		if state.Tolerate(err) != nil {
-			return nil, storeError{err}
-		}
-		for key, stone := range ledger.Tombstones {
-			in.ledger.Bury(key, stone)
-		}
-		drop := in.store.Change(key)
-		drop.Drop()
-		if err := drop.SetState(state.LedgerFile(key), nil); err != nil {
-			return nil, storeError{err}
-		}
-		in.dropped = append(in.dropped, droppedAlias{alias, drop})
-	}
-	return adopted, nil
-}
-
-// A droppedAlias is the removal of what was stored under an alias.
-type droppedAlias struct {
-	address string
-	change  *atomstore.Change
 }
