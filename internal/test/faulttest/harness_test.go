@@ -27,7 +27,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
-var thorough = flag.Bool("thorough", false, "kill 200 runs, and try faults at every step instead of a seeded sample")
+var thorough = flag.Bool("thorough", false, "kill 100 runs of each kind, and try faults at every step instead of a seeded sample")
 
 // scaled returns how many cases to try: a third under the race detector, which slows each tenfold.
 func scaled(cases int) int {
