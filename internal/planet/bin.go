@@ -51,7 +51,7 @@ func (r *review) expired(s *bin.Stamp) bool {
 func (p *Planet) binSettings(sources []config.Source) string {
 	sum := digest.Sum(p.Config.Planet.BinDays)
 	for _, s := range sources {
-		sum = sum.Text(s.Addresses()...).Text(bin.Fingerprint(p.filters.of(s))).Add(uint64(s.CacheKeepEntries))
+		sum = sum.Text(s.Addresses()...).Text(bin.Fingerprint(p.filters.of(s))).Add(uint64(s.CacheKeepEntries)).Add(uint64(s.Retired.Date.Unix()))
 	}
 	return strconv.FormatUint(uint64(sum), 16)
 }
@@ -127,7 +127,7 @@ func (p *Planet) restoreUndone(ctx context.Context, r *review, s *sourceEdit, so
 		switch {
 		case item.Cause == bin.Removed:
 			back = append(back, key)
-		case item.Cause == bin.Expunged && item.Keep < source.CacheKeepEntries:
+		case item.Cause == bin.Expunged && (item.Keep < source.CacheKeepEntries || source.Retired.IsSet()):
 			surplus = append(surplus, key)
 		case item.Cause == bin.Filtered && item.Filters != fingerprint:
 			e, err := s.bin.Read(key)
@@ -145,7 +145,7 @@ func (p *Planet) restoreUndone(ctx context.Context, r *review, s *sourceEdit, so
 			}
 		}
 	}
-	room, err := s.withinNewest(source.CacheKeepEntries, back, surplus)
+	room, err := p.withinNewest(s, source, back, surplus)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
@@ -154,9 +154,9 @@ func (p *Planet) restoreUndone(ctx context.Context, r *review, s *sourceEdit, so
 	return err
 }
 
-// withinNewest returns those of the candidates in the bin that would be among the source's n newest,
-// beside what is stored and what is coming back.
-func (s *sourceEdit) withinNewest(n int, back, candidates []atomstore.EntryKey) ([]atomstore.EntryKey, error) {
+// withinNewest returns those of the candidates in the bin that would be among the newest that
+// the source keeps, beside what is stored and what is coming back.
+func (p *Planet) withinNewest(s *sourceEdit, source *config.Source, back, candidates []atomstore.EntryKey) ([]atomstore.EntryKey, error) {
 	if len(candidates) == 0 {
 		return nil, nil
 	}
@@ -168,10 +168,11 @@ func (s *sourceEdit) withinNewest(n int, back, candidates []atomstore.EntryKey) 
 	for i := range rows {
 		places[rows[i].Key] = rows[i].Place()
 	}
+	maps.DeleteFunc(places, func(_ atomstore.EntryKey, place time.Time) bool { return p.cameAfterRetirement(source, place) })
 	newest := slices.SortedFunc(maps.Keys(places), func(a, b atomstore.EntryKey) int {
 		return cmp.Or(places[b].Compare(places[a]), cmp.Compare(a, b))
 	})
-	for _, key := range newest[min(n, len(newest)):] {
+	for _, key := range newest[min(source.CacheKeepEntries, len(newest)):] {
 		delete(places, key)
 	}
 	return slices.DeleteFunc(candidates, func(key atomstore.EntryKey) bool {

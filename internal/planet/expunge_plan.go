@@ -85,9 +85,7 @@ func (p *Planet) surplus(s config.Source, rows []atomstore.Row, ledger *state.Le
 	for key, listing := range ledger.Listed {
 		listed[listing.StoredAs(key)] = true
 	}
-	if end := s.Retired.End(p.zone()); !end.IsZero() { // what is hidden must not push out what is shown
-		rows = slices.DeleteFunc(rows, func(r atomstore.Row) bool { return r.Place().Unix() > end.Unix() })
-	}
+	rows = slices.DeleteFunc(rows, func(r atomstore.Row) bool { return p.cameAfterRetirement(&s, r.Place()) })
 	rows = rows[min(len(rows), s.CacheKeepEntries):]
 	now := p.options.Now()
 	return slices.DeleteFunc(rows, func(r atomstore.Row) bool { return listed[r.Key] || r.MayOccur(now, now.AddDate(100, 0, 0)) })

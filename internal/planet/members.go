@@ -39,6 +39,13 @@ func (p *Planet) isRetired(s config.Source) bool {
 	return s.Retired.IsSet() && (s.Retired.Always || !p.options.Now().Before(s.Retired.End(p.zone()).AddDate(0, 0, -1)))
 }
 
+// cameAfterRetirement reports whether a source's post with this place is hidden for being too late.
+// Such posts do not count among its newest, or spam would push the real ones into the bin.
+func (p *Planet) cameAfterRetirement(s *config.Source, place time.Time) bool {
+	end := s.Retired.End(p.zone())
+	return !end.IsZero() && place.Unix() > end.Unix()
+}
+
 func (p *Planet) zone() *time.Location { return cmp.Or(p.Config.Planet.Timezone, time.UTC) }
 
 // sourceNamed returns the source that the operator means, by any of its addresses or by its site.
