@@ -106,16 +106,13 @@ func (in *ingest) drop(it *item, by Filter) error {
 	return in.unstore(it.key)
 }
 
-// deletedByFeed is what became of a post that its author took down.
-const deletedByFeed = "deleted by its feed"
-
 // remove deletes for good what the source itself has deleted, from the store or from the bin.
 func (in *ingest) remove(key atomstore.EntryKey) error {
 	d := &in.departures
 	if row := in.stored[key]; row != nil {
-		d.gone.Add(deletedByFeed, key, row.Link())
+		d.gone.Add(trace.DeletedByFeed, key, row.Link())
 	} else if binned, ok := d.byListing[key]; ok {
-		d.gone.Add(deletedByFeed, binned, d.bin.Items[binned].Link)
+		d.gone.Add(trace.DeletedByFeed, binned, d.bin.Items[binned].Link)
 		if err := d.bin.Discard(in.change, binned); err != nil {
 			return err
 		}
@@ -148,7 +145,7 @@ func (in *ingest) noteUnlisted() {
 		_, listed := in.listed[key]
 		_, buried := in.ledger.Tombstones[key]
 		switch held := listing.Held; {
-		case listed || buried || slices.Contains(d.gone[deletedByFeed], key) || in.stored[listing.StoredAs(key)] != nil:
+		case listed || buried || slices.Contains(d.gone[trace.DeletedByFeed], key) || in.stored[listing.StoredAs(key)] != nil:
 		case held != nil:
 			d.gone.Add(held.Reason, key, held.Link)
 		default:

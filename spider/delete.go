@@ -80,10 +80,7 @@ func (in *ingest) delete(b *batch.Batch) error {
 	if !b.Snapshot {
 		return nil
 	}
-	listed, undated := make(map[atomstore.EntryKey]bool, len(in.listed)), undatedTitles(b)
-	for key, listing := range in.listed {
-		listed[listing.StoredAs(key)] = true
-	}
+	listed, undated := state.StoredKeys(in.listed), undatedTitles(b)
 	for key, row := range in.stored {
 		post := in.kind.EventsOnly && !row.Marks.Has(atomstore.CalendarOnly)
 		if listed[key] || post || in.kind.UpcomingOnly && in.outlastsPage(row, undated) {

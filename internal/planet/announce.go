@@ -22,8 +22,8 @@ const (
 	maxTimeouts = 2
 )
 
-// announce runs announce_command for each post that is due. Locked calls a function with the store's lock.
-func (p *Planet) announce(ctx context.Context, locked func(func(*atomstore.Writer) error) error) error {
+// announce runs announce_command for each post that is due.
+func (p *Planet) announce(ctx context.Context, locked locker) error {
 	settings := &p.Config.Planet
 	if len(settings.AnnounceCommand) == 0 {
 		return nil
@@ -99,13 +99,5 @@ func announceOne(ctx context.Context, command program.Command, post NewPost) err
 // AnnouncePosts runs announce_command for each post that is due. It takes the lock only to record
 // each, and waits for it, so it is to be called in the background.
 func (l *Live) AnnouncePosts(ctx context.Context) error {
-	return l.announce(ctx, func(f func(*atomstore.Writer) error) error {
-		for {
-			err := l.locked(f)
-			if !errors.Is(err, atomstore.ErrLocked) || ctx.Err() != nil {
-				return err
-			}
-			time.Sleep(10 * time.Millisecond)
-		}
-	})
+	return l.announce(ctx, l.whenUnlocked(ctx))
 }

@@ -58,7 +58,7 @@ func (p *Planet) Compare(ctx context.Context, baseFile string) (result Compariso
 	if err != nil {
 		return result, err
 	}
-	others, err := p.knownSources(ctx, all, previews)
+	others, err := p.allThatIsKnown(ctx, all, previews)
 	for i, v := range previews {
 		v.warnOfDuplicate(others)
 		if slices.ContainsFunc(picked[i].Addresses(), func(a string) bool { _, known := before[a]; return known }) {
@@ -143,9 +143,9 @@ func (p *Planet) withMembers(ctx context.Context, w *atomstore.Writer, pick func
 	}
 }
 
-// knownSources returns all that is known of the sources: from a preview, from the planet's store
+// allThatIsKnown returns all that is known of the sources: from a preview, from the planet's store
 // if it has one, or else from the config alone. Those with a preview come last.
-func (p *Planet) knownSources(ctx context.Context, sources []config.Source, previews []*Preview) ([]*catalog.Source, error) {
+func (p *Planet) allThatIsKnown(ctx context.Context, sources []config.Source, previews []*Preview) ([]*catalog.Source, error) {
 	c, err := p.catalog(ctx)
 	if err != nil {
 		return nil, err

@@ -18,10 +18,7 @@ func (p *Planet) seemDeleted(c *catalog.Catalog, s *catalog.Source) ([]Post, err
 	if err != nil {
 		return nil, state.Tolerate(err)
 	}
-	listed := make(map[atomstore.EntryKey]bool, len(ledger.Listed))
-	for key, listing := range ledger.Listed {
-		listed[listing.StoredAs(key)] = true
-	}
+	listed := state.StoredKeys(ledger.Listed)
 	var posts []Post
 	window := feedWindow(s.Items, listed)
 	for i := range window {

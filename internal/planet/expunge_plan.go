@@ -81,10 +81,7 @@ func (p *Planet) planExpunge(index catalog.Indexer) (plan []Expunged, caveat str
 // surplus returns the entries that are neither among a source's newest, nor still listed by it,
 // nor events that are yet to come, nor from after its retirement.
 func (p *Planet) surplus(s config.Source, rows []atomstore.Row, ledger *state.Ledger) []atomstore.Row {
-	listed := make(map[atomstore.EntryKey]bool, len(ledger.Listed))
-	for key, listing := range ledger.Listed {
-		listed[listing.StoredAs(key)] = true
-	}
+	listed := state.StoredKeys(ledger.Listed)
 	rows = slices.DeleteFunc(rows, func(r atomstore.Row) bool { return p.cameAfterRetirement(&s, r.Place()) })
 	rows = rows[min(len(rows), s.CacheKeepEntries):]
 	now := p.options.Now()

@@ -2,9 +2,7 @@ package planet
 
 import (
 	"context"
-	"errors"
 	"slices"
-	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
@@ -21,8 +19,7 @@ func (p *Planet) copyPictures(ctx context.Context, w *atomstore.Writer, steps St
 	if err != nil {
 		return err
 	}
-	changed, err := p.spider.CopyPictures(ctx, p.Store, sources, steps.Pass.Force,
-		func(write func(*atomstore.Writer) error) error { return write(w) })
+	changed, err := p.spider.CopyPictures(ctx, p.Store, sources, steps.Pass.Force, holding(w))
 	if err != nil || !changed || !steps.Splice {
 		return err
 	}
@@ -50,17 +47,6 @@ func (l *Live) CopyPictures(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = l.spider.CopyPictures(ctx, l.Store, sources, false, func(write func(*atomstore.Writer) error) error {
-		for {
-			if err := l.locked(write); !errors.Is(err, atomstore.ErrLocked) {
-				return err
-			}
-			select {
-			case <-ctx.Done():
-				return ctx.Err()
-			case <-time.After(50 * time.Millisecond):
-			}
-		}
-	})
+	_, err = l.spider.CopyPictures(ctx, l.Store, sources, false, l.whenUnlocked(ctx))
 	return err
 }

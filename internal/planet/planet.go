@@ -198,8 +198,12 @@ func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &p.Config.Planet
-	o := catalog.Options{Hide: c.Hide, Editions: p.Config.Editions, Now: p.options.Now(), Folders: &foreign.Reader{EmbedHosts: c.EmbedHosts}}
+	return p.catalogOf(ctx, sources, catalog.Options{Hide: p.Config.Planet.Hide, Editions: p.Config.Editions})
+}
+
+// catalogOf loads some sources, under the selection that o makes.
+func (p *Planet) catalogOf(ctx context.Context, sources []config.Source, o catalog.Options) (*catalog.Catalog, error) {
+	o.Now, o.Folders = p.options.Now(), &foreign.Reader{EmbedHosts: p.Config.Planet.EmbedHosts}
 	for _, source := range p.spliceSources(sources) {
 		o.Sources = append(o.Sources, catalog.Settings(source))
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider"
@@ -65,11 +64,7 @@ func (p *Planet) fetch(ctx context.Context, w *atomstore.Writer, sources []confi
 
 // previews describes sources that a scratch planet has fetched, in their order.
 func (p *Planet) previews(ctx context.Context, sources []config.Source) ([]*Preview, error) {
-	o := catalog.Options{Now: p.options.Now(), Folders: &foreign.Reader{EmbedHosts: p.Config.Planet.EmbedHosts}}
-	for _, source := range p.spliceSources(sources) {
-		o.Sources = append(o.Sources, catalog.Settings(source))
-	}
-	c, err := catalog.Load(ctx, p.Store, p.Store, o)
+	c, err := p.catalogOf(ctx, sources, catalog.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -181,7 +181,7 @@ func (p *Planet) publish(ctx context.Context, w *atomstore.Writer, built splice.
 			warnings = append(warnings, "publishing over XMPP: "+err.Error())
 		}
 	}
-	if err := p.announce(ctx, func(f func(*atomstore.Writer) error) error { return f(w) }); err != nil {
+	if err := p.announce(ctx, holding(w)); err != nil {
 		warnings = append(warnings, "announce_command: "+err.Error())
 	}
 	if err := p.ping(ctx, w); err != nil {

@@ -111,7 +111,7 @@ func sightingsIn(store *atomstore.Store, source atomstore.SourceKey, address str
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(ledger.Tombstones)) {
-		stone, reason := ledger.Tombstones[key], "deleted by its feed"
+		stone, reason := ledger.Tombstones[key], trace.DeletedByFeed
 		if stone.Expunged {
 			reason = "expunged"
 		}

@@ -1,7 +1,6 @@
 package planet
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -68,7 +67,7 @@ func (p *Planet) whereIs(s sighting) string {
 	case s.binned == nil:
 		return "was " + s.reason
 	}
-	until := s.binned.At.AddDate(0, 0, p.Config.Planet.BinDays).In(cmp.Or(p.Config.Planet.Timezone, time.UTC))
+	until := s.binned.At.AddDate(0, 0, p.Config.Planet.BinDays).In(p.zone())
 	wayBack := map[bin.Cause]string{
 		bin.Expunged: "vesper expunge --undo, or a greater cache_keep_entries,",
 		bin.Removed:  "adding the source again",

@@ -42,6 +42,15 @@ func (l Listing) StoredAs(key atomstore.EntryKey) atomstore.EntryKey {
 	return key
 }
 
+// StoredKeys returns the keys under which listed entries are stored.
+func StoredKeys(listed map[atomstore.EntryKey]Listing) map[atomstore.EntryKey]bool {
+	keys := make(map[atomstore.EntryKey]bool, len(listed))
+	for key, listing := range listed {
+		keys[listing.StoredAs(key)] = true
+	}
+	return keys
+}
+
 // A Tombstone keeps a deleted or expunged entry from coming back as new.
 type Tombstone struct {
 	Link  string `json:"link,omitempty"`

@@ -14,6 +14,9 @@ const goneFolder = "gone" // in the state
 // NoSource files the posts whose source the store has forgotten, or must not name.
 const NoSource atomstore.SourceKey = "other"
 
+// DeletedByFeed is what became of a post that its author took down.
+const DeletedByFeed = "deleted by its feed"
+
 // Gone holds the marks of a source's posts that have left no other trace, by what became of them.
 // A reason completes the words "it was".
 type Gone map[string][]Mark

@@ -97,7 +97,7 @@ func (c *Copier) Run(ctx context.Context, sources []Source) (changed bool, err e
 }
 
 func (c *Copier) stamp(sources []Source) (string, error) {
-	sums, err := c.Store.State("sums")
+	sums, err := c.Store.State(state.SumsFile)
 	sum := digest.Sum(0).Text(string(sums))
 	for _, s := range sources {
 		sum = sum.Text(string(s.Key))

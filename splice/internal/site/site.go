@@ -276,9 +276,6 @@ func (s *Site) describePlanet() {
 	s.planet.Lang, s.planet.Dir = datefmt.Language(o.Locales)
 }
 
-// CSP returns the Content-Security-Policy of the theme's pages.
-func (s *Site) CSP() string { return s.planet.CSP }
-
 // Program tells one build of Vesper from another, since each may render differently.
 var Program = sync.OnceValue(func() string {
 	name := version.Number() + version.Commit()
