@@ -100,29 +100,14 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	if state.Tolerate(err) != nil {
 		return err
 	}
-	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}}
-	summaries := make(map[atomstore.SourceKey]summary, len(c.Sources))
-	var changed []atomstore.SourceKey
-	believed := false
+	summaries, changed := make(map[atomstore.SourceKey]summary, len(c.Sources)), []*catalog.Source(nil)
 	for _, s := range c.Sources {
 		if s.Folder == "" && s.State.FirstSuccess.IsZero() || s.IsList {
 			continue // its first reading is yet to come
 		}
 		summaries[s.Key] = summarize(s)
 		if last, known := (*saved)[s.Key]; !known || last != summaries[s.Key] {
-			if !believed { // only now, since most builds have nothing to record
-				if r.book.now, err = state.Believed(w.Store, now); err != nil {
-					return err
-				}
-				believed = true
-			}
-			before := len(r.arrived)
-			if err := r.add(s, last, known); err != nil {
-				return err
-			}
-			if len(r.arrived) > before || !known || r.mended {
-				changed = append(changed, s.Key)
-			}
+			changed = append(changed, s)
 		}
 	}
 	var dropped []atomstore.SourceKey
@@ -134,13 +119,29 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 			dropped = append(dropped, key)
 		}
 	}
-	if len(changed) == 0 && maps.Equal(summaries, *saved) {
+	if len(changed)+len(dropped) == 0 {
 		return nil
 	}
 
+	if now, err = state.Believed(w.Store, now); err != nil {
+		return err
+	}
+	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}, orphans: times{}, edited: map[atomstore.SourceKey]bool{}}
+	for _, key := range dropped {
+		t, err := r.book.of(key)
+		if maps.Copy(r.orphans, t); err != nil {
+			return err
+		}
+	}
+	for _, s := range changed {
+		last, known := (*saved)[s.Key]
+		if err := r.add(s, last, known); err != nil {
+			return err
+		}
+	}
 	change := w.Change("")
-	err = errors.Join(r.discountCopies(c), state.Write(change, SummariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, r.book.now))
-	for _, key := range changed {
+	err = errors.Join(r.discountCopies(c), state.Write(change, SummariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, now))
+	for key := range r.edited {
 		err = errors.Join(err, state.Write(change, timesFile(key), new(r.book.bySource[key])))
 	}
 	for _, key := range dropped {
@@ -156,8 +157,10 @@ type recorder struct {
 	book *Book
 	// arrived holds the items that no earlier build had, and says of each whether it is news.
 	arrived map[*catalog.Item]bool
-	// mended says that a time has been set right, so that records must be written though nothing has arrived.
-	mended bool
+	// orphans are the arrivals of the sources that have just left the store. Another may have taken their posts over.
+	orphans times
+	// edited holds the sources whose times must be written.
+	edited map[atomstore.SourceKey]bool
 }
 
 func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
@@ -167,16 +170,21 @@ func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
 	}
 	if t == nil {
 		t, known = times{}, false
-		r.book.bySource[s.Key] = t
+		r.book.bySource[s.Key], r.edited[s.Key] = t, true
 	}
 	now := summarize(s)
 	for i := range s.Items {
 		it := &s.Items[i]
 		at, recorded := t[it.Key]
 		if at > r.book.now.Unix() { // the work of a wrong clock
-			t[it.Key], r.mended = estimate(it, r.book.now), true
+			t[it.Key], r.edited[s.Key] = estimate(it, r.book.now), true
 		}
 		if recorded || !IsPost(it) {
+			continue
+		}
+		r.edited[s.Key] = true
+		if at, adopted := r.orphans[it.Key]; adopted && now.Settings != last.Settings {
+			t[it.Key] = at
 			continue
 		}
 		// Other options, such as a wider filter or a former address, let in posts that are not new.

@@ -18,7 +18,7 @@ func (s *Sources) IsBehind(now time.Time) bool {
 
 // Believed returns now, or if that is behind, the time of the last run.
 func Believed(store *atomstore.Store, now time.Time) (time.Time, error) {
-	s, err := ReadSources(store)
+	s, err := ViewSources(store)
 	if s.IsBehind(now) {
 		now = s.Clock
 	}
