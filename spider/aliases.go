@@ -65,7 +65,7 @@ func (in *ingest) adopted(it *item) *atomstore.Entry {
 // endAdoptions moves the aliases' bins into the source's, and stages the removal of the rest.
 // After a filter has crashed some entries have not been taken over, so the next run starts again.
 func (in *ingest) endAdoptions() error {
-	if in.crash != nil {
+	if in.crashes > 0 {
 		return nil
 	}
 	own := in.departures.bin
