@@ -191,6 +191,9 @@ func (p *planet) keepsSecret() {
 		if strings.Contains(p.read(name), p.account.Password) {
 			p.t.Errorf("the password is in %s", name)
 		}
+		if errors.Is(err, fs.ErrNotExist) { // a live planet's stage comes and goes
+			return nil
+		}
 		return err
 	}))
 }

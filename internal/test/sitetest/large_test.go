@@ -107,7 +107,7 @@ func TestLargePlanet(t *testing.T) {
 		for _, width := range []int{360, 1280} {
 			tab.Resize(width, 800)
 			tab.Dark(width == 360)
-			tab.Open(s.url + "index.html")
+			tab.Open(s.url + "search.html") // no front page, or the wait could end before the click has led anywhere
 			tab.Click(fmt.Sprintf(".v-editions a[href=%q]", folder+"index.html"))
 			tab.Wait(fmt.Sprintf("location.href === %q", s.url+folder+"index.html"))
 			if got := readToTheEnd(t, tab, axe); !slices.Equal(got, want) {
