@@ -22,10 +22,11 @@ const (
 func goCommand(t *testing.T, dir string, args ...string) string {
 	t.Helper()
 	cmd := exec.Command("go", args...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
+	var remarks strings.Builder // on a new machine, the modules that go downloads
+	cmd.Dir, cmd.Stderr = dir, &remarks
+	out, err := cmd.Output()
 	if err != nil {
-		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
+		t.Fatalf("go %s: %v\n%s%s", strings.Join(args, " "), err, out, &remarks)
 	}
 	return string(out)
 }
