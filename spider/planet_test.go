@@ -28,9 +28,10 @@ func must[T any](value T, err error) func(failer) T {
 // A testPlanet is a spider with a store, and a clock that the test moves.
 type testPlanet struct {
 	*Spider
-	dir   string
-	store *atomstore.Store
-	now   time.Time
+	dir             string
+	store           *atomstore.Store
+	now             time.Time
+	hostConnections int
 }
 
 func newTestPlanet(t *testing.T) *testPlanet {
@@ -43,7 +44,7 @@ func newTestPlanet(t *testing.T) *testPlanet {
 
 // restart forgets all that is not in the store.
 func (p *testPlanet) restart(t *testing.T) {
-	p.Spider = New(Options{Now: func() time.Time { return p.now }})
+	p.Spider = New(Options{Now: func() time.Time { return p.now }, HostConnections: p.hostConnections})
 	t.Cleanup(p.Close)
 }
 

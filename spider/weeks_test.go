@@ -56,11 +56,12 @@ func TestRationedHostServesEachFeedInTurn(t *testing.T) {
 		return true
 	})
 	p, sources := newTestPlanet(t), sourcesAt(url, 60)
+	p.hostConnections = 1 // or chance decides which of six requests gets the last of the ration
 	var mails []string
-	for range 7 {
+	for range 6 {
 		left.Store(10)
 		mails = append(mails, p.hourly(t, 1, sources...)...)
-		if n := asked.Swap(0); n > 10+6 {
+		if n := asked.Swap(0); n > 10+1 {
 			t.Errorf("%d requests in a run", n)
 		}
 	}
