@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/vesper-planet/vesper/internal/test/testenv"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -196,7 +197,7 @@ func TestTagSoupIsSafeAndStable(t *testing.T) {
 	}
 	texts := []string{"x", "1", " ", "\n", "&#13;", "\x00", "<!--", "-->", "<![CDATA[<b>]]>"}
 	r := rand.New(rand.NewPCG(1, 2))
-	for range 4000 {
+	for range testenv.Scaled(4000) {
 		var in strings.Builder
 		for range 2 + r.IntN(16) {
 			switch name := names[r.IntN(len(names))]; r.IntN(6) {

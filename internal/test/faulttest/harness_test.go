@@ -13,7 +13,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,20 +24,13 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/store/disk"
+	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
 var thorough = flag.Bool("thorough", false, "kill 100 runs of each kind, and try faults at every step instead of a seeded sample")
 
-// scaled returns how many cases to try: a third under the race detector, which slows each tenfold.
-func scaled(cases int) int {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return max(1, cases/3)
-	}
-	return cases
-}
-
 func TestMain(m *testing.M) {
-	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(scaled(6)), "rapid.steps": "12", "rapid.nofailfile": "true"}
+	defaults := map[string]string{"rapid.seed": "1", "rapid.checks": strconv.Itoa(testenv.Scaled(6)), "rapid.steps": "12", "rapid.nofailfile": "true"}
 	for name, value := range defaults {
 		if err := flag.Set(name, value); err != nil { // the command line is parsed later, and wins
 			panic(err)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
 // A scenario is one run of a planet: the files before it, and after it if nothing goes wrong.
@@ -192,7 +193,7 @@ func sample(t testing.TB, n, few int) []int {
 	copy(seed[:], t.Name())
 	numbers := rand.New(rand.NewChaCha8(seed)).Perm(n)
 	if !*thorough {
-		numbers = numbers[:min(n, scaled(few))]
+		numbers = numbers[:min(n, testenv.Scaled(few))]
 	}
 	slices.Sort(numbers)
 	return numbers

@@ -1,9 +1,11 @@
-// Package testenv finds the outside programs that some tests need.
+// Package testenv fits tests to the machine, and finds the outside programs that some of them need.
 package testenv
 
 import (
 	"os"
 	"os/exec"
+	"runtime/debug"
+	"slices"
 	"testing"
 )
 
@@ -27,4 +29,12 @@ func Missing(t testing.TB, reason string) {
 		t.Fatal(reason)
 	}
 	t.Skip(reason)
+}
+
+// Scaled returns how many cases to try: a third under the race detector, which slows each tenfold.
+func Scaled(cases int) int {
+	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		return max(1, cases/3)
+	}
+	return cases
 }
