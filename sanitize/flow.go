@@ -74,7 +74,11 @@ func (f *flow) picture(n *html.Node) {
 }
 
 func (f *flow) text(s string) {
-	if s = cleanChars(s); s == "" {
+	// Only the start matters, which cleaning does not change if it is a word of ASCII.
+	if word := strings.TrimLeft(s, " \n"); word == "" || word[0] <= ' ' || word[0] >= 0x7F {
+		s = cleanChars(s)
+	}
+	if s == "" {
 		return
 	}
 	first, _ := utf8.DecodeRuneInString(s)

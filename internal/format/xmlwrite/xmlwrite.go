@@ -110,11 +110,10 @@ func Legal(s string) string { return string(unescaped.append(nil, s)) }
 func (e *escapes) append(b []byte, s string) []byte {
 	from := 0
 	for i := 0; i < len(s); {
-		c := s[i]
-		if !e.special[c] {
-			i++
-			continue
+		if i += e.plainLength(s[i:]); i == len(s) {
+			break
 		}
+		c := s[i]
 		text, size := "", 1
 		if c < utf8.RuneSelf {
 			text = e.text[c]
@@ -130,4 +129,14 @@ func (e *escapes) append(b []byte, s string) []byte {
 		from = i
 	}
 	return append(b, s[from:]...)
+}
+
+// plainLength returns how many bytes at the start of s stand for themselves.
+func (e *escapes) plainLength(s string) int {
+	for i := range len(s) {
+		if e.special[s[i]] {
+			return i
+		}
+	}
+	return len(s)
 }
