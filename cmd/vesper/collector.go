@@ -1,36 +1,18 @@
 package main
 
 import (
-	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 )
 
-const (
-	// firstCollection is more memory than a routine run of a small planet needs in all.
-	firstCollection = 68 << 20
-	headroom        = 20 << 20
-)
+// ballast counts as heap in use, but is never touched, and so takes no memory.
+var ballast []byte
 
-// tuneCollector puts off the first collection, and then has the heap grow by half of itself plus
-// some headroom between two. Go's default is to double it, which costs a small planet many
-// collections, and a large one much memory.
+// tuneCollector has the heap grow by a fifth of itself plus 20 MB between two collections. Go's
+// default is to double it, which costs a small planet many collections, and a large one much memory.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(-1)
-		debug.SetMemoryLimit(firstCollection)
-		retuneAfterCollection()
+		debug.SetGCPercent(20)
+		ballast = make([]byte, 100<<20)
 	}
-}
-
-func retuneAfterCollection() {
-	runtime.AddCleanup(new([64]byte), func(struct{}) {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		metrics.Read(live)
-		debug.SetGCPercent(50 + int(100*headroom/max(live[0].Value.Uint64(), headroom/4)))
-		debug.SetMemoryLimit(math.MaxInt64)
-		retuneAfterCollection()
-	}, struct{}{})
 }
