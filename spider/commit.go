@@ -185,7 +185,8 @@ func (c *commit) record(s staged) error {
 	if s.newest.After(c.newest) {
 		c.newest = s.newest
 	}
-	c.states.ByAddress[s.address], c.dirty, c.recorded = &s.state, true, true
+	// A copy: the states outlive the commit, and a pointer into s would keep its change in memory.
+	c.states.ByAddress[s.address], c.dirty, c.recorded = new(s.state), true, true
 	if c.report.Add(s.report); c.done != nil {
 		c.done(s.address)
 	}
