@@ -1,6 +1,7 @@
 package theme
 
 import (
+	"bytes"
 	"html/template"
 	"strings"
 
@@ -41,8 +42,7 @@ func renderPart[T any](t *Theme, name string, dot T) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var b strings.Builder
-	b.Grow(160)
-	err = set.ExecuteTemplate(&b, name, dot)
+	b := bytes.NewBuffer(make([]byte, 0, 256)) // its String is a copy, with no spare room to keep
+	err = set.ExecuteTemplate(b, name, dot)
 	return b.String(), explain(err)
 }
