@@ -86,7 +86,7 @@ func (o *Options) texts(e *atomstore.Entry, fs fields, atom bool) {
 		e.Content = fs.text(roleDescription, body, o.ContentType)
 	}
 	// XEP-0277 puts the whole of an untitled post in its title, as Libervia does.
-	if e.Body().HTML == "" && strings.HasPrefix(e.ID, "xmpp:") && fs.first(roleTitle).Space == xmlns.Atom {
+	if title := fs.first(roleTitle); title.Node != nil && title.Space == xmlns.Atom && e.Body().HTML == "" && strings.HasPrefix(e.ID, "xmpp:") {
 		e.Title, e.Content = atomstore.Text{}, fs.text(roleTitle, body, o.TitleType)
 	}
 }
