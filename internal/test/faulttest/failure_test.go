@@ -77,8 +77,14 @@ func failEach(t *testing.T, s *scenario, few int, cause error, fails func(n, fir
 
 func TestOneStepFails(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
-		failEach(t, s, 8, syscall.EIO, func(n, first int, _ disk.Op) bool { return n == first })
+		failEach(t, s, 8, syscall.EIO, func(n, first int, op disk.Op) bool { return n == first && !ontoFolder(op) })
 	})
+}
+
+// ontoFolder reports a rename that fails in any case, after which the store merges the two folders.
+func ontoFolder(op disk.Op) bool {
+	info, err := os.Stat(op.To)
+	return op.Kind == disk.Rename && err == nil && info.IsDir()
 }
 
 func TestDiskFills(t *testing.T) {
