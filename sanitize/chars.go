@@ -1,7 +1,6 @@
 package sanitize
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,10 +14,6 @@ func cleanChars(s string) string {
 	var b []byte
 	from := 0
 	for i := 0; i < len(s); {
-		if i+8 <= len(s) && isPrintable(binary.LittleEndian.Uint64([]byte(s[i:i+8]))) {
-			i += 8
-			continue
-		}
 		if c := s[i]; c-' ' < 0x7F-' ' || c == '\n' || c == '\t' {
 			i++
 			continue
@@ -84,10 +79,4 @@ func set(words string) map[string]bool {
 		m[w] = true
 	}
 	return m
-}
-
-// isPrintable reports whether eight bytes all lie between a space and a tilde.
-func isPrintable(word uint64) bool {
-	const ones = 0x0101010101010101
-	return (word|(word-ones*' ')|(word+ones))&(ones*0x80) == 0
 }

@@ -74,11 +74,7 @@ func (f *flow) picture(n *html.Node) {
 }
 
 func (f *flow) text(s string) {
-	// Only the start matters, which cleaning does not change if it is a word of ASCII.
-	if word := strings.TrimLeft(s, " \n"); word == "" || word[0] <= ' ' || word[0] >= 0x7F {
-		s = cleanChars(s)
-	}
-	if s == "" {
+	if s = cleanChars(s); s == "" {
 		return
 	}
 	first, _ := utf8.DecodeRuneInString(s)

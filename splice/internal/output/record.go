@@ -2,9 +2,8 @@ package output
 
 import (
 	"bytes"
-	"encoding/binary"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -66,8 +65,7 @@ func parseRecord(text []byte) record {
 func (r record) encode() []byte {
 	text := make([]byte, 0, len(r)*64)
 	for _, name := range slices.Sorted(maps.Keys(r)) {
-		text = hex.AppendEncode(text, binary.BigEndian.AppendUint64(make([]byte, 0, 8), r[name]))
-		text = append(append(append(text, ' '), name...), '\n')
+		text = fmt.Appendf(text, "%016x %s\n", r[name], name)
 	}
 	return text
 }
