@@ -2,13 +2,13 @@ package spider
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -114,7 +114,7 @@ func pathOf(link string) string {
 	return rest
 }
 
-var pictureAddress = lazy.Regexp(`(?i)<img\s(?:[^>]*\s)?src=["']?([^\s"'>?]+)`)
+var pictureAddress = regexp.MustCompile(`(?i)<img\s(?:[^>]*\s)?src=["']?([^\s"'>?]+)`)
 
 // textOf returns an entry's words. Where there are none, as in a photo blog, the file name of its
 // first picture stands in: sanitizing changes the rest of the address.
@@ -123,7 +123,7 @@ func textOf(e *atomstore.Entry) string {
 	if text := sanitize.Text(body); text != "" {
 		return text
 	}
-	if m := pictureAddress().FindStringSubmatch(body); m != nil {
+	if m := pictureAddress.FindStringSubmatch(body); m != nil {
 		return path.Base(m[1])
 	}
 	return ""
@@ -162,12 +162,12 @@ func renumbered(a, b string) bool {
 // maxTrailer is the most words that an excerpt is taken to end with, such as "Continue reading".
 const maxTrailer = 30
 
-var trailer = lazy.Regexp(`\s*[\[(]?(…|\.\.\.)|\s(Continue reading|Read more|Read More|The post )`)
+var trailer = regexp.MustCompile(`\s*[\[(]?(…|\.\.\.)|\s(Continue reading|Read more|Read More|The post )`)
 
 // startOf returns the length in words of an excerpt if it is the start of a text, and otherwise 0.
 // It may break off in a word, and go on after an ellipsis.
 func startOf(excerpt, text string) int {
-	ends := append(trailer().FindAllStringIndex(excerpt, -1), []int{len(excerpt)})
+	ends := append(trailer.FindAllStringIndex(excerpt, -1), []int{len(excerpt)})
 	for _, end := range slices.Backward(ends) {
 		if start := excerpt[:end[0]]; strings.HasPrefix(text, start) && len(strings.Fields(excerpt[end[0]:])) <= maxTrailer {
 			// Chinese and Japanese have no spaces, and say as much in fewer letters.

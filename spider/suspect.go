@@ -2,6 +2,7 @@ package spider
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/dates"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -57,17 +57,17 @@ func newKnownPosts(rows []atomstore.Row, ledger *state.Ledger) knownPosts {
 
 var (
 	// stockTitle matches what blog engines call their sample post, and pages that every site has.
-	stockTitle = lazy.Regexp(`(?i)^\PL*(hello,? world|hallo,? welt|hola,? mundo|bonjour tout le monde|ciao mondo|olá,? mundo|halo dunia|привет,? мир|` +
+	stockTitle = regexp.MustCompile(`(?i)^\PL*(hello,? world|hallo,? welt|hola,? mundo|bonjour tout le monde|ciao mondo|olá,? mundo|halo dunia|привет,? мир|` +
 		`welcome( to (jekyll|ghost))?|coming soon|(my )?first post|test|home|about( us| me)?|contact( us)?|privacy policy)\PL*$`)
 	// countedLink matches the addresses that every new installation gives out again.
-	countedLink = lazy.Regexp(`(\?(p|id)=|/node/)\d+/?$`)
+	countedLink = regexp.MustCompile(`(\?(p|id)=|/node/)\d+/?$`)
 )
 
 func (k knownPosts) has(it *item) bool {
 	c := cluesOf(likenessOf(it), time.Time{})
 	// Whoever sets up a blog at the same address has these too, but not of the same day.
 	if date := dateOf(it.Entry); len(k.days) > 0 && !date.IsZero() && !k.days[dayNumber(date)] &&
-		(stockTitle().MatchString(it.Headline()) || countedLink().MatchString(it.Link()) && !k.clues[c.title] && k.clues[c.link]) {
+		(stockTitle.MatchString(it.Headline()) || countedLink.MatchString(it.Link()) && !k.clues[c.title] && k.clues[c.link]) {
 		return false
 	}
 	// An id that had to be told apart is one that a new blog engine has given out again.

@@ -6,15 +6,7 @@ import (
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
-
-func TestEveryExpressionCompiles(t *testing.T) {
-	if lazy.CompileAll() == 0 {
-		t.Error("no package has declared one")
-	}
-}
 
 func TestDeniedFileGetsAHint(t *testing.T) {
 	for cause, want := range map[error]bool{

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
@@ -60,12 +60,12 @@ backlog are left out.`,
 	return cmd
 }
 
-var daysOrWeeks = lazy.Regexp(`^(\d{1,5})([dw])$`)
+var daysOrWeeks = regexp.MustCompile(`^(\d{1,5})([dw])$`)
 
 // parseSince takes a time without a zone, and a date, to be in that of now.
 func parseSince(given string, now time.Time) (time.Time, error) {
 	text := strings.ToLower(strings.TrimSpace(given))
-	if match := daysOrWeeks().FindStringSubmatch(text); match != nil {
+	if match := daysOrWeeks.FindStringSubmatch(text); match != nil {
 		days, _ := strconv.Atoi(match[1]) // it is a few digits
 		if match[2] == "w" {
 			days *= 7
@@ -93,12 +93,12 @@ func titleOf(post planet.NewPost) string { return cmp.Or(post.Title, post.Summar
 
 var (
 	// markup is what may start something in the middle of a line of Markdown, in any common dialect.
-	markup = lazy.Regexp("[\\\\`*_~\\[\\]{}|$^]|://")
+	markup = regexp.MustCompile("[\\\\`*_~\\[\\]{}|$^]|://")
 	inLink = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", `"`, "%22", "`", "%60")
 )
 
 func markdownText(text string) string {
-	return htmltext.Escape(markup().ReplaceAllString(clean.Line(text), `\$0`))
+	return htmltext.Escape(markup.ReplaceAllString(clean.Line(text), `\$0`))
 }
 
 // markdownItem keeps a feed's text as text. A title is always in brackets, so that it cannot start a block.

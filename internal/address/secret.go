@@ -4,9 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"net/url"
+	"regexp"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // secretWords mark a key, or a parameter of an address, as secret.
@@ -97,9 +96,9 @@ func hasBadPort(authority string) bool {
 const standIn = "hidden-"
 
 // HasStandIn reports whether a token has been taken out of an address.
-func HasStandIn(address string) bool { return standInParameter().MatchString(address) }
+func HasStandIn(address string) bool { return standInParameter.MatchString(address) }
 
-var standInParameter = lazy.Regexp("=" + standIn + `[0-9a-f]{6}\b`)
+var standInParameter = regexp.MustCompile("=" + standIn + `[0-9a-f]{6}\b`)
 
 // withoutTokens puts three bytes of a hash in a token's place: enough to keep
 // apart feeds that differ in nothing else, too few to confirm a guess.
@@ -120,14 +119,14 @@ func withoutTokens(address string) string {
 	return base + "?" + strings.Join(params, "&") + rest[len(query):]
 }
 
-var addressInText = lazy.Regexp(`[A-Za-z][A-Za-z0-9+.-]*://[^\s"]+`)
+var addressInText = regexp.MustCompile(`[A-Za-z][A-Za-z0-9+.-]*://[^\s"]+`)
 
 // PublicText cleans every address in a text.
 func PublicText(text string) string {
 	if !strings.Contains(text, "://") || !strings.ContainsAny(text, "@?") {
 		return text
 	}
-	return addressInText().ReplaceAllStringFunc(text, Public)
+	return addressInText.ReplaceAllStringFunc(text, Public)
 }
 
 // withoutFeedScheme reads feed://host/ and feed:https://host/.

@@ -1,11 +1,10 @@
 package config
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // checkKey warns of a key in [Planet], [DEFAULT] or a source that cannot do what
@@ -89,7 +88,7 @@ func (l *loader) checkHash(v value) {
 	}
 }
 
-var indentedLine = lazy.Regexp(`^(?:\[[a-z]+://|([A-Za-z_]+)\s*[=:])`)
+var indentedLine = regexp.MustCompile(`^(?:\[[a-z]+://|([A-Za-z_]+)\s*[=:])`)
 
 // checkContinuation warns of a header or option that a stray space has made part
 // of the value above.
@@ -98,7 +97,7 @@ func (l *loader) checkContinuation(v value) {
 		if line.Pos == v.Pos {
 			continue
 		}
-		m := indentedLine().FindStringSubmatch(line.Text)
+		m := indentedLine.FindStringSubmatch(line.Text)
 		if m == nil {
 			continue
 		}

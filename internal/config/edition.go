@@ -2,10 +2,10 @@ package config
 
 import (
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 )
 
@@ -19,10 +19,10 @@ var editionOptions = map[string]setter[edition.Edition]{
 	"exclude_categories": set(tags, func(e *edition.Edition) *[]string { return &e.ExcludeCategories }),
 }
 
-var editionSection = lazy.Regexp(`(?i)^\s*edition\s*:\s*(.*?)\s*$`)
+var editionSection = regexp.MustCompile(`(?i)^\s*edition\s*:\s*(.*?)\s*$`)
 
 func isEdition(section string) bool {
-	return editionSection().MatchString(section)
+	return editionSection.MatchString(section)
 }
 
 // editions reads the editions' sections. They take nothing from [DEFAULT], whose keys are for sources.
@@ -32,7 +32,7 @@ func (l *loader) editions(sources []Source) []edition.Edition {
 		if !isEdition(s.address) {
 			continue
 		}
-		e := edition.Edition{Name: editionSection().FindStringSubmatch(s.address)[1]}
+		e := edition.Edition{Name: editionSection.FindStringSubmatch(s.address)[1]}
 		if err := edition.CheckName(e.Name); err != nil {
 			l.fail(s.pos, "choose another; name = in its section can be any text", "[%s]: %v", s.address, err)
 		} else if hasEdition(all, e.Name) {
@@ -81,13 +81,13 @@ func editionNames(_ *loader, v value) ([]string, error) {
 	return commaOrSpaceFields(unquote(v.text)), nil
 }
 
-var languageForm = lazy.Regexp(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$`)
+var languageForm = regexp.MustCompile(`^[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*$`)
 
 // languageTag reads a language tag, or a locale such as de_AT.UTF-8.
 func languageTag(text string) (tag string, ok bool) {
 	text, _, _ = strings.Cut(unquote(text), ".")
 	tag = strings.ReplaceAll(text, "_", "-")
-	return tag, languageForm().MatchString(tag)
+	return tag, languageForm.MatchString(tag)
 }
 
 func languages(_ *loader, v value) ([]string, error) {

@@ -7,11 +7,10 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // remoteSchemes are those that a stranger's list may use.
@@ -96,7 +95,7 @@ func checkMemberAddress(address string, trusted bool) error {
 }
 
 // plainKey fits a template variable and the name of an XML element.
-var plainKey = lazy.Regexp(`^[a-z_][a-z0-9_-]{0,63}$`)
+var plainKey = regexp.MustCompile(`^[a-z_][a-z0-9_-]{0,63}$`)
 
 func isDisplayOption(key, text string) bool {
 	switch key {
@@ -113,5 +112,5 @@ func isDisplayOption(key, text string) bool {
 	if o, known := options[key]; known {
 		return o.display
 	}
-	return plainKey().MatchString(key) && !isSecret(key)
+	return plainKey.MatchString(key) && !isSecret(key)
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/format/ini"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Subscription is a source to add. Only the address is needed.
@@ -92,7 +92,7 @@ func isPrintable(text string) bool {
 // readName, would take for something else.
 func escapeName(name string, e *ini.Editor) string {
 	entities := map[int]bool{}
-	for _, at := range entity().FindAllStringIndex(name, -1) {
+	for _, at := range entity.FindAllStringIndex(name, -1) {
 		entities[at[0]] = true
 	}
 	var b strings.Builder
@@ -119,11 +119,11 @@ func escapeName(name string, e *ini.Editor) string {
 	return b.String()
 }
 
-var notInSlug = lazy.Regexp(`[^a-z0-9]+`)
+var notInSlug = regexp.MustCompile(`[^a-z0-9]+`)
 
 // slug picks a name for a Pluto section that is not yet taken, and takes it.
 func (sub Subscription) slug(taken map[string]bool) string {
-	stem := cmp.Or(notInSlug().ReplaceAllString(strings.ToLower(sub.Name), ""), "feed")
+	stem := cmp.Or(notInSlug.ReplaceAllString(strings.ToLower(sub.Name), ""), "feed")
 	slug := stem
 	for n := 2; taken[slug]; n++ {
 		slug = stem + strconv.Itoa(n)

@@ -1,12 +1,12 @@
 package config
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 func firstLine(v value) string {
@@ -38,7 +38,7 @@ func link(l *loader, v value) (string, error) {
 
 func list(_ *loader, v value) ([]string, error) { return strings.Fields(unquote(v.text)), nil }
 
-var entity = lazy.Regexp(`&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);`)
+var entity = regexp.MustCompile(`&(#[0-9]+|#[xX][0-9a-fA-F]+|[A-Za-z][A-Za-z0-9]*);`)
 
 // readName reads a name as Venus's pages showed it. Only complete entities count:
 // by HTML's rules, "Tom&regina" would hold a "®".
@@ -47,7 +47,7 @@ func readName(text string) string {
 	if !strings.Contains(text, "&") {
 		return text
 	}
-	return entity().ReplaceAllStringFunc(text, func(e string) string {
+	return entity.ReplaceAllStringFunc(text, func(e string) string {
 		text, _ := htmltext.Entity(e)
 		return text
 	})
@@ -61,7 +61,7 @@ func unquote(text string) string {
 	return text
 }
 
-var quotedOrWord = lazy.Regexp(`"[^"]*"|\S+`)
+var quotedOrWord = regexp.MustCompile(`"[^"]*"|\S+`)
 
 // tags splits on commas and lines, or else on white space. Since "machine
 // learning" may be one tag or two, it then counts as both.
@@ -71,7 +71,7 @@ func tags(_ *loader, v value) ([]string, error) {
 	case strings.ContainsAny(v.text, ",\n"):
 		items = strings.FieldsFunc(v.text, func(r rune) bool { return r == ',' || r == '\n' })
 	case strings.Contains(v.text, `"`):
-		items = quotedOrWord().FindAllString(v.text, -1)
+		items = quotedOrWord.FindAllString(v.text, -1)
 	default:
 		items = strings.Fields(v.text)
 		items = append(items, strings.Join(items, " "))

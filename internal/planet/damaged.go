@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/store/trace"
 )
@@ -25,8 +24,8 @@ func keyOfDamaged(source atomstore.SourceKey, name string) (key atomstore.EntryK
 
 // The first of each in an entry's file is the entry's own. No parser reads such a file.
 var (
-	linkInFile  = lazy.Regexp(`<link rel="alternate"[^>]*? href="([^"]*)"`)
-	titleInFile = lazy.Regexp(`<title[^>]*>([^<]*)`)
+	linkInFile  = regexp.MustCompile(`<link rel="alternate"[^>]*? href="([^"]*)"`)
+	titleInFile = regexp.MustCompile(`<title[^>]*>([^<]*)`)
 )
 
 // damagedSightings returns what can be made out of a source's entries that were set aside.
@@ -49,7 +48,7 @@ func damagedSightings(store *atomstore.Store, source atomstore.SourceKey) (all [
 			return ""
 		}
 		all = append(all, sighting{
-			Post:   trace.Post{Key: key, Link: first(linkInFile()), Title: first(titleInFile())},
+			Post:   trace.Post{Key: key, Link: first(linkInFile), Title: first(titleInFile)},
 			reason: "damaged, and is set aside as state/" + damagedFolder + "/" + name,
 		})
 	}

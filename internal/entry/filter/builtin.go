@@ -3,12 +3,12 @@ package filter
 import (
 	"fmt"
 	"os/exec"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/entry/program"
 	"github.com/vesper-planet/vesper/internal/format/charset"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A builtin stands in for one of Venus's bundled filters.
@@ -32,19 +32,19 @@ func (b builtin) replaces(source []byte) bool { return b.isVenus(charset.Text(so
 
 var (
 	// venusPython finds a print statement, or a module that came with Venus's Python 2.
-	venusPython  = lazy.Regexp(`(?m)^[ \t]*(print[ \t]+[^\s(=]|(import|from)\b[^#\n]*[ ,](planet|libxml2)\b)`)
-	chosenPython = lazy.Regexp(`^#!(?:\S*/env)? *(\S*python[23][\d.]*)`)
+	venusPython  = regexp.MustCompile(`(?m)^[ \t]*(print[ \t]+[^\s(=]|(import|from)\b[^#\n]*[ ,](planet|libxml2)\b)`)
+	chosenPython = regexp.MustCompile(`^#!(?:\S*/env)? *(\S*python[23][\d.]*)`)
 )
 
 // needsVenus reports whether a script cannot be expected to run. One that asks for a version of
 // Python that is installed is somebody's own work: Venus's files ask for none.
 func needsVenus(source string) bool {
-	if m := chosenPython().FindStringSubmatch(source); m != nil {
+	if m := chosenPython.FindStringSubmatch(source); m != nil {
 		if _, err := exec.LookPath(m[1]); err == nil {
 			return false
 		}
 	}
-	return venusPython().MatchString(source)
+	return venusPython.MatchString(source)
 }
 
 // onlyDeletes recognizes a sed script whose one command deletes an advertisement. It would run,

@@ -21,29 +21,27 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // headSize is how far into a document its declaration is looked for. PHP warnings come first.
 const headSize = 4096
 
 var (
-	headerLabel = lazy.Regexp(`(?i)charset\s*=[\s"'\\]*([\w.:-]+)`)
-	xmlLabel    = lazy.Regexp(`<\?xml[^>]*(?i:encoding)\s*=[\s"'\\]*([\w.:-]+)`)
+	headerLabel = regexp.MustCompile(`(?i)charset\s*=[\s"'\\]*([\w.:-]+)`)
+	xmlLabel    = regexp.MustCompile(`<\?xml[^>]*(?i:encoding)\s*=[\s"'\\]*([\w.:-]+)`)
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 )
 
 // Document decodes XML, JSON or iCalendar. The HTTP Content-Type may be empty.
 // An XML declaration is left as it was, so a parser must ignore the encoding named there.
 func Document(data []byte, contentType string) string {
-	return mapControls(decode(data, find(headerLabel(), []byte(contentType)), find(xmlLabel(), data)))
+	return mapControls(decode(data, find(headerLabel, []byte(contentType)), find(xmlLabel, data)))
 }
 
 // HTML decodes a web page, which may name its encoding in a meta element.
 func HTML(data []byte, contentType string) string {
 	_, label, _ := htmlcharset.DetermineEncoding(data, contentType)
-	return mapControls(decode(data, label, find(xmlLabel(), data)))
+	return mapControls(decode(data, label, find(xmlLabel, data)))
 }
 
 // Text decodes a file that someone saved from an editor, and ends its lines with LF.

@@ -1,13 +1,13 @@
 package feed
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html/atom"
 	"golang.org/x/text/encoding/charmap"
 
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -24,7 +24,7 @@ var (
 	titleElements = set(`a abbr acronym b bdi bdo big blockquote br center cite code del dfn div em font h1 h2 h3 h4 h5 h6
 		i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub sup time tt u ul var wbr`)
 
-	tagOrReference = lazy.Regexp(`<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:\s[^<>]*)?/?)>|&#?[a-zA-Z0-9]+;`)
+	tagOrReference = regexp.MustCompile(`<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:\s[^<>]*)?/?)>|&#?[a-zA-Z0-9]+;`)
 )
 
 // guess converts a text of unknown kind. Entities and whole HTML elements count as markup,
@@ -33,7 +33,7 @@ func guess(s string) string {
 	if !strings.ContainsAny(s, "<;") || !strings.ContainsAny(s, "<&") {
 		return htmltext.Escape(s)
 	}
-	matches := tagOrReference().FindAllStringSubmatchIndex(s, -1)
+	matches := tagOrReference.FindAllStringSubmatchIndex(s, -1)
 	opened, closed := map[string]bool{}, map[string]bool{}
 	for _, m := range matches {
 		if m[3] > m[2] {

@@ -2,11 +2,11 @@ package feed
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -65,14 +65,14 @@ func (o *Options) name(s string, usual func(string) string) string {
 }
 
 // emailAddress does not match a handle such as @jane@example.social.
-var emailAddress = lazy.Regexp(`(?:^|[\s(<\[])(?:mailto:)?([\pL\d_.+%'=-]+@[\pL\d.-]*[\pL\d])(?:\?subject=[^\s)>]*)?(?:$|[\s)>\],])`)
+var emailAddress = regexp.MustCompile(`(?:^|[\s(<\[])(?:mailto:)?([\pL\d_.+%'=-]+@[\pL\d.-]*[\pL\d])(?:\?subject=[^\s)>]*)?(?:$|[\s)>\],])`)
 
 // splitPerson reads "Name", "address", "Name (address)", "address (Name)" and "Name <address>".
 func splitPerson(s string) atomstore.Person {
 	if !strings.Contains(s, "@") {
 		return atomstore.Person{Name: s}
 	}
-	at := emailAddress().FindStringSubmatchIndex(s)
+	at := emailAddress.FindStringSubmatchIndex(s)
 	if at == nil {
 		return atomstore.Person{Name: s}
 	}

@@ -3,14 +3,14 @@ package feed
 import (
 	"cmp"
 	"html"
+	"regexp"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
-var blankLine = lazy.Regexp(`\n\s*\n`)
+var blankLine = regexp.MustCompile(`\n\s*\n`)
 
 // plainPost makes HTML of a post in plain text. A blank line starts a paragraph, any other line
 // break becomes lineBreak, and a web address becomes a link.
@@ -23,7 +23,7 @@ func plainPost(text, lineBreak string) string {
 	if !strings.Contains(text, "\n") {
 		return text
 	}
-	parts := blankLine().Split(strings.ReplaceAll(text, "\r", ""), -1)
+	parts := blankLine.Split(strings.ReplaceAll(text, "\r", ""), -1)
 	for i, part := range parts {
 		parts[i] = strings.ReplaceAll(strings.TrimSpace(part), "\n", lineBreak)
 	}
@@ -37,7 +37,7 @@ func plainPost(text, lineBreak string) string {
 func withLinks(text string) string {
 	var b strings.Builder
 	for {
-		start := addressStart().FindStringIndex(text)
+		start := addressStart.FindStringIndex(text)
 		if start == nil {
 			return b.String() + htmltext.Escape(text)
 		}
@@ -56,7 +56,7 @@ func withLinks(text string) string {
 	}
 }
 
-var addressStart = lazy.Regexp(`(?:(?i:https?|ftp|gemini|gopher)://|\bwww\.[\w-]+\.|\b(?:xmpp|mailto):[\w.+-]+@)[\pL\d\[]`)
+var addressStart = regexp.MustCompile(`(?:(?i:https?|ftp|gemini|gopher)://|\bwww\.[\w-]+\.|\b(?:xmpp|mailto):[\w.+-]+@)[\pL\d\[]`)
 
 // mayHoldAddress spares most texts a closer look.
 func mayHoldAddress(text string) bool {
@@ -74,11 +74,11 @@ func isLaidOut(text string) bool {
 			continue
 		}
 		indent := len(line) - len(words)
-		if first = cmp.Or(first, indent); indent == 0 || indent != first || listMark().MatchString(words) {
+		if first = cmp.Or(first, indent); indent == 0 || indent != first || listMark.MatchString(words) {
 			return false
 		}
 	}
 	return true
 }
 
-var listMark = lazy.Regexp(`^(?:[-*•]|\d+[.)]) `)
+var listMark = regexp.MustCompile(`^(?:[-*•]|\d+[.)]) `)

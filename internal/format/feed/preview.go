@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A preview is a feed that was built with the address of its author's own preview server, such
@@ -132,9 +132,9 @@ func (p *preview) address(address string, unmeant bool) string {
 
 var (
 	// addressTag matches a start tag that may hold addresses, and the text after it.
-	addressTag = lazy.Regexp(`(?i)<(?:a|img|source|video|audio|iframe|embed|object)\s[^<>]*>(?:<code>)?[^<]*`)
+	addressTag = regexp.MustCompile(`(?i)<(?:a|img|source|video|audio|iframe|embed|object)\s[^<>]*>(?:<code>)?[^<]*`)
 	// Hugo's preview server writes addresses with no scheme.
-	webAddress = lazy.Regexp(`(?:https?:|\B)//[^\s"'<>]+`)
+	webAddress = regexp.MustCompile(`(?:https?:|\B)//[^\s"'<>]+`)
 )
 
 // html leaves alone a link that shows its local address, as one in a tutorial does.
@@ -142,12 +142,12 @@ func (p *preview) html(html string) string {
 	if !mayBeLocal(html) {
 		return html
 	}
-	return addressTag().ReplaceAllStringFunc(html, func(match string) string {
+	return addressTag.ReplaceAllStringFunc(html, func(match string) string {
 		tag, text, _ := strings.Cut(match, ">")
 		isLink := strings.EqualFold(strings.TrimSpace(tag[:3]), "<a")
 		if isLink && mayBeLocal("//"+strings.TrimPrefix(text, "<code>")) {
 			return match
 		}
-		return webAddress().ReplaceAllStringFunc(tag, func(address string) string { return p.address(address, !isLink) }) + ">" + text
+		return webAddress.ReplaceAllStringFunc(tag, func(address string) string { return p.address(address, !isLink) }) + ">" + text
 	})
 }

@@ -1,19 +1,18 @@
 package ical
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 var (
-	offsetName = lazy.Regexp(`(?i)^[(\[]?(?:UTC|GMT)? ?([-+−–]) ?(\d\d?)(?:[:.]?([0-5]\d))?[)\]]?$`)
+	offsetName = regexp.MustCompile(`(?i)^[(\[]?(?:UTC|GMT)? ?([-+−–]) ?(\d\d?)(?:[:.]?([0-5]\d))?[)\]]?$`)
 	// statedOffset finds the offset in "(UTC+01:00) Berlin", "GMT+0100 (CET)" and "(GMT) London".
-	statedOffset = lazy.Regexp(`(?i)\b(?:UTC|GMT)\b(?: ?[-+−–] ?\d\d?(?:[:.]?[0-5]\d)?)?`)
+	statedOffset = regexp.MustCompile(`(?i)\b(?:UTC|GMT)\b(?: ?[-+−–] ?\d\d?(?:[:.]?[0-5]\d)?)?`)
 	// season finds what follows the area in "Eastern Daylight Time" and "Pacific Time".
-	season  = lazy.Regexp(`(?i)(?: standard| daylight(?: savings?)?| summer)? time$`)
+	season  = regexp.MustCompile(`(?i)(?: standard| daylight(?: savings?)?| summer)? time$`)
 	regions = []string{"Europe", "America", "Asia", "Australia", "Africa", "Pacific", "Atlantic", "US"}
 )
 
@@ -39,7 +38,7 @@ var spokenZones = map[string]string{
 
 // ZoneOffset returns the offset in seconds that a name such as UTC+2, (GMT -03:30) or +0100 states.
 func ZoneOffset(name string) (int, bool) {
-	m := offsetName().FindStringSubmatch(name)
+	m := offsetName.FindStringSubmatch(name)
 	if m == nil {
 		return 0, false
 	}
@@ -59,7 +58,7 @@ func ZoneByLabel(label string) (string, bool) {
 	if len(label) > maxZoneName {
 		return "", false
 	}
-	stated := statedOffset().FindString(label)
+	stated := statedOffset.FindString(label)
 	var zones []locationClock
 	for place := range strings.FieldsFuncSeq(strings.Replace(label, stated, "", 1), func(r rune) bool { return strings.ContainsRune(",;:/()[]", r) }) {
 		if name := zoneOfPlace(strings.TrimSpace(place)); name != "" {
@@ -86,7 +85,7 @@ func zoneOfPlace(place string) string {
 	if place == "" {
 		return ""
 	}
-	area := season().ReplaceAllString(place, "")
+	area := season.ReplaceAllString(place, "")
 	candidates := []string{spokenZones[strings.ToLower(area)], area + " Standard Time"}
 	if i := strings.IndexAny(place, "-_ "); i > 0 { // Europe-Berlin, US_Eastern
 		candidates = append(candidates, place[:i]+"/"+place[i+1:])

@@ -5,14 +5,12 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 var (
-	pythonFlags     = lazy.Regexp(`^\(\?([aiLmsux]+)\)`)
-	pythonReference = lazy.Regexp(`^\(\?P=(\w+)\)`)
-	pythonAtMost    = lazy.Regexp(`^\{,(\d*)\}`)
+	pythonFlags     = regexp.MustCompile(`^\(\?([aiLmsux]+)\)`)
+	pythonReference = regexp.MustCompile(`^\(\?P=(\w+)\)`)
+	pythonAtMost    = regexp.MustCompile(`^\{,(\d*)\}`)
 )
 
 // meaningfulEscapes are the letters that mean something after a backslash. Python
@@ -101,7 +99,7 @@ func (t *translation) operator() {
 	case '(':
 		t.group()
 	case '{':
-		if m := pythonAtMost().FindStringSubmatch(t.rest); m != nil {
+		if m := pythonAtMost.FindStringSubmatch(t.rest); m != nil {
 			t.replace(len(m[0]), "{0,"+m[1]+"}")
 		} else {
 			t.keep(1)
@@ -112,7 +110,7 @@ func (t *translation) operator() {
 }
 
 func (t *translation) group() {
-	if m := pythonFlags().FindStringSubmatch(t.rest); m != nil {
+	if m := pythonFlags.FindStringSubmatch(t.rest); m != nil {
 		// In Python 2 a flag holds for the whole pattern, wherever it stands.
 		for _, flag := range m[1] {
 			t.unicode = t.unicode || flag == 'u'
@@ -121,7 +119,7 @@ func (t *translation) group() {
 			}
 		}
 		t.replace(len(m[0]), "")
-	} else if m := pythonReference().FindStringSubmatch(t.rest); m != nil {
+	} else if m := pythonReference.FindStringSubmatch(t.rest); m != nil {
 		t.replace(len(m[0]), `\k<`+m[1]+`>`)
 	} else if strings.HasPrefix(t.rest, "(?P<") {
 		t.replace(4, "(?<")

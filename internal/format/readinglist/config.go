@@ -3,11 +3,11 @@ package readinglist
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/ini"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // maxOptionBytes bounds what [DEFAULT] and %(key)s can multiply a list to. Each
@@ -17,7 +17,7 @@ const (
 	optionCost     = 32
 )
 
-var editionSection = lazy.Regexp(`(?i)^\s*edition\s*:`)
+var editionSection = regexp.MustCompile(`(?i)^\s*edition\s*:`)
 
 // readConfig lists the sources of another planet's config.ini or planet.ini.
 func readConfig(text string) ([]Member, error) {
@@ -34,7 +34,7 @@ func readConfig(text string) ([]Member, error) {
 		}
 		m := &defaults
 		switch address := file.Address(s); {
-		case address == "" || strings.EqualFold(address, "Planet") || programs[address] || editionSection().MatchString(address):
+		case address == "" || strings.EqualFold(address, "Planet") || programs[address] || editionSection.MatchString(address):
 			continue
 		case !strings.EqualFold(address, "DEFAULT"):
 			if _, ok := index[address]; !ok {

@@ -3,21 +3,21 @@ package readinglist
 import (
 	"encoding/csv"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // addressHeaders name the column of addresses, where that is not the first.
 var addressHeaders = []string{"feed", "feed_url", "xmlurl", "xml_url", "rss", "url", "address"}
 
 // relativePath is how a path looks, and a header or a title does not.
-var relativePath = lazy.Regexp(`^[^\s#]*(/\S*|\.[A-Za-z]{3,4})$`)
+var relativePath = regexp.MustCompile(`^[^\s#]*(/\S*|\.[A-Za-z]{3,4})$`)
 
 func isAddress(cell string) bool {
-	return scheme().MatchString(cell) || relativePath().MatchString(cell)
+	return scheme.MatchString(cell) || relativePath.MatchString(cell)
 }
 
 // readCSV takes addresses from the first column, and option names from the header.
@@ -79,7 +79,7 @@ func headerOf(rows [][]string) []string {
 }
 
 func addressColumn(header, row []string) int {
-	if scheme().MatchString(row[0]) && slices.Index(header, "link") != 0 {
+	if scheme.MatchString(row[0]) && slices.Index(header, "link") != 0 {
 		return 0
 	}
 	for _, name := range addressHeaders {
@@ -118,7 +118,7 @@ func readRows(text string) ([][]string, error) {
 }
 
 // firstSeparator finds what ends a line's first cell. The "?;" is from xmpp: addresses.
-var firstSeparator = lazy.Regexp(`^(?:"[^"]*"|\?;|[^,;\t|"])*([,;\t|])`)
+var firstSeparator = regexp.MustCompile(`^(?:"[^"]*"|\?;|[^,;\t|"])*([,;\t|])`)
 
 // separator returns the character that most often ends the first cell, among the
 // first lines. Names and addresses hold commas and semicolons of their own.
@@ -130,7 +130,7 @@ func separator(text string) rune {
 		if lines++; lines > sample {
 			break
 		}
-		m := firstSeparator().FindStringSubmatch(line)
+		m := firstSeparator.FindStringSubmatch(line)
 		if m == nil || line[0] == '#' || strings.HasSuffix(m[0], "?;") {
 			continue
 		}

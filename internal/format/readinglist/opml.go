@@ -3,10 +3,10 @@ package readinglist
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // wholeTree mends a document, but refuses one that has lost elements.
@@ -73,12 +73,12 @@ func outline(n *xmltree.Node) Member {
 	return m
 }
 
-var commentOrFeed = lazy.Regexp(`(?is)<!--.*?-->|\bxmlUrl\s*=\s*["']?[^"'\s>]`)
+var commentOrFeed = regexp.MustCompile(`(?is)<!--.*?-->|\bxmlUrl\s*=\s*["']?[^"'\s>]`)
 
 // lostFeeds tells whether the repair of a stray quote swallowed an address.
 func lostFeeds(text string, root *xmltree.Node) bool {
 	missing := 0
-	for _, match := range commentOrFeed().FindAllString(text, -1) {
+	for _, match := range commentOrFeed.FindAllString(text, -1) {
 		if match[0] != '<' {
 			missing++
 		}

@@ -9,11 +9,11 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/format/charset"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Member is one subscription. Its address and options are as the list gave them,
@@ -30,7 +30,7 @@ var readers = map[string]func(text string) ([]Member, error){
 	"opml": readOPML, "csv": readCSV, "foaf": readFOAF, "config": readConfig,
 }
 
-var htmlPage = lazy.Regexp(`(?is)^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype\s+html|html|head|body)[\s>]`)
+var htmlPage = regexp.MustCompile(`(?is)^\s*(<\?xml[^>]*>\s*|<!--.*?-->\s*)*<(!doctype\s+html|html|head|body)[\s>]`)
 
 // Parse reads a list of the kind "opml", "csv", "foaf" or "config". contentType
 // is the HTTP header, if any. Relative addresses are resolved against base.
@@ -43,7 +43,7 @@ func Parse(kind string, data []byte, contentType, base string) ([]Member, error)
 	switch {
 	case strings.TrimSpace(text) == "":
 		return nil, errors.New("reading list is empty")
-	case htmlPage().MatchString(text):
+	case htmlPage.MatchString(text):
 		return nil, fmt.Errorf("got an HTML page, not a reading list in %s", kind)
 	}
 	members, err := read(text)
@@ -80,11 +80,11 @@ func resolved(members []Member, base string) []Member {
 	return kept
 }
 
-var scheme = lazy.Regexp(`^[A-Za-z][A-Za-z0-9+.-]*:\S`)
+var scheme = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:\S`)
 
 func resolve(base *url.URL, address string) string {
 	switch {
-	case scheme().MatchString(address):
+	case scheme.MatchString(address):
 		return address
 	case strings.HasPrefix(address, "www."):
 		return "http://" + address

@@ -5,6 +5,7 @@ package xhtml
 import (
 	"encoding/xml"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -13,14 +14,13 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
 var namespaces = map[string]string{"": xmlns.XHTML, "svg": xmlns.SVG, "math": xmlns.MathML}
 
 // xmlName matches the names without a prefix that every edition of XML accepts.
-var xmlName = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
+var xmlName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_.-]*$`)
 
 // FromHTML returns a fragment as one XHTML div. An element whose name XML cannot hold gives way
 // to its content; such an attribute is dropped, and so are comments. It fails on a fragment that
@@ -67,7 +67,7 @@ func appendNode(b []byte, n *html.Node, outer string) []byte {
 	if n.Type == html.TextNode {
 		return xmlwrite.AppendText(b, n.Data)
 	}
-	if n.Type != html.ElementNode || !xmlName().MatchString(n.Data) {
+	if n.Type != html.ElementNode || !xmlName.MatchString(n.Data) {
 		return appendChildren(b, n, outer)
 	}
 	b = append(append(b, '<'), n.Data...)
@@ -102,7 +102,7 @@ func appendAttrs(b []byte, attrs []html.Attribute) []byte {
 		if name == "xml:lang" || name == "xml:base" || name == "xml:space" && a.Val == "preserve" {
 			local = name[len("xml:"):]
 		}
-		if !xmlName().MatchString(local) || name == "xmlns" || seen[name] {
+		if !xmlName.MatchString(local) || name == "xmlns" || seen[name] {
 			continue
 		}
 		if isLink && !xlink {

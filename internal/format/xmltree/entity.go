@@ -1,13 +1,13 @@
 package xmltree
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Bounds on the entities that a document declares for itself.
@@ -100,7 +100,7 @@ func (p *parser) entity(dst []byte, s string, depth int) (decoded []byte, rest s
 	return append(dst, text...), rest
 }
 
-var entityDeclaration = lazy.Regexp(`^<!ENTITY\s+([^\s%<>]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)`)
+var entityDeclaration = regexp.MustCompile(`^<!ENTITY\s+([^\s%<>]+)\s+(?:"([^"]*)"|'([^']*)'|SYSTEM|PUBLIC)`)
 
 // doctype passes over the document type, and keeps its internal entities.
 // An external entity stands for nothing.
@@ -119,7 +119,7 @@ func (p *parser) doctype() {
 		case strings.HasPrefix(p.doc[i:], "<!--"):
 			i = max(i, p.find(i, "-->")+len("--"))
 		case strings.HasPrefix(p.doc[i:], "<!ENTITY"):
-			if m := entityDeclaration().FindStringSubmatch(p.doc[i:]); m != nil {
+			if m := entityDeclaration.FindStringSubmatch(p.doc[i:]); m != nil {
 				p.entities[m[1]] = m[2] + m[3]
 			}
 		case c == '<' && nameLength(p.doc[i+1:]) > 0:

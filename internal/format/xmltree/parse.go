@@ -3,11 +3,10 @@ package xmltree
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // MaxDepth is how deeply elements may nest.
@@ -256,14 +255,14 @@ func (p *parser) unterminated(from, end int) bool {
 }
 
 var (
-	knownRoot = lazy.Regexp(`^<(?:rss|(?:\w+:)?feed|(?:\w+:)?RDF|rdf:rdf|opml)[\s>]`)
-	quoteTag  = lazy.Regexp(`^(?i)</?(?:code|samp|template)[\s>]`)
-	junkTag   = lazy.Regexp(`^(?i:html|head|body|meta|link|script|style|div|span|font|table|pre|h\d|[bh]r|[abip])$`)
+	knownRoot = regexp.MustCompile(`^<(?:rss|(?:\w+:)?feed|(?:\w+:)?RDF|rdf:rdf|opml)[\s>]`)
+	quoteTag  = regexp.MustCompile(`^(?i)</?(?:code|samp|template)[\s>]`)
+	junkTag   = regexp.MustCompile(`^(?i:html|head|body|meta|link|script|style|div|span|font|table|pre|h\d|[bh]r|[abip])$`)
 )
 
 // skipJunk moves past the HTML that a server's warning has put before the real root.
 func (p *parser) skipJunk(tag string) bool {
-	if !junkTag().MatchString(tag) {
+	if !junkTag.MatchString(tag) {
 		return false
 	}
 	quoting := 0 // a page may quote a feed, as an example or in a script
@@ -274,12 +273,12 @@ func (p *parser) skipJunk(tag string) bool {
 		switch {
 		case kind == html.ErrorToken:
 			return false
-		case kind == html.StartTagToken && quoting == 0 && knownRoot().Match(raw):
+		case kind == html.StartTagToken && quoting == 0 && knownRoot.Match(raw):
 			p.pos = at
 			return true
-		case kind == html.StartTagToken && quoteTag().Match(raw):
+		case kind == html.StartTagToken && quoteTag.Match(raw):
 			quoting++
-		case kind == html.EndTagToken && quoteTag().Match(raw):
+		case kind == html.EndTagToken && quoteTag.Match(raw):
 			quoting = max(quoting-1, 0)
 		}
 		at += len(raw)

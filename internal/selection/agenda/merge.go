@@ -1,11 +1,11 @@
 package agenda
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
@@ -192,9 +192,9 @@ func (m *merger) prove(a, b *Occurrence, places likeness) Proof {
 }
 
 // madeUID matches the ids that spider makes of a title and a start, which prove no more than those do.
-var madeUID = lazy.Regexp(`^event-(?:[0-9a-f]{24}(?:-\d+)?|\d{8}T\d{6}-[0-9a-f]{16})$`)
+var madeUID = regexp.MustCompile(`^event-(?:[0-9a-f]{24}(?:-\d+)?|\d{8}T\d{6}-[0-9a-f]{16})$`)
 
-func isUnique(uid string) bool { return isGlobal(uid) && !madeUID().MatchString(uid) }
+func isUnique(uid string) bool { return isGlobal(uid) && !madeUID.MatchString(uid) }
 
 // trustsUID reports whether a shared UID is more than chance. Some sites make theirs of a counter
 // or of the date, so it takes a later version to explain a different event under it.

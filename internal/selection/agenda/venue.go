@@ -2,12 +2,12 @@ package agenda
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
@@ -27,12 +27,12 @@ type venue struct {
 }
 
 var (
-	partBreak   = lazy.Regexp(`[,;|()\[\]·•、，\n]| [-–—/@] `)
-	houseNumber = lazy.Regexp(`^\d{1,5}(?:[a-z]|bis)?$`)
+	partBreak   = regexp.MustCompile(`[,;|()\[\]·•、，\n]| [-–—/@] `)
+	houseNumber = regexp.MustCompile(`^\d{1,5}(?:[a-z]|bis)?$`)
 	// numberSuffix finds "12 a" and "12 bis". The letters stop short of "12 E Main St".
-	numberSuffix = lazy.Regexp(`(?i)(\d) (bis\b|[a-h]$)`)
+	numberSuffix = regexp.MustCompile(`(?i)(\d) (bis\b|[a-h]$)`)
 	// blockNumber ends an address in Japan, China or Korea, which has no spaces to go by.
-	blockNumber = lazy.Regexp(`\p{Han}.*\d(?:-\d|番|号)`)
+	blockNumber = regexp.MustCompile(`\p{Han}.*\d(?:-\d|番|号)`)
 	spellings   = strings.NewReplacer("ß", "ss", "'", "", "’", "", "&", " and ")
 	umlauts     = strings.NewReplacer("ae", "a", "oe", "o", "ue", "u")
 )
@@ -66,7 +66,7 @@ func parseVenue(location string) *venue {
 			}
 		case isRoom(w):
 			v.room = strings.TrimSpace(v.room + " " + strings.Join(w, " "))
-		case v.street == "" && len(w) == 1 && blockNumber().MatchString(w[0]):
+		case v.street == "" && len(w) == 1 && blockNumber.MatchString(w[0]):
 			v.street, v.number = w[0], "-"
 		case v.street == "" && isStreet(w) && (v.name != nil || loose != "" || slices.ContainsFunc(w, hasDigit) || !isVenueName(w)),
 			beforeTown && isNumbered(w) && i+1 < len(parts) && !isRegionOrCountry(parts[i+1]):
@@ -92,9 +92,9 @@ func parseVenue(location string) *venue {
 
 // partsOf cuts a location at its commas and the like, and between a name and a street that lack one.
 func partsOf(location string) (parts [][]string) {
-	for _, part := range partBreak().Split(location, -1) {
-		w := words(numberSuffix().ReplaceAllString(strings.TrimSpace(part), "$1$2"))
-		if blockNumber().MatchString(part) {
+	for _, part := range partBreak.Split(location, -1) {
+		w := words(numberSuffix.ReplaceAllString(strings.TrimSpace(part), "$1$2"))
+		if blockNumber.MatchString(part) {
 			w = []string{strings.Join(w, "-")}
 		}
 		for i, word := range w {
@@ -103,7 +103,7 @@ func partsOf(location string) (parts [][]string) {
 		if len(w) == 3 && w[1] == "in" && isVenueName(w[:1]) { // "Stadthaus in Ulm"
 			w = slices.Delete(w, 1, 2)
 		}
-		at := slices.IndexFunc(w, func(word string) bool { return houseNumber().MatchString(word) || endsInAny(word, streetEndings) })
+		at := slices.IndexFunc(w, func(word string) bool { return houseNumber.MatchString(word) || endsInAny(word, streetEndings) })
 		if at > 0 && isVenueName(w[:at]) && !isStreet(w[:at]) && isStreet(w[at:]) && slices.ContainsFunc(w[at:], hasDigit) {
 			parts, w = append(parts, w[:at:at]), w[at:]
 		}
@@ -121,7 +121,7 @@ func (v *venue) setStreet(w []string, number string) {
 		last := w[max(i-1, 0)]
 		ended := isStreet(street) && !isBareStreet(street) && !slices.Contains(months, last)
 		switch {
-		case len(street) == 0 && houseNumber().MatchString(word),
+		case len(street) == 0 && houseNumber.MatchString(word),
 			isHouseNumber(word, last) && (ended || i == len(w)-1 && !isStreet(street)) && (number == "" || len(word) < 4):
 			number = strings.TrimSpace(number + " " + word)
 		case slices.Contains(numberSigns, word) && i+1 < len(w) && hasDigit(w[i+1]):

@@ -107,7 +107,7 @@ func endsInAny(word string, endings []string) bool {
 func isStreet(w []string) bool {
 	for i, word := range w {
 		// In "1010 St Ives" the St comes first too.
-		abbreviated := streetAbbreviations[word] != "" && i > 0 && !houseNumber().MatchString(w[i-1])
+		abbreviated := streetAbbreviations[word] != "" && i > 0 && !houseNumber.MatchString(w[i-1])
 		if abbreviated || slices.Contains(streetWords, word) || endsInAny(word, streetEndings) || word == "av" || word == "bd" || word == "avda" {
 			// Without a number, "Mill Road Library" is no street.
 			return slices.ContainsFunc(w, hasDigit) || !isVenueName(w[i+1:])
@@ -128,7 +128,7 @@ func isNumbered(w []string) bool {
 // isHouseNumber tells one from a postcode, which has four digits in Austria, Denmark and Switzerland.
 func isHouseNumber(word, street string) bool {
 	digits := len(strings.TrimRight(word, "abcdefghijklmnopqrstuvwxyz"))
-	return houseNumber().MatchString(word) && (digits < 4 || digits == 4 && !endsInAny(street, streetEndings))
+	return houseNumber.MatchString(word) && (digits < 4 || digits == 4 && !endsInAny(street, streetEndings))
 }
 
 // isPostal reports whether words end in a region and a postcode, as "Albion Park NSW 2527" does.

@@ -6,10 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Main names the edition that is the planet's front page.
@@ -36,12 +35,12 @@ func (e *Edition) Is(name string) bool { return strings.EqualFold(e.Name, name) 
 var reserved = strings.Fields("admin archive assets authors calendar healthz images media page pictures posts registry search sources tags websub")
 
 // folderName has no dot, and so is never the name of one of the site's files.
-var folderName = lazy.Regexp(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+var folderName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
 
 // CheckName returns an error if a name cannot be the folder of an edition.
 func CheckName(name string) error {
 	switch {
-	case !folderName().MatchString(name):
+	case !folderName.MatchString(name):
 		return errors.New("an edition's name is its folder, and may hold only the letters a to z, digits, - and _")
 	case slices.Contains(reserved, strings.ToLower(name)):
 		return fmt.Errorf("the name clashes with the site's own %s/", strings.ToLower(name))

@@ -8,13 +8,13 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -35,12 +35,12 @@ var (
 
 	webSchemes = []string{"http", "https", "webcal", "webcals"}
 	// siteName is an address as people type it, without its scheme.
-	siteName = lazy.Regexp(`^[\pL\pN][\pL\pN-]*(\.[\pL\pN-]+)+(:\d+)?([/?]|$)`)
+	siteName = regexp.MustCompile(`^[\pL\pN][\pL\pN-]*(\.[\pL\pN-]+)+(:\d+)?([/?]|$)`)
 )
 
 // remoteAddress returns what was typed as an address that cannot be taken for a path, or for more than a section's name.
 func remoteAddress(typed string) (string, error) {
-	if typed = strings.TrimSpace(typed); siteName().MatchString(typed) {
+	if typed = strings.TrimSpace(typed); siteName.MatchString(typed) {
 		typed = "https://" + typed
 	}
 	u, err := url.Parse(typed)

@@ -13,12 +13,12 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/store/bin"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -95,7 +95,7 @@ func IsCopy(name string, data []byte) bool {
 	return name == FileName(data, strings.TrimPrefix(filepath.Ext(name), "."))
 }
 
-var fileName = lazy.Regexp(`^[0-9a-f]{32}\.[a-z]{3,4}$`)
+var fileName = regexp.MustCompile(`^[0-9a-f]{32}\.[a-z]{3,4}$`)
 
 // Read returns the record, in which a picture whose file is lost has not been copied. Of a damaged
 // record it keeps the lines that can be read, since their hosts may be gone.
@@ -118,7 +118,7 @@ func Read(store *atomstore.Store) (*Record, error) {
 		return nil, err
 	}
 	for _, name := range names {
-		if fileName().MatchString(name) {
+		if fileName.MatchString(name) {
 			r.files[name] = true
 		}
 	}
@@ -243,7 +243,7 @@ func Damaged(store *atomstore.Store) (damaged []string, err error) {
 		return nil, err
 	}
 	for _, name := range names {
-		if !fileName().MatchString(name) {
+		if !fileName.MatchString(name) {
 			continue
 		}
 		data, err := Open(store, name)

@@ -39,6 +39,6 @@ func (f *Finder) Copies(id PostID) []Picture {
 	}
 	return slices.DeleteFunc(post.Pictures, func(p Picture) bool {
 		_, err := os.Stat(filepath.Join(f.dir, p.File))
-		return err != nil || !fileName().MatchString(p.File)
+		return err != nil || !fileName.MatchString(p.File)
 	})
 }

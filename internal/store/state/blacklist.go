@@ -3,12 +3,12 @@ package state
 import (
 	"crypto/md5" //nolint:gosec // Venus's file names are made with it.
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/idna"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // BlacklistFile holds the posts that were on the blacklist of an imported Venus cache.
@@ -48,16 +48,16 @@ func (b Blacklist) Names(name string) bool {
 }
 
 var (
-	venusScheme     = lazy.Regexp(`^\w+:/*(\w+:|www\.)?`)
-	venusSeparators = lazy.Regexp(`[?/:|]+`)
+	venusScheme     = regexp.MustCompile(`^\w+:/*(\w+:|www\.)?`)
+	venusSeparators = regexp.MustCompile(`[?/:|]+`)
 )
 
 // VenusFile returns the name of the file in which Venus keeps a feed's address or an entry's id.
 func VenusFile(name string) string {
-	if venusScheme().MatchString(name) {
+	if venusScheme.MatchString(name) {
 		name = punycode(name)
 	}
-	name = strings.Trim(venusSeparators().ReplaceAllString(venusScheme().ReplaceAllString(name, ""), ","), ",.")
+	name = strings.Trim(venusSeparators.ReplaceAllString(venusScheme.ReplaceAllString(name, ""), ","), ",.")
 	if len(name) <= 250 {
 		return name
 	}

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A DamageError says that a state file does not hold what it should.
@@ -39,7 +39,7 @@ func Check(name string, data []byte) (err error) {
 	switch {
 	case name == SourcesFile:
 		err = json.Unmarshal(data, new(Sources))
-	case ledgerName().MatchString(name):
+	case ledgerName.MatchString(name):
 		err = json.Unmarshal(data, new(Ledger))
 	case strings.HasSuffix(name, ".json"):
 		err = json.Unmarshal(data, new(json.RawMessage))
@@ -50,7 +50,7 @@ func Check(name string, data []byte) (err error) {
 	return nil
 }
 
-var ledgerName = lazy.Regexp(`[0-9a-f]{16}\.json$`)
+var ledgerName = regexp.MustCompile(`[0-9a-f]{16}\.json$`)
 
 // Write stages a state file.
 func Write[T any](change *atomstore.Change, name string, value *T) error {

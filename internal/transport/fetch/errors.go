@@ -8,10 +8,9 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"regexp"
 	"strings"
 	"time"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A StatusError is a server's refusal.
@@ -92,7 +91,7 @@ var phrases = [][2]string{
 }
 
 // socketAddress matches an IP address with a port.
-var socketAddress = lazy.Regexp(`(\d+(\.\d+){3}|\[[0-9a-fA-F:.]+(%\w+)?\]):\d+(->)?`)
+var socketAddress = regexp.MustCompile(`(\d+(\.\d+){3}|\[[0-9a-fA-F:.]+(%\w+)?\]):\d+(->)?`)
 
 func describe(err error) string {
 	if errors.Is(err, errPrivate) {
@@ -121,7 +120,7 @@ func describe(err error) string {
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Sprintf("%.200s", socketAddress().ReplaceAllString(headerValue(err.Error()), ""))
+	return fmt.Sprintf("%.200s", socketAddress.ReplaceAllString(headerValue(err.Error()), ""))
 }
 
 func describeCertificate(err error) string {

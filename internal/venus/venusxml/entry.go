@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"html"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +17,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Settings are what Venus adds to an entry from the config and the clock.
@@ -118,16 +118,16 @@ func addChild(parent *xmltree.Node, child xmltree.Node, text string) {
 }
 
 var (
-	xmlName   = lazy.Regexp(`^[a-z_][a-z0-9_.-]*$`)
-	notInWord = lazy.Regexp(`[^\pL\pN_]+`)
+	xmlName   = regexp.MustCompile(`^[a-z_][a-z0-9_.-]*$`)
+	notInWord = regexp.MustCompile(`[^\pL\pN_]+`)
 )
 
 // IsName reports whether an option can name an element or a stylesheet's parameter.
-func IsName(option string) bool { return xmlName().MatchString(option) }
+func IsName(option string) bool { return xmlName.MatchString(option) }
 
 // CSSID returns the name that style sheets know a source by.
 func CSSID(name string) string {
-	return strings.Trim(notInWord().ReplaceAllString(strings.ToLower(name), "-"), "-")
+	return strings.Trim(notInWord.ReplaceAllString(strings.ToLower(name), "-"), "-")
 }
 
 func addOptions(source *xmltree.Node, name string, options map[string]string) {

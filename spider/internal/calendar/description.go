@@ -1,17 +1,17 @@
 package calendar
 
 import (
+	"regexp"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // markup matches what plain text would hardly hold: an end tag, a line break, a tag with an attribute.
 // "<ann@example.org>" and Outlook's "<https://example.org>" are not markup.
-var markup = lazy.Regexp(`(?i)</(?:a|b|i|u|s|p|em|strong|span|small|su[bp]|mark|del|div|font|[uo]l|li|h[1-6]|table|html-blob)>|<br ?/?>|<p>|` +
+var markup = regexp.MustCompile(`(?i)</(?:a|b|i|u|s|p|em|strong|span|small|su[bp]|mark|del|div|font|[uo]l|li|h[1-6]|table|html-blob)>|<br ?/?>|<p>|` +
 	`<(?:a|i|p|img|span|div)\s+[\w-]+=`)
 
 // blocks are the elements that end a line themselves.
@@ -24,7 +24,7 @@ var blocks = map[string]bool{
 // Description returns unsanitized HTML for a description that is plain text, Markdown or HTML, or, as
 // Google Calendar writes it, a mixture. Line breaks are kept and bare addresses become links.
 func Description(text string) string {
-	isHTML := func() bool { return strings.Contains(text, "<") && markup().MatchString(text) }
+	isHTML := func() bool { return strings.Contains(text, "<") && markup.MatchString(text) }
 	if !isHTML() {
 		text = decodeEntities(text) // sites strip the tags and leave these, or escape the tags too
 	}

@@ -2,30 +2,30 @@ package calendar
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 const number = `(\d{1,10}(?:\.\d+)?)`
 
 var (
-	durationPattern = lazy.Regexp(`^(?:` + number + `W)?(?:` + number + `D)?(?:` + number + `H)?(?:` + number + `(?:M|$))?(?:` + number + `S)?$`)
-	clockPattern    = lazy.Regexp(`^(\d+):(\d\d)(?::(\d\d))?$`)
+	durationPattern = regexp.MustCompile(`^(?:` + number + `W)?(?:` + number + `D)?(?:` + number + `H)?(?:` + number + `(?:M|$))?(?:` + number + `S)?$`)
+	clockPattern    = regexp.MustCompile(`^(\d+):(\d\d)(?::(\d\d))?$`)
 	// The units say it all, so a P or T that is missing or misplaced does no harm.
 	durationSlips = strings.NewReplacer("P0Y0M", "", "P", "", "T", "", " ", "", "+", "", "-", "", ",", ".", ";", "", `"`, "")
-	unitWord      = lazy.Regexp(`(W)EEKS?|(D)AYS?|(H)(?:OU)?RS?|(M)IN(?:UTE)?S?|(S)EC(?:OND)?S?|([HM])00$`)
+	unitWord      = regexp.MustCompile(`(W)EEKS?|(D)AYS?|(H)(?:OU)?RS?|(M)IN(?:UTE)?S?|(S)EC(?:OND)?S?|([HM])00$`)
 )
 
 // parseDuration also reads the likes of PT1D, P90M, PT1.5H, 1H30, "2 hours" and 01:30:00.
 func parseDuration(text string) (d atomstore.Duration, negative bool, err error) {
 	const maxDays = 36600 // the store's limit
 	upper := strings.ToUpper(text)
-	units := clockPattern().ReplaceAllString(durationSlips.Replace(unitWord().ReplaceAllString(upper, "$1$2$3$4$5$6")), "${1}H${2}M0${3}S")
-	m := durationPattern().FindStringSubmatch(units)
+	units := clockPattern.ReplaceAllString(durationSlips.Replace(unitWord.ReplaceAllString(upper, "$1$2$3$4$5$6")), "${1}H${2}M0${3}S")
+	m := durationPattern.FindStringSubmatch(units)
 	n := func(i int) float64 {
 		v, _ := strconv.ParseFloat(m[i], 64)
 		return v

@@ -1,15 +1,15 @@
 package calendar
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
-var until = lazy.Regexp(`UNTIL=(\d{8})`)
+var until = regexp.MustCompile(`UNTIL=(\d{8})`)
 
 // leftOver reports whether an override belongs to a version of its series that has since been cut
 // short. Confluence keeps such overrides, which are known by the copy of the old rule in them.
@@ -19,7 +19,7 @@ func (s series) leftOver(override *event, instance atomstore.EventTime, ev *atom
 	}
 	dayBefore := instance.Wall.AddDate(0, 0, -1).Format("20060102") // UNTIL may be on another clock
 	return len(ev.Rules) > 0 && !slices.ContainsFunc(ev.Rules, func(rule string) bool {
-		last := until().FindStringSubmatch(rule)
+		last := until.FindStringSubmatch(rule)
 		return last == nil || last[1] >= dayBefore
 	})
 }

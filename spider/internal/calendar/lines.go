@@ -4,11 +4,11 @@ import (
 	"io"
 	"iter"
 	"mime/quotedprintable"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/vesper-planet/vesper/internal/format/charset"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A property is a content line. Its name is in upper case, and is empty if the line has none.
@@ -26,10 +26,10 @@ func Mend(data []byte) []byte {
 	if !Is(string(data[:min(len(data), head)])) || utf8.Valid(data) {
 		return data
 	}
-	return folds().ReplaceAll(data, nil)
+	return folds.ReplaceAll(data, nil)
 }
 
-var folds = lazy.Regexp(`[\r\n]+[ \t]`)
+var folds = regexp.MustCompile(`[\r\n]+[ \t]`)
 
 // lines yields a document's lines, unfolded and without the blank ones. Any run of CR and LF ends a line.
 func lines(doc string) iter.Seq[string] {

@@ -1,17 +1,16 @@
 package calendar
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/renderer/html"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // markdown matches what only Markdown would hold: a link, or words in bold.
-var markdown = lazy.Regexp(`\]\(https?://|(?:^|[^*])\*\*[^\s*][^*\n]*\*\*(?:[^*]|$)`)
+var markdown = regexp.MustCompile(`\]\(https?://|(?:^|[^*])\*\*[^\s*][^*\n]*\*\*(?:[^*]|$)`)
 
 // maxMarkdown is twice what Meetup lets an organizer write. Some texts take a parser quadratic time.
 const maxMarkdown = 16 << 10
@@ -22,7 +21,7 @@ var converter = sync.OnceValue(func() goldmark.Markdown {
 })
 
 func isMarkdown(text string) bool {
-	return (strings.Contains(text, "**") || strings.Contains(text, "](")) && markdown().MatchString(text)
+	return (strings.Contains(text, "**") || strings.Contains(text, "](")) && markdown.MatchString(text)
 }
 
 // fromMarkdown returns unsanitized HTML for a description as Meetup and Discourse write it.

@@ -11,7 +11,6 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -67,7 +66,7 @@ func (e *event) description() (property, string) {
 	if rich := inlineHTML(p.param("ALTREP")); shows(rich) {
 		return p, rich
 	}
-	if strings.HasSuffix(e.uid, "@meetup.com") && !markup().MatchString(p.value) {
+	if strings.HasSuffix(e.uid, "@meetup.com") && !markup.MatchString(p.value) {
 		return p, fromMarkdown(p.text())
 	}
 	return p, Description(p.text())
@@ -91,11 +90,11 @@ func inlineHTML(address string) string {
 }
 
 var (
-	entity = lazy.Regexp(`&(?:amp;)*#?\w{1,32};`)
+	entity = regexp.MustCompile(`&(?:amp;)*#?\w{1,32};`)
 	// lineMarkup adds the tags that a description may only be quoting. "The <dialog> element" is still text.
-	lineMarkup = lazy.Regexp(`(?i)</[a-z][a-z0-9]*>|<(?:strong|span|font)>|<[a-z]+\s+[\w-]+=["']|<!--.*-->`)
+	lineMarkup = regexp.MustCompile(`(?i)</[a-z][a-z0-9]*>|<(?:strong|span|font)>|<[a-z]+\s+[\w-]+=["']|<!--.*-->`)
 	cdata      = strings.NewReplacer("<![CDATA[", "", "]]>", "")
-	lineBreak  = lazy.Regexp(`(?i)<br ?/?>|</(?:p|div|li)>`)
+	lineBreak  = regexp.MustCompile(`(?i)<br ?/?>|</(?:p|div|li)>`)
 )
 
 // decodeEntities decodes what a web site has escaped, however often. It leaves "R&D" and "?a&copy=1".
@@ -103,7 +102,7 @@ func decodeEntities(s string) string {
 	if !strings.Contains(s, "&") {
 		return s
 	}
-	return entity().ReplaceAllStringFunc(s, func(escaped string) string {
+	return entity.ReplaceAllStringFunc(s, func(escaped string) string {
 		decoded, known := htmltext.Entity(strings.Replace(escaped, "amp;", "", strings.Count(escaped, ";")-1))
 		if !known {
 			return strings.Replace(escaped, "&amp;", "&", 1)
@@ -118,9 +117,9 @@ func Line(s, separator string) string {
 	if s = decodeEntities(s); strings.Contains(s, "<![CDATA[") {
 		s = cdata.Replace(s)
 	}
-	tagged := strings.Contains(s, "<") && (markup().MatchString(s) || lineMarkup().MatchString(s))
+	tagged := strings.Contains(s, "<") && (markup.MatchString(s) || lineMarkup.MatchString(s))
 	if tagged {
-		s = lineBreak().ReplaceAllString(s, "\n")
+		s = lineBreak.ReplaceAllString(s, "\n")
 	}
 	var parts []string
 	// Templates write the commas of an address whose parts are empty.
@@ -144,12 +143,12 @@ var cancelWords = []string{
 }
 
 // cancelMarks find the part of a title that is set off from the rest, before it or after it.
-var cancelMarks = []func() *regexp.Regexp{
-	lazy.Regexp(`^[*\[(【 ]*(?P<mark>[\pL ]+?)\pZ*(?:[:：!*\])】]+(?: [-–—])?| [-–—|] )(?P<rest>.*)$`),
-	lazy.Regexp(`^(?P<rest>.+?)(?: [-–—|] |: | ?[*\[(]+)(?P<mark>[\pL ]+)[!*\])]*$`),
+var cancelMarks = []*regexp.Regexp{
+	regexp.MustCompile(`^[*\[(【 ]*(?P<mark>[\pL ]+?)\pZ*(?:[:：!*\])】]+(?: [-–—])?| [-–—|] )(?P<rest>.*)$`),
+	regexp.MustCompile(`^(?P<rest>.+?)(?: [-–—|] |: | ?[*\[(]+)(?P<mark>[\pL ]+)[!*\])]*$`),
 	// Capitals set it off too, if the rest has none beside them.
-	lazy.Regexp(`^(?P<mark>\p{Lu}+) (?P<rest>\pL\p{Ll}.*)$`),
-	lazy.Regexp(`^(?P<rest>.*\p{Ll}) (?P<mark>\p{Lu}+)!*$`),
+	regexp.MustCompile(`^(?P<mark>\p{Lu}+) (?P<rest>\pL\p{Ll}.*)$`),
+	regexp.MustCompile(`^(?P<rest>.*\p{Ll}) (?P<mark>\p{Lu}+)!*$`),
 }
 
 // CutCancelled returns a title without its mark of cancellation, such as "Canceled:" or "(abgesagt)",
@@ -160,7 +159,7 @@ func CutCancelled(title string) (string, bool) {
 		return title, false
 	}
 	for _, mark := range cancelMarks {
-		pattern := mark()
+		pattern := mark
 		m := pattern.FindStringSubmatch(title)
 		if m != nil && slices.Contains(cancelWords, strings.ToLower(strings.TrimSpace(m[pattern.SubexpIndex("mark")]))) {
 			return strings.TrimSpace(m[pattern.SubexpIndex("rest")]), true

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 const day = 24 * time.Hour
@@ -26,7 +26,7 @@ type timeReader struct {
 func (r *timeReader) fail(err error) { r.err = cmp.Or(r.err, err) }
 
 // spacedTime finds the space in "2025-06-20 19:00", which parts no two values.
-var spacedTime = lazy.Regexp(`(\d) (\d\d?:\d\d|\d{6}\b)`)
+var spacedTime = regexp.MustCompile(`(\d) (\d\d?:\d\d|\d{6}\b)`)
 
 func isSeparator(c rune) bool { return c == ',' || c == ' ' || c == '\t' }
 
@@ -87,7 +87,7 @@ func (r *timeReader) list(e *event, name string) []atomstore.Period {
 			continue
 		}
 		tzid, values := zoned(p)
-		for value := range strings.FieldsFuncSeq(spacedTime().ReplaceAllString(values, "${1}T$2"), isSeparator) {
+		for value := range strings.FieldsFuncSeq(spacedTime.ReplaceAllString(values, "${1}T$2"), isSeparator) {
 			start, end, _ := strings.Cut(value, "/")
 			period := atomstore.Period{Start: r.parse(e, name, tzid, start)}
 			if strings.ContainsAny(end, "Pp") {

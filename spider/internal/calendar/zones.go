@@ -3,6 +3,7 @@ package calendar
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +11,6 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // zones resolves the TZIDs of one calendar.
@@ -104,10 +104,10 @@ func readChange(part component) (c atomstore.ZoneChange, err error) {
 	return c, err
 }
 
-var offsetPattern = lazy.Regexp(`^([+-]?)([01]\d|2[0-3]):?([0-5]\d)?:?([0-5]\d)?$`)
+var offsetPattern = regexp.MustCompile(`^([+-]?)([01]\d|2[0-3]):?([0-5]\d)?:?([0-5]\d)?$`)
 
 func parseOffset(s string) (int, error) {
-	m := offsetPattern().FindStringSubmatch(s)
+	m := offsetPattern.FindStringSubmatch(s)
 	if m == nil {
 		return 0, fmt.Errorf("%.40q is not an offset from UTC", s)
 	}

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/dates"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider/internal/calendar"
 )
@@ -128,11 +128,11 @@ func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
 }
 
 // statedZone finds the offset or the abbreviation after a time of day.
-var statedZone = lazy.Regexp(`(?i)(\d:\d\d(?:\.\d+)?(?: ?[ap]\.?m\.?)?|T\d{4,6}) ?(?:[+-]\d|[a-z]).*$`)
+var statedZone = regexp.MustCompile(`(?i)(\d:\d\d(?:\.\d+)?(?: ?[ap]\.?m\.?)?|T\d{4,6}) ?(?:[+-]\d|[a-z]).*$`)
 
 // onClockOf gives an end without an offset that of its start, which was written as text.
 func onClockOf(text string, start, end atomstore.EventTime) atomstore.EventTime {
-	written, ok := dates.EventTime(statedZone().ReplaceAllString(text, "$1"))
+	written, ok := dates.EventTime(statedZone.ReplaceAllString(text, "$1"))
 	if !ok || written.Zone != "" || end.IsZero() {
 		return atomstore.EventTime{}
 	}

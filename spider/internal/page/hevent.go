@@ -3,13 +3,13 @@ package page
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -54,14 +54,14 @@ func (p properties) gather(n *html.Node) {
 				p[class] = append(list, c)
 			}
 		}
-		if !slices.ContainsFunc(classes, rootClass().MatchString) {
+		if !slices.ContainsFunc(classes, rootClass.MatchString) {
 			p.gather(c)
 		}
 	}
 }
 
 // rootClass names microformats in full, since style sheets have classes such as h-full and h-10.
-var rootClass = lazy.Regexp(`^h-(?:event|card|adr|geo|entry|cite|item|product|review)$`)
+var rootClass = regexp.MustCompile(`^h-(?:event|card|adr|geo|entry|cite|item|product|review)$`)
 
 func within(n, ancestor *html.Node) bool {
 	for a := range n.Ancestors() {
@@ -127,8 +127,8 @@ func textValue(n *html.Node) string {
 }
 
 var (
-	isoTime   = lazy.Regexp(`^(\d{4}-\d\d-\d\d).*?(Z|[+-]\d\d:?\d\d)?$`)
-	clockOnly = lazy.Regexp(`(?i)^\d\d?(:\d\d| ?[ap]\.?m)`)
+	isoTime   = regexp.MustCompile(`^(\d{4}-\d\d-\d\d).*?(Z|[+-]\d\d:?\d\d)?$`)
+	clockOnly = regexp.MustCompile(`(?i)^\d\d?(:\d\d| ?[ap]\.?m)`)
 )
 
 // timeValue joins a date and a time that are in separate elements of class "value".
@@ -143,12 +143,12 @@ func timeValue(n *html.Node, start string) string {
 	for _, v := range p["value"] {
 		parts = append(parts, cmp.Or(attr(v, "datetime"), textValue(v)))
 	}
-	if len(parts) > 1 && clockOnly().MatchString(parts[0]) && isoTime().MatchString(parts[1]) {
+	if len(parts) > 1 && clockOnly.MatchString(parts[0]) && isoTime.MatchString(parts[1]) {
 		parts[0], parts[1] = parts[1], parts[0]
 	}
 	value := cmp.Or(strings.Join(parts, " "), attr(p.first("value-title"), "title"), attr(n, "datetime"), textValue(n))
-	if m := isoTime().FindStringSubmatch(start); m != nil && clockOnly().MatchString(value) {
-		if value = m[1] + " " + value; isoTime().FindStringSubmatch(strings.Join(strings.Fields(value), " "))[2] == "" {
+	if m := isoTime.FindStringSubmatch(start); m != nil && clockOnly.MatchString(value) {
+		if value = m[1] + " " + value; isoTime.FindStringSubmatch(strings.Join(strings.Fields(value), " "))[2] == "" {
 			value += m[2]
 		}
 	}

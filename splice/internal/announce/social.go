@@ -9,7 +9,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -20,8 +19,8 @@ const maxDepth = 64
 // These find the entry's own title, which comes before its source's, and its content.
 // Neither holds markup when atomstore writes it.
 var (
-	titleElement   = lazy.Regexp(`<title[^>]*/>|<title[^>]*>[^<]*</title>`)
-	contentElement = lazy.Regexp(`<content[^>]*>[^<]*</content>`)
+	titleElement   = regexp.MustCompile(`<title[^>]*/>|<title[^>]*>[^<]*</title>`)
+	contentElement = regexp.MustCompile(`<content[^>]*>[^<]*</content>`)
 )
 
 // marshal writes an entry as XEP-0472 has it, and as Movim needs it: the title as text, and the
@@ -29,7 +28,7 @@ var (
 func marshal(e *atomstore.Entry) []byte {
 	var title, content xmlwrite.Writer
 	title.Element("title", sanitize.Text(e.Title.HTML), "type", "text", "xml:lang", e.Title.Lang)
-	doc := replaceFirst(atomstore.Marshal(e), titleElement(), title.Buf)
+	doc := replaceFirst(atomstore.Marshal(e), titleElement, title.Buf)
 
 	div, err := xhtml.FromHTML(e.Content.HTML)
 	if e.Content.HTML == "" || err != nil || xhtml.Depth(div) > maxDepth {
@@ -37,7 +36,7 @@ func marshal(e *atomstore.Entry) []byte {
 	}
 	content.Element("content", html.UnescapeString(opening(e.Content, maxSummary).HTML), "type", "text", "xml:lang", e.Content.Lang)
 	content.Markup("content", div, "type", "xhtml", "xml:lang", e.Content.Lang, "xml:base", e.Content.Base)
-	return replaceFirst(doc, contentElement(), content.Buf)
+	return replaceFirst(doc, contentElement, content.Buf)
 }
 
 func replaceFirst(doc []byte, element *regexp.Regexp, with []byte) []byte {

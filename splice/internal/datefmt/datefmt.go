@@ -7,19 +7,18 @@ package datefmt
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/lestrrat-go/strftime"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // directive matches a percent sign, glibc's flags and modifiers, and a letter.
-var directive = lazy.Regexp(`%([-_0^#]?)[EO]?([a-zA-Z%+])`)
+var directive = regexp.MustCompile(`%([-_0^#]?)[EO]?([a-zA-Z%+])`)
 
 // dayOfMonth finds the directives beside which a month's name is in the genitive.
-var dayOfMonth = lazy.Regexp(`%[-_0#]?O?[de]`)
+var dayOfMonth = regexp.MustCompile(`%[-_0#]?O?[de]`)
 
 // shorthands are as in the C locale.
 var shorthands = map[byte]string{
@@ -47,9 +46,9 @@ func New(format string, locales []string) func(time.Time) string {
 
 func compile(format string, n *names) []strftime.Appender {
 	var steps []strftime.Appender
-	genitive := dayOfMonth().MatchString(format)
+	genitive := dayOfMonth.MatchString(format)
 	done := 0
-	for _, m := range directive().FindAllStringSubmatchIndex(format, -1) {
+	for _, m := range directive.FindAllStringSubmatchIndex(format, -1) {
 		flag, letter := format[m[2]:m[3]], format[m[4]]
 		var found []strftime.Appender
 		if long, ok := n.shorthand(letter); ok {

@@ -2,9 +2,8 @@ package htmltmpl
 
 import (
 	"path/filepath"
+	"regexp"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A format is the language of a template's output.
@@ -30,8 +29,8 @@ var formats = map[string]format{
 }
 
 var (
-	xmlStart  = lazy.Regexp(`^\s*<(\?xml|rss|feed|opml|rdf:RDF)\s`)
-	htmlStart = lazy.Regexp(`(?i)<(!doctype\s+)?html[\s>]`)
+	xmlStart  = regexp.MustCompile(`^\s*<(\?xml|rss|feed|opml|rdf:RDF)\s`)
+	htmlStart = regexp.MustCompile(`(?i)<(!doctype\s+)?html[\s>]`)
 )
 
 // formatOf goes by the name of the output, and failing that by the template's own text.
@@ -41,7 +40,7 @@ func formatOf(name, text string) format {
 	if f, ok := formats[filepath.Ext(output)]; ok {
 		return f
 	}
-	if xmlStart().MatchString(text) && !htmlStart().MatchString(text) && !strings.Contains(text, "<?php") {
+	if xmlStart.MatchString(text) && !htmlStart.MatchString(text) && !strings.Contains(text, "<?php") {
 		return xmlFormat
 	}
 	return htmlFormat

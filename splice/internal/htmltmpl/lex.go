@@ -4,10 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"hash"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // maxSource bounds a template with its includes, which can multiply each other.
@@ -15,10 +14,10 @@ const maxSource = 16 << 20
 
 var (
 	// As in htmltmpl, a directive takes with it the indentation before it and one newline after it.
-	directive = lazy.Regexp(`(?im)(?:^[ \t]+)?<(?:!--\s*)?(/?)TMPL_([a-z]+)([^<>]*)>\n?`)
-	unclosed  = lazy.Regexp(`(?i)</?TMPL_[a-z]+`)
-	comment   = lazy.Regexp(`### .*`)
-	parameter = lazy.Regexp(`(?:(\w+)\s*=\s*)?("[^"]*"|'[^']*'|\S+)`)
+	directive = regexp.MustCompile(`(?im)(?:^[ \t]+)?<(?:!--\s*)?(/?)TMPL_([a-z]+)([^<>]*)>\n?`)
+	unclosed  = regexp.MustCompile(`(?i)</?TMPL_[a-z]+`)
+	comment   = regexp.MustCompile(`### .*`)
+	parameter = regexp.MustCompile(`(?:(\w+)\s*=\s*)?("[^"]*"|'[^']*'|\S+)`)
 )
 
 // A position is a line of one of the user's files.
@@ -59,9 +58,9 @@ func (l *lexer) file(path, source string) error {
 	fmt.Fprintf(l.hash, "%d:%s", len(source), source)
 
 	source = strings.ReplaceAll(strings.TrimPrefix(source, "\uFEFF"), "\r\n", "\n")
-	source = comment().ReplaceAllString(source, "")
+	source = comment.ReplaceAllString(source, "")
 	at, from := position{path, 1}, 0
-	for _, m := range directive().FindAllStringSubmatchIndex(source, -1) {
+	for _, m := range directive.FindAllStringSubmatchIndex(source, -1) {
 		if err := l.literal(at, source[from:m[0]]); err != nil {
 			return err
 		}
@@ -75,7 +74,7 @@ func (l *lexer) file(path, source string) error {
 }
 
 func (l *lexer) literal(at position, text string) error {
-	if m := unclosed().FindStringIndex(text); m != nil {
+	if m := unclosed.FindStringIndex(text); m != nil {
 		return at.after(text[:m[0]]).errorf("%s lacks its closing >", text[m[0]:m[1]])
 	}
 	if text != "" {
@@ -126,7 +125,7 @@ func tag(verb string) string {
 // setParameters is as lenient as htmltmpl, which passes over what it does not know.
 func (n *node) setParameters(params string) {
 	params = strings.TrimSuffix(strings.TrimSuffix(strings.TrimSpace(params), "--"), "/")
-	for _, m := range parameter().FindAllStringSubmatch(params, -1) {
+	for _, m := range parameter.FindAllStringSubmatch(params, -1) {
 		value := strings.Trim(m[2], `"'`)
 		switch strings.ToUpper(m[1]) {
 		case "", "NAME":

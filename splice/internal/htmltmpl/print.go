@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"html"
 	"html/template"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf16"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Funcs returns the functions that the source from Native calls.
@@ -43,11 +42,11 @@ func (s *scope) Escaped(name string) string {
 // URL is for the start of an address, where html/template would allow only http and mailto.
 func (s *scope) URL(name string) template.URL { return template.URL(safeURL(s.Text(name))) }
 
-var word = lazy.Regexp(`^[a-zA-Z0-9]+$`)
+var word = regexp.MustCompile(`^[a-zA-Z0-9]+$`)
 
 // Word is for the inside of a tag, where only a harmless name such as "selected" can stand.
 func (s *scope) Word(name string) template.HTMLAttr {
-	if text := s.Text(name); word().MatchString(text) && attrKindOf(text) == textAttr {
+	if text := s.Text(name); word.MatchString(text) && attrKindOf(text) == textAttr {
 		return template.HTMLAttr(text)
 	}
 	return ""
@@ -71,12 +70,12 @@ func (s *scope) InMarkupString(name string) template.HTML {
 	return template.HTML(inString(s.value(name).markup()))
 }
 
-var literal = lazy.Regexp(`^(-?\d+(\.\d+)?|true|false)$`)
+var literal = regexp.MustCompile(`^(-?\d+(\.\d+)?|true|false)$`)
 
 // Literal is for a script, outside its strings: a number or truth value, or else a string.
 func (s *scope) Literal(name string) template.HTML {
 	text := s.Source(name)
-	if !literal().MatchString(text) {
+	if !literal.MatchString(text) {
 		text = `"` + inString(text) + `"`
 	}
 	return template.HTML(text)
@@ -110,10 +109,10 @@ func (s *scope) QuotedCell(name string) template.HTML {
 }
 
 var (
-	scheme = lazy.Regexp(`^[^/?#]*:`)
+	scheme = regexp.MustCompile(`^[^/?#]*:`)
 	// safeStart is a list of what is allowed, not of what is not, because two variables side by
 	// side could spell "javascript:" between them.
-	safeStart = lazy.Regexp(`^(?i:(https?|ftps?|sftp|mailto|xmpp|webcals?|gemini|gopher|ircs?|matrix|` +
+	safeStart = regexp.MustCompile(`^(?i:(https?|ftps?|sftp|mailto|xmpp|webcals?|gemini|gopher|ircs?|matrix|` +
 		`news|nntp|tel|sms|sips?|geo|magnet|ipfs|ipns|git|ssh|svn|rsync|ivo|doi|urn|tag|at|acct):|` +
 		`feed:(//|https?:)|data:image/(png|gif|jpeg|webp|avif)[;,])`)
 )
@@ -121,7 +120,7 @@ var (
 // safeURL returns address, or a link to nowhere if following it could run a script.
 func safeURL(address string) string {
 	address = strings.TrimSpace(address)
-	if scheme().MatchString(address) && !safeStart().MatchString(address) {
+	if scheme.MatchString(address) && !safeStart.MatchString(address) {
 		return "#"
 	}
 	return address

@@ -1,19 +1,18 @@
 package htmltmpl
 
 import (
+	"regexp"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 const space = " \t\n\f\r"
 
 var (
-	tagStart   = lazy.Regexp(`^</?[a-zA-Z][^\s/>"'<=]*`)
-	wholeTag   = lazy.Regexp(`^(?:[^>"']|"[^"]*"|'[^']*')*>`)
-	attrName   = lazy.Regexp(`^[^\s/>][^\s/>=]*`)
-	plainValue = lazy.Regexp("^[^\\s\"'<>=`]+[\\s>]")
-	commentEnd = lazy.Regexp(`--!?>`)
+	tagStart   = regexp.MustCompile(`^</?[a-zA-Z][^\s/>"'<=]*`)
+	wholeTag   = regexp.MustCompile(`^(?:[^>"']|"[^"]*"|'[^']*')*>`)
+	attrName   = regexp.MustCompile(`^[^\s/>][^\s/>=]*`)
+	plainValue = regexp.MustCompile("^[^\\s\"'<>=`]+[\\s>]")
+	commentEnd = regexp.MustCompile(`--!?>`)
 )
 
 // text translates a run of the template's own text, and returns the context after it.
@@ -63,7 +62,7 @@ func (out *code) body(at position, s string) (context, int) {
 	case strings.HasPrefix(s, "<?"):
 		return verbatim(context{place: inInstruction}, len("<?"))
 	}
-	name := tagStart().FindString(s)
+	name := tagStart.FindString(s)
 	if name == "" {
 		if s[1] == '!' || s[1] == '/' {
 			return verbatim(context{place: inDeclaration}, len("<!"))
@@ -73,7 +72,7 @@ func (out *code) body(at position, s string) (context, int) {
 	out.opened = at
 	switch element := strings.ToLower(name[1:]); element {
 	case "script", "style":
-		if n := len(wholeTag().FindString(s)); n > 0 && !hasPrefixFold(s[n:], "</"+element) {
+		if n := len(wholeTag.FindString(s)); n > 0 && !hasPrefixFold(s[n:], "</"+element) {
 			if element == "style" {
 				return verbatim(context{place: inStyleSheet, element: element}, n)
 			}
@@ -97,7 +96,7 @@ func (out *code) tag(c context, at position, s string) (context, int) {
 	case c.place == beforeAttrValue && (s[0] == '"' || s[0] == '\''):
 		c.place, c.quote = inAttrValue, s[0]
 	case c.place == beforeAttrValue:
-		if n = len(plainValue().FindString(s)) - 1; n < 0 {
+		if n = len(plainValue.FindString(s)) - 1; n < 0 {
 			return out.addQuote(c, at), 0
 		}
 		c = context{place: inTag, element: c.element}
@@ -106,7 +105,7 @@ func (out *code) tag(c context, at position, s string) (context, int) {
 	case s[0] == '/':
 		c = context{place: inTag, element: c.element}
 	default:
-		name := attrName().FindString(s)
+		name := attrName.FindString(s)
 		c.place, c.attr, n = afterAttrName, attrKindOf(name), len(name)
 		if strings.ContainsAny(name, `"'<=`) {
 			// A doubled quote or the like: browsers shrug, but html/template would refuse the page.

@@ -2,11 +2,10 @@ package htmltmpl
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // maxRework bounds, in bytes of template, the work of moving text into branches, which
@@ -14,7 +13,7 @@ import (
 const maxRework = 2 << 20
 
 var (
-	writesToPage = lazy.Regexp(`document\.write|(inner|outer|insertAdjacent)HTML|\.html\(`)
+	writesToPage = regexp.MustCompile(`document\.write|(inner|outer|insertAdjacent)HTML|\.html\(`)
 	firstPlace   = map[format]place{
 		scriptFormat: inScript, styleFormat: inStyleSheet, textFormat: inTextFile, csvFormat: inCSVFile,
 	}
@@ -42,7 +41,7 @@ func (f facts) with(c condition, set bool) facts {
 
 // translate turns a template, whose own text is text, into html/template source.
 func translate(nodes []node, f format, text string) (*code, error) {
-	t := translator{scriptsWrite: writesToPage().MatchString(text), budget: maxRework + size(nodes)}
+	t := translator{scriptsWrite: writesToPage.MatchString(text), budget: maxRework + size(nodes)}
 	out := new(code)
 	if len(nodes) == 0 {
 		return out, nil

@@ -12,7 +12,7 @@ func skipVerbatim(c context, s string) (context, int) {
 	}
 	switch c.place {
 	case inHTMLComment:
-		if m := commentEnd().FindStringIndex(s); m != nil {
+		if m := commentEnd.FindStringIndex(s); m != nil {
 			return context{}, m[1]
 		}
 	case inDeclaration:

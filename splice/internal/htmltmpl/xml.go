@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"html"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // An xmlWriter interprets a template, following the XML in the branches that it really takes.
@@ -26,7 +26,7 @@ type mark struct {
 	isText bool
 }
 
-var declaredEncoding = lazy.Regexp(`^(<\?xml\s[^>]*?encoding\s*=\s*["'])([^"']*)`)
+var declaredEncoding = regexp.MustCompile(`^(<\?xml\s[^>]*?encoding\s*=\s*["'])([^"']*)`)
 
 func writeXML(w io.Writer, name string, nodes []node, vars Vars) error {
 	x := xmlWriter{marks: []mark{{at: position{name, 1}}}}
@@ -37,7 +37,7 @@ func writeXML(w io.Writer, name string, nodes []node, vars Vars) error {
 		return err
 	}
 	doc := x.buf
-	if m := declaredEncoding().FindSubmatch(doc); m != nil && !bytes.EqualFold(m[2], []byte("utf-8")) {
+	if m := declaredEncoding.FindSubmatch(doc); m != nil && !bytes.EqualFold(m[2], []byte("utf-8")) {
 		doc = slices.Concat(m[1], []byte("utf-8"), doc[len(m[0]):])
 	}
 	_, err := w.Write(doc)
@@ -170,18 +170,18 @@ func (x *xmlWriter) cdata(s string) {
 }
 
 var (
-	reference    = lazy.Regexp(`^&#?\w+;`)
-	xmlReference = lazy.Regexp(`^&(amp|lt|gt|quot|apos);`)
+	reference    = regexp.MustCompile(`^&#?\w+;`)
+	xmlReference = regexp.MustCompile(`^&(amp|lt|gt|quot|apos);`)
 )
 
 // entity writes the reference at the start of s, in a form that XML knows, and returns its length.
 func (x *xmlWriter) entity(s string) int {
-	ref := reference().FindString(s)
+	ref := reference.FindString(s)
 	switch {
 	case ref == "":
 		x.buf = append(x.buf, "&amp;"...)
 		return 1
-	case xmlReference().MatchString(ref) || x.declares(ref):
+	case xmlReference.MatchString(ref) || x.declares(ref):
 		x.buf = append(x.buf, ref...)
 	default:
 		x.attribute(html.UnescapeString(ref))

@@ -2,11 +2,11 @@ package htmltmpl
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 type xmlPlace uint8
@@ -130,7 +130,7 @@ func (x *xmlWriter) step(s string) int {
 	return n
 }
 
-var tellingAttr = lazy.Regexp(`\s(type|xmlns)\s*=\s*["']([^"']*)`)
+var tellingAttr = regexp.MustCompile(`\s(type|xmlns)\s*=\s*["']([^"']*)`)
 
 // endTag takes note of a tag, given without its angle brackets.
 func (x *xmlScanner) endTag(tag string) {
@@ -147,7 +147,7 @@ func (x *xmlScanner) endTag(tag string) {
 	}
 	name := words[0][strings.IndexByte(words[0], ':')+1:]
 	e := element{holds: holdsByName[name], defaultXHTML: x.parent().defaultXHTML}
-	for _, m := range tellingAttr().FindAllStringSubmatch(tag, -1) {
+	for _, m := range tellingAttr.FindAllStringSubmatch(tag, -1) {
 		if m[1] == "xmlns" {
 			e.defaultXHTML = m[2] == xmlns.XHTML
 		} else if h, ok := holdsByType[m[2]]; ok {

@@ -4,9 +4,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
@@ -16,9 +16,9 @@ var pageFolders = []string{"archive", "authors", "calendar", "page", "pictures",
 
 var (
 	// madeName matches the paths that nobody but Vesper would choose.
-	madeName = lazy.Regexp(`^([\w-]+/)?(posts/[0-9a-f]{16}\.html|registry/[0-9a-f]{16}\.xml|sources/[a-z0-9-]*[0-9a-f]{16}(\.\d+)?\.html|calendar/[a-z0-9-]*[0-9a-f]{16}\.ics)$`)
+	madeName = regexp.MustCompile(`^([\w-]+/)?(posts/[0-9a-f]{16}\.html|registry/[0-9a-f]{16}\.xml|sources/[a-z0-9-]*[0-9a-f]{16}(\.\d+)?\.html|calendar/[a-z0-9-]*[0-9a-f]{16}\.ics)$`)
 	// pageName matches those that an operator might choose too, so that the content must tell.
-	pageName = lazy.Regexp(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|` +
+	pageName = regexp.MustCompile(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|` +
 		`page/(\d+|older(\.\d+)?)\.html|search/(events|\d+)\.js|(authors|tags)/[^/]+\.(html|xml)|pictures/[0-9a-f]{32}\.\w+)$`)
 )
 
@@ -33,7 +33,7 @@ func (u *Update) wrote(name string, data []byte) bool {
 			return true
 		}
 	}
-	return madeName().MatchString(name) || pageName().MatchString(name) && (site.Signed(data) || copies.IsCopy(path.Base(name), data))
+	return madeName.MatchString(name) || pageName.MatchString(name) && (site.Signed(data) || copies.IsCopy(path.Base(name), data))
 }
 
 // unrecorded lists the files that look like Vesper's pages, whatever the record says.
@@ -50,7 +50,7 @@ func (u *Update) unrecorded() (names []string) {
 		files, _ := os.ReadDir(filepath.Join(u.dir, folder)) // a site need not have them all
 		for _, f := range files {
 			name := path.Join(folder, f.Name())
-			if _, current := u.next[name]; !current && (madeName().MatchString(name) || pageName().MatchString(name)) {
+			if _, current := u.next[name]; !current && (madeName.MatchString(name) || pageName.MatchString(name)) {
 				names = append(names, name)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"html"
 	"html/template"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -11,7 +12,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -85,17 +85,17 @@ func (c *calendar) dayShown(o *agenda.Occurrence) time.Time {
 }
 
 var (
-	capitalScheme = lazy.Regexp(`(?i)https?://`)
+	capitalScheme = regexp.MustCompile(`(?i)https?://`)
 	// bareAddress finds "www.example.org" and "meet.example.org/room", but not "St.Mary/Hall".
-	bareAddress = lazy.Regexp(`(^| )(www\.|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S)`)
+	bareAddress = regexp.MustCompile(`(^| )(www\.|(?:[a-z0-9-]+\.)+[a-z]{2,}/\S)`)
 )
 
 // locationLink returns the first web address in a location, or "".
 func locationLink(location string) string {
 	if strings.Contains(location, "://") {
-		location = capitalScheme().ReplaceAllStringFunc(location, strings.ToLower)
+		location = capitalScheme.ReplaceAllStringFunc(location, strings.ToLower)
 	} else {
-		location = bareAddress().ReplaceAllString(location, "${1}https://$2")
+		location = bareAddress.ReplaceAllString(location, "${1}https://$2")
 	}
 	if _, link, _ := address.CutWeb(location); link != "" {
 		return sanitize.URL(link, "")

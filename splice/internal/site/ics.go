@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -12,7 +13,6 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/format/ical"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -90,8 +90,8 @@ func (r *rendering) eventFile(o *agenda.Occurrence) template.URL {
 }
 
 var (
-	lineEnd = lazy.Regexp(`<br/?>|</(p|li|div|h[1-6]|tr|blockquote|pre)>`)
-	link    = lazy.Regexp(`<a [^>]*?href="(http[^"]*)"[^>]*>([^<]*)</a>`)
+	lineEnd = regexp.MustCompile(`<br/?>|</(p|li|div|h[1-6]|tr|blockquote|pre)>`)
+	link    = regexp.MustCompile(`<a [^>]*?href="(http[^"]*)"[^>]*>([^<]*)</a>`)
 )
 
 // textWithLinks returns sanitized HTML as text, with its line breaks, and the addresses of its links:
@@ -100,15 +100,15 @@ func textWithLinks(html string) string {
 	if !strings.Contains(html, "<") {
 		return sanitize.Text(html)
 	}
-	html = link().ReplaceAllStringFunc(html, func(a string) string {
-		parts := link().FindStringSubmatch(a)
+	html = link.ReplaceAllStringFunc(html, func(a string) string {
+		parts := link.FindStringSubmatch(a)
 		if href, text := parts[1], parts[2]; text != "" && !strings.Contains(href, text) {
 			return text + " (" + href + ")"
 		}
 		return parts[1]
 	})
 	var lines []string
-	for _, line := range lineEnd().Split(html, -1) {
+	for _, line := range lineEnd.Split(html, -1) {
 		if line = sanitize.Text(line); line != "" {
 			lines = append(lines, line)
 		}

@@ -1,26 +1,26 @@
 package site
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
 var (
-	webAddress = lazy.Regexp(`(?i)\b(?:https?|webcals?)://[^\s"]*[^\s":;,.)]`)
+	webAddress = regexp.MustCompile(`(?i)\b(?:https?|webcals?)://[^\s"]*[^\s":;,.)]`)
 	// localFolders matches a path up to its last name.
-	localFolders = lazy.Regexp(`(^|[\s"'(=])(?:file:|[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s"':]*[/\\])?`)
+	localFolders = regexp.MustCompile(`(^|[\s"'(=])(?:file:|[A-Za-z]:|~|\.\.?)?[/\\](?:[^\s"':]*[/\\])?`)
 	// filterFault matches the error of package filter, which goes on with whatever the program printed.
-	filterFault = lazy.Regexp(`(?s)(^|[:;] )filter \S+: .*`)
+	filterFault = regexp.MustCompile(`(?s)(^|[:;] )filter \S+: .*`)
 )
 
 // publicMessage returns what status says of a source, less what is for the operator alone:
 // a filter's output, the machine's folders, addresses that hold a key, and e-mail addresses.
 func publicMessage(message string, source *catalog.Source) string {
 	if strings.Contains(message, "filter ") {
-		message = filterFault().ReplaceAllString(message, "${1}a filter failed")
+		message = filterFault.ReplaceAllString(message, "${1}a filter failed")
 	}
 	if !strings.ContainsAny(message, `/\@`) {
 		return message
@@ -28,11 +28,11 @@ func publicMessage(message string, source *catalog.Source) string {
 	if i := strings.LastIndexAny(source.CurrentAddress(), `/\`); i > 0 && !address.IsWeb(source.CurrentAddress()) {
 		message = strings.ReplaceAll(message, strings.TrimPrefix(source.CurrentAddress()[:i+1], "file://"), "")
 	}
-	message = webAddress().ReplaceAllStringFunc(message, func(a string) string {
+	message = webAddress.ReplaceAllStringFunc(message, func(a string) string {
 		if source.Publishable(a) == "" {
 			return address.Site(a)
 		}
 		return a
 	})
-	return address.WithoutEmail(localFolders().ReplaceAllString(message, "$1"))
+	return address.WithoutEmail(localFolders.ReplaceAllString(message, "$1"))
 }

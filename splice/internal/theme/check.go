@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/vesper-planet/vesper/internal/format/charset"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // Check returns every fault that it can find in the templates, each once. It renders made-up
@@ -46,8 +46,8 @@ func (t *Theme) Warnings() []string { return append(t.lookWarnings(), t.wordWarn
 
 var (
 	// schemeVariable matches the setting of a colour that is either text or its ground.
-	schemeVariable = lazy.Regexp(`(--(?:paper|card|wash|ink|soft|accent|ember))\s*:`)
-	knowsSchemes   = lazy.Regexp(`prefers-color-scheme|light-dark\(|color-scheme\s*:`)
+	schemeVariable = regexp.MustCompile(`(--(?:paper|card|wash|ink|soft|accent|ember))\s*:`)
+	knowsSchemes   = regexp.MustCompile(`prefers-color-scheme|light-dark\(|color-scheme\s*:`)
 )
 
 func (t *Theme) lookWarnings() (warnings []string) {
@@ -65,8 +65,8 @@ func (t *Theme) lookWarnings() (warnings []string) {
 		warnings = append(warnings, "accent_color has no effect: no template of the theme links to its style sheet\n"+
 			`hint: add <link rel="stylesheet" href="{{.Root}}`+accentSheet+`"> after the others in parts/layout.html`)
 	}
-	if custom := t.files["assets/custom.css"]; !knowsSchemes().Match(custom.data) {
-		if m := schemeVariable().FindSubmatch(custom.data); m != nil {
+	if custom := t.files["assets/custom.css"]; !knowsSchemes.Match(custom.data) {
+		if m := schemeVariable.FindSubmatch(custom.data); m != nil {
 			warnings = append(warnings, fmt.Sprintf("%s: %s is the same in light and dark, and may be unreadable in one of them\n"+
 				"hint: set it again inside @media (prefers-color-scheme: dark), or use the option accent_color", custom.label, m[1]))
 		}
@@ -92,16 +92,16 @@ func (t *Theme) wordWarnings() []string {
 				if !known && !t.uses(v.Key) && (own[v.Key] == "" || !strings.HasPrefix(v.Key, reasonPrefix)) {
 					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, nearestKey(v.Key, builtIn)))
 				}
-				if quotedOrCommented().MatchString(v.Text()) {
+				if quotedOrCommented.MatchString(v.Text()) {
 					warnings = append(warnings, fmt.Sprintf("%s: %s: quotes and # are part of the text, and will show\n"+
 						"hint: write the text without quotes, and start a comment with ;", v.Pos, v.Key))
 				}
-				placeholders := placeholder().FindAllString(v.Text(), -1)
+				placeholders := placeholder.FindAllString(v.Text(), -1)
 				if !strings.HasSuffix(v.Key, formatSuffix) {
-					placeholders = append(placeholders, printfVerb().FindAllString(v.Text(), -1)...)
+					placeholders = append(placeholders, printfVerb.FindAllString(v.Text(), -1)...)
 				}
 				for _, found := range placeholders {
-					if known && !strings.Contains(english, found) || !numbered().MatchString(found) {
+					if known && !strings.Contains(english, found) || !numbered.MatchString(found) {
 						warnings = append(warnings, fmt.Sprintf("%s: %s: unknown placeholder %s, which will show as it is", v.Pos, v.Key, found))
 					}
 				}
@@ -112,11 +112,11 @@ func (t *Theme) wordWarnings() []string {
 }
 
 var (
-	numbered = lazy.Regexp(`^\{[1-9]\d*\}$`)
+	numbered = regexp.MustCompile(`^\{[1-9]\d*\}$`)
 	// quotedOrCommented matches what other formats would take for a string or a comment.
-	quotedOrCommented = lazy.Regexp(`^"[^"]*"$|\s#\s`)
+	quotedOrCommented = regexp.MustCompile(`^"[^"]*"$|\s#\s`)
 	// printfVerb matches the placeholders that translators know from gettext.
-	printfVerb = lazy.Regexp(`%(\d\$|\(\w+\))?[sd]\b`)
+	printfVerb = regexp.MustCompile(`%(\d\$|\(\w+\))?[sd]\b`)
 )
 
 // uses reports whether a template names a key, or the part of it from which it could be put together.

@@ -9,10 +9,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/themes"
 )
 
@@ -24,7 +24,7 @@ const (
 )
 
 // wordsFileName matches words.ini, and its translations, such as words.de.ini and words.pt_br.ini.
-var wordsFileName = lazy.Regexp(`^words(\.[a-z]{2,3}([_-][a-z0-9]+)?)?\.ini$`)
+var wordsFileName = regexp.MustCompile(`^words(\.[a-z]{2,3}([_-][a-z0-9]+)?)?\.ini$`)
 
 // pageKinds gives the kinds of page that each template renders.
 var pageKinds = map[string][]string{
@@ -62,7 +62,7 @@ func roleOf(name string) role {
 		return ok
 	})
 	switch {
-	case wordsFileName().MatchString(name):
+	case wordsFileName.MatchString(name):
 		return wordsFile
 	case isPrivate:
 		return ignoredFile

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/color"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -14,7 +15,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/colors"
 	"github.com/vesper-planet/vesper/internal/format/raster"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A logo is a web address, or a path in the site.
@@ -25,8 +25,8 @@ type logo struct {
 }
 
 var (
-	svgStart = lazy.Regexp(`(?s)^\x{feff}?(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(\[.*?\])?\s*>)*<(\w+:)?svg[\s>]`)
-	svgPaint = lazy.Regexp(`(?i)\b(?:fill|stroke|stop-color)\s*[:=]\s*["']?([^"';}]+)`)
+	svgStart = regexp.MustCompile(`(?s)^\x{feff}?(\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>\[]*(\[.*?\])?\s*>)*<(\w+:)?svg[\s>]`)
+	svgPaint = regexp.MustCompile(`(?i)\b(?:fill|stroke|stop-color)\s*[:=]\s*["']?([^"';}]+)`)
 )
 
 // readLogo adds a local logo to the files. What is no picture is not published, whatever its name.
@@ -39,7 +39,7 @@ func (l layer) readLogo(name string) (*logo, error) {
 		return nil, err
 	}
 	ending, ground := "svg", svgGround
-	if !svgStart().Match(data) {
+	if !svgStart.Match(data) {
 		picture, err := raster.Identify(data)
 		if errors.Is(err, raster.ErrNotRaster) {
 			return nil, errors.New("not an SVG, PNG, JPEG, GIF, WebP, AVIF, BMP or ICO picture")
@@ -74,7 +74,7 @@ func (t *Theme) logoGround() string {
 // svgGround goes by the colours that a drawing names. With none, it is black.
 func svgGround(data []byte) string {
 	var inks []color.Color
-	for _, paint := range svgPaint().FindAllSubmatch(data, -1) {
+	for _, paint := range svgPaint.FindAllSubmatch(data, -1) {
 		if c, ok := colors.Parse(strings.TrimSpace(string(paint[1]))); ok {
 			inks = append(inks, c)
 		}

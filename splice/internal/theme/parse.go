@@ -3,13 +3,13 @@ package theme
 import (
 	"cmp"
 	"html/template"
+	"regexp"
 	"slices"
 	"strings"
 	texttemplate "text/template"
 	"text/template/parse"
 
 	"github.com/vesper-planet/vesper/internal/format/charset"
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // A definition is a named template. Its tree remembers the file that it came from, for messages.
@@ -73,12 +73,12 @@ func (t *Theme) withParts(own []definition) (*template.Template, error) {
 }
 
 // jargon is the part of the template packages' messages that does not help a theme's author.
-var jargon = lazy.Regexp(`^(html/)?template: ?|executing "[^"]*" at |error calling \w+: |\bview\.`)
+var jargon = regexp.MustCompile(`^(html/)?template: ?|executing "[^"]*" at |error calling \w+: |\bview\.`)
 
 // A templateError starts with the file and line.
 type templateError struct{ cause error }
 
-func (e templateError) Error() string { return jargon().ReplaceAllString(e.cause.Error(), "") }
+func (e templateError) Error() string { return jargon.ReplaceAllString(e.cause.Error(), "") }
 func (e templateError) Unwrap() error { return e.cause }
 
 func explain(err error) error {

@@ -6,8 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/vesper-planet/vesper/internal/lazy"
 )
 
 // reasonPrefix starts the keys that translate what the status page says of a source or a post.
@@ -15,7 +13,7 @@ import (
 // the key is the pattern by which they are recognized.
 const reasonPrefix = "reason_"
 
-var placeholder = lazy.Regexp(`\{[^{}]*\}`)
+var placeholder = regexp.MustCompile(`\{[^{}]*\}`)
 
 type reason struct {
 	pattern      *regexp.Regexp
@@ -36,8 +34,8 @@ func reasonsOf(layers []wordLayer, text map[string]string) []reason {
 		if !strings.HasPrefix(key, reasonPrefix) || pattern == text[key] {
 			continue
 		}
-		parts := placeholder().Split(pattern, -1)
-		r := reason{placeholders: placeholder().FindAllString(pattern, -1), text: text[key], fixed: len(strings.Join(parts, ""))}
+		parts := placeholder.Split(pattern, -1)
+		r := reason{placeholders: placeholder.FindAllString(pattern, -1), text: text[key], fixed: len(strings.Join(parts, ""))}
 		for i := range parts {
 			parts[i] = regexp.QuoteMeta(strings.ToValidUTF8(parts[i], ""))
 		}

@@ -32,7 +32,7 @@ type wordLayer map[string]func() []ini.Value
 func readWordLayer(l layer, builtIn bool) (wordLayer, error) {
 	files := wordLayer{}
 	for _, name := range slices.Sorted(maps.Keys(l)) {
-		if !wordsFileName().MatchString(name) {
+		if !wordsFileName.MatchString(name) {
 			continue
 		}
 		parse := sync.OnceValue(func() *ini.File { return ini.Parse(l[name].label, l[name].data) })

@@ -19,7 +19,7 @@ var shipped = strings.Fields("de es fr it ja pt ru zh")
 func placeholdersOf(texts map[string]string) map[string][]string {
 	found := map[string][]string{}
 	for key, text := range texts {
-		found[key] = slices.Sorted(slices.Values(placeholder().FindAllString(text, -1)))
+		found[key] = slices.Sorted(slices.Values(placeholder.FindAllString(text, -1)))
 	}
 	return found
 }
@@ -62,7 +62,7 @@ func TestReasonsAreSpeltAsInTheProgram(t *testing.T) {
 	indirect := strings.Fields("400 401 403 404 429 500 502 503 504 no_file new_title new_site new_language dropped_option empty list")
 	for key, text := range load(t, Options{}).words.text {
 		if name, ok := strings.CutPrefix(key, reasonPrefix); ok && !slices.Contains(indirect, name) {
-			for _, part := range placeholder().Split(text, -1) {
+			for _, part := range placeholder.Split(text, -1) {
 				if !strings.Contains(program.String(), part) {
 					t.Errorf("%s: the program does not say %q", key, part)
 				}

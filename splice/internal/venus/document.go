@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"html"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,7 +15,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/xhtml"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmlwrite"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/internal/version"
@@ -93,7 +93,7 @@ func tooDeep(xml string) bool {
 }
 
 var (
-	emptyElement = lazy.Regexp(`<([a-z][a-z0-9]*)((?: [^\s=<>]+="[^"]*")*)(?:/>|></[a-z0-9]+>)`)
+	emptyElement = regexp.MustCompile(`<([a-z][a-z0-9]*)((?: [^\s=<>]+="[^"]*")*)(?:/>|></[a-z0-9]+>)`)
 	// mayBeEmpty are HTML's void elements, and Atom's own.
 	mayBeEmpty = strings.Fields("area br col hr img source track wbr category link name title")
 )
@@ -101,8 +101,8 @@ var (
 // keepEndTags puts a comment in each empty element. A stylesheet that writes XML would otherwise
 // make <iframe/> of it, which a browser reads as a start tag that swallows the rest of the page.
 func keepEndTags(xml string) string {
-	return emptyElement().ReplaceAllStringFunc(xml, func(element string) string {
-		m := emptyElement().FindStringSubmatch(element)
+	return emptyElement.ReplaceAllStringFunc(xml, func(element string) string {
+		m := emptyElement.FindStringSubmatch(element)
 		if slices.Contains(mayBeEmpty, m[1]) {
 			return element
 		}

@@ -3,13 +3,13 @@ package venus
 import (
 	"cmp"
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
@@ -78,12 +78,12 @@ func sourceID(s *catalog.Source) string {
 	return "urn:vesper:" + string(s.Key)
 }
 
-var inactivity = lazy.Regexp(`no activity in \d+ days`)
+var inactivity = regexp.MustCompile(`no activity in \d+ days`)
 
 // message is a source's trouble. Templates grey out a source that has one, so it leaves out
 // the lesser notes of the status page.
 func message(s *catalog.Source) string {
-	return cmp.Or(s.State.Error, inactivity().FindString(s.Message))
+	return cmp.Or(s.State.Error, inactivity.FindString(s.Message))
 }
 
 func first[T any](list []T) (item T) {

@@ -9,13 +9,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/program"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
@@ -101,7 +101,7 @@ func (l *Layout) add(c sitespec.Template) {
 }
 
 // reference finds the files that a stylesheet names outright.
-var reference = lazy.Regexp(`(?::(?:import|include)\s+href\s*=|\bdocument\s*\()\s*["']([^"']+)["']`)
+var reference = regexp.MustCompile(`(?::(?:import|include)\s+href\s*=|\bdocument\s*\()\s*["']([^"']+)["']`)
 
 // readStylesheet adds a file, and those that it reads, to the digest and to seen.
 func (t *Template) readStylesheet(file string, seen []string) []string {
@@ -114,7 +114,7 @@ func (t *Template) readStylesheet(file string, seen []string) []string {
 	}
 	seen, t.Digest = append(seen, file), t.Digest.Text(string(data))
 	t.usesClock = t.usesClock || bytes.Contains(data, []byte(":date-time()"))
-	for _, match := range reference().FindAllSubmatch(data, -1) {
+	for _, match := range reference.FindAllSubmatch(data, -1) {
 		name := filepath.FromSlash(string(match[1]))
 		if !filepath.IsAbs(name) {
 			name = filepath.Join(filepath.Dir(file), name)

@@ -3,13 +3,13 @@ package venus
 import (
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/lazy"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -52,11 +52,11 @@ func (s scope) date(name string, t time.Time) {
 	}
 }
 
-var markup = lazy.Regexp(`<[a-zA-Z][^<>@]*>|&#?\w+;`)
+var markup = regexp.MustCompile(`<[a-zA-Z][^<>@]*>|&#?\w+;`)
 
 // option sets a value from the config. The operator's own may be markup, as in Venus.
 func (s scope) option(name, value string, trusted bool) {
-	if trusted && markup().MatchString(value) {
+	if trusted && markup.MatchString(value) {
 		s.Vars[name] = htmltmpl.HTML(value)
 	} else {
 		s.text(name, value)
