@@ -53,8 +53,8 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 			} else {
 				err = ctx.Err()
 			}
-			found, mendErr := mend(w, site)
-			if err := errors.Join(err, mendErr); err != nil {
+			found, dropErr := dropUnreadable(w, site)
+			if err := errors.Join(err, dropErr); err != nil {
 				return Report{}, err
 			}
 			warnings = append(warnings, found...)
@@ -94,15 +94,14 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 				" is one of the planet's inputs, so the site's own is not written: rename the input, or change output_dir")
 		}
 		slices.Sort(warnings)
-		site.until = site.routes.HoldsUntil(update.Facts())
 		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil
 	}
 }
 
 const maxAttempts = 5
 
-// mend rebuilds the index of each source that has lost an entry, and has spider read it again.
-func mend(w *atomstore.Writer, site *Site) (warnings []string, err error) {
+// dropUnreadable rebuilds the index of each source that has lost an entry, and has spider read it again.
+func dropUnreadable(w *atomstore.Writer, site *Site) (warnings []string, err error) {
 	states, err := state.ReadSources(w.Store)
 	if state.Tolerate(err) != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package splice
 
 import (
 	"io/fs"
-	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
@@ -17,8 +16,6 @@ type Site struct {
 	routes  *site.Site
 	// published is what Venus's templates had published before.
 	published *venus.Published
-	// until is set by a build, to when the clock alone will call for the next.
-	until time.Time
 }
 
 // A File is one rendering of a site's file. It does not keep the site in memory.

@@ -153,12 +153,9 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 	if err := arrival.SetQueueing(w, len(p.Config.Planet.AnnounceCommand) > 0); err != nil {
 		return err
 	}
-	build := p.splicer.Update
-	switch {
-	case steps.Pass.Force:
+	build := p.splicer.Build
+	if steps.Pass.Force {
 		build = p.splicer.Rebuild
-	case p.serving || p.xmpp != nil: // announcing needs the site, changed or not
-		build = p.splicer.Build
 	}
 	if report.Splice, err = build(ctx, w, p.spliceSources(sources)); err != nil {
 		return err

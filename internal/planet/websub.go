@@ -39,7 +39,7 @@ const feedSumsFile = "feed-sums.json"
 // a CI job starts with an empty output folder, and writes every file.
 func (p *Planet) notePings(w *atomstore.Writer, built splice.Report) error {
 	c := &p.Config.Planet
-	if c.PubSubHubbubHub == "" || built.Site == nil {
+	if c.PubSubHubbubHub == "" {
 		return nil
 	}
 	lastSums, err := state.Read[map[string]string](p.Store, feedSumsFile)

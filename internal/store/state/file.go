@@ -7,10 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/digest"
 )
 
 // A DamageError says that a state file does not hold what it should.
@@ -100,16 +97,4 @@ func Tolerate(err error) error {
 		return nil
 	}
 	return err
-}
-
-// Digest sums up the content of state files.
-func Digest(store *atomstore.Store, names ...string) (sum digest.Sum, err error) {
-	for _, name := range names {
-		data, err := store.State(name)
-		if err != nil {
-			return 0, err
-		}
-		sum = sum.Add(xxh3.Hash(data))
-	}
-	return sum, nil
 }

@@ -57,17 +57,6 @@ func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, stri
 	return health, strings.Join(append(notes, s.Problems...), "; ")
 }
 
-// HealthChanges returns the moments at which the clock alone may change what Health returns.
-func (s *Source) HealthChanges(lastPost time.Time, inactiveDays int) (changes [2]time.Time) {
-	if inactiveDays > 0 {
-		changes[0] = s.inactiveAfter(lastPost, inactiveDays)
-	}
-	if s.Was != nil {
-		changes[1] = s.Was.Until.Add(flagIdentityFor)
-	}
-	return changes
-}
-
 // inactiveAfter returns zero if the source has neither a post nor been read.
 func (s *Source) inactiveAfter(lastPost time.Time, days int) time.Time {
 	if lastPost.IsZero() {

@@ -158,17 +158,6 @@ func ReadSources(store *atomstore.Store) (*Sources, error) {
 	return s, err
 }
 
-// Lasting returns the state without what every fetch changes, none of which a theme shows.
-func (s Source) Lasting() Source {
-	var never time.Time
-	s.Validators, s.Revision, s.Failures = Validators{}, "", 0
-	s.WaitUntil, s.LastAttempt, s.FullFetchBy, s.RetryAfter, s.LastFailure, s.LastProblem = never, never, never, never, never, never
-	if !s.LastSuccess.IsZero() {
-		s.LastSuccess = time.Unix(1, 0).UTC()
-	}
-	return s
-}
-
 // Shown returns the address by which the operator knows the source that is stored under key.
 func (c *Contact) Shown(key string) string { return cmp.Or(c.Current, key) }
 

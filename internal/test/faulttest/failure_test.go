@@ -121,7 +121,7 @@ func TestReadOnlyStoreIsRefusedUntouched(t *testing.T) {
 func TestFilesAreWrittenOutOfSight(t *testing.T) {
 	eachScenario(t, func(t *testing.T, s *scenario) {
 		for _, op := range s.ops(t) {
-			if op.Kind == disk.Write && !strings.HasPrefix(op.Path, buildStamp) && !strings.Contains(op.Path, "stage") && !strings.HasSuffix(op.Path, ".new") {
+			if op.Kind == disk.Write && !strings.Contains(op.Path, "stage") && !strings.HasSuffix(op.Path, ".new") {
 				t.Errorf("%s is written in place", op.Path)
 			}
 		}

@@ -154,13 +154,8 @@ func (files tree) without(prefixes ...string) tree {
 
 func (files tree) equal(other tree) bool { return maps.Equal(files, other) }
 
-// buildStamp starts the name of a file that depends on the program and on what ran last. It is
-// checked before use, so it may differ or be torn.
-const buildStamp = "cache/index/site-"
-
 // diff names the paths that differ and shows the first difference, or returns "".
 func (files tree) diff(want tree) string {
-	files, want = files.without(buildStamp), want.without(buildStamp)
 	var lines []string
 	detail := ""
 	for _, name := range slices.Sorted(maps.Keys(want)) {

@@ -235,3 +235,12 @@ func (u *Update) Facts() iter.Seq[site.Facts] {
 
 // Close discards what was not committed.
 func (u *Update) Close() error { return u.stage.Close() }
+
+// sizeOf returns a file's size, or -1 if it is not there.
+func sizeOf(dir, name string) int64 {
+	info, err := os.Stat(filepath.Join(dir, name))
+	if err != nil {
+		return -1
+	}
+	return info.Size()
+}

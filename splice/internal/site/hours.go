@@ -1,7 +1,6 @@
 package site
 
 import (
-	"iter"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
@@ -46,18 +45,4 @@ func (s *Site) outOfHours(used Facts) bool {
 	from, until := used.hours()
 	now := s.secondOfDay(s.now)
 	return now < from || until != 0 && now >= until
-}
-
-// HoldsUntil returns when the clock alone makes one of the files with these facts wrong, or may.
-func (s *Site) HoldsUntil(files iter.Seq[Facts]) time.Time {
-	today, limit := agenda.Day(s.now, 0), agenda.Day(s.now, 1)
-	for used := range files {
-		if used&(1<<nowFact) != 0 {
-			return s.now
-		}
-		if _, until := used.hours(); until != 0 && today.Unix()+until < limit.Unix() {
-			limit = time.Unix(today.Unix()+until, 0)
-		}
-	}
-	return s.catalog.HoldsUntil(s.now, limit)
 }

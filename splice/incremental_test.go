@@ -3,6 +3,7 @@ package splice_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -27,16 +28,16 @@ func (p *scheduled) splicer() *splice.Splicer {
 	return s
 }
 
-// update reports whether there was a build, and checks that a full one has nothing to add.
-func (p *scheduled) update() (built bool) {
+// update builds, and checks that a full build has nothing to add. It returns the paths that it wrote.
+func (p *scheduled) update(after string) []string {
 	p.Helper()
-	report, err := p.splicer().Update(p.Context(), p.writer, p.sources)
+	report, err := p.splicer().Build(p.Context(), p.writer, p.sources)
 	p.check(err)
 	full, err := p.splicer().Rebuild(p.Context(), p.writer, p.sources)
 	if p.check(err); len(full.Written)+len(full.Removed) > 0 {
-		p.Errorf("a full build then wrote %v and removed %v", full.Written, full.Removed)
+		p.Errorf("after %s, a full build wrote %v and removed %v", after, full.Written, full.Removed)
 	}
-	return report.Site != nil
+	return report.Written
 }
 
 func (p *scheduled) editState(edit func(*state.Source)) {
@@ -53,16 +54,14 @@ func (p *scheduled) write(dir, name, text string) {
 	p.check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666))
 }
 
-func TestUpdateBuildsJustWhenSomethingHasChanged(t *testing.T) {
+func TestBuildFollowsEachChange(t *testing.T) {
 	p := &scheduled{planet: newPlanet(t), now: newest.Add(time.Hour), faces: t.TempDir()}
 	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ThemeDir: t.TempDir(),
 		Venus: &sitespec.Spec{OutputDir: p.output, Materials: sitespec.Materials{Dirs: []string{p.faces}}}}
 	p.add(post("one", 20, "a"), post("two", 30, "a"))
 	p.sources[0].Face, p.sources[0].ActivityThreshold = "face.png", 1
 	p.editState(func(s *state.Source) { s.Kind, s.FirstSuccess, s.LastSuccess = state.Feed, newest, newest })
-	if !p.update() {
-		t.Fatal("the first update did not build")
-	}
+	p.update("the first build")
 	for _, step := range []struct {
 		name   string
 		change func()
@@ -94,17 +93,16 @@ func TestUpdateBuildsJustWhenSomethingHasChanged(t *testing.T) {
 	} {
 		p.now = p.now.Add(time.Minute)
 		p.editState(func(s *state.Source) { s.LastSuccess, s.LastAttempt, s.Validators.ETag = p.now, p.now, step.name })
-		if p.update() {
-			t.Errorf("a fetch that found nothing, before %s, led to a build", step.name)
+		if written := p.update("a fetch"); len(written) > 0 {
+			t.Errorf("a fetch that found nothing, before %s, changed %v", step.name, written)
 		}
-		if step.change(); !p.update() {
-			t.Errorf("%s led to no build", step.name)
-		}
+		step.change()
+		p.update(step.name)
 	}
 
 	p.write(p.options.ThemeDir, "clock.html", "{{.Now}}")
 	for range 2 {
-		if p.now = p.now.Add(time.Second); !p.update() {
+		if p.now = p.now.Add(time.Second); !slices.Contains(p.update("a second"), "clock.html") {
 			t.Error("a page that shows the time was not built again")
 		}
 	}
