@@ -31,7 +31,7 @@ func (in *ingest) updateState(b *batch.Batch) {
 	case describes(b.Feed) && !parked:
 		in.describe(b.Feed)
 	}
-	problems := slices.Concat(in.problems, b.Problems)
+	problems := slices.Concat(in.problems, b.Problems, keepsNothing(in.source.Filters, b, s.Stored))
 	if b.Partial {
 		problems = append(problems, s.Problems...)
 	} else {

@@ -44,6 +44,9 @@ type Source struct {
 	ExcludeCategories []string
 	Filters           []Filter
 
+	AddCategories   []string
+	DefaultLocation string
+
 	FutureDates  string   // "ignore_date", "ignore_entry" or "keep"
 	IgnoreInFeed []string // of "author", "id", "updated", "published" and "xml:lang"
 	TitleType    string   // like the next three: "", "text", "html" or "xhtml"
@@ -159,6 +162,10 @@ func init() {
 		"items_per_feed":     {fallback: "0", inherited: true, source: set(count, func(s *Source) *int { return &s.ItemsPerFeed })},
 		"editions":           {source: set(editionNames, func(s *Source) *[]string { return &s.Editions })},
 		"cache_keep_entries": {fallback: "10", inherited: true, source: set(count, func(s *Source) *int { return &s.CacheKeepEntries })},
+
+		// Adding to what a source says.
+		"add_categories":   {inherited: true, source: set(phrases, func(s *Source) *[]string { return &s.AddCategories })},
+		"default_location": {inherited: true, source: set(displayName, func(s *Source) *string { return &s.DefaultLocation })},
 
 		// Overriding what a feed says.
 		"future_dates":   {fallback: "ignore_date", inherited: true, source: set(futureDates, func(s *Source) *string { return &s.FutureDates })},

@@ -85,6 +85,14 @@ func tags(_ *loader, v value) ([]string, error) {
 	return unique(items), nil
 }
 
+// phrases is tags for names that are shown, so that "live music" is one.
+func phrases(l *loader, v value) ([]string, error) {
+	if !strings.Contains(v.text, `"`) {
+		v.text += ","
+	}
+	return tags(l, v)
+}
+
 func commaOrSpaceFields(text string) []string {
 	return strings.Fields(strings.ReplaceAll(text, ",", " "))
 }

@@ -27,9 +27,12 @@ func newFilterSet(timeout time.Duration, now func() time.Time) *filterSet {
 	return &filterSet{timeout: timeout, now: now, programs: map[string]*filter.Filter{}}
 }
 
-// of returns a source's filters: the cheap rules first, then the programs.
+// of returns a source's filters: what the config adds to its entries, then the cheap rules, then the programs.
 func (fs *filterSet) of(s config.Source) []spider.Filter {
 	var filters []spider.Filter
+	if len(s.AddCategories) > 0 || s.DefaultLocation != "" {
+		filters = append(filters, filter.Addition{Categories: s.AddCategories, Location: s.DefaultLocation})
+	}
 	options := filter.RuleOptions{Filter: s.Filter, Exclude: s.Exclude, Categories: s.Categories, ExcludeCategories: s.ExcludeCategories}
 	for _, rule := range filter.Rules(options) {
 		filters = append(filters, rule)

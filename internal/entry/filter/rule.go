@@ -87,6 +87,20 @@ func (r *Rule) Apply(_ context.Context, e *atomstore.Entry) (*atomstore.Entry, e
 	return e, nil
 }
 
+// Advice explains why the categories option keeps none of a source's entries. It returns "" for
+// another option, and for a source that merely has nothing in those categories at the moment.
+func (r *Rule) Advice(entries []*atomstore.Entry, added Addition, keptBefore bool) string {
+	categorized := slices.ContainsFunc(entries, func(e *atomstore.Entry) bool { return len(e.Categories) > 0 })
+	kept := func(e *atomstore.Entry) bool {
+		keep, _ := r.keeps(added.to(e)) // only patterns fail
+		return keep
+	}
+	if r.option != "categories" || len(entries) == 0 || categorized && keptBefore || slices.ContainsFunc(entries, kept) {
+		return ""
+	}
+	return r.Name() + " is a filter, and keeps none of the entries: to give them a category, use add_categories"
+}
+
 // Name names the option, and its value if that is short.
 func (r *Rule) Name() string {
 	if values := r.values(); len(values) <= 3 {

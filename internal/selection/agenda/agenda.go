@@ -4,12 +4,14 @@ package agenda
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -57,6 +59,46 @@ func (o *Occurrence) Sources() []*catalog.Source {
 		sources = append(sources, other.Item.Source)
 	}
 	return sources
+}
+
+// A Credit names one of those who list an occurrence.
+type Credit struct {
+	Source *catalog.Source
+	// Group is set if the source is a spreadsheet whose row names one.
+	Group string
+}
+
+// Name returns the name of the group, or else of the source.
+func (c Credit) Name() string { return cmp.Or(c.Group, c.Source.Name) }
+
+// Credits returns who lists the occurrence, in the order of Sources.
+func (o *Occurrence) Credits() []Credit {
+	credits := []Credit{{o.Item.Source, o.Group()}}
+	for _, other := range o.Copies {
+		credits = append(credits, Credit{other.Item.Source, other.Group()})
+	}
+	return credits
+}
+
+// Group returns the group that a spreadsheet names for this copy, or "". A calendar's ORGANIZER
+// is not one: that is often whoever typed the event in.
+func (o *Occurrence) Group() string {
+	if o.Item.Source.State.Kind != state.Sheet || len(o.Entry.Authors) == 0 {
+		return ""
+	}
+	return o.Entry.Authors[0].Name
+}
+
+// Categories returns the categories of all the copies, each once whatever its letter case.
+func (o *Occurrence) Categories() (names []string) {
+	for _, listed := range append([]*Occurrence{o}, o.Copies...) {
+		for _, c := range listed.Entry.Categories {
+			if !slices.ContainsFunc(names, func(name string) bool { return strings.EqualFold(name, c.Name()) }) {
+				names = append(names, c.Name())
+			}
+		}
+	}
+	return names
 }
 
 // Long reports whether the occurrence runs for more than a week.

@@ -21,10 +21,22 @@ const margin = 1.15
 // limitedSpan is what the limits are meant for: a year, and whole months around it.
 const limitedSpan = 16 * 31 * 24 * time.Hour
 
-// A Refusal names a source whose events are left out, and the limit that they are over.
+// A Refusal says which events are left out, and the limit that they are over: those of Source,
+// or if that is nil, all that start at Horizon or later.
 type Refusal struct {
-	Source *catalog.Source
-	Limit  error
+	Source  *catalog.Source
+	Horizon time.Time
+	Limit   error
+}
+
+// Horizon returns the midnight from which on all events are left out, or zero.
+func Horizon(refused []Refusal) time.Time {
+	for _, r := range refused {
+		if r.Source == nil {
+			return r.Horizon
+		}
+	}
+	return time.Time{}
 }
 
 func (r Refusal) String() string {
@@ -53,13 +65,13 @@ func Expand(c *catalog.Catalog, from, to time.Time, zone *time.Location) (all []
 		}
 		s := expandSource(c, rest[:n], from, to, zone, most)
 		if rest = rest[n:]; s.weight.Exceeds(factor) {
-			refused = append(refused, Refusal{s.source, ical.ErrTooHeavy})
+			refused = append(refused, Refusal{Source: s.source, Limit: ical.ErrTooHeavy})
 			continue
 		}
 		shares, total = append(shares, s), total.Add(s.weight)
 		for total.ExceedsPlanet(factor) {
 			slices.SortStableFunc(shares, func(a, b share) int { return cmp.Compare(b.weight.Excess(), a.weight.Excess()) })
-			refused = append(refused, Refusal{shares[0].source, ical.ErrPlanetTooHeavy})
+			refused = append(refused, Refusal{Source: shares[0].source, Limit: ical.ErrPlanetTooHeavy})
 			total.Site, total.Own = total.Site-shares[0].weight.Site, total.Own-shares[0].weight.Own
 			shares = slices.Delete(shares, 0, 1)
 		}

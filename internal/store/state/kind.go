@@ -7,7 +7,8 @@ type Kind string
 const (
 	Feed     Kind = "feed"
 	Calendar Kind = "calendar"
-	Page     Kind = "page" // an HTML page that lists events
+	Page     Kind = "page"   // an HTML page that lists events
+	Sheet    Kind = "events" // a spreadsheet of events
 	Pubsub   Kind = "pubsub"
 	Registry Kind = "registry"
 	List     Kind = "list"
@@ -39,6 +40,7 @@ var traits = map[Kind]Traits{
 	Feed:     {Posts: true, Syndicated: true, LooseIDs: true},
 	Calendar: {EventsOnly: true},
 	Page:     {EventsOnly: true, UpcomingOnly: true},
+	Sheet:    {EventsOnly: true},
 	Pubsub:   {Posts: true, Mirrored: true, NoBackoff: true},
 	Registry: {Named: true, Posts: true, Mirrored: true, NoBacklog: true},
 	List:     {},
