@@ -81,7 +81,7 @@ func (s *Splicer) Announce(ctx context.Context, w *atomstore.Writer, built *Site
 }
 
 func (s *Site) announced(it *catalog.Item) announce.Item {
-	return announce.Item{Key: it.Name(), Revision: it.Revision, Load: func() (*atomstore.Entry, error) {
+	return announce.Item{Key: it.Name(), Revision: it.PublicRevision(), Load: func() (*atomstore.Entry, error) {
 		e := s.catalog.ReadPublic(it)
 		if e == nil {
 			return nil, site.ErrUnreadable

@@ -18,10 +18,12 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
+	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
 	"github.com/vesper-planet/vesper/splice/internal/venus"
+	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
 // Options are the settings of a planet. Only Name is needed. Unless noted, they are the options
@@ -40,6 +42,9 @@ type Options struct {
 	// Logo is a picture's file or web address.
 	Logo        string
 	AccentColor color.Color
+	Menu        []MenuLink
+	// AssetHosts are as a content security policy names them, such as https://example.org.
+	AssetHosts []string
 
 	// ItemsPerPage is 60 by default.
 	ItemsPerPage, DaysPerPage, OlderPages int
@@ -50,9 +55,10 @@ type Options struct {
 	Locales                   []string
 	DateFormat, NewDateFormat string
 
-	EmbedHosts []string
-	Hide       []string
-	Editions   []Edition
+	EmbedHosts  []string
+	Hide        []string
+	Editions    []Edition
+	Corrections []Correction
 
 	PublishRegistry string
 	// Hub is named in the feeds whose paths are in HubFeeds.
@@ -86,6 +92,16 @@ type Options struct {
 // The other fields are the source's options of the same names in docs/config.md, such as Name,
 // Link, Face, Authoritative, ItemsPerFeed, ActivityThreshold, Language and Editions.
 type Source catalog.Settings
+
+// A Correction changes how one post is shown, or pins it. It is a struct, of which only Post is needed:
+//
+//   - Post string is the post's address or id, as in Options.Hide.
+//   - Title and Link string, and Date time.Time, replace the post's. Title is plain text.
+//   - PinnedUntil time.Time is the end of the last day on which it stands on top of the front page.
+type Correction catalog.Correction
+
+// A MenuLink is in the menu of every page. Its Link is an address, or a path in the site.
+type MenuLink struct{ Title, Link string }
 
 // A Splicer renders a planet with one set of options and one reading of its theme.
 // It is safe for concurrent use.
@@ -141,7 +157,12 @@ func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []So
 
 func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalog.Indexer, sources []Source) (*Site, error) {
 	o, now := &s.options, s.options.Now()
-	c, err := catalog.Load(ctx, store, index, catalog.Options{Sources: catalogSettings(sources), Hide: o.Hide, Editions: s.editions(), Now: now, Folders: s.folders})
+	selection := catalog.Options{Sources: catalogSettings(sources), Hide: o.Hide, Editions: s.editions(), Now: now.In(o.Timezone), Folders: s.folders}
+	for _, correction := range o.Corrections {
+		correction.Link = sanitize.URL(correction.Link, "")
+		selection.Corrections = append(selection.Corrections, catalog.Correction(correction))
+	}
+	c, err := catalog.Load(ctx, store, index, selection)
 	if err != nil {
 		return nil, err
 	}
@@ -162,9 +183,14 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	if err != nil {
 		return nil, err
 	}
+	var menu []view.Link
+	for _, link := range o.Menu {
+		menu = append(menu, view.Link{Title: link.Title, Link: link.Link})
+	}
 	routes, err := site.New(c, s.theme, site.Options{
 		Name: o.Name, Link: o.Link, Description: o.Description,
 		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
+		Menu: menu, AssetHosts: o.AssetHosts,
 		Options:      o.Options,
 		ItemsPerPage: o.ItemsPerPage, DaysPerPage: o.DaysPerPage, OlderPages: o.OlderPages,
 		CalendarDaysBack: o.CalendarDaysBack, CalendarDaysAhead: o.CalendarDaysAhead,

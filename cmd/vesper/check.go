@@ -41,6 +41,11 @@ It needs no store, and exits with 3 if one of them cannot be read.`,
 			}
 			errs, warnings := p.Check()
 			errs = append(errs, p.TryFilters(cmd.Context())...)
+			unmatched, err := p.CheckPosts(cmd.Context())
+			if err != nil {
+				return err
+			}
+			warnings = append(warnings, unmatched...)
 			for _, warning := range warnings {
 				a.say("warning: " + warning.String())
 			}

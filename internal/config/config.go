@@ -27,6 +27,7 @@ type Config struct {
 	Planet    Planet
 	Sources   []Source          // in file order
 	Editions  []edition.Edition // in file order
+	Posts     []Post            // in file order
 	Theme     Theme
 	Templates []Template
 	Materials Materials
@@ -46,6 +47,8 @@ type Planet struct {
 	Description string
 	Logo        string      // a file that is on disk, a web address, or ""
 	AccentColor color.Color // nil if unset
+	Menu        []MenuLink
+	AssetHosts  []string // such as https://example.org
 
 	CacheDirectory string
 	BinDays        int // 0 for no bin

@@ -68,6 +68,7 @@ func Load(paths ...string) (*Config, error) {
 	l.findLogo(c)
 	c.Sources = l.sources()
 	c.Editions = l.editions(c.Sources)
+	c.Posts = l.posts(c.Planet.Timezone)
 
 	if len(l.errors) > 0 {
 		return c, l.errors.sorted(c.Files)

@@ -65,6 +65,9 @@ type Source struct {
 	NoHTTP2           bool
 	CopyImages        bool
 
+	Show      string // "excerpt", "title", or "" for the whole post
+	PostPages string // "gone", "all", or "" for none
+
 	// Options has the keys of the section and of [DEFAULT], and the free keys of
 	// [Planet], for templates, less secrets.
 	Options map[string]string
@@ -130,6 +133,11 @@ func init() {
 		"timezone": {planet: setPlanetZone, source: set(zoneName, func(s *Source) *string { return &s.Timezone })},
 		"locale":   {planet: set(locales, func(p *Planet) *[]string { return &p.Locales })},
 		"hide":     {layout: true},
+
+		"show":        {fallback: "full", inherited: true, wasFree: true, source: set(show, func(s *Source) *string { return &s.Show })},
+		"post_pages":  {fallback: "none", inherited: true, source: set(postPages, func(s *Source) *string { return &s.PostPages })},
+		"menu":        {planet: set(menu, func(p *Planet) *[]MenuLink { return &p.Menu })},
+		"asset_hosts": {planet: set(assetHosts, func(p *Planet) *[]string { return &p.AssetHosts })},
 
 		"embed_hosts":         {planet: set(hosts, func(p *Planet) *[]string { return &p.EmbedHosts })},
 		"calendar_days_back":  {fallback: "31", planet: set(count, func(p *Planet) *int { return &p.CalendarDaysBack })},

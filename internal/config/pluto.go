@@ -15,7 +15,7 @@ var plutoFilters = map[string]string{"includes": "filter", "excludes": "exclude"
 // fromPluto restates a section of planet.ini as one of config.ini. A section
 // with no feed comes back empty.
 func (l *loader) fromPluto(file *ini.File, block ini.Section) ini.Section {
-	if isEdition(block.Name) {
+	if isEdition(block.Name) || isPost(block.Name) {
 		return block
 	}
 	out := ini.Section{Name: "Planet", Pos: block.Pos}

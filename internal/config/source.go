@@ -123,7 +123,7 @@ func (l *loader) reservedSections() map[string]bool {
 
 func (l *loader) isSource(s *section, reserved map[string]bool) bool {
 	switch {
-	case reserved[s.address], isEdition(s.address):
+	case reserved[s.address], isEdition(s.address), isPost(s.name):
 		return false
 	case isProgram(s.address):
 		l.ignored(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)

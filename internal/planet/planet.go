@@ -160,7 +160,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		ItemsPerPage: c.ItemsPerPage, DaysPerPage: c.DaysPerPage, OlderPages: c.OlderPages,
 		CalendarDaysBack: c.CalendarDaysBack, CalendarDaysAhead: c.CalendarDaysAhead,
 		Timezone: c.Timezone, Locales: c.Locales,
-		EmbedHosts: c.EmbedHosts, Hide: c.Hide,
+		EmbedHosts: c.EmbedHosts, AssetHosts: c.AssetHosts, Hide: c.Hide,
 		PublishRegistry:    c.PublishRegistry,
 		Hub:                c.PubSubHubbubHub,
 		HubFeeds:           c.PubSubHubbubFeeds,
@@ -170,6 +170,12 @@ func (p *Planet) spliceOptions() splice.Options {
 	}
 	for _, e := range p.Config.Editions {
 		o.Editions = append(o.Editions, splice.Edition(e))
+	}
+	for _, correction := range p.corrections() {
+		o.Corrections = append(o.Corrections, splice.Correction(correction))
+	}
+	for _, link := range c.Menu {
+		o.Menu = append(o.Menu, splice.MenuLink(link))
 	}
 	if theme.Dir == "" && !theme.VenusBundled {
 		o.Theme = theme.Name
@@ -198,7 +204,7 @@ func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.catalogOf(ctx, sources, catalog.Options{Hide: p.Config.Planet.Hide, Editions: p.Config.Editions})
+	return p.catalogOf(ctx, sources, catalog.Options{Hide: p.Config.Planet.Hide, Editions: p.Config.Editions, Corrections: p.corrections()})
 }
 
 // catalogOf loads some sources, under the selection that o makes.

@@ -141,6 +141,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			CopyImages:   s.CopyImages,
 			Timezone:     zone,
 			ItemsPerFeed: s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
+			Show: s.Show, PostPages: s.PostPages,
 			Language: s.Language, Editions: s.Editions,
 			Options: s.Options,
 		}

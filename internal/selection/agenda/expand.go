@@ -93,7 +93,7 @@ func expandSource(c *catalog.Catalog, items []*catalog.Item, from, to time.Time,
 			for i := int(next.Add(1)) - 1; i < len(items) && site.Load() <= most; i = int(next.Add(1)) - 1 {
 				if it := items[i]; it.MayOccur(from, to) {
 					var w ical.Weight
-					found[i], w = weighed(c, it, c.Read(it), from, to, zone)
+					found[i], w = weighed(c, it, c.ReadShown(it), from, to, zone)
 					site.Add(w.Site)
 					own.Add(w.Own)
 				}

@@ -26,6 +26,8 @@ type Options struct {
 	Hide     []string
 	Now      time.Time
 	Editions []edition.Edition
+	// Corrections are the editor's, the later going before the earlier.
+	Corrections []Correction
 	// Folders reads the sources that are folders of Atom files.
 	Folders *foreign.Reader
 }
@@ -63,8 +65,10 @@ type Item struct {
 	Source *Source
 	// Original is the copy that is shown, if this one is a duplicate.
 	Original *Item
-	Hidden   bool
-	isPost   bool
+	// Correction is nil unless the editor has one for it. The Row is then as corrected.
+	Correction *Correction
+	Hidden     bool
+	isPost     bool
 	// Rank is the item's index in Catalog.Posts, if it is there.
 	Rank int32
 }
@@ -106,6 +110,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	all := merge(c.Sources)
 	wg.Wait()
 	c.collect(all)
+	c.correct(o.Corrections)
 	c.dropHiddenProblems(o.Now)
 	for _, e := range c.editions {
 		c.selectors = append(c.selectors, c.newSelector(e))

@@ -12,10 +12,10 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 )
 
-// ReadPublic is Read for an entry that is to be published. A post may repeat its feed's private
+// ReadPublic is ReadShown for an entry that is to be published. A post may repeat its feed's private
 // address: in an RSS source element, in its id, or in a relative link that was resolved against it.
 func (c *Catalog) ReadPublic(it *Item) *atomstore.Entry {
-	stored := c.Read(it)
+	stored := c.ReadShown(it)
 	if stored == nil || !it.Source.HasKey() {
 		return stored
 	}

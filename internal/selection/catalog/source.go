@@ -51,6 +51,10 @@ type Settings struct {
 	Language string
 	// Editions names the editions that it is for.
 	Editions []string
+	// Show is "excerpt" or "title" if no more of its posts is to be published.
+	Show string
+	// PostPages is "all" to give each of its posts a page, or "gone" to do so once it is retired or dead.
+	PostPages string
 	// Options are free values for templates.
 	Options map[string]string
 }
@@ -65,6 +69,8 @@ type Source struct {
 
 	Health  state.Health
 	Message string
+	// Dead says that it is retired, or that its site has been gone for long.
+	Dead bool
 	// LastPost is zero if the source has no dated post.
 	LastPost time.Time
 	// Err is set if the source is a folder that cannot be read.
@@ -73,7 +79,7 @@ type Source struct {
 	// Outside says, in an edition, that the source is no part of it.
 	Outside bool
 
-	// Items are all its entries, newest first. Posts and Events are those that are shown.
+	// Items are all its entries, newest first but for corrections. Posts and Events are those that are shown.
 	Items         []Item
 	Posts, Events []*Item
 	// Later are the posts of after its retirement, which are not among Items.
@@ -113,7 +119,7 @@ func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, sett
 	case !s.Retired || s.State.Suspect != nil:
 		s.Link = ""
 	}
-	s.sortName = Fold(s.Name)
+	s.sortName, s.Dead = Fold(s.Name), s.isDead(o.Now)
 	s.judge(o.Now)
 	return s, ctx.Err()
 }

@@ -79,7 +79,7 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 		l := &lines[i]
 		*l = view.Line{
 			Headline: cmp.Or(it.Headline(), it.PublicLink(), it.Source.Name),
-			Link:     cmp.Or(r.link(pagePath(it)), it.PublicLink()),
+			Link:     r.target(it),
 			Date:     r.date(it),
 			Author:   it.Byline(),
 			Lang:     it.Lang(),

@@ -37,7 +37,7 @@ func (s *Site) findCopies() (err error) {
 func (s *Site) addPictures(items []*catalog.Item) uint64 {
 	top := s.top
 	for _, it := range items {
-		if !it.Source.CopyImages {
+		if !it.Source.CopyImages || !it.Source.ShowsAll() {
 			continue
 		}
 		id := copies.IDOf(it.Source.Key, it.Key)

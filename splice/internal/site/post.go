@@ -24,18 +24,6 @@ import (
 // unreadable stands in for an entry whose file has gone since the index was read.
 var unreadable atomstore.Entry
 
-func hasPage(it *catalog.Item) bool {
-	return (it.Source.Authoritative || it.Likeness.Link == 0 && !it.Marks.Has(atomstore.CalendarOnly)) && it.Shown()
-}
-
-// pagePath returns the path of an item's own page, or "" if it has none.
-func pagePath(it *catalog.Item) string {
-	if !hasPage(it) {
-		return ""
-	}
-	return "posts/" + it.Name() + ".html"
-}
-
 // date returns an item's place on the planet's clock.
 func (s *Site) date(it *catalog.Item) time.Time {
 	place := it.Place()

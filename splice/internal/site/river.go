@@ -1,11 +1,9 @@
 package site
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/view"
@@ -111,21 +109,4 @@ func (r *rendering) days(items []*catalog.Item) []view.Day {
 		day.Posts = append(day.Posts, post)
 	}
 	return days
-}
-
-// addPostPages gives a page to each entry that is the planet's own, or that has none elsewhere.
-func (s *Site) addPostPages() {
-	for _, source := range s.sources {
-		for i := range source.Items {
-			it := &source.Items[i]
-			if !hasPage(it) {
-				continue
-			}
-			items := []*catalog.Item{it}
-			s.addPage(pagePath(it), "post.html", "post", digest.Sum(s.addPictures(items)), func(r *rendering, p *view.Page) {
-				p.Title = it.Headline()
-				p.Post = r.withCopies(it, r.post(it, cmp.Or(r.catalog.ReadPublic(it), &unreadable)))
-			}).items = items
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -37,7 +36,7 @@ func (s *Site) searchScript(items []*catalog.Item) ([]byte, error) {
 			day = date.Format(time.DateOnly)
 		}
 		tags := strings.Join(slices.Collect(it.Tags()), ", ")
-		rows[i] = [...]string{it.Headline(), cmp.Or(s.reach(pagePath(it)), it.PublicLink()), it.Byline(), it.Source.Name, day, tags}
+		rows[i] = [...]string{it.Headline(), s.target(it), it.Byline(), it.Source.Name, day, tags}
 	}
 	data, err := json.Marshal(rows)
 	return fmt.Appendf(nil, "vesperSearch(%s);\n", data), err

@@ -29,6 +29,8 @@ import (
 type Options struct {
 	Name, Link, Description string
 	OwnerName, OwnerEmail   string
+	Menu                    []view.Link
+	AssetHosts              []string
 	Options                 map[string]string
 
 	ItemsPerPage, DaysPerPage, OlderPages int
@@ -143,7 +145,6 @@ func (s *Site) addPlanet() {
 	}
 	asked := len(s.Routes)
 	s.addPages()
-	s.addPostPages()
 	s.addKeptFeeds()
 	s.markExtras(s.Routes[asked:])
 }
@@ -161,6 +162,7 @@ func (s *Site) addPages() {
 	s.addSearch()
 	s.addStatus()
 	s.addCalendar()
+	s.addPostPages()
 	s.addThemeFiles()
 }
 
@@ -261,11 +263,13 @@ func (s *Site) describePlanet() {
 	for _, host := range hosts {
 		frames = append(frames, "https://"+host, "https://*."+host)
 	}
+	// A post can name no style sheet or font, and may show a picture from any host.
+	assets := strings.Join(append([]string{"'self'"}, o.AssetHosts...), " ")
 	s.planet = view.Planet{
 		Name: o.Name, Link: o.Link, Description: o.Description,
 		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
 		Timezone: o.Zone.String(),
-		CSP: "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self' http: https: data:; " +
+		CSP: "default-src 'none'; script-src 'self'; style-src " + assets + "; font-src " + assets + "; img-src 'self' http: https: data:; " +
 			"media-src 'self' http: https:; frame-src " + cmp.Or(strings.Join(frames, " "), "'none'") + "; base-uri 'none'; form-action 'self'",
 		Generator:   "Vesper",
 		HasCalendar: slices.ContainsFunc(s.sources, hasCalendar),

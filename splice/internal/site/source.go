@@ -54,13 +54,16 @@ func (s *Site) describeSources() {
 		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own
 			v.Color, calendars = calendars*5%colors, calendars+1
 		}
-		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language).
+		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language, source.Show, source.PostPages).
 			Add(uint64(source.RetiredAfter.Unix())).Add(uint64(source.KeyDigest()))
 		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
 			sum = sum.Text(key, v.Options[key])
 		}
 		if source.Authoritative {
 			sum = sum.Add(1)
+		}
+		if source.Dead && source.PostPages != "" {
+			sum = sum.Add(2)
 		}
 		if source.Timezone != nil {
 			sum = sum.Text(source.Timezone.String())

@@ -1,0 +1,80 @@
+package site
+
+import (
+	"cmp"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+// isAtHome reports whether an item is the planet's own, or came with no address elsewhere.
+func isAtHome(it *catalog.Item) bool {
+	return it.Source.Authoritative || it.Likeness.Link == 0 && !it.Marks.Has(atomstore.CalendarOnly)
+}
+
+// keepsPages reports whether post_pages gives a page to each of a source's posts.
+func keepsPages(source *catalog.Source) bool {
+	return source.PostPages == catalog.PagesForAll || source.PostPages == catalog.PagesForGone && source.Dead
+}
+
+func hasPage(it *catalog.Item) bool {
+	return (isAtHome(it) || keepsPages(it.Source) && !it.Marks.Has(atomstore.CalendarOnly)) && it.Shown()
+}
+
+// pagePath returns the path of an item's own page, or "" if it has none.
+func pagePath(it *catalog.Item) string {
+	if !hasPage(it) {
+		return ""
+	}
+	return "posts/" + it.Name() + ".html"
+}
+
+// isGone reports whether an item's page stands in for an original that has gone with its source.
+// A link that the editor gave is taken to work.
+func isGone(it *catalog.Item) bool {
+	return it.Source.Dead && hasPage(it) && !isAtHome(it) && (it.Correction == nil || it.Correction.Link == "")
+}
+
+// leadsToPage reports whether lists lead to an item's page, and not to its original.
+func leadsToPage(it *catalog.Item) bool {
+	return hasPage(it) && (it.Source.Authoritative || it.Link() == "" || isGone(it))
+}
+
+// target returns where a list leads for a post: its original, or its page as seen from the site's folder.
+func (s *Site) target(it *catalog.Item) string {
+	if leadsToPage(it) {
+		return s.reach(pagePath(it))
+	}
+	return it.PublicLink()
+}
+
+// target is Site.target, as seen from this page.
+func (r *rendering) target(it *catalog.Item) string {
+	if leadsToPage(it) {
+		return r.link(pagePath(it))
+	}
+	return it.PublicLink()
+}
+
+// addPostPages adds the posts' own pages. An edition has those that post_pages asks for, so that
+// its reader stays in it, and borrows the others from the planet.
+func (s *Site) addPostPages() {
+	for _, source := range s.sources {
+		if s != s.top && source.PostPages == "" {
+			continue
+		}
+		for i := range source.Items {
+			it := &source.Items[i]
+			if !hasPage(it) {
+				continue
+			}
+			items := []*catalog.Item{it}
+			s.addPage(pagePath(it), "post.html", "post", digest.Sum(s.addPictures(items)), func(r *rendering, p *view.Page) {
+				p.Title = it.Headline()
+				p.Post = r.withCopies(it, r.post(it, cmp.Or(r.catalog.ReadPublic(it), &unreadable)))
+			}).items = items
+		}
+	}
+}
