@@ -28,6 +28,13 @@ func Text(fragment string) string {
 	return l.read(fragment)
 }
 
+// TextStart returns the first size bytes of what [Text] would, and reads no further than it must.
+func TextStart(fragment string, size int) string {
+	l := line{enough: size}
+	text := l.read(fragment)
+	return strings.ToValidUTF8(text[:min(len(text), size)], "")
+}
+
 // isTidyLine reports whether s is one line of text already, with no markup and single spaces.
 func isTidyLine(s string) bool {
 	blank := true
@@ -45,6 +52,7 @@ func isTidyLine(s string) bool {
 // to refuse a tree that is too deep.
 type line struct {
 	markup bool
+	enough int // bytes, if not zero
 	out    []byte
 	words  bool     // a word has been written
 	gap    bool     // a space is due before the next one
@@ -65,7 +73,9 @@ func (l *line) read(s string) string {
 		size := len(z.Raw())
 		s = s[size:]
 		if kind == html.TextToken {
-			l.text(string(z.Text()))
+			if l.text(string(z.Text())); l.enough > 0 && len(l.out) >= l.enough {
+				return string(l.out)
+			}
 			continue
 		}
 		t := z.Token()

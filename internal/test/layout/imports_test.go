@@ -19,7 +19,7 @@ var layers = []layer{
 	{"the phases", []string{"spider", "splice"}},
 	{"the selection", []string{"internal/selection"}},
 	{"the phases' parts", []string{"internal/entry", "internal/transport", "internal/venus/sitespec", "internal/venus/venusxml"}},
-	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format", "internal/entry/batch"}},
+	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format", "internal/entry/batch", "internal/entry/match"}},
 	{"the bottom", []string{"sanitize", "themes", "internal/address", "internal/digest", "internal/parallel", "internal/version"}},
 }
 

@@ -1,0 +1,40 @@
+package match
+
+// IsCopy reports whether two sources carry one post. Homes is how many of the two have the post's
+// link on their own site.
+//
+// A link to a third site is what a post is about, and not what it is. So beside the link, a copy
+// has the post's id, its text or its date, where a comment on it has its own.
+func IsCopy(a, b *Traits, homes int) bool {
+	c := compare(a, b)
+	sameID := a.ID != 0 && a.ID == b.ID
+	switch {
+	case a.Link == 0 || a.Link != b.Link:
+		return sameID && (c.title == same || a.Title == 0 && b.Title == 0 && c.text == same)
+	case sameID && a.ID != a.Link:
+		return true
+	case c.title < unknown:
+		// An aggregator may put the author's name before the title.
+		return c.title != renumbered && c.date >= alike && a.Date == b.Date && (c.text >= alike || sameID && c.text == unknown)
+	case c.date == differs:
+		// A feed may give each of its posts one link and title. A copy with a date of its own has nearly all the text.
+		return homes < 2 && (c.text == same || homes == 1 && (c.text >= alike && a.text.Likeness(b.text) > 0.9 || c.words == 0 && c.title == same))
+	case c.text == same || c.words == 0:
+		return c.text == same || c.title == same
+	case homes == 0:
+		return c.text == alike && c.date >= alike && a.text.Likeness(b.text) > 0.8 || c.date == same && c.title == same
+	}
+	return c.text == alike || c.date == same || homes == 2 && c.title == same && c.text != renumbered
+}
+
+// IsSame reports whether an entry is a post of the same source of which only the traits are known,
+// and nothing of what stood beside it. SameID says that the feed gives both one id.
+func IsSame(entry, post *Traits, sameID bool) bool {
+	// Without the source's other posts nothing is known to be rare, so the text or the very second must agree.
+	c := compare(entry, post)
+	x := context{rareLink: true, rareTitle: true, rareDate: true, rareText: true, migrated: true}
+	if sameID {
+		x.id = linkID
+	}
+	return (sameID || c.text >= alike || c.date == same && c.title == same || isIdentical(entry, post)) && score(entry, post, x) >= enough
+}
