@@ -1,6 +1,7 @@
 package ical
 
 import (
+	"bytes"
 	"math"
 	"strconv"
 	"strings"
@@ -23,6 +24,10 @@ type Item struct {
 // maxLine is RFC 5545's limit, in octets and without the line's end.
 const maxLine = 75
 
+// refreshInterval asks subscribers to come back soon enough to learn that tonight is cancelled.
+// Without it some programs wait for a week.
+const refreshInterval = "PT1H"
+
 // A SEQUENCE counts the seconds since 2020, which fit its 32 bits until 2088. Unlike a count of
 // edits, that also rises when another source's copy of an event takes over.
 const sequenceEpoch = 1577836800
@@ -32,7 +37,7 @@ const emptyComponent = "BEGIN:VTIMEZONE\r\nTZID:Etc/UTC\r\nBEGIN:STANDARD\r\nDTS
 	"TZOFFSETFROM:+0000\r\nTZOFFSETTO:+0000\r\nEND:STANDARD\r\nEND:VTIMEZONE\r\n"
 
 // Write returns an iCalendar document. Its times are in UTC, which no reader gets wrong.
-// No text can end the line that it is in.
+// No text can end the line that it is in. A document without a name is one to import, not to subscribe to.
 func Write(name string, items []Item) []byte {
 	size := 512
 	for i := range items {
@@ -43,6 +48,9 @@ func Write(name string, items []Item) []byte {
 	w.raw("BEGIN:VCALENDAR\r\nVERSION:2.0\r\nPRODID:-//Vesper//Vesper//EN\r\nCALSCALE:GREGORIAN\r\n")
 	w.text("NAME:", name)
 	w.text("X-WR-CALNAME:", name)
+	if name != "" {
+		w.raw("REFRESH-INTERVAL;VALUE=DURATION:" + refreshInterval + "\r\nX-PUBLISHED-TTL:" + refreshInterval + "\r\n")
+	}
 	for i := range items {
 		w.item(&items[i])
 	}
@@ -151,6 +159,10 @@ func (w *writer) fold() {
 	for room := maxLine; len(line) > room; room = maxLine - 1 {
 		cut := room
 		for !utf8.RuneStart(line[cut]) {
+			cut--
+		}
+		// RFC 5545 allows a fold inside an escape, but Google Calendar is reported to drop such an event.
+		if backslashes := cut - len(bytes.TrimRight(line[:cut], `\`)); backslashes%2 == 1 {
 			cut--
 		}
 		w.out = append(append(w.out, line[:cut]...), "\r\n "...)

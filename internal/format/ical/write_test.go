@@ -98,3 +98,20 @@ func BenchmarkWrite100000(b *testing.B) {
 		b.SetBytes(int64(len(Write("Planet", items))))
 	}
 }
+
+func TestNoFoldInsideAnEscape(t *testing.T) {
+	for _, tail := range []string{"\nsecond", `\\\,;`, "é\né", strings.Repeat(`\`, 200)} {
+		for n := range 160 {
+			text := strings.Repeat("a", n) + tail
+			doc := string(Write("Town", []Item{{UID: "1", Description: text}}))
+			for line := range strings.SplitSeq(doc, "\r\n") {
+				if len(line) > maxLine || (len(line)-len(strings.TrimRight(line, `\`)))%2 == 1 {
+					t.Fatalf("%q is folded as %q", text, line)
+				}
+			}
+			if !strings.Contains(strings.ReplaceAll(doc, "\r\n ", ""), "DESCRIPTION:"+string(appendText(nil, text))+"\r\n") {
+				t.Fatalf("%q does not survive folding:\n%s", text, doc)
+			}
+		}
+	}
+}
