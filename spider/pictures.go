@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider/internal/copier"
 )
@@ -31,8 +32,13 @@ func (s *Spider) CopyPictures(ctx context.Context, store *atomstore.Store, sourc
 			if source.CopyImages {
 				// A copy is published, so it is fetched without the source's password.
 				from := address.WithoutUser(cmp.Or(states.Of(source.Address).Location, source.url()))
+				icon := ""
+				if st := states.Of(source.Address); st.Suspect == nil {
+					icon = copies.IconAddress(&st.Feed)
+				}
 				copying = append(copying, copier.Source{
-					Key: source.key(), From: from, Timeout: source.Timeout, UserAgent: source.UserAgent, NoHTTP2: source.NoHTTP2,
+					Icon: icon,
+					Key:  source.key(), From: from, Timeout: source.Timeout, UserAgent: source.UserAgent, NoHTTP2: source.NoHTTP2,
 				})
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/output"
+	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 
 // A Report says what a build did.
@@ -85,6 +86,9 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 			}
 		}
 		for _, path := range update.Spared {
+			if path == notFoundPath { // many sites have their own
+				continue
+			}
 			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
 				" is left as it is, since Vesper did not write it: delete it to get the default theme's")
 		}
@@ -99,6 +103,8 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 }
 
 const maxAttempts = 5
+
+const notFoundPath = site.NotFoundPath
 
 // dropUnreadable rebuilds the index of each source that has lost an entry, and has spider read it again.
 func dropUnreadable(w *atomstore.Writer, site *Site) (warnings []string, err error) {

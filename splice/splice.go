@@ -131,7 +131,7 @@ func New(o Options) (*Splicer, error) {
 		layout.ThemeDir = o.ThemeDir
 	}
 	t, err := theme.Load(theme.Options{
-		Name: o.Theme, Dir: o.ThemeDir, Logo: o.Logo, Accent: o.AccentColor,
+		Name: o.Theme, Dir: o.ThemeDir, Logo: o.Logo, Accent: o.AccentColor, HasMenu: len(o.Menu) > 0,
 		Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat,
 	})
 	if err != nil {

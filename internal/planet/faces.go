@@ -17,7 +17,12 @@ func (p *Planet) missingFaces() (warnings []config.Problem) {
 	if inBill || len(c.Templates) > 0 {
 		return nil
 	}
-	dirs := append([]string{c.Theme.Dir, c.Planet.OutputDir}, c.Materials.Dirs...)
+	var dirs []string
+	for _, dir := range slices.Concat(c.Materials.Dirs, []string{c.Theme.Dir, c.Planet.OutputDir}) {
+		if dir != "" && !slices.Contains(dirs, filepath.Clean(dir)) {
+			dirs = append(dirs, filepath.Clean(dir))
+		}
+	}
 	for _, s := range c.Sources {
 		name := s.Face
 		if !filepath.IsLocal(name) || strings.Contains(name, ":") { // none, or not in the site
@@ -26,13 +31,17 @@ func (p *Planet) missingFaces() (warnings []config.Problem) {
 		if !strings.Contains(name, "/") {
 			name = "images/" + name
 		}
-		if !slices.ContainsFunc(dirs, func(dir string) bool {
-			info, err := os.Stat(filepath.Join(dir, name))
-			return dir != "" && err == nil && info.Mode().IsRegular()
+		files := make([]string, len(dirs))
+		for i, dir := range dirs {
+			files[i] = filepath.Join(dir, name)
+		}
+		if !slices.ContainsFunc(files, func(file string) bool {
+			info, err := os.Stat(file)
+			return err == nil && info.Mode().IsRegular()
 		}) {
 			warnings = append(warnings, config.Problem{
 				Pos: s.Pos, Message: s.Address + ": its face " + name + " is not on disk",
-				Hint: "put the file beside the config or in the theme, and mind its letter case",
+				Hint: "looked for " + strings.Join(files, ", ") + "; put it at one of these, and mind its letter case",
 			})
 		}
 	}

@@ -94,7 +94,7 @@ func (p *Planet) newPost(c *catalog.Catalog, it *catalog.Item, arrived time.Time
 	}
 	settings := &p.Config.Planet
 	post := NewPost{
-		ID: it.Name(), Title: it.Headline(), Link: it.PublicLink(), Author: address.WithoutEmail(it.Byline()),
+		ID: it.Name(), Title: c.Headline(it), Link: it.PublicLink(), Author: address.WithoutEmail(it.Byline()),
 		Source: it.Source.Name, SourceLink: it.Source.Link,
 		Arrived: arrived.In(settings.Timezone), Language: it.Lang(),
 		Tags:        slices.AppendSeq([]string{}, it.Tags()),

@@ -55,7 +55,7 @@ func shorten(e *atomstore.Entry, show string) {
 	var kept atomstore.Text
 	switch {
 	case show == ShowTitle && e.Title.HTML == "":
-		e.Title = atomstore.Text{HTML: html.EscapeString(e.Headline()), Lang: e.Body().Lang}
+		e.Title = atomstore.Text{HTML: html.EscapeString(headline(e)), Lang: e.Body().Lang}
 	case show == ShowTitle:
 	case e.Excerpt.HTML != "": // a filter has chosen its length
 		kept = cutText(e.Excerpt, math.MaxInt)
@@ -85,4 +85,21 @@ func shorten(e *atomstore.Entry, show string) {
 func cutText(t atomstore.Text, width int) atomstore.Text {
 	t.HTML = excerpt.Cut(t.HTML, excerpt.Options{Width: width, Ellipsis: "…", Omit: media})
 	return t
+}
+
+// Headline is the item's Headline, but that the first words of an untitled post end with its content warning.
+func (c *Catalog) Headline(it *Item) string {
+	if excerpt.MayWarn(it.Headline(), it.Link()) && (it.Correction == nil || it.Correction.Title == "") {
+		if e := c.Read(it); e != nil {
+			return headline(e)
+		}
+	}
+	return it.Headline()
+}
+
+func headline(e *atomstore.Entry) string {
+	if warning, _ := excerpt.Warning("", e.Body().HTML); warning != "" && e.Title.HTML == "" {
+		return warning
+	}
+	return e.Headline()
 }

@@ -216,6 +216,7 @@ func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceK
 	if !w.Has(source) { // asking for its index would make one
 		return nil
 	}
+	kept[IconOf(source)] = true
 	rows, err := w.Index(source)
 	for i := range rows {
 		kept[IDOf(source, rows[i].Key)] = true

@@ -32,6 +32,8 @@ const (
 // A Source is one whose pictures are copied.
 type Source struct {
 	Key atomstore.SourceKey
+	// Icon is the address of its feed's own picture, or "".
+	Icon string
 	// From is where its posts came from, as in fetch.Request.
 	From      string
 	Timeout   time.Duration
@@ -100,7 +102,7 @@ func (c *Copier) stamp(sources []Source) (string, error) {
 	sums, err := c.Store.State(state.SumsFile)
 	sum := digest.Sum(0).Text(string(sums))
 	for _, s := range sources {
-		sum = sum.Text(string(s.Key))
+		sum = sum.Text(string(s.Key), s.Icon)
 	}
 	return strconv.FormatUint(uint64(sum), 16), err
 }
@@ -138,7 +140,28 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 	}
 	c.learn(record)
 	planned := map[copies.Address]bool{}
+	want := func(s Source, next post, hrefs []string, place time.Time) {
+		for _, href := range hrefs {
+			p := c.known[copies.AddressOf(href)]
+			p.Address = copies.AddressOf(href)
+			if address.HasStandIn(href) {
+				continue
+			}
+			c.known[p.Address], next.addresses = p, append(next.addresses, p.Address)
+			if !c.isDue(p) {
+				dueAt = earliest(dueAt, p.RetryAt)
+			} else if !planned[p.Address] {
+				planned[p.Address], jobs = true, append(jobs, job{s, href, p, place})
+			}
+		}
+		c.posts = append(c.posts, next)
+	}
 	for _, s := range sources {
+		if icon := (post{id: copies.IconOf(s.Key)}); s.Icon != "" {
+			want(s, icon, []string{s.Icon}, c.Now)
+		} else if len(record.Posts[icon.id].Pictures) > 0 {
+			want(s, icon, nil, c.Now)
+		}
 		rows, err := c.Store.Index(s.Key)
 		if err != nil {
 			return nil, dueAt, err
@@ -163,21 +186,7 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 			if err != nil {
 				continue // it has gone, or is for verify to report
 			}
-			next := post{id: id, revision: row.Revision}
-			for _, href := range pictures.Of(e, maxPerPost) {
-				p := c.known[copies.AddressOf(href)]
-				p.Address = copies.AddressOf(href)
-				if address.HasStandIn(href) {
-					continue
-				}
-				c.known[p.Address], next.addresses = p, append(next.addresses, p.Address)
-				if !c.isDue(p) {
-					dueAt = earliest(dueAt, p.RetryAt)
-				} else if !planned[p.Address] {
-					planned[p.Address], jobs = true, append(jobs, job{s, href, p, row.Place()})
-				}
-			}
-			c.posts = append(c.posts, next)
+			want(s, post{id: id, revision: row.Revision}, pictures.Of(e, maxPerPost), row.Place())
 		}
 	}
 	// Many sources share a host, and the front page should not wait for their archives.

@@ -3,6 +3,7 @@ package site
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,8 +16,8 @@ import (
 // planEditions returns the planet and then its editions, with no routes yet.
 //
 // An edition is laid out as the planet is, below its folder, so that any theme can render it. The
-// main edition has no folder. It narrows only the planet's front, since the archives, sources and
-// tags there must keep their addresses, and are the only place for a post that is in no edition.
+// main edition has no folder. It narrows the planet's front, archive, tags and search. The whole
+// planet then becomes an edition, since it is the only place for a post that is in no other.
 func planEditions(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) []*Site {
 	entries := new(entryCache)
 	plan := func(e edition.Edition) *Site {
@@ -42,10 +43,41 @@ func planEditions(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) 
 	}
 	planet := plan(main)
 	planet.catalog, planet.label, planet.editions, sites[0] = c, planet.options.Name, sites, planet
+	if planet.front != c {
+		whole := plan(edition.Edition{Name: wholeName(c)})
+		whole.front, whole.catalog, whole.folder, whole.label = c, c, whole.edition+"/", t.Word("whole_planet")
+		sites = append(sites, whole)
+		planet.whole, planet.editions = whole, sites
+	}
 	for _, s := range sites {
 		s.top = planet
 	}
 	return sites
+}
+
+// wholeName returns a folder for the whole planet that no edition has taken.
+func wholeName(c *catalog.Catalog) string {
+	name := "all"
+	for n := 2; slices.ContainsFunc(c.Editions(), func(e edition.Edition) bool { return e.Is(name) }); n++ {
+		name = fmt.Sprint("all-", n)
+	}
+	return name
+}
+
+// wholeLink returns the way from a page of the main edition to a path in the whole planet, or "" on any other page.
+func (r *rendering) wholeLink(path string) string {
+	if r.whole == nil {
+		return ""
+	}
+	return r.root + r.whole.folder + path
+}
+
+// inWhole is wholeLink for the kinds of page of which there is one. A list sets its own.
+func (r *rendering) inWhole(kind string) string {
+	if kind == "archives" || kind == "search" {
+		return r.wholeLink(r.path)
+	}
+	return ""
 }
 
 // adopt makes an edition's routes the planet's.

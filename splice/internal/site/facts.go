@@ -27,6 +27,8 @@ const (
 	venusFact
 	blogrollFact
 	authorPagesFact
+	latestFact
+	lastPostsFact
 	factCount
 )
 
@@ -62,6 +64,8 @@ func (s *Site) defineFacts() {
 		venusFact:       s.venusDigest,
 		blogrollFact:    s.blogrollDigest,
 		authorPagesFact: s.authorPagesDigest,
+		latestFact:      s.latestDigest,
+		lastPostsFact:   s.lastPostsDigest,
 	}
 	for i, fact := range s.facts {
 		s.facts[i] = sync.OnceValue(fact)
@@ -103,7 +107,7 @@ func (r *rendering) Tags() []view.Tag {
 	r.use(tagCountsFact)
 	tags := make([]view.Tag, len(r.tags.list))
 	for i, t := range r.tags.list {
-		tags[i] = view.Tag{Name: t.name, Page: r.link(t.page()), Count: len(t.items)}
+		tags[i] = view.Tag{Name: t.name, Page: r.link(t.page()), Count: len(t.items), Root: r.root, Planet: &r.planet}
 	}
 	return tags
 }

@@ -14,8 +14,7 @@ import (
 
 func (s *Site) addFeeds() {
 	o := &s.options
-	pages, _ := s.front.Pages(1, o.ItemsPerPage, o.DaysPerPage)
-	items := pages[0]
+	items := s.latest()
 	sum := s.sum(items)
 	s.add("atom.xml", sum, func(r *rendering) ([]byte, error) { return feeds.Atom(s.feed(r.path, items)), nil })
 	s.add("rss20.xml", sum, func(r *rendering) ([]byte, error) { return feeds.RSS(s.feed(r.path, items)), nil })

@@ -13,6 +13,8 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
+const archivesPath = "archive/index.html"
+
 // linesPerPage is the length of the older pages of a list. The first page has up to twice as many.
 const linesPerPage = 100
 
@@ -78,8 +80,9 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 	for i, it := range items {
 		l := &lines[i]
 		*l = view.Line{
-			Headline: cmp.Or(it.Headline(), it.PublicLink(), it.Source.Name),
+			Headline: cmp.Or(r.catalog.Headline(it), it.PublicLink(), it.Source.Name),
 			Link:     r.target(it),
+			Page:     r.link(pagePath(it)),
 			Date:     r.date(it),
 			Author:   it.Byline(),
 			Lang:     it.Lang(),
@@ -146,11 +149,17 @@ func countSince(posts []*catalog.Item, t time.Time) int {
 	return sort.Search(len(posts), func(i int) bool { return posts[i].Place().Before(t) })
 }
 
+func (s *Site) monthList(m month) list {
+	return list{kind: "archive", pages: paginate(m.page(), m.items), fill: func(r *rendering, p *view.Page) {
+		p.Month, p.Whole = m.start, r.wholeLink(m.page())
+	}}
+}
+
 // archiveLists returns a list for each month. Together their pages hold every post once, in order.
 func (s *Site) archiveLists() []list {
 	lists := make([]list, len(s.months))
 	for i, m := range s.months {
-		lists[i] = list{kind: "archive", pages: paginate(m.page(), m.items), fill: func(_ *rendering, p *view.Page) { p.Month = m.start }}
+		lists[i] = s.monthList(m)
 		if i > 0 {
 			newer := lists[i-1].pages
 			join(&newer[len(newer)-1], &lists[i].pages[0])
@@ -160,8 +169,15 @@ func (s *Site) archiveLists() []list {
 }
 
 func (s *Site) addArchives(months []list) {
-	s.addPage("archive/index.html", "archives.html", "archives", 0, func(*rendering, *view.Page) {})
+	s.addPage(archivesPath, "archives.html", "archives", 0, func(*rendering, *view.Page) {})
 	for _, l := range months {
 		s.addList(l)
+	}
+	// A month of which the main edition has no post keeps its address, and leads to the whole.
+	if s.whole != nil {
+		for _, m := range s.whole.months {
+			m.items = nil
+			s.addList(s.monthList(m))
+		}
 	}
 }

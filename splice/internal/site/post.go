@@ -34,14 +34,21 @@ func (s *Site) date(it *catalog.Item) time.Time {
 }
 
 func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
+	warning, body := excerpt.Warning(e.Title.HTML, e.Body().HTML)
+	if body = display.Body(body); warning != "" {
+		body = `<details class="v-warning"><summary>` + html.EscapeString(warning) + `</summary>` + body + `</details>`
+	}
 	p := &view.Post{
 		Anchor:    "post-" + it.Name(),
 		Title:     template.HTML(e.Title.HTML),
-		Headline:  it.Headline(),
+		Headline:  r.catalog.Headline(it),
 		Link:      it.PublicLink(),
 		Page:      r.link(pagePath(it)),
+		Gone:      isGone(it),
+		Wayback:   wayback(it),
 		Date:      r.date(it),
-		Content:   template.HTML(display.Body(e.Body().HTML)),
+		Content:   template.HTML(body),
+		Warning:   warning,
 		Lang:      cmp.Or(it.Source.Language, e.Body().Lang, e.Title.Lang),
 		Rights:    template.HTML(address.WithoutEmail(e.Rights.HTML)),
 		Source:    r.source(it.Source),
@@ -49,7 +56,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 		Stub:      it.Marks.Has(atomstore.Stub),
 		Record:    r.link(r.recordPath(it)),
 		Event:     r.eventOf(it, e),
-		Excerpter: excerpter{e},
+		Excerpter: excerpter{e, warning},
 	}
 	_, expected := datefmt.Language([]string{p.Lang})
 	p.Dir = display.Direction(cmp.Or(e.Body().HTML, e.Title.HTML), expected)
@@ -92,9 +99,15 @@ func webOnly(link string) string {
 // excerptWidth is about three lines of text.
 const excerptWidth = 280
 
-type excerpter struct{ entry *atomstore.Entry }
+type excerpter struct {
+	entry   *atomstore.Entry
+	warning string
+}
 
 func (x excerpter) Excerpt() template.HTML {
+	if x.warning != "" {
+		return template.HTML(html.EscapeString(x.warning))
+	}
 	if x.entry.Excerpt.HTML != "" {
 		return template.HTML(display.Body(x.entry.Excerpt.HTML))
 	}

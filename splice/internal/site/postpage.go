@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice/internal/view"
@@ -35,6 +36,19 @@ func pagePath(it *catalog.Item) string {
 // A link that the editor gave is taken to work.
 func isGone(it *catalog.Item) bool {
 	return it.Source.Dead && hasPage(it) && !isAtHome(it) && (it.Correction == nil || it.Correction.Link == "")
+}
+
+// wayback returns the Wayback Machine's address for the copy of an item that is nearest to its date,
+// since a later one may show what took the site's place. The planet's own posts need none.
+func wayback(it *catalog.Item) string {
+	link := it.PublicLink()
+	if !hasPage(it) || isAtHome(it) || !address.IsWeb(link) {
+		return ""
+	}
+	if date := it.Place(); !date.IsZero() {
+		link = date.Format("20060102150405/") + link
+	}
+	return "https://web.archive.org/web/" + link
 }
 
 // leadsToPage reports whether lists lead to an item's page, and not to its original.
@@ -72,7 +86,7 @@ func (s *Site) addPostPages() {
 			}
 			items := []*catalog.Item{it}
 			s.addPage(pagePath(it), "post.html", "post", digest.Sum(s.addPictures(items)), func(r *rendering, p *view.Page) {
-				p.Title = it.Headline()
+				p.Title = r.catalog.Headline(it)
 				p.Post = r.withCopies(it, r.post(it, cmp.Or(r.catalog.ReadPublic(it), &unreadable)))
 			}).items = items
 		}

@@ -58,7 +58,7 @@ type Site struct {
 
 	options Options
 	catalog *catalog.Catalog
-	// front is what the river, the feeds and the blogroll show: the main edition, or else the catalog.
+	// front is what the river, the feeds, the blogroll, the archive, the tags and the search show: the main edition, or else the catalog.
 	front  *catalog.Catalog
 	theme  *theme.Theme
 	now    time.Time
@@ -71,6 +71,8 @@ type Site struct {
 	folder   string  // "" for the planet, and "NAME/" for an edition
 	top      *Site   // the planet
 	editions []*Site // of the planet, itself first
+	// whole is the edition with every post. Only a planet whose main edition leaves some out has one.
+	whole *Site
 
 	sources  []*catalog.Source // those that are shown: all but reading lists
 	looks    []*look           // by rank
@@ -82,7 +84,8 @@ type Site struct {
 	facts    [factCount]func() digest.Sum
 	entries  *entryCache
 	// lineMemos are by rank, for the lists one folder down, where all of them are.
-	lineMemos func() []view.Memo
+	lineMemos    func() []view.Memo
+	latestByRoot sync.Map // a page's Root to its *latestPosts
 }
 
 // A Route is one file of the site.
@@ -129,7 +132,7 @@ func (s *Site) describe() {
 		Text(Program(), o.Announce.Service, o.Announce.Planet)
 	var wg sync.WaitGroup
 	wg.Go(s.planAuthors)
-	s.tags, s.months = s.tagsWithPages(), byMonth(s.catalog.Posts, o.Zone)
+	s.tags, s.months = s.tagsWithPages(), byMonth(s.front.Posts, o.Zone)
 	s.lineMemos = sync.OnceValue(func() []view.Memo { return make([]view.Memo, len(s.catalog.Posts)) })
 	s.planCalendar()
 	wg.Wait()
@@ -146,7 +149,9 @@ func (s *Site) addPlanet() {
 	asked := len(s.Routes)
 	s.addPages()
 	s.addKeptFeeds()
+	s.addIcons()
 	s.markExtras(s.Routes[asked:])
+	s.addNotFound()
 }
 
 // addPages adds the routes that the planet and each edition have.
@@ -182,6 +187,11 @@ func (s *Site) addPage(path, template, kind string, sum digest.Sum, fill func(*r
 
 func (r *rendering) page(template, kind string, fill func(*rendering, *view.Page)) ([]byte, error) {
 	page := &view.Page{Kind: kind, Path: r.path, Root: r.root, Planet: &r.planet, Editions: r.editionLinks(r.root), Site: r}
+	page.Whole = r.inWhole(kind)
+	// A Source is shared between pages, so it cannot tell which of them asks.
+	if r.theme.AsksForLastPost(template) {
+		r.use(lastPostsFact)
+	}
 	fill(r, page)
 	var b bytes.Buffer
 	err := r.theme.Render(&b, template, page)
@@ -214,21 +224,6 @@ func (s *Site) Digest(route *Route, used Facts) uint64 {
 		sum = sum.Add(1)
 	}
 	return uint64(sum)
-}
-
-// NotFound renders the theme's page for a path that has no route.
-func (s *Site) NotFound(path string) ([]byte, error) {
-	if own := s.byPath["404.html"]; own != nil {
-		data, _, err := s.Render(own)
-		return data, err
-	}
-	if !s.themed() {
-		return []byte(bareNotFound), nil
-	}
-	in := s.editionAt(path)
-	r := in.newRendering(strings.TrimPrefix(path, in.folder))
-	r.path = "404.html"
-	return r.page("404.html", "404", func(*rendering, *view.Page) {})
 }
 
 // PagesOf returns the paths of the pages that show an item.

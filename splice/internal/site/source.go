@@ -20,7 +20,7 @@ import (
 const colors = 12
 
 // A look is a source as its posts show it. It leaves out what changes often, such as the state,
-// or one flaky feed would have every archive page rendered again.
+// or one flaky feed would have every archive page rendered again. LastPost is there, but not in the digest.
 type look struct {
 	source view.Source // with paths from the site's root
 	digest digest.Sum
@@ -39,9 +39,14 @@ func (s *Site) describeSources() {
 			Link:     source.Link,
 			Feed:     template.URL(feeds.Address(source)),
 			Face:     facePath(source.Face),
+			Icon:     s.icon(source),
+			Planet:   &s.planet,
 			Initials: initials(source.Name),
 			Color:    int(atomstore.KeyOfEntry(source.Address) % colors),
 			Options:  source.Options,
+		}
+		if len(source.Posts) > 0 {
+			v.LastPost = s.date(source.Posts[0])
 		}
 		kind := source.State.Kind
 		onlyEvents := kind.Traits().EventsOnly
@@ -54,7 +59,7 @@ func (s *Site) describeSources() {
 		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own
 			v.Color, calendars = calendars*5%colors, calendars+1
 		}
-		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Calendar, string(source.Key), source.Language, source.Show, source.PostPages).
+		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Icon, v.Calendar, string(source.Key), source.Language, source.Show, source.PostPages).
 			Add(uint64(source.RetiredAfter.Unix())).Add(uint64(source.KeyDigest()))
 		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
 			sum = sum.Text(key, v.Options[key])
@@ -103,7 +108,10 @@ func (r *rendering) source(source *catalog.Source) *view.Source {
 		return v.(*view.Source)
 	}
 	v := l.source
-	v.Page, v.Calendar = r.link(v.Page), r.link(v.Calendar)
+	v.Root, v.Page, v.Calendar = r.root, r.link(v.Page), r.link(v.Calendar)
+	if source.CopyImages {
+		v.Icon = r.link(v.Icon)
+	}
 	if !strings.HasPrefix(v.Face, "/") && !strings.Contains(v.Face, ":") {
 		v.Face = r.link(v.Face)
 	}

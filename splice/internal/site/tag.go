@@ -40,6 +40,8 @@ func (t *tag) feed() string { return "tags/" + t.slug + ".xml" }
 type tagSet struct {
 	list  []*tag // the most used first
 	byKey map[string]*tag
+	// left are the tags that have had a page, and whose posts are all outside the main edition.
+	left []*tag
 }
 
 // isTag is false for what blog software calls a post that has no tag.
@@ -99,7 +101,7 @@ func tallyHalves(sources []*catalog.Source) map[string]*tally {
 func (s *Site) tagsWithPages() tagSet {
 	var common, kept []*tally
 	published := s.options.Tags.test(s.folder)
-	for _, t := range tallyHalves(s.catalog.Sources) {
+	for _, t := range tallyHalves(s.front.Sources) {
 		switch {
 		case !isTag(t.key):
 		case len(t.ranks) >= minTagPosts:
@@ -114,8 +116,15 @@ func (s *Site) tagsWithPages() tagSet {
 	set := tagSet{byKey: map[string]*tag{}}
 	for i, tally := range slices.Concat(common, kept) {
 		if i < maxTagPages || published(tally.key) {
-			t := &tag{key: tally.key, name: tally.name, slug: slug(tally.key), items: s.catalog.Ranked(tally.ranks)}
+			t := &tag{key: tally.key, name: tally.name, slug: slug(tally.key), items: s.front.Ranked(tally.ranks)}
 			set.list, set.byKey[t.key] = append(set.list, t), t
+		}
+	}
+	if s.whole != nil {
+		for key, t := range tallyHalves(s.catalog.Sources) {
+			if isTag(key) && set.byKey[key] == nil && published(key) {
+				set.left = append(set.left, &tag{key: key, name: t.name, slug: slug(key)})
+			}
 		}
 	}
 	return set
@@ -149,7 +158,7 @@ func (r *rendering) tagsOf(it *catalog.Item) []view.Tag {
 			continue
 		}
 		r.use(tagPagesFact)
-		v := view.Tag{Name: name}
+		v := view.Tag{Name: name, Root: r.root, Planet: &r.planet}
 		if t := r.tags.byKey[key]; t != nil {
 			v.Page = r.link(t.page())
 		}
@@ -159,10 +168,15 @@ func (r *rendering) tagsOf(it *catalog.Item) []view.Tag {
 }
 
 func (s *Site) addTagPages() {
-	for _, t := range s.tags.list {
-		name := digest.Sum(0).Text(t.name)
-		s.addList(list{kind: "tag", pages: paginate(t.page(), t.items), digest: name,
-			fill: func(r *rendering, p *view.Page) { p.Title, p.Feed = t.name, r.link(t.feed()) }})
+	for _, t := range slices.Concat(s.tags.list, s.tags.left) {
+		name, whole := digest.Sum(0).Text(t.name), archivesPath
+		if s.whole != nil && s.whole.tags.byKey[t.key] != nil {
+			whole = t.page()
+		}
+		s.addList(list{kind: "tag", pages: paginate(t.page(), t.items), digest: name.Text(whole),
+			fill: func(r *rendering, p *view.Page) {
+				p.Title, p.Feed, p.Whole = t.name, r.link(t.feed()), r.wholeLink(whole)
+			}})
 
 		newest := t.items[:min(len(t.items), tagFeedEntries)]
 		s.add(t.feed(), s.sum(newest).Add(uint64(name)), func(*rendering) ([]byte, error) {

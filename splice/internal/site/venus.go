@@ -33,8 +33,11 @@ func (s *Site) addVenus() {
 	layout, themed := s.options.Venus, s.themed()
 	sources := sync.OnceValue(s.venusSources)
 	for _, t := range layout.Templates {
-		items := s.itemsFor(t)
-		sum := t.Digest.Add(uint64(s.sum(items))).Add(uint64(sources())).Add(uint64(layout.Digest()))
+		items, pins := s.itemsFor(t), 0
+		if isPage(t.Output) && strings.HasPrefix(t.Output, "index.") {
+			items, pins = s.pinnedFirst(items)
+		}
+		sum := t.Digest.Add(uint64(s.sum(items))).Add(uint64(pins)).Add(uint64(sources())).Add(uint64(layout.Digest()))
 		if themed { // posts without a link then have a page
 			sum = sum.Add(1)
 		}
@@ -44,7 +47,7 @@ func (s *Site) addVenus() {
 		for _, path := range t.Outputs() {
 			route := s.add(path, sum, func(r *rendering) ([]byte, error) {
 				r.path, r.root = t.Output, ""
-				page, err := r.runTemplate(t, items)
+				page, err := r.runTemplate(t, items, pins)
 				if err != nil {
 					return nil, err
 				}
@@ -77,10 +80,10 @@ func (s *Site) venusSources() (sum digest.Sum) {
 	return sum
 }
 
-func (r *rendering) runTemplate(t *venus.Template, items []*catalog.Item) ([]byte, error) {
+func (r *rendering) runTemplate(t *venus.Template, items []*catalog.Item, pins int) ([]byte, error) {
 	switch {
 	case t.IsThemePage():
-		return r.page(t.Output, "river", func(r *rendering, p *view.Page) { p.Days = r.days(items) })
+		return r.page(t.Output, "river", func(r *rendering, p *view.Page) { p.Days = r.days(items, pins) })
 	case t.IsStock():
 		return r.stockFeed(t.StockFormat(), items), nil
 	}

@@ -61,6 +61,14 @@ func (t *Theme) lookWarnings() (warnings []string) {
 		warnings = append(warnings, "logo has no effect: no template of the theme shows it\n"+
 			`hint: add {{template "logo" .}} before the name in parts/header.html`)
 	}
+	if t.options.HasMenu && !t.mentions(`"project-menu"`) && slices.Equal(t.mentioning(".Menu"), []string{partsDir + "project-menu.html"}) {
+		warnings = append(warnings, "menu has no effect: no template of the theme shows it\n"+
+			`hint: add {{template "project-menu" .}} at the top of parts/header.html`)
+	}
+	if len(t.files[partsDir+"banner.html"].data) > 0 && !t.mentions(`"banner"`) {
+		warnings = append(warnings, "parts/banner.html has no effect: no template of the theme shows it\n"+
+			`hint: add {{template "banner" .}} at the top of parts/header.html`)
+	}
 	if t.options.Accent != nil && !t.mentions("accent") {
 		warnings = append(warnings, "accent_color has no effect: no template of the theme links to its style sheet\n"+
 			`hint: add <link rel="stylesheet" href="{{.Root}}`+accentSheet+`"> after the others in parts/layout.html`)
@@ -74,10 +82,18 @@ func (t *Theme) lookWarnings() (warnings []string) {
 	return warnings
 }
 
-// mentions reports whether a template has a word, other than the part that the word names.
+// mentions reports whether a template has a word, other than the part that the word names and the
+// preview, which shows nothing on the page.
 func (t *Theme) mentions(word string) bool {
-	return slices.ContainsFunc(slices.Concat(t.names(partFile), t.names(pageFile)), func(path string) bool {
-		return path != partsDir+word+".html" && strings.Contains(charset.Text(t.files[path].data), word)
+	return slices.ContainsFunc(t.mentioning(word), func(path string) bool {
+		return path != partsDir+strings.Trim(word, `"`)+".html" && path != partsDir+"preview.html"
+	})
+}
+
+// mentioning returns the templates that have a word.
+func (t *Theme) mentioning(word string) []string {
+	return slices.DeleteFunc(slices.Concat(t.names(partFile), t.names(pageFile)), func(path string) bool {
+		return !strings.Contains(charset.Text(t.files[path].data), word)
 	})
 }
 

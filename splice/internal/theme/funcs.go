@@ -21,6 +21,8 @@ func (t *Theme) funcs() template.FuncMap {
 	funcs["when"] = t.words.when
 	funcs["listItems"] = t.listItems
 	funcs["plain"] = plain
+	funcs["first"] = first
+	funcs["truncate"] = truncate
 	funcs["host"] = host
 	funcs["years"] = years
 	funcs["active"] = func(all []*view.Source) []*view.Source { return sourcesThatAre(true, all) }

@@ -100,6 +100,7 @@ func TestLookWarnings(t *testing.T) {
 	for want, o := range map[string]Options{
 		"secret.png is left out: not an SVG":     {Logo: filepath.Join(logos, "secret.png")},
 		"logo has no effect":                     {Dir: own, Logo: filepath.Join(logos, "b.svg")},
+		"menu has no effect":                     {Dir: own, HasMenu: true},
 		"accent_color has no effect":             {Dir: own, Accent: color.Black},
 		"--accent is the same in light and dark": {Dir: css(":root { --accent: navy }")},
 	} {

@@ -12,6 +12,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
+const headPart = partsDir + "head.html"
+
 // A definition is a named template. Its tree remembers the file that it came from, for messages.
 type definition struct {
 	name string
@@ -64,8 +66,17 @@ func (t *Theme) withParts(own []definition) (*template.Template, error) {
 	}
 	// With missingkey=zero, an option that is not set reads as "".
 	set := template.New("").Funcs(t.funcs()).Option("missingkey=zero")
+	var head []parse.Node
 	for _, d := range slices.Concat(parts, own) {
-		if _, err := set.AddParseTree(d.name, d.tree.Copy()); err != nil {
+		tree := d.tree.Copy()
+		// What a page puts in its block "head" comes after parts/head.html, not in its place.
+		if d.name == "head" {
+			tree.Root.Nodes = slices.Concat(head, tree.Root.Nodes)
+			if head == nil && d.tree.ParseName == t.files[headPart].label {
+				head = d.tree.Copy().Root.Nodes
+			}
+		}
+		if _, err := set.AddParseTree(d.name, tree); err != nil {
 			return nil, explain(err)
 		}
 	}

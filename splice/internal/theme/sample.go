@@ -3,6 +3,7 @@ package theme
 import (
 	"html/template"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
@@ -13,6 +14,12 @@ const sampleLink = "https://example.org/"
 
 var sampleTime = time.Date(2025, time.June, 2, 18, 30, 0, 0, time.UTC)
 
+var samplePlanet = &view.Planet{
+	Name: "A Planet", Link: sampleLink, Description: "A description", OwnerName: "The owner", OwnerEmail: "owner@example.org",
+	Lang: "en", Dir: "ltr", Timezone: "UTC", CSP: "default-src 'self'", Generator: "Vesper",
+	HasPosts: true, HasCalendar: true, HasRegistry: true, Options: map[string]string{"name": "A Planet"},
+}
+
 // sample is a made-up site. Each of its lists has a member with every field set and one with
 // next to none, so that a template goes down both arms of its conditions.
 type sample struct{}
@@ -21,8 +28,13 @@ func (sample) Now() time.Time                { return sampleTime }
 func (sample) Venus() (htmltmpl.Vars, error) { return htmltmpl.Vars{}, nil }
 func (sample) Excerpt() template.HTML        { return "An excerpt." }
 
+func (s sample) Posts() []*view.Post       { return s.posts() }
+func (sample) Menu() []view.MenuLink       { return []view.MenuLink{{Title: "Download", Link: sampleLink}} }
+func (sample) Address() string             { return sampleLink }
+func (sample) Absolute(link string) string { return sampleLink + link }
+
 func (sample) Tags() []view.Tag {
-	return []view.Tag{{Name: "common", Page: "tags/common.html", Count: 9}, {Name: "rare"}}
+	return []view.Tag{{Name: "common", Page: "tags/common.html", Count: 9, Planet: samplePlanet}, {Name: "rare", Planet: samplePlanet}}
 }
 
 func (sample) Months() []view.Month {
@@ -36,12 +48,13 @@ func (s sample) Blogroll() view.Blogroll {
 func (sample) Sources() []*view.Source {
 	sources := []*view.Source{{
 		Name: "A Blog", Link: sampleLink, Feed: sampleLink + "feed", Page: "sources/a.html", Face: "a.png",
-		Initials: "AB", Color: 1, Subtitle: "A subtitle", State: "ok", Calendar: "a.ics",
+		Initials: "AB", Color: 1, Subtitle: "A subtitle", State: "ok", Calendar: "a.ics", Icon: "b.png", LastPost: sampleTime, Planet: samplePlanet,
 		Options: map[string]string{"name": "A Blog"},
 	}}
 	for _, state := range []string{"failing", "partial", "gone", "moved", "inactive", "new"} {
-		sources = append(sources, &view.Source{Name: "Bare", Initials: "B", State: state})
+		sources = append(sources, &view.Source{Name: "Bare", Initials: "B", State: state, Planet: samplePlanet})
 	}
+	sources[2].Icon = "b.png"
 	return sources
 }
 
@@ -63,7 +76,8 @@ func (s sample) Upcoming() []*view.Event {
 func (s sample) posts() []*view.Post {
 	full := &view.Post{
 		Anchor: "a1", Title: "A <em>title</em>", Headline: "A title", Link: sampleLink, Page: "posts/a.html",
-		Date: sampleTime, Updated: sampleTime.AddDate(0, 0, 1), Content: "<p>Text.</p>", Lang: "en", Rights: "CC0",
+		Date: sampleTime, Updated: sampleTime.AddDate(0, 0, 1), Content: template.HTML(strings.Repeat("<p>Text.</p>", 99)),
+		Gone: true, Wayback: sampleLink, Lang: "en", Rights: "CC0",
 		Source: s.Sources()[0], Authors: []view.Author{{Name: "One", Link: sampleLink}, {Name: "Two"}, {Name: "Three", Page: "authors/a.html"}}, Tags: s.Tags(),
 		Related: []view.Link{{Link: sampleLink, Title: "A service"}, {Link: sampleLink}}, Comments: sampleLink,
 		Origin: "xmpp:pubsub.example.org?;node=a", OriginHost: "pubsub.example.org", Node: "xmpp:example.org?;node=b",
@@ -74,29 +88,25 @@ func (s sample) posts() []*view.Post {
 			view.Enclosure{Link: sampleLink + kind, Name: kind, Type: kind + "/x", Kind: kind, Size: "1 MB"},
 			view.Enclosure{Link: sampleLink + kind, Name: kind, Kind: kind, Shown: true})
 	}
-	return []*view.Post{full, {Anchor: "a2", Headline: "First words", Page: "posts/b.html", Source: s.Sources()[1], Stub: true, Excerpter: s}}
+	return []*view.Post{full, {Anchor: "a2", Headline: "First words", Page: "posts/b.html", Source: s.Sources()[1], Stub: true, Warning: "A warning", Excerpter: s}}
 }
 
 // samplePages returns a full page of a kind, and a bare one. Like a real page, each has only
 // the fields of its kind.
 func samplePages(kind string) []*view.Page {
 	var s sample
-	full := &view.Page{Kind: kind, Path: "a/b.html", Root: "../", Newer: "a.html", Older: "c.html", Site: s, Planet: &view.Planet{
-		Name: "A Planet", Link: sampleLink, Description: "A description", OwnerName: "The owner", OwnerEmail: "owner@example.org",
-		Lang: "en", Dir: "ltr", Timezone: "UTC", CSP: "default-src 'self'", Generator: "Vesper",
-		HasPosts: true, HasCalendar: true, HasRegistry: true, Options: map[string]string{"name": "A Planet"},
-	}}
+	full := &view.Page{Kind: kind, Path: "a/b.html", Root: "../", Newer: "a.html", Older: "c.html", Whole: "all/b.html", Site: s, Planet: samplePlanet}
 	bare := &view.Page{Kind: kind, Path: "index.html", Site: s, Planet: &view.Planet{Name: "A Planet", Lang: "en", Dir: "ltr"}}
 	full.Number = 2
 	full.Editions = []view.Edition{{Name: "A Planet", Page: "../index.html", Lang: "en", Current: true}, {Name: "de", Page: "../de/index.html", Lang: "de"}}
 	sources, posts := s.Sources(), s.posts()
 	lines := []view.Line{
-		{Headline: "A title", Link: sampleLink, Date: sampleTime, Day: "2025-06-02", DateText: "2 Jun 2025", Author: "One", Lang: "en", Source: sources[0]},
+		{Headline: "A title", Link: sampleLink, Page: "posts/a.html", Date: sampleTime, Day: "2025-06-02", DateText: "2 Jun 2025", Author: "One", Lang: "en", Source: sources[0]},
 		{Headline: "First words", Link: sampleLink, Source: sources[1]},
 	}
 	switch kind {
 	case "river":
-		full.Days = []view.Day{{Date: sampleTime, Posts: posts[:1]}, {Posts: posts[1:]}}
+		full.Days = []view.Day{{Date: sampleTime, Posts: posts[:1], Pinned: true}, {Posts: posts[1:]}}
 	case "post":
 		full.Title, full.Post, bare.Post = posts[0].Headline, posts[0], posts[1]
 	case "source":
@@ -105,7 +115,7 @@ func samplePages(kind string) []*view.Page {
 	case "author":
 		full.Title, full.Lines, full.Source, bare.Source = "One", lines, sources[0], sources[1]
 	case "older":
-		full.Title, full.Lines, full.Month = "Older posts", lines, sampleTime
+		full.Title, full.Lines, full.Month, full.HeldBack = "Older posts", lines, sampleTime, true
 	case "tag":
 		full.Title, full.Lines, full.Feed = "common", lines, "common.xml"
 	case "archive":

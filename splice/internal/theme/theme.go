@@ -28,6 +28,8 @@ type Options struct {
 	Logo    string
 	Accent  color.Color
 	Locales []string
+	// HasMenu says that the planet has a menu to show.
+	HasMenu bool
 	// DateFormat and DayFormat, if set, replace the theme's formats for a post and for a day.
 	DateFormat, DayFormat string
 }
@@ -48,6 +50,8 @@ type Theme struct {
 	// partSet holds the parts for use outside a page, and lineNames what "line-name" makes of each name.
 	partSet   func() (*template.Template, error)
 	lineNames sync.Map
+	// askers holds the templates that name LastPost.
+	askers func() []string
 }
 
 // An Asset is a file that is copied into the site.
@@ -91,6 +95,7 @@ func newTheme(o Options, files layer, wordLayers []wordLayer) *Theme {
 	t := &Theme{options: o, files: files, wordLayers: wordLayers, pages: map[string]func() (*template.Template, error){}}
 	t.words, t.parts = newWords(wordLayers, o), sync.OnceValues(t.parseParts)
 	t.partSet = sync.OnceValues(func() (*template.Template, error) { return t.withParts(nil) })
+	t.askers = sync.OnceValue(func() []string { return t.mentioning("LastPost") })
 	for _, name := range t.names(pageFile) {
 		t.pages[name] = sync.OnceValues(func() (*template.Template, error) { return t.parsePage(name) })
 	}
@@ -123,6 +128,11 @@ func (t *Theme) Render(w io.Writer, file string, page *view.Page) error {
 		return err
 	}
 	return explain(tmpl.Execute(w, page))
+}
+
+// AsksForLastPost reports whether a page's template, or any part, may use a source's LastPost.
+func (t *Theme) AsksForLastPost(file string) bool {
+	return slices.ContainsFunc(t.askers(), func(path string) bool { return path == file || roleOf(path) == partFile })
 }
 
 // Assets returns the files to copy, by path.

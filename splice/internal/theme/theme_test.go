@@ -83,13 +83,19 @@ func TestBuiltInThemesKeepTheirRules(t *testing.T) {
 	}
 }
 
-// Without a Site, a page that asks for anything about the whole site fails.
+// frameOnly knows what follows from the config. A page that asks it for anything about the whole site fails.
+type frameOnly struct{ view.Site }
+
+func (frameOnly) Menu() []view.MenuLink  { return nil }
+func (frameOnly) Address() string        { return "" }
+func (frameOnly) Absolute(string) string { return "" }
+
 func TestNumerousPagesAskNothingOfTheSite(t *testing.T) {
 	th := load(t, Options{})
 	for _, file := range []string{"post.html", "list.html", "month.html"} {
 		for _, kind := range pageKinds[file] {
 			page := samplePages(kind)[0]
-			page.Site = nil
+			page.Site = frameOnly{}
 			if err := th.Render(io.Discard, file, page); err != nil {
 				t.Error(err)
 			}

@@ -34,6 +34,10 @@ type Page struct {
 	Newer, Older string
 	// Feed is the Atom feed of this page's tag.
 	Feed string
+	// Whole leads from the main edition's archive, tags and search to those of the whole planet.
+	Whole string
+	// HeldBack says that a list of older posts has some that are newer than the river's last.
+	HeldBack bool
 
 	Days    []Day     // river
 	Post    *Post     // post
@@ -55,6 +59,14 @@ type Page struct {
 // Site gives any page the facts about the whole site. A page is rendered again only when
 // a fact that it asked for has changed.
 type Site interface {
+	// Posts are the latest posts, as in the feeds.
+	Posts() []*Post
+	// Menu is the project's links.
+	Menu() []MenuLink
+	// Address is the page's public address, and Absolute that of a link on it. Both are empty if
+	// that takes the planet's link, and it has none.
+	Address() string
+	Absolute(link string) string
 	// Sources are all the planet's sources, by name.
 	Sources() []*Source
 	// Blogroll is the sources to show on the front page.
@@ -87,6 +99,12 @@ type Planet struct {
 	Options map[string]string
 }
 
+// A MenuLink is a line of the option menu.
+type MenuLink struct {
+	Title string
+	Link  template.URL
+}
+
 // An Edition leads to the front page of the planet or of one of its editions.
 type Edition struct {
 	Name, Page, Lang string
@@ -110,8 +128,10 @@ type Source struct {
 	Feed template.URL
 	// Page lists the source's posts. It is empty for a source of events alone.
 	Page string
-	// Face is the picture that the config names. Initials stand in for it.
-	Face, Initials string
+	// Face is the picture that the config names, and Icon the one that the feed does. Initials stand in for them.
+	Face, Icon, Initials string
+	// LastPost is the date of its newest post, or zero.
+	LastPost time.Time
 	// Color is a number from 0 to 11, which stays with the source.
 	Color int
 	// Subtitle and State (ok, partial, failing, gone, moved, inactive or new) are set in Site.Sources,
@@ -122,12 +142,18 @@ type Source struct {
 	Calendar string
 	// Options holds the keys of the source's section, less secrets.
 	Options map[string]string
+
+	// Root and Planet are the Page's.
+	Root   string
+	Planet *Planet
 }
 
 // A Day is the posts of one day. Its date is zero for undated posts.
 type Day struct {
 	Date  time.Time
 	Posts []*Post
+	// Pinned says that it holds one post, which stands on top whatever its date.
+	Pinned bool
 }
 
 // A Post is an entry in full.
@@ -139,11 +165,17 @@ type Post struct {
 	Headline string
 	// Link is the original, and Page the post's own page in the site. It has at least one.
 	Link, Page string
+	// Gone says that the original has gone with its source, so that Page is the one to lead to.
+	Gone bool
+	// Wayback is the Wayback Machine's copy of the original, for a post that post_pages gave a page.
+	Wayback string
 	// Date is the post's place in the river, zero if it is undated.
 	// Updated is set if the source says that it was changed later.
 	Date, Updated time.Time
 
 	Content template.HTML
+	// Warning is the content warning behind which Content is closed.
+	Warning string
 	Lang    string
 	Rights  template.HTML
 	// Dir and TitleDir are "ltr" or "rtl".
@@ -189,6 +221,9 @@ type Author struct {
 type Tag struct {
 	Name, Page string
 	Count      int
+	// Root and Planet are the Page's.
+	Root   string
+	Planet *Planet
 }
 
 // An Enclosure is a file that comes with a post.
@@ -210,8 +245,9 @@ type Link struct {
 // A Line is a post in a list of titles.
 type Line struct {
 	Headline string
-	// Link is the post's own page if it has one, or else the original.
-	Link string
+	// Link is the original, unless that is gone or the post is the planet's own. It is then the same as
+	// Page, which is the post's own page if it has one.
+	Link, Page string
 	// Date is zero for an undated post. Day is the same date, as YYYY-MM-DD, and DateText as
 	// the locale writes it.
 	Date          time.Time

@@ -21,6 +21,7 @@
 
   // A browser keeps the whole box of a picture that it cannot load.
   function leaveText(picture) {
+    if (picture.matches?.(".v-icon")) picture.remove(); // the initials are behind it
     if (!picture.matches?.(".v-content img, .v-enclosure img")) return;
     const link = picture.closest("a[href]");
     const text = document.createElement("span");
