@@ -101,9 +101,7 @@ func (st *staged) fail(r *Reading, now time.Time, err error) {
 	s.Error, s.Gone = clean.Line(r.mask.text(err.Error())), errors.Is(err, errGone)
 	s.Failures, s.LastFailure = s.Failures+1, now
 	st.report.Failed++
-	if st.failure = (&failure{address: st.address}); fetch.IsOverload(err) {
-		st.failure.host = r.host
-	}
+	st.failure = &failure{address: st.address, host: fetch.Overloaded(err, r.host)}
 	if status, ok := errors.AsType[*fetch.StatusError](err); ok {
 		s.Gone = status.Code == http.StatusGone
 		if status.RetryAfter > 0 {

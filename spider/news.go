@@ -77,8 +77,8 @@ func (c *commit) reportHost(host string, failures []failure) bool {
 	if several && !told {
 		c.report.news(host, fmt.Sprintf("%s; %d of its feeds failed, and %d are left for later", pause.Cause, len(failures)-postponed, postponed))
 	}
-	if h = (state.Host{Seen: c.clock.now, Told: told || several}); pause.Asked {
-		h.Until, h.Cause = waitUntil(c.clock.now, pause.Until.Sub(c.options.Now()).Round(time.Second)), pause.Cause
+	if h = (state.Host{Seen: c.clock.now, Told: told || several, Cause: pause.Cause}); pause.Asked {
+		h.Until = waitUntil(c.clock.now, pause.Until.Sub(c.options.Now()).Round(time.Second))
 	}
 	if c.states.Hosts == nil {
 		c.states.Hosts = map[string]state.Host{}
@@ -137,11 +137,15 @@ func commonest(causes []string) string {
 	})
 }
 
-// resumePauses has the client keep to the pauses that hosts asked earlier runs for.
+// resumePauses has the client keep to the pauses that hosts asked earlier runs for, and go gently
+// with those that have lately rationed their answers.
 func resumePauses(client *fetch.Client, states *state.Sources) {
+	rationed := map[string]bool{}
 	for host, h := range states.Hosts {
 		if !h.Until.IsZero() {
 			client.SetPause(fetch.Pause{Host: host, Cause: h.Cause, Until: h.Until, Asked: true})
 		}
+		rationed[host] = fetch.IsRationing(h.Cause)
 	}
+	client.SetRationed(rationed)
 }

@@ -76,7 +76,7 @@ func (s *Spider) plan(store *atomstore.Store, states *state.Sources, sources []S
 	for _, r := range readers {
 		if r.due() && (!pass.OnlyNew || r.out.last.LastSuccess.IsZero()) {
 			if due = append(due, r); pass.Force {
-				s.http.SetPause(fetch.Pause{Host: r.out.host})
+				s.http.Resume(r.out.host)
 			}
 		} else {
 			r.out.skipped = true
@@ -93,45 +93,36 @@ func (s *Spider) plan(store *atomstore.Store, states *state.Sources, sources []S
 // its turn until its result has been taken.
 func readAll[T any](ctx context.Context, client *fetch.Client, readers []*reader, then func(*Reading) T) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		byHost := map[string][]*reader{}
+		byDomain := map[string][]*reader{}
 		for _, r := range readers {
-			byHost[r.out.host] = append(byHost[r.out.host], r)
+			domain := fetch.Domain(r.out.host)
+			r.queued = len(byDomain[domain]) > 0
+			byDomain[domain] = append(byDomain[domain], r)
 		}
 		clear(readers) // let go of each once it has been yielded
 
 		ctx, cancel := context.WithCancel(ctx)
 		results := make(chan T)
-		// A goroutine takes one reader after another, since growing its stack costs as much as a 304.
-		idle := make(chan *reader)
-		work := func(r *reader) {
-			for ; r != nil; r = <-idle {
-				if r.run(ctx, r.read); r.out.err == nil || ctx.Err() == nil {
-					results <- then(r.out)
-				}
-				r.release()
-			}
-		}
-		var hosts, workers sync.WaitGroup
-		for host, queue := range byHost {
-			hosts.Go(func() {
+		var running sync.WaitGroup
+		for _, queue := range byDomain {
+			running.Go(func() {
 				for i, r := range queue {
 					var err error
-					if r.turn, err = client.Turn(ctx, host); err != nil {
+					if r.turn, err = client.Turn(ctx, r.out.host); err != nil {
 						return
 					}
-					select {
-					case idle <- r:
-					default:
-						workers.Go(func() { work(r) })
-					}
+					running.Go(func() {
+						defer r.release()
+						if r.run(ctx, r.read); r.out.err == nil || ctx.Err() == nil {
+							results <- then(r.out)
+						}
+					})
 					queue[i] = nil
 				}
 			})
 		}
 		go func() {
-			hosts.Wait()
-			close(idle)
-			workers.Wait()
+			running.Wait()
 			close(results)
 		}()
 		defer func() {

@@ -48,7 +48,7 @@ func (r *reader) byKnownLocation(ctx context.Context, parse parser) error {
 	case last == location{}:
 		return err
 	case first == last:
-		spare := fetch.IsOverload(err) && fetch.Host(r.source.url()) == r.out.host
+		spare := fetch.Overloaded(err, r.out.host) != "" && fetch.Host(r.source.url()) == r.out.host
 		if err != nil && !spare && r.readAt(ctx, location{}, parse) == nil {
 			return nil
 		}

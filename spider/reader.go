@@ -2,8 +2,10 @@ package spider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -28,6 +30,7 @@ type reader struct {
 	out    *Reading
 
 	turn    *fetch.Turn  // nil outside readAll
+	queued  bool         // another source of its domain is asked before it
 	parsing bool         // it holds a place in spider.parsing
 	node    *pubsub.Memo // nil until needed
 }
@@ -112,6 +115,13 @@ func (r *reader) run(ctx context.Context, read func(context.Context) error) {
 	var crashed bool
 	if crashed, r.out.err = guard(r.spider.options.Logger, r.source.Address, func() error { return read(ctx) }); crashed {
 		r.out.contact, r.out.batch, r.out.memo = r.out.last.Contact, nil, nil
+	}
+	// The others may have used up the host's ration. Then the source has not failed, and keeps its place in the queue.
+	status, refused := errors.AsType[*fetch.StatusError](r.out.err)
+	if refused && r.queued && status.Code == http.StatusTooManyRequests && status.RetryAfter == 0 {
+		if pause := r.spider.http.Paused(r.out.host); pause != nil {
+			r.out.err = pause
+		}
 	}
 }
 

@@ -7,7 +7,6 @@
 package spider
 
 import (
-	"cmp"
 	"log/slog"
 	"runtime"
 	"sync"
@@ -22,7 +21,8 @@ import (
 type Options struct {
 	// Name and Link are the planet's. They tell servers who is asking.
 	Name, Link string
-	// Threads and HostConnections limit the requests at once, in all (64) and to one host (6).
+	// Threads and HostConnections limit the requests at once: in all, by default as many as the limit
+	// on open files allows, and to the hosts of one domain, by default 6.
 	Threads, HostConnections int
 	// EmbedHosts may show a player in a post. Nil means the well-known video sites.
 	EmbedHosts []string
@@ -61,7 +61,6 @@ type Spider struct {
 
 // New returns a spider, which the caller closes.
 func New(o Options) *Spider {
-	o.Threads, o.HostConnections = cmp.Or(o.Threads, 64), cmp.Or(o.HostConnections, 6)
 	if o.Now == nil {
 		o.Now = time.Now
 	}

@@ -130,7 +130,7 @@ func TestLooseSpellings(t *testing.T) {
 		"xmpp_server = chat.example\nlocale = pt-br\nspider_threads = 1\nmax_feed_size = 1.5k\n[https://a.example/]")
 	p := c.Planet
 	equal(t, fmt.Sprintln(p.Timezone, p.ItemsPerPage, p.OlderPages, p.PollInterval, p.XMPPServer, p.Locales, p.SpiderThreads, c.Sources[0].MaxFeedSize),
-		"America/New_York 30 4 1h30m0s chat.example:5222 [pt_BR] 64 1536\n")
+		"America/New_York 30 4 1h30m0s chat.example:5222 [pt_BR] 512 1536\n")
 }
 
 func TestQuotedValues(t *testing.T) {

@@ -146,7 +146,7 @@ func init() {
 
 		// Fetching.
 		"log_level":        {fallback: "warning", planet: setLogLevel},
-		"spider_threads":   {fallback: "64", planet: setThreads},
+		"spider_threads":   {fallback: "512", planet: setThreads},
 		"host_connections": {fallback: "6", planet: set(positive, func(p *Planet) *int { return &p.HostConnections })},
 		"filter_timeout":   {fallback: "10", planet: set(duration, func(p *Planet) *span { return &p.FilterTimeout })},
 		"feed_timeout": {fallback: "20", inherited: true,

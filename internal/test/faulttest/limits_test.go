@@ -86,7 +86,7 @@ func limits(t *testing.T, vesper string) {
 }
 
 func TestRequestsAtOnce(t *testing.T) {
-	for option, want := range map[string]int{"": 6, "host_connections = 2": 2, "spider_threads = 3": 3, "host_connections = 100": 64} {
+	for option, want := range map[string]int{"": 6, "host_connections = 2": 2, "spider_threads = 3": 3, "host_connections = 100": 100} {
 		workIn(t)
 		w, config := newWeb(t), "[Planet]\nname = Limits\n"+option+"\n"
 		var mu sync.Mutex

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"golang.org/x/net/idna"
+	"golang.org/x/net/publicsuffix"
 )
 
 // errAddress leaves the address out, since one that does not parse cannot be rid of its password.
@@ -66,14 +67,31 @@ func withScheme(u *url.URL, scheme string) *url.URL {
 	return &copied
 }
 
-// Host returns the key of the per-host limit: the host's name, with its port unless that is
-// the web's usual one. It is empty for a file.
+// Host returns the name of an address's host, with its port unless that is the web's usual one.
+// It is empty for a file.
 func Host(address string) string {
 	u, err := parseAddress(address)
 	if err != nil || u.Scheme == "file" {
 		return ""
 	}
 	return hostKey(u)
+}
+
+// Domain returns the key of the limit that a host, as Host names it, shares with the others of its
+// registrable domain: *.tumblr.com for a blog there. A host that has no such domain stands for itself.
+func Domain(host string) string {
+	name, port, err := net.SplitHostPort(host)
+	if err != nil {
+		name = host
+	}
+	domain, err := publicsuffix.EffectiveTLDPlusOne(strings.TrimSuffix(name, "."))
+	if err != nil || net.ParseIP(name) != nil {
+		return host
+	}
+	if port != "" {
+		domain = net.JoinHostPort(domain, port)
+	}
+	return "*." + domain
 }
 
 func hostKey(u *url.URL) string {

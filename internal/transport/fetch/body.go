@@ -11,28 +11,43 @@ import (
 	"strings"
 )
 
-// A bodyLimit says how much may be read of a body, and how to wait for room for a large one.
+// A bodyLimit says how much may be read of a body, and how to wait for room for it.
 type bodyLimit struct {
-	size    int64
-	reserve func() error
+	size int64
+	// length, if above 0, is that of a body which is not labelled as compressed.
+	length  int64
+	reserve func(n int64) error
 }
 
 func (r *Request) bodyLimit(ctx context.Context) bodyLimit {
-	return bodyLimit{r.MaxSize, func() error { return r.Turn.reserve(ctx, r.MaxSize) }}
+	return bodyLimit{size: r.MaxSize, reserve: func(n int64) error { return r.Turn.reserve(ctx, n) }}
 }
 
+// readAll reads a body class by class, and waits for room before each.
 func (l bodyLimit) readAll(r io.Reader) ([]byte, error) {
 	r = io.LimitReader(r, l.size+1)
-	body, err := io.ReadAll(io.LimitReader(r, largeBody))
+	body, err := io.ReadAll(io.LimitReader(r, smallBody))
+	most := l.size
+	if l.length > 0 && !isGzip(body) {
+		most = l.length
+	}
+	if err == nil && len(body) == smallBody {
+		body, err = l.readMore(body, io.LimitReader(r, largeBody-smallBody), largeBody)
+	}
 	if err == nil && len(body) == largeBody {
-		if err = l.reserve(); err == nil {
-			body, err = io.ReadAll(io.MultiReader(bytes.NewReader(body), r))
-		}
+		body, err = l.readMore(body, r, most)
 	}
 	if int64(len(body)) > l.size {
 		return nil, sizeError(l.size)
 	}
 	return body, err
+}
+
+func (l bodyLimit) readMore(start []byte, rest io.Reader, room int64) ([]byte, error) {
+	if err := l.reserve(room); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.MultiReader(bytes.NewReader(start), rest))
 }
 
 // decompress goes by the bytes where it can. Servers label text as gzip, serve .gz files

@@ -2,7 +2,6 @@ package fetch
 
 import (
 	"crypto/tls"
-	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
@@ -107,7 +106,7 @@ func describe(err error) string {
 		return "cannot look up the host's name"
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return describeCertificate(certificate.Err)
+		return describeCertificate(certificate)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
 		return "the server does not speak TLS"
@@ -121,14 +120,4 @@ func describe(err error) string {
 		err = errors.Unwrap(err)
 	}
 	return fmt.Sprintf("%.200s", socketAddress.ReplaceAllString(headerValue(err.Error()), ""))
-}
-
-func describeCertificate(err error) string {
-	if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
-		return "the certificate has expired or is not yet valid"
-	}
-	if _, ok := errors.AsType[x509.HostnameError](err); ok {
-		return "the certificate is for another host"
-	}
-	return "the certificate is not trusted"
 }

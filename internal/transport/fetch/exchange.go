@@ -14,7 +14,11 @@ import (
 	"time"
 )
 
-const maxRedirects = 10
+const (
+	maxRedirects = 10
+	// An answer that breaks off after it was left unread for longWait is asked for again.
+	longWait = time.Second
+)
 
 // An exchange is one request on its way through redirects.
 type exchange struct {
@@ -26,7 +30,9 @@ type exchange struct {
 	from  *url.URL // what led to the present hop; nil if the operator did
 	owner *url.URL // the address whose credentials are in use
 	jar   *cookiejar.Jar
-	spent time.Duration
+
+	patience patience
+	unread   time.Duration // for how long the body waited for room
 }
 
 // An answer is what one hop gave.
@@ -55,6 +61,7 @@ func (c *Client) follow(ctx context.Context, x *exchange, u *url.URL) (*Response
 			x.owner = x.from
 		}
 	}
+	x.patience = patience{timeout: x.Timeout, left: x.Timeout}
 	first, moved, permanent := "", "", true
 	for redirects := 0; ; redirects++ {
 		if u.User != nil {
@@ -123,47 +130,48 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 	if u.Scheme != "http" && u.Scheme != "https" {
 		return answer{}, fmt.Errorf("cannot fetch %s: addresses", u.Scheme)
 	}
-	if err := x.Turn.wait(ctx, hostKey(u)); err != nil {
+	host := hostKey(u)
+	if err := x.Turn.wait(ctx, Domain(host)); err != nil {
 		return answer{}, err
 	}
-	if pause := c.Paused(hostKey(u)); pause != nil {
+	if pause := c.Paused(host); pause != nil {
 		return answer{}, pause
 	}
 	a, err := c.sendInTime(ctx, x, u)
-	c.noteOutcome(hostKey(u), a, err)
+	// A server hangs up on a client that does not read for long. The Turn now has its room.
+	if err != nil && x.unread > longWait && !IsTooLarge(err) && !errors.Is(err, os.ErrDeadlineExceeded) {
+		x.unread = 0
+		a, err = c.sendInTime(ctx, x, u)
+	}
+	c.noteOutcome(host, a, err)
 	return a, err
 }
 
 func (c *Client) sendInTime(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
 	timed, cancel := context.WithCancel(ctx)
 	defer cancel()
-	start := time.Now()
-	timer := time.AfterFunc(x.Timeout-x.spent, cancel)
-	defer timer.Stop()
-	a, err := c.send(timed, x, u, bodyLimit{x.MaxSize, func() error {
-		// The wait for room is not the server's doing, so the clock stops.
-		timer.Stop()
-		x.spent += time.Since(start)
-		defer func() { start = time.Now(); timer.Reset(x.Timeout - x.spent) }()
-		return x.Turn.reserve(ctx, x.MaxSize)
-	}})
-	x.spent += time.Since(start)
+	x.patience.start(cancel)
+	a, err := c.send(timed, x, u)
+	x.patience.stop()
 	switch {
 	case err == nil:
 		return a, nil
 	case ctx.Err() != nil:
 		return a, ctx.Err()
 	case timed.Err() != nil:
-		return a, &steadyError{fmt.Sprintf("timed out after %v (feed_timeout)", x.Timeout), os.ErrDeadlineExceeded}
+		return a, x.patience.exhausted()
 	}
 	return a, explain(err)
 }
 
-func (c *Client) send(ctx context.Context, x *exchange, u *url.URL, limit bodyLimit) (answer, error) {
+func (c *Client) send(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	response, err := c.network.roundTrip(ctx, c.pools, x.from, u, func() *http.Request { return c.newRequest(ctx, x, u) })
 	if err != nil {
+		if isFailedHandshake(err) && c.network.offersOnlyRSA(ctx, x.from, u) {
+			err = errOnlyRSA
+		}
 		return answer{}, err
 	}
 	defer response.Body.Close()
@@ -174,9 +182,25 @@ func (c *Client) send(ctx context.Context, x *exchange, u *url.URL, limit bodyLi
 	case response.ContentLength > x.MaxSize:
 		err = sizeError(x.MaxSize)
 	default:
-		a.body, err = limit.readAll(response.Body)
+		a.body, err = x.readBody(ctx, response)
 	}
 	return a, err
+}
+
+func (x *exchange) readBody(ctx context.Context, response *http.Response) ([]byte, error) {
+	limit := bodyLimit{size: x.MaxSize, reserve: func(n int64) error {
+		// The wait for room is not the server's doing, so the clock stops.
+		x.patience.stop()
+		defer x.patience.resume()
+		start := time.Now()
+		err := x.Turn.reserve(ctx, n)
+		x.unread += time.Since(start)
+		return err
+	}}
+	if response.Header.Get("Content-Encoding") == "" {
+		limit.length = response.ContentLength
+	}
+	return limit.readAll(patientReader{response.Body, &x.patience})
 }
 
 // discard reads a short body that is of no use, so that its connection can serve again.

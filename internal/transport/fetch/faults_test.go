@@ -177,7 +177,7 @@ func TestBusyHostHoldsUpNoOther(t *testing.T) {
 	}
 	close(proceed)
 	wg.Wait()
-	if len(c.limiter.hosts) != 0 || len(c.limiter.all) != 0 {
+	if len(c.limiter.domains) != 0 || len(c.limiter.sockets) != 0 {
 		t.Error("slots were not given back")
 	}
 }

@@ -31,11 +31,13 @@ const AcceptFeed = "application/atom+xml, application/rss+xml, application/rdf+x
 // Options configure a Client. A zero field means its default.
 type Options struct {
 	UserAgent string
-	// Timeout bounds a request from dial to last byte, redirects included, but not the wait for its turn.
+	// Timeout bounds a request, redirects included, but not the wait for its turn. A download may take
+	// longer for as long as it is steady.
 	Timeout time.Duration
 	// MaxSize bounds a body after decompression.
 	MaxSize int64
-	// Connections and HostConnections bound the requests under way: in all, and to one host.
+	// Connections and HostConnections bound the requests under way: in all, and to one Domain.
+	// The first is never more than the limit on open files allows.
 	Connections, HostConnections int
 	Now                          func() time.Time
 	// Private says which addresses a public document may not lead to.
@@ -97,7 +99,10 @@ func New(o Options) *Client {
 	o.UserAgent = headerValue(cmp.Or(o.UserAgent, "Vesper"))
 	o.Timeout = cmp.Or(max(o.Timeout, 0), 20*time.Second)
 	o.MaxSize = cmp.Or(max(o.MaxSize, 0), 32<<20)
-	o.Connections = cmp.Or(max(o.Connections, 0), 64)
+	files := openFiles()
+	if most := max(files/filesPerRequest, 1); o.Connections <= 0 || o.Connections > most {
+		o.Connections = most
+	}
 	o.HostConnections = cmp.Or(max(o.HostConnections, 0), 6)
 	if o.Now == nil {
 		o.Now = time.Now
@@ -105,7 +110,7 @@ func New(o Options) *Client {
 	if o.Private == nil {
 		o.Private = isPrivate
 	}
-	n := newNetwork(o)
+	n := newNetwork(o, files)
 	return &Client{options: o, pauses: &pauses{byHost: map[string]*Pause{}, timeouts: map[string]int{}}, limiter: newLimiter(o.Connections, o.HostConnections), network: n, pools: &n.pools}
 }
 

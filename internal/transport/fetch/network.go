@@ -18,9 +18,15 @@ import (
 )
 
 const (
-	// These bound the idle connections of each pool. All the pools and the requests under way
-	// stay well below the usual limit of 1,024 open files.
-	maxIdle, maxIdleHTTP1 = 256, 32
+	// A request has two sockets while it tries IPv6 and IPv4. As many files again are left for
+	// the idle connections and the store.
+	filesPerRequest = 4
+	// plentyOfFiles is as many as are used. A connection also takes up to 100 kB of memory.
+	plentyOfFiles = 512 * filesPerRequest
+	// maxLookups stays below the 150 queries at once that dnsmasq, in many routers, takes. A name is two.
+	maxLookups = 64
+	// streamBuffer is what an HTTP/2 server may send of a body that waits for room. Go's default is 4 MiB.
+	streamBuffer = 256 << 10
 	// connectTimeout ends a dial or handshake that has outlived the request which began it.
 	connectTimeout = time.Minute
 )
@@ -36,6 +42,9 @@ type network struct {
 	private func(netip.AddrPort) bool
 	proxy   func(*url.URL) (*url.URL, error)
 	lookup  func(ctx context.Context, network, host string) ([]netip.Addr, error)
+	lookups chan struct{} // has an element for each dial that is looking up its name
+	// maxIdle and maxIdlePerHost bound the idle connections of each pool.
+	maxIdle, maxIdlePerHost int
 
 	mu sync.Mutex
 	// public says of each host and port met so far whether it has ever been public. That is
@@ -43,52 +52,66 @@ type network struct {
 	public map[string]bool
 }
 
-func newNetwork(o Options) *network {
+func newNetwork(o Options, files int) *network {
 	n := &network{
 		private: o.Private,
 		proxy:   httpproxy.FromEnvironment().ProxyFunc(),
 		lookup:  net.DefaultResolver.LookupNetIP,
-		public:  map[string]bool{},
+		lookups: make(chan struct{}, maxLookups),
+		maxIdle: max(files/16, 1), maxIdlePerHost: o.HostConnections,
+		public: map[string]bool{},
 	}
-	n.pools, n.http1 = n.newPools(o), n.newPools(o)
+	n.pools, n.http1 = n.newPools(), n.newPools()
 	for _, t := range []*http.Transport{n.http1.open, n.http1.guarded} {
-		t.Protocols, t.MaxIdleConns = new(http.Protocols), maxIdleHTTP1
+		t.Protocols = new(http.Protocols)
 		t.Protocols.SetHTTP1(true)
 	}
 	return n
 }
 
-func (n *network) newPools(o Options) (p pools) {
-	p.open = n.newTransport(o, nil)
+func (n *network) newPools() pools {
+	p := pools{open: n.newTransport(false), guarded: n.newTransport(true)}
 	p.open.Proxy = func(r *http.Request) (*url.URL, error) { return n.proxy(r.URL) }
-	p.guarded = n.newTransport(o, func(_, address string, _ syscall.RawConn) error {
-		if dialled, err := netip.ParseAddrPort(address); err != nil || n.isPrivate(dialled) {
-			return errPrivate
-		}
-		return nil
-	})
 	return p
 }
 
-func (n *network) newTransport(o Options, control func(string, string, syscall.RawConn) error) *http.Transport {
-	dialer := &net.Dialer{Timeout: connectTimeout, Control: control}
+// dial connects to an address, and if guarded, to none that is private.
+func (n *network) dial(ctx context.Context, network, address string, guarded bool) (net.Conn, error) {
+	select {
+	case n.lookups <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	lookedUp := sync.OnceFunc(func() { <-n.lookups })
+	defer lookedUp()
+	dialer := &net.Dialer{Timeout: connectTimeout, Control: func(_, address string, _ syscall.RawConn) error {
+		lookedUp()
+		if dialled, err := netip.ParseAddrPort(address); guarded && (err != nil || n.isPrivate(dialled)) {
+			return errPrivate
+		}
+		return nil
+	}}
+	conn, err := dialer.DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	remote, ok := conn.RemoteAddr().(*net.TCPAddr)
+	n.note(strings.ToLower(address), !ok || !n.isPrivate(remote.AddrPort()))
+	return conn, nil
+}
+
+func (n *network) newTransport(guarded bool) *http.Transport {
 	// MaxConnsPerHost is not set: behind a proxy it would count all http: hosts as one.
 	return &http.Transport{
 		DialContext: func(ctx context.Context, network, address string) (net.Conn, error) {
-			conn, err := dialer.DialContext(ctx, network, address)
-			if err != nil {
-				return nil, err
-			}
-			remote, ok := conn.RemoteAddr().(*net.TCPAddr)
-			n.note(strings.ToLower(address), !ok || !n.isPrivate(remote.AddrPort()))
-			return conn, nil
+			return n.dial(ctx, network, address, guarded)
 		},
 		ForceAttemptHTTP2:      true,
-		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second},
+		HTTP2:                  &http.HTTP2Config{SendPingTimeout: 15 * time.Second, MaxReceiveBufferPerStream: streamBuffer},
 		DisableCompression:     true,
 		TLSHandshakeTimeout:    connectTimeout,
-		MaxIdleConns:           maxIdle,
-		MaxIdleConnsPerHost:    o.HostConnections,
+		MaxIdleConns:           n.maxIdle,
+		MaxIdleConnsPerHost:    n.maxIdlePerHost,
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
 	}

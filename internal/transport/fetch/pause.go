@@ -1,6 +1,7 @@
 package fetch
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"os"
@@ -20,6 +21,7 @@ const (
 // A Pause is the error of a request that was not sent, because its host has asked for peace or
 // has stopped answering.
 type Pause struct {
+	// Host is a host or a Domain.
 	Host, Cause string
 	Until       time.Time
 	// Asked says that the host named the time.
@@ -37,55 +39,78 @@ type pauses struct {
 	timeouts map[string]int
 }
 
-// SetPause has the client leave a host alone, or with a time that has passed, ask it again.
+// SetPause has the client leave a host or a domain alone.
 func (c *Client) SetPause(p Pause) {
 	c.pauses.mu.Lock()
 	defer c.pauses.mu.Unlock()
 	c.pauses.byHost[p.Host] = &p
 }
 
-// Paused returns the pause that holds for a host, or nil.
+// Resume ends the pauses that hold for a host.
+func (c *Client) Resume(host string) {
+	c.pauses.mu.Lock()
+	defer c.pauses.mu.Unlock()
+	delete(c.pauses.byHost, host)
+	delete(c.pauses.byHost, Domain(host))
+}
+
+// Paused returns the pause that holds for a host or a domain, or nil.
 func (c *Client) Paused(host string) *Pause {
 	c.pauses.mu.Lock()
 	defer c.pauses.mu.Unlock()
-	p := c.pauses.byHost[host]
-	if p == nil {
-		return nil
+	for _, key := range [...]string{host, Domain(host)} {
+		p := c.pauses.byHost[key]
+		if p == nil {
+			continue
+		}
+		if left := p.Until.Sub(c.options.Now()); left > 0 && left <= longestPause { // or another clock set it
+			return p
+		}
+		delete(c.pauses.byHost, key)
 	}
-	if left := p.Until.Sub(c.options.Now()); left <= 0 || left > longestPause { // or another clock set it
-		delete(c.pauses.byHost, host)
-		return nil
-	}
-	return p
+	return nil
 }
 
 // noteOutcome pauses a host that refuses or stalls. It is called before the host's slot is free
 // again, so that no waiting request slips through.
 func (c *Client) noteOutcome(host string, a answer, err error) {
-	now, p := c.options.Now(), c.pauses
+	now, p, domain := c.options.Now(), c.pauses, Domain(host)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		if p.timeouts[host]++; p.timeouts[host] < timeoutsToPause {
+		if p.timeouts[domain]++; p.timeouts[domain] < timeoutsToPause {
 			return
 		}
-		p.byHost[host] = &Pause{Host: host, Cause: err.Error(), Until: now.Add(shortPause), Stalled: true}
+		p.byHost[domain] = &Pause{Host: domain, Cause: err.Error(), Until: now.Add(shortPause), Stalled: true}
 	}
-	delete(p.timeouts, host)
+	delete(p.timeouts, domain)
 	if err != nil || a.status < http.StatusBadRequest {
 		return
 	}
-	switch refusal := (&StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now)}); {
-	case refusal.RetryAfter > 0:
-		p.byHost[host] = &Pause{Host: host, Cause: refusal.Error(), Until: now.Add(min(refusal.RetryAfter, longestPause)), Asked: true}
-	case refusal.Code == http.StatusTooManyRequests:
-		p.byHost[host] = &Pause{Host: host, Cause: refusal.Error(), Until: now.Add(shortPause)}
+	refusal := &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now)}
+	if key := Overloaded(refusal, host); key != "" {
+		wait := cmp.Or(min(refusal.RetryAfter, longestPause), shortPause)
+		p.byHost[key] = &Pause{Host: key, Cause: refusal.Error(), Until: now.Add(wait), Asked: refusal.RetryAfter > 0}
 	}
 }
 
-// IsOverload reports whether an error is of the kind that speaks of a host, not of one document.
-func IsOverload(err error) bool {
+// Overloaded returns the host or the domain of which a request's failure speaks, or "" if it speaks
+// of one document. A service counts requests across its blogs, but each may be down for repairs by itself.
+func Overloaded(err error, host string) string {
+	if pause, ok := errors.AsType[*Pause](err); ok {
+		return pause.Host
+	}
 	status, refused := errors.AsType[*StatusError](err)
-	_, paused := errors.AsType[*Pause](err)
-	return paused || errors.Is(err, os.ErrDeadlineExceeded) || refused && (status.Code == http.StatusTooManyRequests || status.RetryAfter > 0)
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded), refused && status.Code == http.StatusTooManyRequests:
+		return Domain(host)
+	case refused && status.RetryAfter > 0:
+		return host
+	}
+	return ""
+}
+
+// IsRationing reports whether the Cause of a pause is that of a host which counts requests.
+func IsRationing(cause string) bool {
+	return cause == (&StatusError{Code: http.StatusTooManyRequests}).Error()
 }

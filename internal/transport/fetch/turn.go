@@ -7,71 +7,85 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
+// A request that waits for its answer costs little but a socket, so hundreds may. Bodies are what
+// fills memory, and one that outgrows its class waits, unread, until the next has room for it.
 const (
-	// A body past largeBody takes its bytes from largeBytes, which all of a client's turns share.
-	// Reading a document takes several times its size, so that leaves room for one of the default
-	// max_feed_size, or a dozen podcasts.
-	largeBody  = 2 << 20
-	largeBytes = 40 << 20
+	// Any request may hold a body of up to smallBody.
+	smallBody = 8 << 10
+	// Bodies of up to largeBody share mediumBytes, and each counts in full.
+	largeBody   = 2 << 20
+	mediumBytes = 128 << 20
+	// Larger ones share largeBytes. Reading a document takes several times its size, so that leaves
+	// room for one of the default max_feed_size, or a dozen podcasts.
+	largeBytes = 64 << 20
 )
 
-// A limiter is the one place that limits requests: in all, to one host, and by their bytes.
+// A limiter is the one place that limits requests: by open files, by domain, and by their bytes.
 type limiter struct {
-	all     chan struct{}
-	perHost int
-	bytes   *semaphore.Weighted
+	sockets       chan struct{}
+	perDomain     int
+	medium, large *semaphore.Weighted
 
-	mu    sync.Mutex
-	hosts map[string]*hostSlots // only those that are in use
+	mu       sync.Mutex
+	domains  map[string]*domainSlots // only those that are in use
+	rationed map[string]bool
 }
 
-type hostSlots struct {
+type domainSlots struct {
 	name  string
 	taken chan struct{}
 	users int // holding a slot or waiting for one
 }
 
-func newLimiter(all, perHost int) *limiter {
+func newLimiter(sockets, perDomain int) *limiter {
 	return &limiter{
-		all: make(chan struct{}, all), perHost: perHost,
-		bytes: semaphore.NewWeighted(largeBytes), hosts: map[string]*hostSlots{},
+		sockets: make(chan struct{}, sockets), perDomain: perDomain, domains: map[string]*domainSlots{},
+		medium: semaphore.NewWeighted(mediumBytes), large: semaphore.NewWeighted(largeBytes),
 	}
+}
+
+// SetRationed names the domains that get one request at a time, so that the order of asking, and
+// not chance, decides which requests they serve.
+func (c *Client) SetRationed(domains map[string]bool) {
+	c.limiter.mu.Lock()
+	defer c.limiter.mu.Unlock()
+	c.limiter.rationed = domains
 }
 
 // A Turn is a place among a client's requests. A caller that brings one to a Request keeps the
 // place until it has done with the document, so that documents cannot pile up in memory.
 // Meanwhile it must make no request without that Turn, or all might wait for each other.
 type Turn struct {
-	limiter *limiter
-	placed  bool
-	host    *hostSlots // nil once the host has answered
-	bytes   int64
+	limiter       *limiter
+	placed        bool
+	domain        *domainSlots // nil once the host has answered
+	medium, large int64        // the bytes that it holds of each
 }
 
 // Turn waits until a request to a host, as Host names it, may start. The empty host has no limit of its own.
 func (c *Client) Turn(ctx context.Context, host string) (*Turn, error) {
 	t := &Turn{limiter: c.limiter}
-	return t, t.wait(ctx, host)
+	return t, t.wait(ctx, Domain(host))
 }
 
-// wait takes the host's slot first, so that the queue for a slow host holds up no other.
-func (t *Turn) wait(ctx context.Context, host string) error {
-	if t.host != nil && t.host.name == host {
+// wait takes the domain's slot first, so that the queue for a slow host holds up no other.
+func (t *Turn) wait(ctx context.Context, domain string) error {
+	if t.domain != nil && t.domain.name == domain {
 		return nil
 	}
 	t.End()
-	if host != "" {
-		h := t.limiter.join(host)
+	if domain != "" {
+		d := t.limiter.join(domain)
 		select {
-		case h.taken <- struct{}{}:
-			t.host = h
+		case d.taken <- struct{}{}:
+			t.domain = d
 		case <-ctx.Done():
-			t.limiter.leave(h)
+			t.limiter.leave(d)
 			return ctx.Err()
 		}
 	}
 	select {
-	case t.limiter.all <- struct{}{}:
+	case t.limiter.sockets <- struct{}{}:
 		t.placed = true
 		return nil
 	case <-ctx.Done():
@@ -80,57 +94,70 @@ func (t *Turn) wait(ctx context.Context, host string) error {
 	}
 }
 
-// reserve waits for room for a large body. It asks for all that it may come to need, since two
-// bodies that each had half might wait for each other.
-func (t *Turn) reserve(ctx context.Context, limit int64) error {
-	if t.bytes > 0 {
-		return nil
+// reserve waits for room for a body of up to n bytes. A large body must ask for all that it may
+// come to need, since two that each had half might wait for each other.
+func (t *Turn) reserve(ctx context.Context, n int64) error {
+	if t.medium == 0 {
+		if err := t.limiter.medium.Acquire(ctx, largeBody); err != nil {
+			return err
+		}
+		t.medium = largeBody
 	}
-	n := min(limit, largeBytes)
-	if err := t.limiter.bytes.Acquire(ctx, n); err != nil {
-		return err
+	if n > largeBody && t.large == 0 {
+		n = min(n, largeBytes)
+		if err := t.limiter.large.Acquire(ctx, n); err != nil {
+			return err
+		}
+		t.large = n
 	}
-	t.bytes = n
 	return nil
 }
 
-// keep gives back the host's slot, and the room that a body of n bytes does not need.
+// keep gives back the domain's slot, and the room that a body of n bytes does not need.
 func (t *Turn) keep(n int64) {
-	if t.host != nil {
-		<-t.host.taken
-		t.limiter.leave(t.host)
-		t.host = nil
+	if t.domain != nil {
+		<-t.domain.taken
+		t.limiter.leave(t.domain)
+		t.domain = nil
 	}
-	if t.bytes > n {
-		t.limiter.bytes.Release(t.bytes - n)
-		t.bytes = n
+	if t.large > n {
+		t.limiter.large.Release(t.large - n)
+		t.large = n
+	}
+	if t.medium > 0 && n == 0 {
+		t.limiter.medium.Release(t.medium)
+		t.medium = 0
 	}
 }
 
 // End gives up the place. The Turn may be used again, and then waits anew.
 func (t *Turn) End() {
 	if t.keep(0); t.placed {
-		<-t.limiter.all
+		<-t.limiter.sockets
 		t.placed = false
 	}
 }
 
-func (l *limiter) join(host string) *hostSlots {
+func (l *limiter) join(domain string) *domainSlots {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	h := l.hosts[host]
-	if h == nil {
-		h = &hostSlots{name: host, taken: make(chan struct{}, l.perHost)}
-		l.hosts[host] = h
+	d := l.domains[domain]
+	if d == nil {
+		slots := l.perDomain
+		if l.rationed[domain] {
+			slots = 1
+		}
+		d = &domainSlots{name: domain, taken: make(chan struct{}, slots)}
+		l.domains[domain] = d
 	}
-	h.users++
-	return h
+	d.users++
+	return d
 }
 
-func (l *limiter) leave(h *hostSlots) {
+func (l *limiter) leave(d *domainSlots) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if h.users--; h.users == 0 {
-		delete(l.hosts, h.name)
+	if d.users--; d.users == 0 {
+		delete(l.domains, d.name)
 	}
 }

@@ -243,7 +243,7 @@ func TestHostThatAsksForAPause(t *testing.T) {
 	r := m.want("")
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !fetch.IsOverload(r.Failure) || m.asked > 1+workers {
+	if fetch.Overloaded(r.Failure, "host") == "" || m.asked > 1+workers {
 		t.Errorf("%d requests, %v", m.asked, r.Failure)
 	}
 }
