@@ -12,18 +12,14 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // Rules changes whenever the same entry would come out differently, so that every source is
 // read again by the version that changed it.
-const Rules = 3
-
-// MaxEntrySize is the limit on one entry's text, in bytes.
-const MaxEntrySize = 8 << 20
-
-// ErrTooLarge is the error for an entry past MaxEntrySize.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB for one entry", MaxEntrySize>>20)
+const Rules = 4
 
 // IsPlaceholder reports whether a date is a program's way of saying that it has none:
 // year 1, 1900, or the start of 1970 in some zone.
@@ -56,8 +52,11 @@ func (r *room) take(texts ...string) bool {
 // Entry sanitizes e in place; slices that it may share with other entries are not written to.
 // Its ID and Source.Address must be set: they make the ids in its HTML unique on a page.
 func Entry(e *atomstore.Entry, embedHosts []string) error {
-	if len(e.Content.HTML)+len(e.Summary.HTML)+len(e.Title.HTML)+len(e.Record) > MaxEntrySize {
-		return ErrTooLarge
+	if e.Summary == e.Content {
+		e.Summary = atomstore.Text{}
+	}
+	if err := fit(e); err != nil {
+		return err
 	}
 	e.Links = links(e.Links)
 	options := sanitize.Options{
@@ -66,9 +65,6 @@ func Entry(e *atomstore.Entry, embedHosts []string) error {
 		EmbedHosts: embedHosts,
 	}
 	e.Title, e.Rights = inline(e.Title), inline(e.Rights)
-	if e.Summary == e.Content {
-		e.Summary = atomstore.Text{}
-	}
 	bodies := []*atomstore.Text{&e.Summary, &e.Content, &e.Excerpt}
 	if e.Event != nil {
 		event := *e.Event
@@ -90,6 +86,16 @@ func Entry(e *atomstore.Entry, embedHosts []string) error {
 	e.Publisher = Line(e.Publisher)
 	e.Source.Feed = source(e.Source.Feed)
 	return nil
+}
+
+// fit takes the pictures that are too large out of an entry, and fails if the rest is too large.
+func fit(e *atomstore.Entry) error {
+	room := batch.Room{Text: len(e.Title.HTML) + len(e.Record)}
+	if room.Text+len(e.Content.HTML)+len(e.Summary.HTML) > batch.MaxEntrySize {
+		e.Content.HTML = room.HTML(e.Content.HTML)
+		e.Summary.HTML = room.HTML(e.Summary.HTML)
+	}
+	return room.Err()
 }
 
 // Feed returns f sanitized.
@@ -117,6 +123,9 @@ func body(t *atomstore.Text, o sanitize.Options) error {
 		o.Base = o.Link
 	}
 	html, err := sanitize.HTML(t.HTML, o)
+	if htmltext.IsBlank(html) { // such as a paragraph that held only a counter's pixel
+		html = ""
+	}
 	*t = text(strings.TrimSpace(html), t.Lang)
 	return err
 }

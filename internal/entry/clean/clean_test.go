@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 )
 
 func TestEveryFieldIsCleaned(t *testing.T) {
@@ -54,9 +55,22 @@ func TestLists(t *testing.T) {
 }
 
 func TestTooLarge(t *testing.T) {
-	e := &atomstore.Entry{Content: atomstore.Text{HTML: strings.Repeat("a", MaxEntrySize+1)}}
-	if err := Entry(e, nil); !errors.Is(err, ErrTooLarge) {
+	e := &atomstore.Entry{Content: atomstore.Text{HTML: strings.Repeat("a", batch.MaxEntrySize+1)}}
+	if err := Entry(e, nil); !errors.Is(err, batch.ErrTooLarge) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestBlankContentCountsAsNone(t *testing.T) {
+	for html, blank := range map[string]bool{
+		"<div> </div>": true, "<p>&nbsp;</p><p><br></p>": true, "<p>\u200b</p><!-- more -->": true,
+		`<p><img src="https://example.org/c.gif" width="1" height="1"></p>`: true, "<div><script>count()</script></div>": true,
+		"<p>&amp;</p>": false, `<p><img src="https://example.org/a.png"></p>`: false, "<svg><circle r='5'/></svg>": false,
+	} {
+		e := &atomstore.Entry{Summary: atomstore.Text{HTML: "Summary"}, Content: atomstore.Text{HTML: html}}
+		if err := Entry(e, nil); err != nil || (e.Body().HTML == "Summary") != blank {
+			t.Errorf("%s: the body is %q (%v)", html, e.Body().HTML, err)
+		}
 	}
 }
 

@@ -13,13 +13,22 @@ var atomFormat = &format{
 	roots: []string{"feed"},
 	entry: "entry",
 	headLayout: layout{
-		"link":   set("many href rel type title length"),
-		"author": set("many parts"),
-		"icon":   set("text"),
-		"logo":   set("text"),
+		"id":       set("text respelled"),
+		"title":    set("text"),
+		"subtitle": set("text"),
+		"rights":   set("text"),
+		"link":     set("many href rel type title length respelled"),
+		"author":   set("many parts"),
+		"icon":     set("text respelled"),
+		"logo":     set("text respelled"),
 	},
 	entryLayout: layout{
-		"link":        set("many href rel type title length"),
+		"id":          set("text respelled"),
+		"title":       set("text"),
+		"summary":     set("text"),
+		"content":     set("text"),
+		"rights":      set("text"),
+		"link":        set("many href rel type title length respelled"),
 		"category":    set("many term scheme label"),
 		"author":      set("many parts"),
 		"contributor": set("many parts"),
@@ -40,6 +49,7 @@ func (o *Options) fromAtom(doc io.Reader) (head *record, entries []*record, err 
 		entries = append(entries, o.atomEntry(entry))
 	}
 	return &record{
+		id: feed.ID, title: feed.Title, summary: feed.Subtitle, rights: feed.Rights,
 		links: atomLinks(feed.Links), authors: o.atomPeople(feed.Authors),
 		icon: feed.Icon, logo: feed.Logo, more: extensions(feed.Extensions),
 	}, entries, nil
@@ -47,6 +57,11 @@ func (o *Options) fromAtom(doc io.Reader) (head *record, entries []*record, err 
 
 func (o *Options) atomEntry(entry *atom.Entry) *record {
 	r := &record{
+		id:           entry.ID,
+		permalink:    true,
+		title:        entry.Title,
+		summary:      entry.Summary,
+		rights:       entry.Rights,
 		links:        atomLinks(entry.Links),
 		authors:      o.atomPeople(entry.Authors),
 		contributors: o.atomPeople(entry.Contributors),
@@ -54,11 +69,15 @@ func (o *Options) atomEntry(entry *atom.Entry) *record {
 		updated:      entry.Updated,
 		more:         extensions(entry.Extensions),
 	}
+	if entry.Content != nil {
+		r.content = entry.Content.Value
+	}
 	for _, c := range entry.Categories {
 		r.categories = append(r.categories, category(c.Term, "", c.Scheme, c.Label))
 	}
 	if s := entry.Source; s != nil {
 		r.source = &record{
+			id: s.ID, title: s.Title, summary: s.Subtitle, rights: s.Rights,
 			links: atomLinks(s.Links), authors: o.atomPeople(s.Authors),
 			icon: s.Icon, logo: s.Logo, more: extensions(s.Extensions),
 		}

@@ -8,50 +8,55 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/dates"
-	"github.com/vesper-planet/vesper/internal/format/xmlns"
 )
 
-// feed joins the two halves of a channel, a feed or an atom:source.
-func (o *Options) feed(r *record, a *aside) atomstore.Feed {
-	lang := a.speak(cmp.Or(language(r.language), language(r.more.value(roleLanguage))))
+// feed converts a channel, a feed or an atom:source that stands in an outer scope.
+func (o *Options) feed(r *record, outer scope) atomstore.Feed {
+	s := r.complete().more.scope("", outer)
+	lang := cmp.Or(language(r.language), language(r.more.value(roleLanguage)), s.lang)
 	return atomstore.Feed{
-		ID:       a.id(),
-		Title:    a.texts.text(roleTitle, line, o.TitleType),
-		Subtitle: a.texts.text(roleDescription, line, ""),
-		Rights:   a.texts.text(roleRights, line, ""),
+		ID:       r.id,
+		Title:    r.more.textScope(roleTitle, s, lang).text(r.title),
+		Subtitle: r.more.textScope(roleDescription, s, lang).text(r.summary),
+		Rights:   r.more.textScope(roleRights, s, lang).text(r.rights),
 		Links:    r.keptLinks(),
 		Authors:  o.authors(r),
-		Icon:     cmp.Or(strings.TrimSpace(r.icon), r.more.address(roleIcon)),
+		Icon:     cmp.Or(r.icon, r.more.address(roleIcon)),
 		Logo:     r.bestLogo(),
 		Lang:     lang,
 	}
 }
 
-// entry joins the two halves of an entry.
-func (o *Options) entry(r *record, a *aside, feed atomstore.Feed) *atomstore.Entry {
-	lang := language(r.more.value(roleLanguage))
-	if lang == "" && a.scope.lang == "" && !a.atom {
+// entry converts an entry of a feed whose head has the scope outer.
+func (o *Options) entry(r *record, f *format, outer scope, feed atomstore.Feed) *atomstore.Entry {
+	s := r.more.scope("", outer)
+	lang := cmp.Or(language(r.more.value(roleLanguage)), s.lang)
+	if lang == "" && !f.atom {
 		lang = feed.Lang
 	}
-	a.speak(lang)
 	e := &atomstore.Entry{
-		ID:           a.id(),
+		ID:           r.id,
+		Title:        r.more.textScope(roleTitle, s, lang).text(r.title),
+		Rights:       r.more.textScope(roleRights, s, lang).text(r.rights),
+		Links:        r.withAlternate(r.keptLinks(), s),
 		Authors:      o.authors(r),
 		Contributors: o.people(r.contributors, r.more, roleContributor),
 		Publisher:    withoutMarkup(r.more.value(rolePublisher)),
 		Categories:   r.allCategories(),
 		Event:        r.more.event(),
 	}
-	e.Links = withAlternate(r.keptLinks(), e.ID, a.texts)
+	e.Summary = r.more.textScope(roleSummary, s, lang).forBody(e.Link()).text(r.summary)
+	e.Content = r.more.textScope(roleContent, s, lang).forBody(e.Link()).text(r.content)
+	e.Excerpt = r.more.textScope(roleExcerpt, s, lang).forBody(e.Link()).text(r.more.value(roleExcerpt))
 	e.Published, e.Updated = r.dates()
 	source := feed
-	if a.source != nil {
-		source = o.feed(cmp.Or(r.source, new(record)), a.source)
+	if r.source != nil {
+		source = o.feed(r.source, s)
 	}
 	inherit(e, source, feed)
-	o.texts(e, a.texts, a.atom)
-	addMedia(e, r, a.scope)
-	addOwnExtension(e, a.Node)
+	s.lang = lang
+	addMedia(e, r, s)
+	r.more.addOwnExtension(e)
 	return e
 }
 
@@ -64,30 +69,6 @@ func inherit(e *atomstore.Entry, source, feed atomstore.Feed) {
 	}
 	if len(e.Authors) == 0 {
 		e.Authors = slices.Clone(feed.Authors)
-	}
-}
-
-func (o *Options) texts(e *atomstore.Entry, fs fields, atom bool) {
-	link := e.Link()
-	for i, f := range fs {
-		if f.role == roleDescription || f.role == roleSummary || f.role == roleContent || f.role == roleExcerpt {
-			fs[i].scope = f.scope.forBody(link)
-		}
-	}
-	e.Title = fs.text(roleTitle, line, o.TitleType)
-	e.Rights = fs.text(roleRights, line, "")
-	e.Excerpt = fs.text(roleExcerpt, body, "")
-	e.Content = fs.text(roleContent, body, o.ContentType)
-	e.Summary = fs.text(roleSummary, body, o.SummaryType)
-	switch {
-	case e.Summary.HTML == "":
-		e.Summary = fs.text(roleDescription, body, o.SummaryType)
-	case e.Content.HTML == "" && !atom:
-		e.Content = fs.text(roleDescription, body, o.ContentType)
-	}
-	// XEP-0277 puts the whole of an untitled post in its title, as Libervia does.
-	if title := fs.first(roleTitle); title.Node != nil && title.Space == xmlns.Atom && e.Body().HTML == "" && strings.HasPrefix(e.ID, "xmpp:") {
-		e.Title, e.Content = atomstore.Text{}, fs.text(roleTitle, body, o.TitleType)
 	}
 }
 

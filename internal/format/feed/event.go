@@ -7,8 +7,6 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/dates"
-	"github.com/vesper-planet/vesper/internal/format/xmlns"
-	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 // event reads the RSS event module, xCal and GData. A publication date is never a start.
@@ -55,26 +53,3 @@ func (x extensions) eventEnd(start atomstore.EventTime) atomstore.EventTime {
 }
 
 const day = 24 * time.Hour
-
-// addOwnExtension takes the event and the planets passed from an entry that another Vesper has
-// written, with the store's codec. The rest of that namespace is the other planet's bookkeeping,
-// and is not believed.
-func addOwnExtension(e *atomstore.Entry, n *xmltree.Node) {
-	var elements []*xmltree.Node
-	for c := range n.Elements() {
-		if c.Space == xmlns.Vesper && (c.Name == "event" || c.Name == "via") {
-			elements = append(elements, c)
-		}
-	}
-	if elements == nil {
-		return
-	}
-	// An RSS item has the same extension, so it is read under an Atom entry of its own.
-	entry := &xmltree.Node{
-		Name: "entry", Parent: n, Children: elements,
-		Attrs: []xmltree.Attr{{Space: xmltree.XMLNS, Name: "xmlns", Value: xmlns.Atom}},
-	}
-	if stored, err := atomstore.Unmarshal([]byte(entry.XML())); err == nil {
-		e.Event, e.Via = cmp.Or(stored.Event, e.Event), stored.Via
-	}
-}

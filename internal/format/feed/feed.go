@@ -1,12 +1,11 @@
 // Package feed turns an RSS, Atom or JSON Feed document into entries. Start with Parse.
 //
-// An XML document takes three steps. Our pass repairs it and sets its texts and ids aside
-// (mend.go), gofeed parses it, and an adapter for the format reads gofeed's structs (rss.go,
-// atom.go).
+// A document takes three steps. Our pass repairs it, and rewrites what gofeed would damage into a
+// form that it reads right (document.go, json_repair.go). gofeed parses the result. An adapter for
+// the format then makes entries of gofeed's structs, and of nothing else (rss.go, atom.go, json.go).
 //
 // Every text comes out as HTML that knows its language and base address. None of it is
-// sanitized, and no address has been checked for safety. The result shares memory with
-// the document.
+// sanitized, and no address has been checked for safety.
 package feed
 
 import (
@@ -23,8 +22,7 @@ import (
 )
 
 const (
-	maxEntries   = 50_000
-	maxEntrySize = 8 << 20
+	maxEntries = 50_000
 	// maxElements counts what gofeed is given. It may spend 500 bytes on each.
 	maxElements = 500_000
 )
@@ -40,7 +38,6 @@ var (
 	errList     = fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
 	errTooMany  = errors.New("more than 50,000 entries, the limit for one document")
 	errElements = errors.New("more than 500,000 links, names, dates and the like, the limit for one document")
-	errTooLarge = errors.New("larger than 8 MiB, the limit for one entry")
 )
 
 // Options say where a document came from, and what not to believe in it.
@@ -77,19 +74,20 @@ func Parse(doc string, o Options) (batch.Batch, error) {
 	case b.CutOff && len(b.Entries) == 0:
 		return batch.Batch{}, xmltree.ErrCutOff
 	}
-	o.mendPreviewLinks(&b)
+	o.movePreviewLinks(&b)
 	return b, err
 }
 
 func parseXML(doc string, o Options) (batch.Batch, error) {
-	root, _, err := xmltree.Recover(doc)
+	tree, err := xmltree.RecoverList(doc, isEntry)
 	switch {
 	case errors.Is(err, xmltree.ErrTooMany):
 		return batch.Batch{}, err
 	case err != nil:
 		return batch.Batch{}, ErrNotFeed
 	}
-	return FromTree(unwrap(root), o)
+	tree.Root = unwrap(tree.Root)
+	return o.readTree(tree)
 }
 
 // FromTree reads a feed, a lone Atom entry or a lone tombstone.
@@ -97,29 +95,36 @@ func FromTree(root *xmltree.Node, o Options) (batch.Batch, error) {
 	if root == nil {
 		return batch.Batch{}, errEmpty
 	}
-	switch strings.ToLower(root.Name) {
+	return o.readTree(&xmltree.List{Root: root})
+}
+
+func (o *Options) readTree(tree *xmltree.List) (batch.Batch, error) {
+	switch strings.ToLower(tree.Root.Name) {
 	case "feed", "entry", "deleted-entry":
-		return o.read(root, atomFormat)
+		return o.read(tree, atomFormat)
 	case "rss", "rdf", "channel":
-		return o.read(root, rssFormat)
+		return o.read(tree, rssFormat)
 	case "html":
 		return batch.Batch{}, ErrHTML
 	case "opml":
 		return batch.Batch{}, errList
 	}
-	return batch.Batch{}, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, root.Name)
+	return batch.Batch{}, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, tree.Root.Name)
 }
 
-// skip adds the loss of the entry with an index to a list of problems.
-func skip(problems []string, index int, cause error) []string {
+// noteLoss adds to a list of problems what was lost of the entry with an index: all of it for a
+// cause, some pictures, or nothing.
+func noteLoss(problems []string, index, pictures int, cause error) []string {
 	const listed = 20
 	switch {
-	case len(problems) < listed:
-		return append(problems, fmt.Sprintf("entry %d skipped: %v", index+1, cause))
+	case cause == nil && pictures == 0, len(problems) > listed:
+		return problems
 	case len(problems) == listed:
 		return append(problems, "more entries skipped")
+	case cause != nil:
+		return append(problems, fmt.Sprintf("entry %d skipped: %v", index+1, cause))
 	}
-	return problems
+	return append(problems, fmt.Sprintf("entry %d: a picture is left out, past the limit of %d MiB for those written into one post", index+1, batch.MaxPictures>>20))
 }
 
 // bounded limits what a feed says of itself. Its authors have the least room, since every entry

@@ -14,6 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
@@ -200,7 +201,7 @@ func TestLimits(t *testing.T) {
 		return "<rss><channel>" + items + "<item><guid>ok</guid></item></channel></rss>"
 	}
 	json := func(items string) string { return `{"title":"t","items":[` + items + `{"id":"ok"}]}` }
-	large := strings.Repeat("x", maxEntrySize+1)
+	large := strings.Repeat("x", batch.MaxEntrySize+1)
 	for _, c := range []struct{ doc, problem string }{
 		{rss("<item><title>" + large + "</title></item>"), "8 MiB"},
 		{json(`{"title":"` + large + `"},`), "8 MiB"},
@@ -214,6 +215,39 @@ func TestLimits(t *testing.T) {
 	for _, doc := range []string{rss(strings.Repeat("<item/>", maxEntries)), json(strings.Repeat("{},", maxEntries))} {
 		if _, err := Parse(doc, Options{}); !errors.Is(err, errTooMany) {
 			t.Errorf("%.30s: got %v", doc, err)
+		}
+	}
+}
+
+func TestPictureThatIsTooLargeCostsOnlyItself(t *testing.T) {
+	photo := func(size int) string {
+		return `<img alt="A photo" src="data:image/png;base64,` + strings.Repeat("A", size) + `"/>`
+	}
+	post := "<p>Before</p>" + photo(batch.MaxPictures) + photo(100) + "<p>After</p>"
+	for _, doc := range []string{
+		`<rss><channel><item><description><![CDATA[` + post + `]]></description></item></channel></rss>`,
+		`<feed><entry><content type="xhtml"><div>` + post + `</div></content></entry></feed>`,
+		`{"title":"t","items":[{"content_html":"` + strings.ReplaceAll(post, `"`, `\"`) + `"}]}`,
+	} {
+		d, err := Parse(doc, Options{})
+		if err != nil || len(d.Entries) != 1 {
+			t.Fatalf("%.20s: %v, %v", doc, err, d.Problems)
+		}
+		want := `<p>Before</p><img alt="A photo" src="">` + strings.Replace(photo(100), "/>", ">", 1) + "<p>After</p>"
+		if got := strings.ReplaceAll(d.Entries[0].Body().HTML, "/>", ">"); got != want || !strings.Contains(fmt.Sprint(d.Problems), "entry 1: a picture is left out") {
+			t.Errorf("%.20s: got %.300s, with problems %v", doc, got, d.Problems)
+		}
+	}
+}
+
+// A long document is held one entry at a time, and must come out as a short one does.
+func TestLongDocumentReadsTheSame(t *testing.T) {
+	padding := strings.Repeat(" ", 1<<20)
+	for name, doc := range fixtures(t) {
+		if strings.HasPrefix(doc, "<") {
+			if diff := cmp.Diff(outcome(doc), outcome(strings.Replace(doc, ">", ">"+padding, 1))); diff != "" {
+				t.Errorf("%s (-short +long):\n%s", name, diff)
+			}
 		}
 	}
 }

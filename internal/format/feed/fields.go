@@ -21,24 +21,24 @@ type field struct {
 type fields []field
 
 // prefix returns the prefix that the table of roles has for a namespace, or "".
-func (m *mender) prefix(space string) string {
+func (w *rewriter) prefix(space string) string {
 	if len(space) > maxBase {
 		return ""
 	}
-	prefix, seen := m.prefixes[space]
+	prefix, seen := w.prefixes[space]
 	if !seen {
 		prefix = vocabularies[looseSpace(space)]
-		if space == "" || prefix == "atom" && m.format.atom || space == m.native && (prefix == "" || prefix == "atom" || prefix == "xhtml") {
+		if space == "" || prefix == "atom" && w.format.atom || space == w.native && (prefix == "" || prefix == "atom" || prefix == "xhtml") {
 			prefix = own
 		}
-		m.prefixes[space] = prefix
+		w.prefixes[space] = prefix
 	}
 	return prefix
 }
 
-func (m *mender) field(n *xmltree.Node, parent scope) field {
-	prefix := m.prefix(n.Space)
-	f := field{Node: n, meaning: meanings[elementName{prefix, strings.ToLower(n.Name)}], atom: m.format.atom || prefix == "atom"}
+func (w *rewriter) field(n *xmltree.Node, parent scope) field {
+	prefix := w.prefix(n.Space)
+	f := field{Node: n, meaning: meanings[elementName{prefix, strings.ToLower(n.Name)}], atom: w.format.atom || prefix == "atom"}
 	if f.role != nil {
 		f.scope = parent.enter(n)
 	}
@@ -47,13 +47,13 @@ func (m *mender) field(n *xmltree.Node, parent scope) field {
 
 // fields appends the nodes that have a role. An element that lacks its end tag ends where the
 // next field starts.
-func (m *mender) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
-	isField := func(n *xmltree.Node) bool { return isElement(n) && m.field(n, scope{}).role != nil }
+func (w *rewriter) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
+	isField := func(n *xmltree.Node) bool { return isElement(n) && w.field(n, scope{}).role != nil }
 	for at, n := range nodes {
 		if !isElement(n) {
 			continue
 		}
-		f := m.field(n, s)
+		f := w.field(n, s)
 		var swallowed []*xmltree.Node
 		if n.Unclosed && f.role != roleEntry && f.role != roleChannel {
 			if i := slices.IndexFunc(n.Children, isField); i >= 0 {
@@ -69,7 +69,7 @@ func (m *mender) fields(fs fields, nodes []*xmltree.Node, s scope) fields {
 		if f.role != nil {
 			fs = append(fs, f)
 		}
-		fs = m.fields(fs, swallowed, s)
+		fs = w.fields(fs, swallowed, s)
 	}
 	return fs
 }

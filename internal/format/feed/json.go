@@ -1,9 +1,7 @@
 package feed
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,26 +14,30 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
+var parseJSONFeed = new(jsonfeed.Parser).Parse
+
 func parseJSON(doc string, o Options) (batch.Batch, error) {
-	members, items, damage := splitJSON(MendJSON(doc))
+	members, items, damage := splitJSON(RepairJSON(doc))
 	if errors.Is(damage, errTooMany) {
 		return batch.Batch{}, damage
 	}
-	head := salvage(members, func(data []byte) (*jsonfeed.Feed, error) {
-		return new(jsonfeed.Parser).Parse(bytes.NewReader(data))
-	})
-	if !strings.Contains(head.Version, "jsonfeed.org") && (head.Title == "" || len(items) == 0) {
+	// Few feeds have a member of the wrong type, and finding those takes a parse of each item.
+	rewritten, problems := rewriteJSON(members, items, false)
+	feed, err := parseJSONFeed(rewritten)
+	if err != nil {
+		rewritten, problems = rewriteJSON(members, items, true)
+		feed, err = parseJSONFeed(rewritten)
+	}
+	switch {
+	case err != nil:
+		return batch.Batch{}, fmt.Errorf("parsing the repaired document: %w", err)
+	case !strings.Contains(feed.Version, "jsonfeed.org") && (feed.Title == "" || len(feed.Items)+len(problems) == 0):
 		return batch.Batch{}, fmt.Errorf("%w: JSON without a JSON Feed version", ErrNotFeed)
 	}
-	s := documentScope(o.URL).onWeb(head.FeedURL, head.HomePageURL)
-	s.lang = language(head.Language)
-	b := batch.Batch{Feed: bounded(o.jsonFeed(head, members["hubs"], s)), Next: s.resolve(head.NextURL)}
-	for i, raw := range items {
-		item, err := jsonItem(raw)
-		if err != nil {
-			b.Problems = skip(b.Problems, i, err)
-			continue
-		}
+	s := documentScope(o.URL).onWeb(feed.FeedURL, feed.HomePageURL)
+	s.lang = language(feed.Language)
+	b := batch.Batch{Feed: bounded(o.jsonFeed(feed, s)), Next: s.resolve(feed.NextURL), Problems: problems}
+	for _, item := range feed.Items {
 		e := o.jsonEntry(item, s)
 		inherit(e, b.Feed, b.Feed)
 		b.Entries = append(b.Entries, e)
@@ -47,34 +49,11 @@ func parseJSON(doc string, o Options) (batch.Batch, error) {
 	return b, nil
 }
 
-func jsonItem(raw json.RawMessage) (*jsonfeed.Item, error) {
-	if len(raw) > maxEntrySize {
-		return nil, errTooLarge
-	}
-	parse := func(data []byte) (*jsonfeed.Item, error) {
-		item := new(jsonfeed.Item)
-		return item, item.UnmarshalJSON(data)
-	}
-	if item, err := parse(raw); err == nil && raw[0] == '{' {
-		return item, nil
-	}
-	var members jsonObject
-	if json.Unmarshal(raw, &members) != nil || members == nil {
-		return nil, errors.New("not a JSON object")
-	}
-	return salvage(members, parse), nil
-}
-
-func (o *Options) jsonFeed(head *jsonfeed.Feed, rawHubs json.RawMessage, s scope) atomstore.Feed {
+func (o *Options) jsonFeed(head *jsonfeed.Feed, s scope) atomstore.Feed {
 	links := appendLink(nil, "alternate", s.resolve(head.HomePageURL))
 	links = appendLink(links, "self", s.resolve(head.FeedURL))
-	var hubs []struct{ Type, URL string }
-	if json.Unmarshal(rawHubs, &hubs) == nil {
-		for _, hub := range hubs {
-			if !strings.EqualFold(hub.Type, "rssCloud") {
-				links = appendLink(links, "hub", s.resolve(hub.URL))
-			}
-		}
+	for hub := range strings.Lines(head.UserComment) { // where rewriteJSON has put them
+		links = appendLink(links, "hub", s.resolve(hub))
 	}
 	return atomstore.Feed{
 		ID:       strings.TrimSpace(head.FeedURL),
@@ -116,10 +95,16 @@ func (o *Options) jsonEntry(item *jsonfeed.Item, s scope) *atomstore.Entry {
 	}
 
 	page := s.forBody(link)
-	e.Summary = page.text(toHTML(item.Summary, cmp.Or(kindOf(o.SummaryType), kindText), body))
-	e.Content = page.text(cmp.Or(
-		toHTML(item.ContentHTML, cmp.Or(kindOf(o.ContentType), kindHTML), body),
-		toHTML(item.ContentText, cmp.Or(kindOf(o.ContentType), kindText), body)))
+	post := func(value, override string, k kind) atomstore.Text {
+		if t := (text{toHTML(value, cmp.Or(kindOf(override), k), body), page}); !t.isBlank() {
+			return page.text(t.html)
+		}
+		return atomstore.Text{}
+	}
+	e.Summary = post(item.Summary, o.SummaryType, kindText)
+	if e.Content = post(item.ContentHTML, o.ContentType, kindHTML); e.Content.HTML == "" {
+		e.Content = post(item.ContentText, o.ContentType, kindText)
+	}
 	if item.Image != "" && (e.Title.HTML == "" || e.Body().HTML == "") && !hasPicture(e.Body().HTML) {
 		addPictures(e, []picture{{src: s.resolve(item.Image)}}, page)
 	}

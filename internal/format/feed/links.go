@@ -112,14 +112,13 @@ func uniqueLinks(links []atomstore.Link) []atomstore.Link {
 
 // withAlternate adds a stand-in for a missing alternate: the address of content that is kept
 // elsewhere, or else an id that is a web address.
-func withAlternate(links []atomstore.Link, id string, fs fields) []atomstore.Link {
+func (r *record) withAlternate(links []atomstore.Link, s scope) []atomstore.Link {
 	if len(links) > 0 && links[0].Rel == "alternate" {
 		return links
 	}
-	content, guid := fs.first(roleContent), fs.first(roleID)
-	href := content.scope.resolve(content.LooseAttr("src"))
-	if href == "" && !strings.EqualFold(guid.LooseAttr("isPermaLink"), "false") && (address.IsHTTP(id) || strings.HasPrefix(id, "/")) {
-		href = guid.scope.resolve(id)
+	href, _ := r.more.note(noteSrc, "")
+	if href == "" && r.permalink && (address.IsHTTP(r.id) || strings.HasPrefix(r.id, "/")) {
+		href = s.resolve(r.id)
 	}
 	if href == "" {
 		return links

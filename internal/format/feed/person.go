@@ -26,7 +26,7 @@ func (o *Options) people(listed []atomstore.Person, x extensions, which *role) [
 	for rank, e := range x.all(which) {
 		p := o.personInText(e.Value)
 		if len(e.Children) > 0 {
-			p = o.person(part(e, "name"), part(e, "email"), part(e, "uri"))
+			p = o.person(part(e, "name"), part(e, "email"), part(e, "homepage"))
 		}
 		switch {
 		case p == atomstore.Person{}:

@@ -21,7 +21,7 @@ type preview struct {
 	site    origin   // where its author's pages are, or zero if nothing says
 	own     []origin // the local ones that the feed's or a post's link has
 	left    string   // a local origin that is still linked to
-	mended  string   // one that is not
+	moved   string   // one that is not
 }
 
 type origin struct{ scheme, host, name string }
@@ -49,9 +49,9 @@ func mayBeLocal(s string) bool {
 	return strings.Contains(s, "localhost") || strings.Contains(s, "//127.") || strings.Contains(s, "//0.0.0.0") || strings.Contains(s, "//[::")
 }
 
-// mendPreviewLinks moves addresses from localhost to the source's site, and reports any that it
+// movePreviewLinks moves addresses from localhost to the source's site, and reports any that it
 // cannot be sure of. Ids stay as they are.
-func (o *Options) mendPreviewLinks(b *batch.Batch) {
+func (o *Options) movePreviewLinks(b *batch.Batch) {
 	p := preview{fetched: originOf(o.URL)}
 	for _, address := range [...]string{o.Site, b.Feed.Link(), HrefOf(b.Feed.Links, "self")} {
 		if site := originOf(address); site.isPublic() {
@@ -81,8 +81,8 @@ func (o *Options) mendPreviewLinks(b *batch.Batch) {
 	switch {
 	case p.left != "":
 		b.Problems = append(b.Problems, fmt.Sprintf("links lead to %.100s, which readers cannot reach", p.left))
-	case p.mended != "" && guessed:
-		b.Problems = append(b.Problems, fmt.Sprintf("links to %.100s now lead to %.100s: set link if the site is elsewhere", p.mended, p.site.host))
+	case p.moved != "" && guessed:
+		b.Problems = append(b.Problems, fmt.Sprintf("links to %.100s now lead to %.100s: set link if the site is elsewhere", p.moved, p.site.host))
 	}
 }
 
@@ -110,7 +110,7 @@ func (p *preview) links(links []atomstore.Link, people []atomstore.Person) {
 	}
 }
 
-// address mends an address at the feed's own local origin, and if it cannot be meant for the
+// address moves an address at the feed's own local origin, and if it cannot be meant for the
 // reader's machine, as a picture's cannot, at any other.
 func (p *preview) address(address string, unmeant bool) string {
 	if !mayBeLocal(address) {
@@ -121,7 +121,7 @@ func (p *preview) address(address string, unmeant bool) string {
 	switch {
 	case !own && (!o.isLocal() || unmeant && !p.fetched.isPublic()):
 	case p.site.isPublic() && (own || unmeant):
-		p.mended = o.host
+		p.moved = o.host
 		_, rest, _ := strings.Cut(address, o.host)
 		return p.site.scheme + "://" + p.site.host + rest
 	case o.name != p.fetched.name:

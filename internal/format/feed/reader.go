@@ -1,7 +1,7 @@
 package feed
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -26,35 +26,42 @@ type format struct {
 }
 
 // read makes a batch of an RSS or Atom document.
-func (o *Options) read(root *xmltree.Node, f *format) (batch.Batch, error) {
+func (o *Options) read(tree *xmltree.List, f *format) (batch.Batch, error) {
 	s := documentScope(o.URL)
-	b, err := o.readIn(s, root, f)
+	b, err := o.readIn(s, tree, f)
 	if site := s.onWeb(HrefOf(b.Feed.Links, "self"), b.Feed.Link()); site != s {
-		return o.readIn(site, root, f)
+		return o.readIn(site, tree, f)
 	}
 	return b, err
 }
 
-func (o *Options) readIn(s scope, root *xmltree.Node, f *format) (batch.Batch, error) {
-	doc, err := mend(root, f, s)
+func (o *Options) readIn(s scope, tree *xmltree.List, f *format) (batch.Batch, error) {
+	doc, err := o.newRewriter(tree, f, s)
 	if err != nil {
 		return batch.Batch{}, err
 	}
-	head, entries, err := f.parse(o, bytes.NewReader(doc.xml))
-	if err != nil {
+	head, entries, err := f.parse(o, doc)
+	switch root := tree.Root; {
+	case errors.Is(err, errElements):
+		return batch.Batch{}, errElements
+	case err != nil:
 		return batch.Batch{}, fmt.Errorf("parsing the repaired document: %w", err)
+	case root.CutOff && root.TooDeep && len(entries) == 0: // the nesting swallowed the rest
+		return batch.Batch{}, xmltree.ErrTooDeep
+	case root.CutOff:
+		doc.problems = append(doc.problems, xmltree.ErrCutOff.Error())
 	}
-	b := batch.Batch{Feed: bounded(o.feed(head, doc.head)), Problems: doc.problems, CutOff: root.CutOff}
-	b.Next = head.nextPage()
-	for i, r := range entries {
-		if !r.isDraft() {
-			e := o.entry(r, doc.entries[i], b.Feed)
+	b := batch.Batch{Feed: bounded(o.feed(head, s)), Next: head.nextPage(), Problems: doc.problems, CutOff: tree.Root.CutOff}
+	s = head.more.scope("", s)
+	for _, r := range entries {
+		if !r.complete().isDraft() {
+			e := o.entry(r, f, s, b.Feed)
 			b.Entries = append(b.Entries, e)
 			if start := r.more.eventStart(); start != "" && e.Event == nil {
 				b.Problems = append(b.Problems, fmt.Sprintf("%.80q is not in the calendar: its start %.40q is not a date or a time", e.Headline(), start))
 			}
-		} else if id := doc.entries[i].id(); id != "" {
-			b.Drafts = append(b.Drafts, id)
+		} else if r.id != "" {
+			b.Drafts = append(b.Drafts, r.id)
 		}
 	}
 	bury(&b, head.more)

@@ -13,6 +13,10 @@ import (
 
 // A record is what gofeed has read of a feed's head, an entry or an atom:source, in either format.
 type record struct {
+	id                            string
+	permalink                     bool   // the id may stand in for the link
+	title, summary, content       string // HTML; a feed's summary is its subtitle
+	rights                        string // HTML
 	links                         []atomstore.Link
 	authors, contributors, owners []atomstore.Person
 	categories                    []atomstore.Category
@@ -20,6 +24,18 @@ type record struct {
 	language, icon, logo, image   string
 	source                        *record
 	more                          extensions
+}
+
+// complete takes from the extensions the id and the texts that gofeed's struct had no room for.
+func (r *record) complete() *record {
+	if r.id == "" {
+		r.id = r.more.value(roleID)
+		r.permalink = r.more.attr(roleID, permalinkAttr) != "false"
+	}
+	r.title = cmp.Or(r.title, r.more.value(roleTitle))
+	r.summary = cmp.Or(r.summary, r.more.value(roleDescription))
+	r.rights = cmp.Or(r.rights, r.more.value(roleRights))
+	return r
 }
 
 func (r *record) bestLogo() string {
@@ -67,7 +83,7 @@ func (x extensions) date(r *role) time.Time {
 func (x extensions) address(r *role) string { return best(x, r, addressOf) }
 
 func addressOf(e ext.Extension) string {
-	return strings.TrimSpace(cmp.Or(e.Attrs["href"], e.Attrs["url"], e.Attrs["resource"], part(e, "url"), e.Value))
+	return strings.TrimSpace(cmp.Or(e.Attrs["address"], e.Attrs["href"], e.Attrs["url"], e.Attrs["resource"], part(e, "url"), e.Value))
 }
 
 // part returns the text of a child element.

@@ -2,6 +2,7 @@ package feed
 
 import (
 	"cmp"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -10,8 +11,8 @@ import (
 )
 
 // A layout says what gofeed's struct holds of each of a format's own elements: its "text", its
-// "parts", the attributes named, and whether "many" or one. An element that has more is written
-// with a prefix, so that gofeed keeps all of it among the extensions.
+// "parts", the attributes named, whether "many" or one, and whether its address is "respelled". An
+// element of which gofeed would lose something is written with a prefix, which makes it an extension.
 type layout map[string]map[string]bool
 
 var (
@@ -20,9 +21,12 @@ var (
 	personRoles    = []*role{roleAuthor, roleOwner, roleContributor}
 )
 
-// verbatim goes before an address that gofeed would respell, which would change the id of an
-// entry that is known by its link. gofeed leaves alone what url.Parse refuses, and the adapters trim it.
-const verbatim = "\r"
+// respelled reports whether gofeed would change an address or an Atom id, as it does by passing it
+// through url.Parse. That would change the id of an entry that is known by its link.
+func respelled(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.String() != address
+}
 
 // An element is a field as gofeed gets it. Its attrs and parts hold names and values in turn.
 type element struct {
@@ -30,61 +34,87 @@ type element struct {
 	attrs, parts []string
 }
 
-// writeFields writes the fields of a head, an entry or an atom:source, and returns those set aside.
-func (m *mender) writeFields(parent field, fs fields, l layout) *aside {
-	a := &aside{field: parent}
-	var filled []string // the fields of gofeed's struct that hold one element
+// writeHead writes what a feed or an atom:source says of itself.
+func (w *rewriter) writeHead(head field, fs fields, outer scope, l layout) {
+	w.writeScope("", head.scope, outer)
+	w.writeHeadTexts(head, fs, l)
+	w.writeFields(head, fs, l)
+}
+
+// writeFields writes all but the texts and the id of a head, an entry or an atom:source.
+func (w *rewriter) writeFields(parent field, fs fields, l layout) {
+	var closed []string // the fields of gofeed's struct that can take no further element
 	for _, f := range fs {
 		switch name := f.role.names[f.rank]; {
-		case f.role.aside:
-			a.texts = append(a.texts, f)
+		case f.role.text:
 		case f.role == roleSource && f.atom && parent.role == roleEntry && slices.ContainsFunc(f.Children, isElement):
-			a.source = m.writeSource(f)
+			w.writeSource(f, parent.scope)
 		default:
 			e, holds := newElement(f), l[name.local]
-			if name.prefix != own || !e.fits(holds) || slices.Contains(filled, name.local) {
-				m.write(name.prefix+":"+name.local, f, e)
-				continue
+			plain := name.prefix == own && e.fits(holds) && !slices.Contains(closed, name.local)
+			// Those after a link that has to be an extension follow it, to keep their order.
+			damaged := plain && holds["respelled"] && respelled(cmp.Or(e.attr("href"), e.text))
+			if damaged || plain && !holds["many"] {
+				closed = append(closed, name.local)
 			}
-			if !holds["many"] {
-				filled = append(filled, name.local)
+			if plain && !damaged {
+				w.write(name.local, f, e)
+			} else {
+				w.write(name.prefix+":"+name.local, f, e.asExtension())
 			}
-			m.write(name.local, f, e)
 		}
 	}
-	slices.SortStableFunc(a.texts, func(a, b field) int { return cmp.Compare(a.rank, b.rank) })
-	return a
 }
 
-func (m *mender) writeSource(f field) *aside {
-	if m.format.atom {
-		m.out.Start("source")
+func (w *rewriter) writeSource(f field, outer scope) {
+	if w.format.atom {
+		w.out.Start("source")
 	} else {
-		m.out.Start("atom:source")
+		w.out.Start("atom:source")
+		w.out.Element("source", "") // it has a child then, whatever it holds, and RSS's own has none
 	}
-	defer m.out.End()
-	m.written++
-	return m.writeFields(f, m.fields(nil, f.Children, f.scope), atomFormat.headLayout)
+	w.written++
+	w.writeHead(f, w.fields(nil, f.Children, f.scope), outer, atomFormat.headLayout)
+	w.out.End()
 }
 
-func (m *mender) write(name string, f field, e element) {
-	m.written += 1 + len(e.parts)/2
+func (w *rewriter) write(name string, f field, e element) {
+	w.written += 1 + len(e.parts)/2
 	switch {
 	case f.role == roleMedia || f.role == roleMediaGroup:
-		m.out.Start(name, e.attrs...)
-		for _, c := range m.fields(nil, f.Children, f.scope) {
-			m.write(c.role.names[c.rank].local, c, newElement(c))
+		w.out.Start(name, e.attrs...)
+		for _, c := range w.fields(nil, f.Children, f.scope) {
+			w.write(c.role.names[c.rank].local, c, newElement(c))
 		}
-		m.out.End()
+		w.out.End()
 	case len(e.parts) > 0:
-		m.out.Start(name, e.attrs...)
+		w.out.Start(name, e.attrs...)
 		for pair := range slices.Chunk(e.parts, 2) {
-			m.out.Element(pair[0], pair[1])
+			w.out.Element(pair[0], pair[1])
 		}
-		m.out.End()
+		w.out.End()
 	default:
-		m.out.Element(name, e.text, e.attrs...)
+		w.out.Element(name, e.text, e.attrs...)
 	}
+}
+
+func (e element) attr(name string) string {
+	for pair := range slices.Chunk(e.attrs, 2) {
+		if pair[0] == name {
+			return pair[1]
+		}
+	}
+	return ""
+}
+
+// asExtension renames href, which gofeed respells in extensions too.
+func (e element) asExtension() element {
+	for pair := range slices.Chunk(e.attrs, 2) {
+		if pair[0] == "href" {
+			pair[0] = "address"
+		}
+	}
+	return e
 }
 
 func (e element) fits(holds map[string]bool) bool {
@@ -103,7 +133,7 @@ func newElement(f field) (e element) {
 			continue
 		}
 		if name == "href" || name == "url" || name == "resource" {
-			value = verbatim + f.scope.resolve(value)
+			value = f.scope.resolve(value)
 		}
 		e.attrs = append(e.attrs, name, value)
 	}
@@ -129,7 +159,7 @@ func parts(f field) (parts []string) {
 			}
 		}
 		if c := child(n, "uri", "url", "homepage"); c != nil {
-			parts = append(parts, "uri", addressIn(c, f.scope.enter(c)))
+			parts = append(parts, "homepage", addressIn(c, f.scope.enter(c))) // gofeed respells the other two
 		}
 	case f.role == roleControl:
 		parts = []string{"draft", child(n, "draft").Text()}
@@ -142,8 +172,5 @@ func parts(f field) (parts []string) {
 // addressIn returns the address that is an element's text. One in a CDATA section is often
 // escaped all the same.
 func addressIn(n *xmltree.Node, s scope) string {
-	if address := s.resolve(strings.ReplaceAll(n.Text(), "&amp;", "&")); address != "" {
-		return verbatim + address
-	}
-	return ""
+	return s.resolve(strings.ReplaceAll(n.Text(), "&amp;", "&"))
 }

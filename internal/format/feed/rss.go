@@ -12,19 +12,25 @@ var rssFormat = &format{
 	roots: []string{"rss", "channel"},
 	entry: "item",
 	headLayout: layout{
+		"title":          set("text"),
+		"description":    set("text"),
+		"copyright":      set("text"),
 		"link":           set("many text"),
 		"language":       set("text"),
 		"managingeditor": set("text"),
 		"image":          set("parts"),
 	},
 	entryLayout: layout{
-		"link":      set("many text"),
-		"category":  set("many text domain"),
-		"enclosure": set("many url type length"),
-		"source":    set("text url"),
-		"author":    set("text"),
-		"comments":  set("text"),
-		"pubdate":   set("text"),
+		"guid":        set("text " + permalinkAttr),
+		"title":       set("text"),
+		"description": set("text"),
+		"link":        set("many text"),
+		"category":    set("many text domain"),
+		"enclosure":   set("many url type length"),
+		"source":      set("text url"),
+		"author":      set("text"),
+		"comments":    set("text"),
+		"pubdate":     set("text"),
 	},
 	parse: (*Options).fromRSS,
 }
@@ -37,6 +43,9 @@ func (o *Options) fromRSS(doc io.Reader) (head *record, entries []*record, err e
 		return nil, nil, err
 	}
 	head = &record{
+		title:    feed.Title,
+		summary:  feed.Description,
+		rights:   feed.Copyright,
 		links:    rssLinks(feed.Links),
 		owners:   []atomstore.Person{o.personInText(feed.ManagingEditor)},
 		language: feed.Language,
@@ -53,10 +62,16 @@ func (o *Options) fromRSS(doc io.Reader) (head *record, entries []*record, err e
 
 func (o *Options) rssItem(item *rss.Item) *record {
 	r := &record{
+		title:   item.Title,
+		summary: item.Description,
+		content: item.Content,
 		links:   append(rssLinks(item.Links), commentsLink(item.Comments)),
 		authors: []atomstore.Person{o.personInText(item.Author)},
 		pubDate: item.PubDate,
 		more:    extensions(item.Extensions),
+	}
+	if guid := item.GUID; guid != nil {
+		r.id, r.permalink = guid.Value, guid.IsPermalink != "false"
 	}
 	if s := item.Source; s != nil {
 		r.links = append(r.links, link("via", s.URL, "", withoutMarkup(s.Title), ""))
@@ -69,7 +84,7 @@ func (o *Options) rssItem(item *rss.Item) *record {
 	}
 	for _, e := range r.more.all(roleSource) {
 		if len(e.Children) > 0 { // an atom:source
-			r.source = &record{more: extensions{own: e.Children}}
+			r.source = &record{more: extensions{own: e.Children, notes: e.Children}}
 		}
 	}
 	return r

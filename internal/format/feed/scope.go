@@ -20,7 +20,8 @@ const (
 // A scope is the base address and the language in force at an element.
 type scope struct {
 	base     string
-	declared bool // base comes from xml:base
+	declared bool   // base comes from xml:base
+	document string // the base where no xml:base is in force
 	lang     string
 }
 
@@ -30,7 +31,7 @@ func documentScope(address string) scope {
 		return scope{}
 	}
 	u.User = nil
-	return scope{base: u.String()}
+	return scope{base: u.String(), document: u.String()}
 }
 
 // enterHead is enter for an element that holds entries.
@@ -70,7 +71,7 @@ func (s scope) forBody(link string) scope {
 func (s scope) onWeb(self, site string) scope {
 	for _, href := range [...]string{self, site} {
 		if !address.IsHTTP(s.base) && isBase(href) && isShort(href) {
-			s.base = href
+			s.base, s.document = href, href
 		}
 	}
 	return s

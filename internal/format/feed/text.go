@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
+	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // A kind is how a text is written. The richer kinds are the greater.
@@ -43,20 +43,39 @@ const (
 	body shape = true  // a post, whose line breaks matter
 )
 
+// A text is a title, a body or the like as HTML, with the scope in which it stood.
+type text struct {
+	html  string
+	scope scope
+}
+
+// isBlank reports whether a body has nothing to see. The sanitizer has the last word, since it makes
+// players and pictures of some empty elements.
+func (t text) isBlank() bool {
+	if !htmltext.IsBlank(t.html) {
+		return false
+	}
+	if !strings.Contains(t.html, "=") {
+		return true
+	}
+	safe, err := sanitize.HTML(t.html, sanitize.Options{Base: t.scope.base})
+	return err == nil && htmltext.IsBlank(safe)
+}
+
 // text returns the best text with a role. The override is the value of a *_type option.
-func (fs fields) text(r *role, sh shape, override string) atomstore.Text {
+func (fs fields) text(r *role, sh shape, override string) text {
 	return fs.best(r, sh, kindOf(override))
 }
 
 // best goes by rank. Of twins, as Movim and Libervia send, the richer wins.
-func (fs fields) best(r *role, sh shape, override kind) atomstore.Text {
-	var best atomstore.Text
+func (fs fields) best(r *role, sh shape, override kind) text {
+	var best text
 	var chosen field
 	for f := range fs.all(r) {
-		if best.HTML != "" && (f.rank > chosen.rank || f.kind() <= chosen.kind()) {
+		if best.html != "" && (f.rank > chosen.rank || f.kind() <= chosen.kind()) {
 			continue
 		}
-		if t := f.text(sh, override); t.HTML != "" {
+		if t := f.text(sh, override); t.html != "" && (sh == line || !t.isBlank()) {
 			best, chosen = t, f
 		}
 	}
@@ -95,7 +114,7 @@ func (f field) alternatives() (versions fields) {
 	return versions
 }
 
-func (f field) text(sh shape, override kind) atomstore.Text {
+func (f field) text(sh shape, override kind) text {
 	if versions := f.alternatives(); versions != nil {
 		return versions.best(f.role, sh, override)
 	}
@@ -110,7 +129,7 @@ func (f field) text(sh shape, override kind) atomstore.Text {
 	if f.isBase64() {
 		s = decodeBase64(s)
 	}
-	return f.scope.text(toHTML(s, k, sh))
+	return text{toHTML(s, k, sh), f.scope}
 }
 
 // isBase64 follows Atom 0.3, which says so, and RFC 4287, where other media types imply it.

@@ -56,7 +56,7 @@ func looseSpace(space string) string {
 // A role is what an element means, whichever format it comes from.
 type role struct {
 	names []elementName // best first
-	aside bool          // gofeed would damage it, so it is not given to gofeed
+	text  bool          // it is a text or an id, of which only the best is written
 }
 
 // The roles, with their elements in lower case. A name without a prefix is in the document's
@@ -66,13 +66,13 @@ var (
 	roleEntry     = newRole("item entry atom:entry")
 	roleTombstone = newRole("at:deleted-entry")
 
-	roleID          = newAsideRole("guid id atom:id")
-	roleTitle       = newAsideRole("title atom:title dc:title dcterms:title media:title itunes:title xcal:summary")
-	roleDescription = newAsideRole("description tagline subtitle atom:subtitle dc:description dcterms:description xcal:description itunes:summary itunes:subtitle")
-	roleSummary     = newAsideRole("summary atom:summary abstract dcterms:abstract")
-	roleContent     = newAsideRole("content:encoded content atom:content xhtml:body body xhtml:div fullitem")
-	roleExcerpt     = newAsideRole("planet:excerpt")
-	roleRights      = newAsideRole("rights copyright atom:rights dc:rights dcterms:rights media:copyright")
+	roleID          = newTextRole("guid id atom:id")
+	roleTitle       = newTextRole("title atom:title dc:title dcterms:title media:title itunes:title xcal:summary")
+	roleDescription = newTextRole("description tagline subtitle atom:subtitle dc:description dcterms:description xcal:description itunes:summary itunes:subtitle")
+	roleSummary     = newTextRole("summary atom:summary abstract dcterms:abstract")
+	roleContent     = newTextRole("content:encoded content atom:content xhtml:body body xhtml:div fullitem")
+	roleExcerpt     = newTextRole("planet:excerpt")
+	roleRights      = newTextRole("rights copyright atom:rights dc:rights dcterms:rights media:copyright")
 
 	roleAuthor      = newRole("author atom:author dc:creator dc:author dcterms:creator")
 	roleOwner       = newRole("managingeditor itunes:author itunes:owner")
@@ -137,8 +137,8 @@ func newRole(names string) *role {
 	return r
 }
 
-func newAsideRole(names string) *role {
+func newTextRole(names string) *role {
 	r := newRole(names)
-	r.aside = true
+	r.text = true
 	return r
 }

@@ -4,7 +4,6 @@ import (
 	"html"
 	"strings"
 
-	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
@@ -15,13 +14,13 @@ var addressAttributes = set("href src poster cite")
 func isElement(n *xmltree.Node) bool { return n.Name != "" }
 
 // inlineMarkup returns the children of n as HTML.
-func inlineMarkup(n *xmltree.Node, s scope, k kind) atomstore.Text {
+func inlineMarkup(n *xmltree.Node, s scope, k kind) text {
 	// Where HTML is expected, the text between naked tags is HTML too.
 	raw := k == kindHTML || k == kindUnknown
 	if div := wrapper(n); div != nil && !raw {
 		n, s = div, s.enter(div)
 	}
-	w := htmlWriter{base: s.base}
+	w := htmlWriter{whole: s}
 	for _, c := range n.Children {
 		if raw && !isElement(c) {
 			w.WriteString(c.Data)
@@ -29,7 +28,7 @@ func inlineMarkup(n *xmltree.Node, s scope, k kind) atomstore.Text {
 			w.node(c, s)
 		}
 	}
-	return s.text(mapControls(strings.TrimSpace(w.String())))
+	return text{mapControls(strings.TrimSpace(w.String())), s}
 }
 
 // wrapper returns the div that Atom puts around XHTML, if that is all there is.
@@ -51,7 +50,7 @@ func wrapper(n *xmltree.Node) *xmltree.Node {
 
 type htmlWriter struct {
 	strings.Builder
-	base string // of the whole text
+	whole scope // of the whole text
 }
 
 func (w *htmlWriter) node(n *xmltree.Node, s scope) {
@@ -83,7 +82,7 @@ func (w *htmlWriter) startTag(name string, n *xmltree.Node, s scope) {
 	w.WriteByte('<')
 	w.WriteString(name)
 	for _, a := range n.Attrs {
-		if s.base != w.base && addressAttributes[a.Name] && !strings.HasPrefix(a.Value, "#") {
+		if (s.base != w.whole.base || s.declared != w.whole.declared) && addressAttributes[a.Name] && !strings.HasPrefix(a.Value, "#") {
 			a.Value = s.resolve(a.Value)
 		}
 		switch {

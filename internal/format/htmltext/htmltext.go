@@ -5,6 +5,7 @@ package htmltext
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/net/html"
 )
@@ -38,4 +39,39 @@ func Attr(attrs []html.Attribute, name string) string {
 		return attrs[i].Val
 	}
 	return ""
+}
+
+// wrappers are the elements that show nothing of their own.
+var wrappers = strings.Fields(`a article aside b big blockquote body br center code dd div dl dt em figcaption figure font footer
+	h1 h2 h3 h4 h5 h6 head header hr html i li main ol p pre s section small span strong sub sup table tbody td th thead tr u ul wbr`)
+
+// IsBlank reports whether a fragment has no text and no media, as <p>&nbsp;</p> has none.
+func IsBlank(fragment string) bool {
+	for fragment != "" {
+		text, rest, isTag := strings.Cut(fragment, "<")
+		if !isSpace(text) {
+			return false
+		}
+		if comment, ok := strings.CutPrefix(rest, "!--"); ok {
+			_, fragment, _ = strings.Cut(comment, "-->")
+			continue
+		}
+		var tag string
+		tag, fragment, _ = strings.Cut(rest, ">")
+		name := strings.TrimPrefix(tag, "/")
+		if end := strings.IndexAny(name, " \t\r\n/"); end >= 0 {
+			name = name[:end]
+		}
+		if isTag && !slices.Contains(wrappers, strings.ToLower(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+// isSpace counts the characters without width as space too.
+func isSpace(text string) bool {
+	isInk := func(r rune) bool { return !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) }
+	first := strings.IndexFunc(text, isInk)
+	return first < 0 || text[first] == '&' && !strings.ContainsFunc(html.UnescapeString(text), isInk)
 }

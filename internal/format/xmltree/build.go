@@ -105,10 +105,14 @@ func (p *parser) pop() {
 	p.flushText()
 	e := p.open[len(p.open)-1]
 	e.node.Children = p.pointers.clone(p.children[e.children:])
+	clear(p.children[e.children:])
 	p.children = p.children[:e.children]
 	p.open = p.open[:len(p.open)-1]
 	p.scope.unwind(e.bindings)
 	p.dropped = nil
+	if p.isItem != nil && len(e.node.Children) > 0 && p.isItem(e.node) {
+		p.empty(e.node)
+	}
 	if p.take != nil && p.damage == nil && len(p.open) > 0 && p.take(e.node) {
 		p.discardLast()
 		if last := len(p.children) - 1; last >= p.open[len(p.open)-1].children && p.children[last].Name == "" {

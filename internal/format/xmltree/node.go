@@ -1,4 +1,4 @@
-// Package xmltree reads an XML document into a tree, either strictly or mending what it can.
+// Package xmltree reads an XML document into a tree, either strictly or repairing what it can.
 // The document must be UTF-8 already: the encoding in its declaration is ignored.
 // Strings in the tree share memory with the document, so clone those that outlive it.
 package xmltree
@@ -29,6 +29,8 @@ type Node struct {
 	TooDeep bool
 	// Unclosed is set by Recover if the element had no end tag of its own.
 	Unclosed bool
+
+	item int32 // its number in a List that has taken its children, from 1
 }
 
 // Is reports whether n is the named element.

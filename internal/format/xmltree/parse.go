@@ -17,6 +17,7 @@ const MaxDepth = 512
 const (
 	freeNodes    = 1_000_000
 	bytesPerNode = 20
+	maxNodes     = 1_700_000
 )
 
 // Faults that callers may want to tell apart.
@@ -33,39 +34,56 @@ func Parse(doc string) (*Node, error) { return Consume(doc, nil) }
 // Consume is Parse for a list too long to hold. It offers take each element below the root as
 // soon as that ends. One for which take returns true is destroyed, with the text before it.
 func Consume(doc string, take func(*Node) bool) (*Node, error) {
-	p := parse(doc, false, take)
+	p := parse(doc, settings{take: take})
 	if p.damage != nil {
 		return nil, p.damage
 	}
 	return p.root, nil
 }
 
-// Recover returns what can be saved of a document, and the first fault that it mended.
+// Recover returns what can be saved of a document, and the first fault that it repaired.
 // It fails only if there is no element, or far too many. What was lost shows in the CutOff and
 // TooDeep marks of the elements concerned, which always include the root.
 func Recover(doc string) (root *Node, damage, err error) {
-	// The repairs are guesses, so a well-formed document must never meet them.
-	root, damage = Parse(doc)
-	if damage == nil || errors.Is(damage, ErrTooMany) {
-		return root, nil, damage
+	p, damage, err := recoverWith(doc, settings{})
+	if err != nil {
+		return nil, nil, err
 	}
-	switch p := parse(doc, true, nil); {
+	return p.root, damage, nil
+}
+
+func recoverWith(doc string, s settings) (p *parser, damage, err error) {
+	// The repairs are guesses, so a well-formed document must never meet them.
+	p = parse(doc, s)
+	if damage = p.damage; damage != nil && p.room >= 0 {
+		s.lenient = true
+		p = parse(doc, s)
+	}
+	switch {
 	case p.room < 0:
 		return nil, nil, ErrTooMany
 	case p.root == nil:
 		return nil, nil, ErrNoRoot
-	default:
-		return p.root, damage, nil
 	}
+	return p, damage, nil
+}
+
+type settings struct {
+	lenient bool
+	take    func(*Node) bool // as for Consume
+	isItem  func(*Node) bool // as for RecoverList
 }
 
 type parser struct {
-	doc     string
-	pos     int
-	lenient bool
-	damage  error
-	take    func(*Node) bool
-	room    int // for more nodes
+	settings
+	doc    string
+	pos    int
+	damage error
+	room   int // for more nodes
+
+	// Of a List: how many items have ended, and the last of them with its children.
+	items    int32
+	lastItem *Node
 
 	root     *Node
 	open     []openElement
@@ -87,26 +105,45 @@ type parser struct {
 	attrSlab slab[Attr]
 }
 
-func parse(doc string, lenient bool, take func(*Node) bool) *parser {
-	p := &parser{doc: strings.TrimPrefix(doc, "\uFEFF"), lenient: lenient, take: take, found: map[string]int{}}
+func parse(doc string, s settings) *parser {
+	p := newParser(strings.TrimPrefix(doc, "\uFEFF"), s)
 	p.cleanCharacters()
-	// A stored entry is small, and a run may read very many: start with about as much room as it needs.
-	start := p.doc[:min(len(p.doc), 8<<10)]
-	p.nodes.size, p.attrSlab.size = min(strings.Count(start, "<")+4, maxSlab), 16
-	p.pointers.size, p.children = p.nodes.size, make([]*Node, 0, 32)
-	p.open, p.attrs, p.scope.undo = make([]openElement, 0, 4), make([]Attr, 0, 4), make([]binding, 0, 4)
-	p.room = max(freeNodes, len(doc)/bytesPerNode)
-	for p.pos < len(p.doc) && (lenient || p.damage == nil) {
-		if p.room < 0 {
-			p.damage = ErrTooMany
-			return p
-		}
-		if p.doc[p.pos] == '<' {
-			p.markup()
-		} else {
-			p.text()
-		}
+	for p.step() {
 	}
+	return p
+}
+
+func newParser(doc string, s settings) *parser {
+	p := &parser{settings: s, doc: doc, found: map[string]int{}, room: freeNodes, children: make([]*Node, 0, 32)}
+	p.open, p.attrs, p.scope.undo = make([]openElement, 0, 4), make([]Attr, 0, 4), make([]binding, 0, 4)
+	if s.isItem != nil { // no slabs, since one node that stays would keep many that go
+		return p
+	}
+	// A stored entry is small, and a run may read very many: start with about as much room as it needs.
+	p.nodes.size = min(strings.Count(doc[:min(len(doc), 8<<10)], "<")+4, maxSlab)
+	p.pointers.size, p.attrSlab.size = p.nodes.size, 16
+	p.room = min(max(freeNodes, len(doc)/bytesPerNode), maxNodes)
+	return p
+}
+
+// step reads one tag or one run of text, and reports whether there is more to read.
+func (p *parser) step() bool {
+	switch {
+	case p.room < 0:
+		p.damage = ErrTooMany
+		return false
+	case p.pos >= len(p.doc) || !p.lenient && p.damage != nil:
+		p.finish()
+		return false
+	case p.doc[p.pos] == '<':
+		p.markup()
+	default:
+		p.text()
+	}
+	return true
+}
+
+func (p *parser) finish() {
 	if p.root == nil {
 		p.fail(ErrNoRoot)
 	}
@@ -115,10 +152,9 @@ func parse(doc string, lenient bool, take func(*Node) bool) *parser {
 		p.top().CutOff = true
 		p.pop()
 	}
-	return p
 }
 
-// fail records the first fault. Callers go on to mend it, and a strict parse then stops.
+// fail records the first fault. Callers go on to repair it, and a strict parse then stops.
 func (p *parser) fail(err error) {
 	if p.damage == nil {
 		p.damage = fmt.Errorf("line %d: %w", 1+strings.Count(p.doc[:p.pos], "\n"), err)

@@ -4,7 +4,10 @@
 // formats rely on, and is several times slower on long text.
 package xmlwrite
 
-import "unicode/utf8"
+import (
+	"bytes"
+	"unicode/utf8"
+)
 
 // Header is the XML declaration of every document that Vesper writes.
 const Header = `<?xml version="1.0" encoding="utf-8"?>` + "\n"
@@ -46,6 +49,19 @@ func (w *Writer) Optional(name, text string, attrs ...string) {
 	if text != "" {
 		w.Element(name, text, attrs...)
 	}
+}
+
+// CDATA is like Element, but writes the text in CDATA sections, which parsers read faster than
+// escaped markup.
+func (w *Writer) CDATA(name, text string, attrs ...string) {
+	w.tag(name, attrs)
+	start := len(w.Buf) + len("><![CDATA[")
+	w.Buf = unescaped.append(append(w.Buf, "><![CDATA["...), text)
+	if legal := w.Buf[start:]; bytes.Contains(legal, []byte("]]>")) {
+		w.Buf = append(w.Buf[:start], bytes.ReplaceAll(legal, []byte("]]>"), []byte("]]]]><![CDATA[>"))...)
+	}
+	w.Buf = append(w.Buf, "]]>"...)
+	w.close(name)
 }
 
 // Markup writes an element around XML that the caller knows to be well-formed.

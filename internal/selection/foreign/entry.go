@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/entry/normalize"
 	"github.com/vesper-planet/vesper/internal/format/charset"
@@ -23,11 +24,11 @@ import (
 // that is something else, such as the folder's own feed or a sitemap. An entry that has lost its
 // event comes with an error.
 func (r *Reader) entry(ctx context.Context, root *os.Root, name string, size int64, s *Source) (*atomstore.Entry, error) {
-	if size > clean.MaxEntrySize {
+	if size > batch.MaxEntrySize {
 		if path.Ext(name) == "" {
 			return nil, nil
 		}
-		return nil, clean.ErrTooLarge
+		return nil, batch.ErrTooLarge
 	}
 	data, err := root.ReadFile(name)
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
@@ -28,7 +29,7 @@ const (
 )
 
 // maxFileSize leaves room for the escapes in an entry of the largest size.
-const maxFileSize = 4 * clean.MaxEntrySize
+const maxFileSize = 4 * batch.MaxEntrySize
 
 var errPlanet2 = errors.New("a database of Planet 2.0")
 

@@ -65,7 +65,7 @@ func scriptJSON(s string) []byte {
 	}
 	s = strings.TrimRight(strings.TrimSuffix(strings.TrimSpace(s), "-->"), " \t\r\n;/*")
 	s = s[max(strings.IndexAny(s, "{["), 0):]
-	return feed.MendJSON(strings.ReplaceAll(s, "\t", " "))
+	return feed.RepairJSON(strings.ReplaceAll(s, "\t", " "))
 }
 
 func (g *graph) walk(v any) {

@@ -13,7 +13,7 @@ import (
 // A page is rendered in memory, so these limits on text, in bytes, are what keeps a few very large
 // posts from stopping a build.
 const (
-	// maxPageText is the room of a page or feed for large posts, and as much as one entry may have.
+	// maxPageText is the room of a page or feed for large posts. The first may take more.
 	maxPageText = 8 << 20
 	// A post is large if it has more than largePost.
 	largePost = 64 << 10
@@ -97,7 +97,7 @@ func (s *Site) fit(items []*catalog.Item, ofTag bool) iter.Seq2[*catalog.Item, *
 			case ofTag && c.overTagged:
 			case c.size <= largePost:
 				e = s.entry(it)
-			case c.size <= room:
+			case c.size <= room, room == maxPageText:
 				e, room = s.entry(it), room-c.size
 			}
 			if e != nil && !yield(it, e) {

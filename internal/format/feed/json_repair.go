@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
@@ -14,9 +13,9 @@ import (
 
 type jsonObject map[string]json.RawMessage
 
-// MendJSON repairs what text templates get wrong in JSON: control characters such as a line break
+// RepairJSON repairs what text templates get wrong in JSON: control characters such as a line break
 // within a string, an escaped apostrophe, and a comma after the last element.
-func MendJSON(doc string) []byte {
+func RepairJSON(doc string) []byte {
 	out := make([]byte, 0, len(doc))
 	inString := false
 	for i := 0; i < len(doc); i++ {
@@ -52,7 +51,7 @@ func splitJSON(data []byte) (members jsonObject, items []json.RawMessage, err er
 		}
 		var value json.RawMessage
 		if key == "items" {
-			items, err = splitItems(dec)
+			items, err = splitItems(dec, data)
 		} else if err = dec.Decode(&value); err == nil {
 			members[fmt.Sprint(key)] = value
 		}
@@ -70,7 +69,8 @@ func splitJSON(data []byte) (members jsonObject, items []json.RawMessage, err er
 	return members, items, err
 }
 
-func splitItems(dec *json.Decoder) (items []json.RawMessage, err error) {
+// splitItems returns parts of data, which dec is reading.
+func splitItems(dec *json.Decoder, data []byte) (items []json.RawMessage, err error) {
 	start, err := dec.Token()
 	if err != nil || start == nil {
 		return nil, err
@@ -78,36 +78,17 @@ func splitItems(dec *json.Decoder) (items []json.RawMessage, err error) {
 	if start != json.Delim('[') {
 		return nil, errors.New(`"items" is not a list`)
 	}
+	var item json.RawMessage
 	for dec.More() {
 		if len(items) == maxEntries {
 			return nil, errTooMany
 		}
-		var item json.RawMessage
 		if err := dec.Decode(&item); err != nil {
 			return items, err
 		}
-		items = append(items, item)
+		end := int(dec.InputOffset())
+		items = append(items, data[end-len(item):end])
 	}
 	_, err = dec.Token()
 	return items, err
-}
-
-// salvage parses an object without those of its members that are of the wrong type.
-func salvage[T any](members jsonObject, parse func([]byte) (*T, error)) *T {
-	try := func(object jsonObject) *T {
-		if data, err := json.Marshal(object); err == nil {
-			if value, err := parse(data); err == nil {
-				return value
-			}
-		}
-		return nil
-	}
-	if value := try(members); value != nil {
-		return value
-	}
-	maps.DeleteFunc(members, func(key string, value json.RawMessage) bool { return try(jsonObject{key: value}) == nil })
-	if value := try(members); value != nil {
-		return value
-	}
-	return new(T)
 }
