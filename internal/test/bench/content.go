@@ -63,6 +63,10 @@ func (w writer) body(size int) string {
 	return b.String()
 }
 
+func postLink(id, n int) string {
+	return fmt.Sprintf("https://blog%d.example.org/posts/%d/", id, n+100_000)
+}
+
 // blog returns a feed of count posts, from the post numbered newest downwards. Two blogs in
 // three use RSS. Posts numbered above 0 are from the last day.
 func blog(id, newest, count int) []byte {
@@ -84,7 +88,7 @@ func blog(id, newest, count int) []byte {
 		if n > 0 {
 			date = now.Add(-24*time.Hour + time.Duration(n)*time.Hour + time.Duration(id)*time.Second)
 		}
-		title, link, body := w.words(6), fmt.Sprintf("%s/posts/%d/", site, n+100_000), w.body(1900+w.IntN(3700))
+		title, link, body := w.words(6), postLink(id, n), w.body(1900+w.IntN(3700))
 		if rss {
 			b = fmt.Appendf(b, "\n<item><title>%s</title><link>%s</link><guid>%[2]s</guid><pubDate>%s</pubDate><dc:creator>%s</dc:creator>"+
 				"<category>%s</category><category>%s</category>\n<content:encoded><![CDATA[%s]]></content:encoded></item>",

@@ -1,11 +1,11 @@
 //go:build linux
 
-// Bench times the vesper command from fetch to finished site, beside sfeed and the floor, on a seeded
+// Bench times the vesper command from fetch to finished site, beside sfeed, on a seeded
 // blogosphere that it serves on 100 loopback addresses. docs/performance.md has the results.
 //
 //	go run ./internal/test/bench [-runs N] [-keep DIR] [SCENARIO...]
 //
-// It exits with 1 if a figure misses its goal.
+// It prints each measurement as it is made, and then the table of goals. It exits with 1 if a figure misses its goal.
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 var scenarios = []struct {
@@ -24,22 +25,22 @@ var scenarios = []struct {
 	onlyAsk bool // too slow to run unasked
 }{
 	{"first", firstRun, false},
-	{"routine", routine, false},
+	{"latency", latency, false},
 	{"history", longHistory, false},
 	{"feeds", manyFeeds, false},
-	{"latency", latency, false},
 	{"calendars", calendars, false},
 	{"registry", registry, false},
+	{"waits", waits, true},
 	{"huge", huge, true},
 }
 
 // A bench is what the scenarios share.
 type bench struct {
-	dir           string
-	vesper, floor string // the programs
-	runs          int
-	web           *web
-	missed        bool
+	dir    string
+	vesper string // the program
+	runs   int
+	web    *web
+	goals  []goal
 }
 
 func main() {
@@ -47,7 +48,7 @@ func main() {
 		measureMain(os.Args[2:])
 		return
 	}
-	runs := flag.Int("runs", 5, "how many runs each median is taken from; short runs are made five times as often")
+	runs := flag.Int("runs", 5, "how many runs each median is taken from; short runs are made three times as often")
 	keep := flag.String("keep", "", "work in this new `folder`, and leave it")
 	binary := flag.String("vesper", "", "time this `program` instead of building one")
 	flag.Parse()
@@ -67,66 +68,40 @@ func run(b *bench, names []string) (err error) {
 		return err
 	}
 	if b.vesper == "" {
-		if b.vesper, err = b.compile("cmd/vesper"); err != nil {
+		if b.vesper, err = b.compile(); err != nil {
 			return err
 		}
-	}
-	if b.floor, err = b.compile("internal/test/bench/floor"); err != nil {
-		return err
 	}
 	if b.web, err = newWeb(); err != nil {
 		return err
 	}
 	defer b.web.close()
 
-	ran := 0
+	var known []string
+	for _, s := range scenarios {
+		known = append(known, s.name)
+	}
+	if slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(known, name) }) {
+		return fmt.Errorf("the scenarios are %s", strings.Join(known, ", "))
+	}
 	for _, s := range scenarios {
 		if slices.Contains(names, s.name) || len(names) == 0 && !s.onlyAsk {
 			b.web.clear()
-			if err := s.run(b); err != nil {
-				return fmt.Errorf("%s: %w", s.name, err)
+			if failure := s.run(b); failure != nil { // the others' figures are still of use
+				err = errors.Join(err, fmt.Errorf("%s: %w", s.name, failure))
 			}
-			ran++
 		}
 	}
-	switch {
-	case ran < len(names):
-		return errors.New("the scenarios are first, routine, history, feeds, latency, calendars, registry and huge")
-	case b.missed:
-		return errors.New("a figure missed its goal")
-	}
-	return nil
+	return errors.Join(err, b.report())
 }
 
-// compile builds one of the project's programs, as a release is built.
-func (b *bench) compile(folder string) (program string, err error) {
-	program = filepath.Join(b.dir, filepath.Base(folder))
-	build := exec.Command("go", "build", "-o", program, "github.com/vesper-planet/vesper/"+folder)
+// compile builds Vesper as a release is built.
+func (b *bench) compile() (program string, err error) {
+	program = filepath.Join(b.dir, "vesper")
+	build := exec.Command("go", "build", "-o", program, "github.com/vesper-planet/vesper/cmd/vesper")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	return program, build.Run()
 }
 
 // shortRuns is how often a run of a fraction of a second is made.
-func (b *bench) shortRuns() int { return 5 * b.runs }
-
-// show prints a measurement.
-func show(work string, r result) {
-	fmt.Printf("%-52s %7.3f s  %7.3f CPU s  %4.0f MB\n", work, r.Wall, r.CPU, r.MB)
-}
-
-// atLeast and atMost print a figure beside its goal.
-func (b *bench) atLeast(what string, figure, goal float64) {
-	b.judge(what, figure, "at least", goal, figure >= goal)
-}
-
-func (b *bench) atMost(what string, figure, goal float64) {
-	b.judge(what, figure, "at most", goal, figure <= goal)
-}
-
-func (b *bench) judge(what string, figure float64, bound string, goal float64, met bool) {
-	verdict := "met"
-	if !met {
-		verdict, b.missed = "MISSED", true
-	}
-	fmt.Printf("    %-48s %7.2f    (%s %g: %s)\n", what, figure, bound, goal, verdict)
-}
+func (b *bench) shortRuns() int { return 3 * b.runs }

@@ -3,12 +3,14 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -17,6 +19,30 @@ import (
 type result struct {
 	Wall, CPU float64 // seconds
 	MB        float64 // peak resident memory
+	Output    output
+}
+
+// An output counts what a command prints, and keeps its start.
+type output struct {
+	Start        string
+	Bytes, Lines int
+}
+
+func (o *output) Write(b []byte) (int, error) {
+	o.Start += string(b[:min(len(b), 4096-len(o.Start))])
+	o.Bytes, o.Lines = o.Bytes+len(b), o.Lines+bytes.Count(b, []byte("\n"))
+	return len(b), nil
+}
+
+func (r result) String() string {
+	text := fmt.Sprintf("%.2f s", r.Wall)
+	if r.Wall < 1 {
+		text = fmt.Sprintf("%.0f ms", r.Wall*1000)
+	}
+	if r.MB > 0 {
+		text += fmt.Sprintf(", %.0f MB", r.MB)
+	}
+	return text
 }
 
 // measureArg makes this program measure a command. A child inherits its parent's peak memory,
@@ -25,17 +51,18 @@ const measureArg = "-measure"
 
 func measureMain(args []string) {
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Stderr = os.Stderr
+	var out output
+	cmd.Stdout, cmd.Stderr = &out, &out
 	start := time.Now()
 	err := cmd.Run()
 	wall := time.Since(start)
 	if err == nil {
 		state := cmd.ProcessState
 		peak := state.SysUsage().(*syscall.Rusage).Maxrss
-		err = json.NewEncoder(os.Stdout).Encode(result{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(peak) * 1024 / 1e6})
+		err = json.NewEncoder(os.Stdout).Encode(result{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(peak) * 1024 / 1e6, out})
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
+		fmt.Fprintln(os.Stderr, out.Start, err)
 		os.Exit(1)
 	}
 }
@@ -50,12 +77,12 @@ func measure(dir string, args ...string) (r result, err error) {
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return r, fmt.Errorf("%s: %w", args[0], err)
+		return r, fmt.Errorf("%s: %w", strings.Join(args, " "), err)
 	}
 	return r, json.Unmarshal(out, &r)
 }
 
-// median returns the median times, and the highest peak.
+// median returns the median times, the highest peak, and one of the outputs.
 func median(results []result) result {
 	middle := func(value func(result) float64) float64 {
 		slices.SortFunc(results, func(a, b result) int { return cmp.Compare(value(a), value(b)) })
@@ -65,6 +92,8 @@ func median(results []result) result {
 		Wall: middle(func(r result) float64 { return r.Wall }),
 		CPU:  middle(func(r result) float64 { return r.CPU }),
 		MB:   slices.MaxFunc(results, func(a, b result) int { return cmp.Compare(a.MB, b.MB) }).MB,
+
+		Output: results[0].Output,
 	}
 }
 

@@ -51,14 +51,13 @@ func (s *blogosphere) post(every, round int) (posts int) {
 // A planet is a folder with a config for Vesper and one for sfeed.
 type planet struct {
 	*bench
-	dir   string
-	urls  []string
-	etags map[string]string // as Vesper's last run found them
+	dir  string
+	urls []string
 }
 
 // planet makes a planet of sources, each with the given option lines.
 func (b *bench) planet(name string, urls []string, options string) (*planet, error) {
-	p := &planet{b, filepath.Join(b.dir, name), urls, map[string]string{}}
+	p := &planet{b, filepath.Join(b.dir, name), urls}
 	var ini, rc strings.Builder
 	fmt.Fprintf(&ini, "[Planet]\nname = Benchmark\nlink = https://planet.example.org/\n")
 	fmt.Fprintf(&rc, "sfeedpath=%q\nmaxjobs=16\nfeeds() {\n", filepath.Join(p.dir, "sfeed"))
@@ -76,15 +75,21 @@ func (b *bench) planet(name string, urls []string, options string) (*planet, err
 	return p, os.WriteFile(filepath.Join(p.dir, "config.ini"), []byte(ini.String()), 0o666)
 }
 
+// commandLine returns what runs Vesper with some arguments, at the benchmark's time.
+func (b *bench) commandLine(args ...string) []string {
+	return append([]string{b.vesper, "--now", now.Format(time.RFC3339)}, args...)
+}
+
+func (p *planet) command(args ...string) (result, error) {
+	return measure(p.dir, p.commandLine(args...)...)
+}
+
 // run times Vesper, and checks that it was sent so many documents and now has so many entries.
 func (p *planet) run(documents, entries int) (result, error) {
 	p.web.sent.Store(0)
-	r, err := measure(p.dir, p.vesper, "--strict", "--now", now.Format(time.RFC3339))
+	r, err := p.command("--strict")
 	if err != nil {
 		return r, err
-	}
-	for _, url := range p.urls {
-		p.etags[url] = p.web.etag(url)
 	}
 	files, err := filepath.Glob(filepath.Join(p.dir, "cache", "entries", "*", "*.atom"))
 	if sent := int(p.web.sent.Load()); err == nil && (sent != documents || len(files) != entries) {

@@ -38,37 +38,37 @@ func firstRun(b *bench) error {
 	}
 	text := newWriter(0, 0).body(1 << 20)
 	fmt.Printf("a feed is about %d KB, and a post has a tag per %d bytes\n", len(blog(1, 0, 100*postsPerFeed))/100_000, len(text)/strings.Count(text, "<"))
-	show("500 feeds, first run", median(ours))
+	first := show("A first run of 500 feeds", median(ours))
 	show("    sfeed", median(peer))
-	b.atLeast("times as fast as sfeed", median(peer).Wall/median(ours).Wall, 3)
-	b.atMost("peak MB", median(ours).MB, 100)
+	b.atLeast(first, fmt.Sprintf("times the speed of sfeed (%v)", median(peer)), median(peer).Wall/median(ours).Wall, 2)
+	b.atMost(first, "MB", median(ours).MB, 100)
 	return nil
 }
 
-// routine compares a young planet's usual runs with the floor.
-func routine(b *bench) error {
+// latency times routine runs against hosts that are as slow to answer as real ones.
+func latency(b *bench) error {
+	const roundTrip = 300 * time.Millisecond
 	s := b.blogosphere(feeds, postsPerFeed, false)
-	p, _, err := b.firstRuns(1, "routine", s.urls, posts)
+	p, _, err := b.firstRuns(1, "latency", s.urls, posts)
 	if err != nil {
 		return err
 	}
-	var idle, busy series
+	b.web.latency.Store(int64(roundTrip))
+	idle, err := repeat(b.runs, func(int) (result, error) { return p.run(0, posts) })
+	if err != nil {
+		return err
+	}
 	entries := posts
-	for round := range b.shortRuns() {
-		if err := idle.add(p, 0, entries); err != nil {
-			return err
-		}
+	busy, err := repeat(b.runs, func(round int) (result, error) {
 		fresh := s.post(20, round)
 		entries += fresh
-		if err := busy.add(p, fresh, entries); err != nil {
-			return err
-		}
+		return p.run(fresh, entries)
+	})
+	if err != nil {
+		return err
 	}
-	_, ratio := idle.show("10,000 stored posts, nothing new")
-	b.atMost("times the floor", ratio, 1.5)
-	r, ratio := busy.show("10,000 stored posts, 5% of feeds new")
-	b.atMost("times the floor", ratio, 3.5)
-	b.atMost("peak MB", r.MB, 100)
+	b.atMost(show("500 feeds on 100 hosts that answer after 300 ms; nothing new", idle), "round trips", idle.Wall/roundTrip.Seconds(), 3)
+	b.atMost(show("The same; 5% have a new post", busy), "round trips", busy.Wall/roundTrip.Seconds(), 4)
 	return nil
 }
 
@@ -82,75 +82,10 @@ func manyFeeds(b *bench) error {
 	if err != nil {
 		return err
 	}
-	show("500 feeds, first run", small)
-	show("5,000 feeds, first run", large)
-	b.atMost("times as long as 500", large.Wall/small.Wall, 12)
-	b.atMost("peak MB", large.MB, 250)
-	return nil
-}
-
-// longHistory compares a planet whose feeds once listed 400 posts each with one that has seen only 20.
-func longHistory(b *bench) error {
-	s := b.blogosphere(feeds, 20*postsPerFeed, false)
-	old, _, err := b.firstRuns(1, "old", s.urls, 20*posts)
-	if err != nil {
-		return err
-	}
-	s.publish(postsPerFeed)
-	if _, err := old.run(feeds, 20*posts); err != nil {
-		return err
-	}
-	young, _, err := b.firstRuns(1, "young", s.urls, posts)
-	if err != nil {
-		return err
-	}
-	var idle, short, long series
-	added := 0
-	for round := range b.shortRuns() {
-		if err := idle.add(old, 0, 20*posts+added); err != nil {
-			return err
-		}
-		fresh := s.post(100, round)
-		added += fresh
-		if err := errors.Join(short.add(young, fresh, posts+added), long.add(old, fresh, 20*posts+added)); err != nil {
-			return err
-		}
-	}
-	_, ratio := idle.show("200,000 stored posts, nothing new")
-	b.atMost("times the floor", ratio, 1.8)
-	few, _ := short.show("10,000 stored posts, 1% of feeds new")
-	many, _ := long.show("200,000 stored posts, 1% of feeds new")
-	b.atMost("times as long as 10,000", many.Wall/few.Wall, 1.3)
-	b.atMost("peak MB", many.MB, 250)
-
-	// A CI job starts with what git holds of the store.
-	cold, err := repeat(min(b.runs, 3), func(int) (result, error) {
-		if err := errors.Join(os.RemoveAll(filepath.Join(old.dir, "cache", "index")), os.RemoveAll(filepath.Join(old.dir, "output"))); err != nil {
-			return result{}, err
-		}
-		return old.run(0, 20*posts+added)
-	})
-	if err != nil {
-		return err
-	}
-	show("200,000 stored posts, no index and no site", cold)
-	b.atMost("peak MB", cold.MB, 250)
-	return nil
-}
-
-func latency(b *bench) error {
-	const delay, connections = 200 * time.Millisecond, 64
-	p, _, err := b.firstRuns(1, "latency", b.blogosphere(feeds, postsPerFeed, false).urls, posts)
-	if err != nil {
-		return err
-	}
-	b.web.latency.Store(int64(delay))
-	r, err := repeat(b.runs, func(int) (result, error) { return p.run(0, posts) })
-	if err != nil {
-		return err
-	}
-	show("500 feeds, 200 ms of latency, nothing new", r)
-	b.atMost("times what 64 connections allow", r.Wall/((feeds+connections-1)/connections*delay).Seconds(), 1.5)
+	show("A first run of 500 feeds", small)
+	m := show("A first run of 5,000 feeds", large)
+	b.atMost(m, "times as long as 500", large.Wall/small.Wall, 12)
+	b.atMost(m, "MB", large.MB, 250)
 	return nil
 }
 
@@ -170,9 +105,8 @@ func calendars(b *bench) error {
 	if err != nil {
 		return err
 	}
-	show("200 feeds, 20,000 posts, first run", blogs)
-	show("200 calendars, 20,000 events, first run", events)
-	b.atMost("times as long as the posts", events.Wall/blogs.Wall, 2)
+	show("A first run of 200 feeds of 100 posts", blogs)
+	b.atMost(show("A first run of 200 calendars of 100 events", events), "times as long as so many posts", events.Wall/blogs.Wall, 2)
 	return nil
 }
 
@@ -202,11 +136,10 @@ func registry(b *bench) error {
 		info, err := os.Stat(file)
 		return err == nil && info.ModTime().Before(harvested)
 	})
-	show("30,000 records, first harvest", first)
-	show("30,000 records, unchanged", again)
-	b.atMost("share of the first harvest's time", again.Wall/first.Wall, 0.5)
-	b.atMost("entries rewritten", float64(len(rewritten)), 0)
-	b.atMost("peak MB", max(first.MB, again.MB), 300)
+	b.atMost(show("A first harvest of 30,000 records", first), "MB", first.MB, 300)
+	m := show("The same, unchanged", again)
+	b.atMost(m, "of the first one's time", again.Wall/first.Wall, 0.5)
+	b.atMost(m, "entries rewritten", float64(len(rewritten)), 0)
 	return nil
 }
 

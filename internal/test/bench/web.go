@@ -62,13 +62,6 @@ func (w *web) clear() {
 
 func (w *web) url(host int, path string) string { return w.origins[host%hosts] + path }
 
-// etag returns the ETag that an address has now.
-func (w *web) etag(address string) string {
-	_, path, _ := strings.Cut(strings.TrimPrefix(address, "http://"), "/")
-	found, _ := w.documents.Load("/" + path)
-	return found.(*document).etag
-}
-
 func (w *web) put(path, contentType string, body []byte, keepPlain bool) {
 	var gzipped bytes.Buffer
 	z := gzip.NewWriter(&gzipped)
