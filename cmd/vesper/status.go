@@ -18,8 +18,9 @@ func (a *app) statusCommand() *cobra.Command {
 		Use:   "status [CONFIG...]",
 		Short: "Show each source's health",
 		Long: `Status starts with the totals. It then shows each source's state, how many of
-its entries are stored, and what is wrong with it. It also flags duplicates, and
-posts that their author seems to have deleted.`,
+its entries are stored, the day of its last post, and what is wrong with it. It
+also flags duplicates, filters that keep nothing, a source that is in no edition,
+and posts that their author seems to have deleted.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
 				statuses, err := p.Status(cmd.Context())
@@ -61,7 +62,11 @@ func totalsOf(statuses []planet.Status) string {
 
 func printStatus(s planet.Status, zone *time.Location) {
 	const indent = "                "
-	fmt.Printf("%-8s %5d  %s  %s\n", s.State, s.Entries, clean.Line(s.Name), clean.Line(s.URL))
+	lastPost := ""
+	if s.LastPost != nil {
+		lastPost = "  (last post " + s.LastPost.In(zone).Format(time.DateOnly) + ")"
+	}
+	fmt.Printf("%-8s %5d  %s%s  %s\n", s.State, s.Entries, clean.Line(s.Name), lastPost, clean.Line(s.URL))
 	if s.FailingSince != nil {
 		s.Message = fmt.Sprintf("%s (since %s)", s.Message, s.FailingSince.In(zone).Format("2006-01-02 15:04 MST"))
 	}

@@ -26,10 +26,11 @@ type loader struct {
 
 // layout is what Member still needs once the config is loaded.
 type layout struct {
-	doc        *document
-	inputDirs  []string // the working folder, then those of the config files
-	filterDirs []string
-	everywhere Source // the patterns and filters that run before a source's own
+	doc          *document
+	inputDirs    []string // the working folder, then those of the config files
+	filterDirs   []string
+	everywhere   Source // the patterns and filters that run before a source's own
+	hasTemplates bool   // of Venus
 }
 
 func newLoader(lay *layout) *loader {
@@ -65,6 +66,7 @@ func Load(paths ...string) (*Config, error) {
 	c.Planet = l.planet(paths[0])
 	c.Materials.Files = l.materials(slices.Concat(theme.materials, site.materials))
 	c.Templates = l.templates(&c.Planet, slices.Concat(theme.templates, site.templates), c.Materials.Dirs)
+	l.hasTemplates = len(c.Templates) > 0
 	l.findLogo(c)
 	c.Sources = l.sources()
 	c.Editions = l.editions(c.Sources)

@@ -38,8 +38,9 @@ type Source struct {
 	Language string   // a language tag; "" if unset
 	Editions []string // the names of those that it is for
 
-	Filter            []*Pattern // all must match
-	Exclude           []*Pattern // none may match
+	Filter, FilterTitle, FilterLink    []*Pattern // all must match
+	Exclude, ExcludeTitle, ExcludeLink []*Pattern // none may match
+
 	Categories        []string
 	ExcludeCategories []string
 	Filters           []Filter
@@ -156,11 +157,9 @@ func init() {
 		"user_agent":         {inherited: true, source: set(oneLine, func(s *Source) *string { return &s.UserAgent })},
 		"http2":              {fallback: "true", inherited: true, source: set(isFalse, func(s *Source) *bool { return &s.NoHTTP2 })},
 		"copy_images":        {fallback: "false", inherited: true, source: set(boolean, func(s *Source) *bool { return &s.CopyImages })},
-		"activity_threshold": {fallback: "0", inherited: true, source: set(count, func(s *Source) *int { return &s.ActivityThreshold })},
+		"activity_threshold": {fallback: "730", inherited: true, source: set(count, func(s *Source) *int { return &s.ActivityThreshold })},
 
-		// Choosing entries.
-		"filter":  {inherited: true, source: set(patterns, func(s *Source) *[]*Pattern { return &s.Filter })},
-		"exclude": {inherited: true, source: set(patterns, func(s *Source) *[]*Pattern { return &s.Exclude })},
+		// Choosing entries. The patternOptions join these below.
 		"filters": {inherited: true,
 			source:   set(entryFilters, func(s *Source) *[]Filter { return &s.Filters }),
 			template: set(pageFilters, func(t *Template) *[]Filter { return &t.Filters })},
@@ -212,4 +211,17 @@ func init() {
 		"django_autoescape":    {ignored: "Django templates need Python"},
 		"generator":            {ignored: "pages and feeds name Vesper"},
 	}
+	for key, field := range patternOptions {
+		options[key] = option{inherited: true, source: set(patterns, field)}
+	}
+}
+
+// patternOptions are those that hold regular expressions. A source's own come on top of the planet's.
+var patternOptions = map[string]func(*Source) *[]*Pattern{
+	"filter":        func(s *Source) *[]*Pattern { return &s.Filter },
+	"filter_title":  func(s *Source) *[]*Pattern { return &s.FilterTitle },
+	"filter_link":   func(s *Source) *[]*Pattern { return &s.FilterLink },
+	"exclude":       func(s *Source) *[]*Pattern { return &s.Exclude },
+	"exclude_title": func(s *Source) *[]*Pattern { return &s.ExcludeTitle },
+	"exclude_link":  func(s *Source) *[]*Pattern { return &s.ExcludeLink },
 }

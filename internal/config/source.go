@@ -49,6 +49,9 @@ func (l *loader) inheritance() (base Source, perSource []value) {
 			o.source.apply(l, &base, literal(key, "", Pos{}))
 		}
 	}
+	if l.hasTemplates { // they grey out an inactive source, and are to do so just where Venus did
+		base.ActivityThreshold = 0
+	}
 	for _, v := range doc.planet.values {
 		o, known := options[v.Key]
 		if known && !o.inherited {
@@ -68,7 +71,7 @@ func (l *loader) inheritance() (base Source, perSource []value) {
 	if v, ok := doc.defaults.get("filters"); ok && !v.refers && !doc.planet.has("filters") {
 		options["filters"].source.apply(l, &base, v)
 	}
-	l.everywhere = Source{Filter: base.Filter, Exclude: base.Exclude, Filters: base.Filters}
+	l.everywhere = base
 
 	for _, v := range doc.defaults.values {
 		switch o, known := options[v.Key]; {
@@ -87,12 +90,10 @@ func (l *loader) inheritance() (base Source, perSource []value) {
 func (l *loader) setSource(s *Source, v value) {
 	options[v.Key].source.apply(l, s, v)
 	expose(s.Options, v)
-	switch all := &l.everywhere; v.Key {
-	case "filter":
-		s.Filter = unique(slices.Concat(all.Filter, s.Filter))
-	case "exclude":
-		s.Exclude = unique(slices.Concat(all.Exclude, s.Exclude))
-	case "filters":
+	switch all, field := &l.everywhere, patternOptions[v.Key]; {
+	case field != nil:
+		*field(s) = unique(slices.Concat(*field(all), *field(s)))
+	case v.Key == "filters":
 		own := slices.DeleteFunc(s.Filters, func(f Filter) bool { return hasFilter(all.Filters, f) })
 		s.Filters = slices.Concat(all.Filters, own)
 	}

@@ -33,7 +33,11 @@ func (fs *filterSet) of(s config.Source) []spider.Filter {
 	if len(s.AddCategories) > 0 || s.DefaultLocation != "" {
 		filters = append(filters, filter.Addition{Categories: s.AddCategories, Location: s.DefaultLocation})
 	}
-	options := filter.RuleOptions{Filter: s.Filter, Exclude: s.Exclude, Categories: s.Categories, ExcludeCategories: s.ExcludeCategories}
+	options := filter.RuleOptions{
+		Filter: s.Filter, FilterTitle: s.FilterTitle, FilterLink: s.FilterLink,
+		Exclude: s.Exclude, ExcludeTitle: s.ExcludeTitle, ExcludeLink: s.ExcludeLink,
+		Categories: s.Categories, ExcludeCategories: s.ExcludeCategories,
+	}
 	for _, rule := range filter.Rules(options) {
 		filters = append(filters, rule)
 	}

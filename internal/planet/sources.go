@@ -66,7 +66,9 @@ func (p *Planet) Sources() ([]config.Source, error) {
 }
 
 // selecting are the options without which a source would publish what it should not.
-var selecting = []string{"filter", "exclude", "filters", "categories", "exclude_categories", "content_type"}
+var selecting = []string{
+	"filter", "filter_title", "filter_link", "exclude", "exclude_title", "exclude_link", "filters", "categories", "exclude_categories", "content_type",
+}
 
 // member makes a source of a line in a list. A bad value, such as a spreadsheet's "n/a", costs only its option.
 func (p *Planet) member(list config.Source, m state.Member) (config.Source, error) {

@@ -21,6 +21,7 @@ type Status struct {
 	Entries      int          `json:"entries"`
 	LastSuccess  *time.Time   `json:"last_success"`
 	FailingSince *time.Time   `json:"failing_since"`
+	LastPost     *time.Time   `json:"last_post"`
 	// DeadLinks are the links of a registry that lead nowhere.
 	DeadLinks []string `json:"dead_links,omitempty"`
 	// SeemDeleted are the posts on the planet that their author seems to have deleted.
@@ -84,7 +85,14 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 		}
 		if twin := duplicateOf(s, feeds); twin != nil {
 			notes = append(notes, "duplicate of "+twin.CurrentAddress())
+		} else if twin := sameFeed(c.Sources[:s.Rank], s); twin != nil {
+			notes = append(notes, "the same blog as "+twin.CurrentAddress())
 		}
+		emptied, err := p.keepsNothing(s)
+		if err != nil {
+			return nil, err
+		}
+		notes = append(notes, emptied, inNoEdition(c, s))
 		deleted, err := p.seemDeleted(c, s)
 		if err != nil {
 			return nil, err
@@ -98,6 +106,7 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 			URL: s.CurrentAddress(), Name: s.Name, State: s.Health,
 			Message:      strings.Join(slices.DeleteFunc(notes, func(note string) bool { return note == "" }), "; "),
 			Entries:      len(s.Items),
+			LastPost:     timeOrNil(s.LastPost),
 			LastSuccess:  timeOrNil(s.State.LastSuccess),
 			FailingSince: timeOrNil(s.State.FailingSince),
 			DeadLinks:    s.State.DeadLinks,

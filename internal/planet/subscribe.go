@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
@@ -39,11 +40,11 @@ func (p *Planet) Try(ctx context.Context, given string, public bool) (*Trial, er
 	if err := refuseDuplicate(known, address.Public(given)); err != nil {
 		return nil, err
 	}
-	t, err := p.try(ctx, given, "", public)
+	t, err := p.tryOrGuess(ctx, given, "", public)
 	if err != nil {
 		return nil, err
 	}
-	if twin := sameFeed(known, t.read); twin != nil {
+	if twin := sameFeed(known.Sources, t.read); twin != nil {
 		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
 	}
 	t.warnOfDuplicate(known.Sources)
@@ -61,7 +62,7 @@ func (p *Planet) TryMove(ctx context.Context, from, to string, public bool) (*Tr
 	if err != nil {
 		return nil, err
 	}
-	return p.try(ctx, to, source.Kind, public)
+	return p.tryOrGuess(ctx, to, source.Kind, public)
 }
 
 func (p *Planet) try(ctx context.Context, given string, kind config.Kind, public bool) (*Trial, error) {
@@ -84,9 +85,9 @@ func (p *Planet) try(ctx context.Context, given string, kind config.Kind, public
 }
 
 // sameFeed returns the source that has a feed's title, site and newest posts, whatever its address.
-func sameFeed(c *catalog.Catalog, feed *catalog.Source) *catalog.Source {
+func sameFeed(sources []*catalog.Source, feed *catalog.Source) *catalog.Source {
 	newest := feed.Items[:min(len(feed.Items), 10)]
-	for _, s := range c.Sources {
+	for _, s := range sources {
 		a, b := &s.State.Feed, &feed.State.Feed
 		if len(newest) > 0 && a.Title.HTML == b.Title.HTML && a.Link() == b.Link() && countShared(newest, s) == len(newest) {
 			return s
@@ -105,10 +106,13 @@ func (p *Planet) previewAlone(ctx context.Context, source config.Source) (v Prev
 		if err != nil {
 			return err
 		}
-		if v = *previews[0]; v.Failure != "" {
-			return errors.New(v.Failure)
+		switch v = *previews[0]; v.Failure {
+		case "":
+			return nil
+		case feed.ErrHTML.Error():
+			return feed.ErrHTML
 		}
-		return nil
+		return errors.New(v.Failure)
 	})
 	return v, err
 }

@@ -11,8 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/pattern"
 )
 
-// A Rule is one of the options that keep or drop an entry whole: filter, exclude, categories
-// and exclude_categories.
+// A Rule is one of the options that keep or drop an entry whole, by a pattern or by its categories.
 type Rule struct {
 	option string
 	values func() []string
@@ -21,8 +20,9 @@ type Rule struct {
 
 // RuleOptions are the values of those options for one source.
 type RuleOptions struct {
-	Filter, Exclude               []*pattern.Pattern
-	Categories, ExcludeCategories []string
+	Filter, FilterTitle, FilterLink    []*pattern.Pattern
+	Exclude, ExcludeTitle, ExcludeLink []*pattern.Pattern
+	Categories, ExcludeCategories      []string
 }
 
 // Rules returns the rules that a source's options make.
@@ -34,12 +34,17 @@ func Rules(s RuleOptions) []*Rule {
 	if len(s.ExcludeCategories) > 0 {
 		rules = append(rules, categoryRule("exclude_categories", s.ExcludeCategories, false))
 	}
-	if len(s.Filter) > 0 {
-		rules = append(rules, patternRule("filter", s.Filter, true))
+	add := func(option string, patterns []*pattern.Pattern, textOf func(*atomstore.Entry) string, wanted bool) {
+		if len(patterns) > 0 {
+			rules = append(rules, patternRule(option, patterns, textOf, wanted))
+		}
 	}
-	if len(s.Exclude) > 0 {
-		rules = append(rules, patternRule("exclude", s.Exclude, false))
-	}
+	add("filter_link", s.FilterLink, (*atomstore.Entry).Link, true)
+	add("exclude_link", s.ExcludeLink, (*atomstore.Entry).Link, false)
+	add("filter_title", s.FilterTitle, title, true)
+	add("exclude_title", s.ExcludeTitle, title, false)
+	add("filter", s.Filter, Text, true)
+	add("exclude", s.Exclude, Text, false)
 	return rules
 }
 
@@ -56,7 +61,7 @@ func categoryRule(option string, names []string, wanted bool) *Rule {
 }
 
 // patternRule keeps the entries that match every pattern if wanted is true, and otherwise those that match none.
-func patternRule(option string, patterns []*pattern.Pattern, wanted bool) *Rule {
+func patternRule(option string, patterns []*pattern.Pattern, textOf func(*atomstore.Entry) string, wanted bool) *Rule {
 	values := func() []string {
 		sources := make([]string, len(patterns))
 		for i, p := range patterns {
@@ -65,7 +70,7 @@ func patternRule(option string, patterns []*pattern.Pattern, wanted bool) *Rule 
 		return sources
 	}
 	return &Rule{option, values, func(e *atomstore.Entry) (bool, error) {
-		text := Text(e)
+		text := textOf(e)
 		for _, p := range patterns {
 			if found, err := p.Match(text); err != nil || found != wanted {
 				return false, err

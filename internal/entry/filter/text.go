@@ -7,6 +7,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // unseen are the elements whose content no reader sees.
@@ -33,6 +34,9 @@ func Text(e *atomstore.Entry) string {
 	}
 	return l.String()
 }
+
+// title returns the title as a reader sees it, where a tag is no space.
+func title(e *atomstore.Entry) string { return sanitize.Text(e.Title.HTML) }
 
 // A line holds words with one space between them.
 type line struct{ strings.Builder }
