@@ -19,7 +19,7 @@ type Options struct {
 	Vesper string // the binary's absolute path
 	Dir    string // an empty folder for the planets
 	Seed   uint64
-	Posts  int    // blogs are added until the runs can see this many posts
+	Posts  int    // blogs, or planets of all the real blogs, are added until the runs can see this many posts
 	Years  int    // of invented blogs; real ones last as long as they did
 	Real   string // if set, a folder that has a folder of Markdown posts for each blog
 	Only   []int  // if set, the numbers of the only blogs to run
@@ -44,7 +44,7 @@ func Run(o Options) (*Report, error) {
 		p := &planet{vesper: o.Vesper, dir: filepath.Join(o.Dir, fmt.Sprint("planet", n)), calendar: years, dice: shared, report: report}
 		articles := inventArticles(shared, years)
 		// A planet has each real blog once, since a second copy would be a duplicate.
-		for i, first := 0, posts; posts < o.Posts && (archives == nil && posts-first < postsPerPlanet || i < len(archives)); i++ {
+		for i, first := 0, posts; i < len(archives) || archives == nil && posts < min(o.Posts, first+postsPerPlanet); i++ {
 			number++
 			d := dice{rand.New(rand.NewPCG(o.Seed, uint64(number)))}
 			var b *blog
