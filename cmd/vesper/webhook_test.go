@@ -15,19 +15,24 @@ import (
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
-// TestWebhookExample sets the example up as docs/announcing.md says, with a webhook that is down at first.
+// TestWebhookExample sets the example up as docs/announcing.md says, with a webhook that refuses at first.
 func TestWebhookExample(t *testing.T) {
 	t.Parallel()
 	testenv.Need(t, "python3")
-	var up atomic.Bool
+	var status atomic.Int32
 	texts := make(chan string, 10)
 	hook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var message struct{ Text string }
-		if !up.Load() || r.Header.Get("Content-Type") != "application/json" || json.NewDecoder(r.Body).Decode(&message) != nil {
-			http.Error(w, "no", http.StatusServiceUnavailable)
-			return
+		switch {
+		case r.URL.Path == "/welcome":
+		case r.Header.Get("Content-Type") != "application/json" || json.NewDecoder(r.Body).Decode(&message) != nil:
+			w.WriteHeader(http.StatusBadRequest)
+		case status.Load() != http.StatusOK:
+			w.Header().Set("Location", "/welcome")
+			w.WriteHeader(int(status.Load()))
+		default:
+			texts <- r.URL.Path + " " + message.Text
 		}
-		texts <- r.URL.Path + " " + message.Text
 	}))
 	defer hook.Close()
 
@@ -47,23 +52,32 @@ func TestWebhookExample(t *testing.T) {
 	run := func(items string) string {
 		write("feed.xml", fmt.Sprintf(`<rss><channel><title>Zoë</title>%s<item><guid>1</guid><title>Old</title></item></channel></rss>`, items))
 		cmd := exec.Command("vesper", filepath.Join(dir, "config.ini"))
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "no_proxy=*")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "no_proxy=*", "WEBHOOK_URL="+hook.URL+"/hooks/fr0m-env")
 		out, err := cmd.CombinedOutput()
 		if err != nil {
 			t.Fatalf("%v\n%s", err, out)
 		}
 		return string(out)
 	}
-	const item = `<item><title>@all: 1 &lt; 2</title><link>https://zoe.example/new</link></item>`
+	const item = `<item><title>@all: 1 &lt; 2 www.b.example https://b.example/c.png ![x</title>` +
+		`<link>https://zoe.example/a%20b?c=(@channel)&amp;d=](https://b.example/c.png)</link></item>`
 	run("")
-	if out := run(item); !strings.Contains(out, "the webhook failed: HTTP Error 503") || strings.Contains(out, "s3cret") {
-		t.Errorf("with the webhook down: %s", out)
+	status.Store(http.StatusTooManyRequests)
+	if out := run(item); out != "" {
+		t.Errorf("after a 429: %s", out)
 	}
-	up.Store(true)
+	status.Store(http.StatusFound)
+	if out := run(item); !strings.Contains(out, "the webhook failed: HTTP Error 302") || strings.Contains(out, "s3cret") {
+		t.Errorf("after a redirect: %s", out)
+	}
+	status.Store(http.StatusOK)
+	write("config.ini", "[Planet]\nname = Test\nannounce_command = webhook.py\n[feed.xml]\n")
 	if out := run(item) + run(item); out != "" || len(texts) != 1 {
 		t.Fatalf("%d messages, and the runs said: %s", len(texts), out)
 	}
-	if got, want := <-texts, "/hooks/s3cret Zoë: @\u200ball: 1 &lt; 2\nhttps://zoe.example/new"; got != want {
+	const want = "/hooks/fr0m-env Zoë: @\u200ball: 1 &lt; 2 www\u200b.b.example https:\u200b//b.example/c.png !\u200b[x\n" +
+		"https://zoe.example/a%20b?c=%28%40channel%29&amp;d=%5D%28https://b.example/c.png%29"
+	if got := <-texts; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,6 +1,7 @@
 package planet
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -51,6 +52,7 @@ func (p *Planet) announce(ctx context.Context, locked locker) error {
 		first    error
 		timeouts int
 		givenUp  bool
+		later    bool // the command has asked to leave the rest for the next run
 	)
 	for _, due := range queue {
 		if it := due.Find(c); it != nil {
@@ -63,16 +65,18 @@ func (p *Planet) announce(ctx context.Context, locked locker) error {
 			} else if len(post.Editions) > 0 { // or no river has it
 				err = announceOne(ctx, command, post)
 			}
-			if first == nil {
-				first = err
+			overdue := p.options.Now().Sub(due.Since) >= announceFor
+			if later = program.AsksForLater(err); later && !overdue {
+				break
 			}
+			first = cmp.Or(first, err)
 			if errors.Is(err, program.ErrTimeout) {
 				timeouts++
 			}
 			if err != nil && ctx.Err() != nil || timeouts == maxTimeouts {
 				break
 			}
-			if err != nil && p.options.Now().Sub(due.Since) < announceFor {
+			if err != nil && !overdue {
 				continue
 			}
 			givenUp = givenUp || err != nil
@@ -80,6 +84,9 @@ func (p *Planet) announce(ctx context.Context, locked locker) error {
 		// Each is recorded at once, so that a crash repeats at most one.
 		if err := locked(func(w *atomstore.Writer) error { return arrival.Done(w, due) }); err != nil {
 			return err
+		}
+		if later {
+			break
 		}
 	}
 	if givenUp {

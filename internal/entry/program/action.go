@@ -2,7 +2,9 @@ package program
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"time"
 )
@@ -14,6 +16,15 @@ type Command struct {
 	// Timeout and TimeoutOption are as for a Program.
 	Timeout       time.Duration
 	TimeoutOption string
+}
+
+// exitLater is EX_TEMPFAIL of sysexits.h.
+const exitLater = 75
+
+// AsksForLater reports whether a command failed with the status that means "not now, try again".
+func AsksForLater(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == exitLater
 }
 
 // Run gives input to the command. Any exit status but 0 is an error, which does not repeat the
