@@ -1,8 +1,6 @@
 package address
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"net/url"
 	"regexp"
 	"strings"
@@ -100,8 +98,7 @@ func HasStandIn(address string) bool { return standInParameter.MatchString(addre
 
 var standInParameter = regexp.MustCompile("=" + standIn + `[0-9a-f]{6}\b`)
 
-// withoutTokens puts three bytes of a hash in a token's place: enough to keep
-// apart feeds that differ in nothing else, too few to confirm a guess.
+// withoutTokens puts a stand-in in the place of each parameter that has the name of a secret.
 func withoutTokens(address string) string {
 	base, rest, ok := strings.Cut(address, "?")
 	if !ok || !strings.Contains(base, "://") {
@@ -112,8 +109,7 @@ func withoutTokens(address string) string {
 	for i, param := range params {
 		key, token, _ := strings.Cut(param, "=")
 		if token != "" && IsSecret(strings.ToLower(key)) && !strings.HasPrefix(token, standIn) {
-			sum := sha256.Sum256([]byte(token))
-			params[i] = key + "=" + standIn + hex.EncodeToString(sum[:3])
+			params[i] = key + "=" + standInFor(token)
 		}
 	}
 	return base + "?" + strings.Join(params, "&") + rest[len(query):]
