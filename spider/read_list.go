@@ -1,6 +1,7 @@
 package spider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -59,7 +60,8 @@ func (r *reader) keepMembers(members []readinglist.Member) {
 
 // completeMember adds to a source what its reading list said, and the store does not hold.
 func (s *Spider) completeMember(source *Source, states *state.Sources) {
-	if url, ok := s.secrets.Load(source.Address); ok && source.url() == address.ToFetch(source.Address, false) {
+	listed := cmp.Or(source.Current, source.Address)
+	if url, ok := s.secrets.Load(listed); ok && source.url() == address.ToFetch(listed, false) {
 		source.URL, _ = url.(string)
 	}
 	// A list that redirects is as public as the place where it was found.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +42,12 @@ func (s *Spider) newReader(store *atomstore.Store, states *state.Sources, source
 	r := &reader{spider: s, store: store, source: &source, mask: newMask(source.url()), now: seconds(s.options.Now())}
 	r.out = &Reading{source: r.source, settings: s.Fingerprint(source), mask: r.mask, last: last, force: force, contact: last.Contact}
 	if last.Current != source.Current { // all that was learned is of another address
-		r.out.contact, r.out.vouched = state.Contact{Current: source.Current, Node: last.Node}, true
+		r.out.contact, r.out.vouched = state.Contact{Current: source.Current, Node: last.Node, Earlier: last.Earlier}, true
+		for _, earlier := range []string{last.Current, last.Location} {
+			if address.IsPrivate(earlier) && !slices.Contains(last.Earlier, earlier) {
+				r.out.contact.Earlier = append(slices.Clip(r.out.contact.Earlier), earlier)
+			}
+		}
 	}
 	// A date more than a week off was set by a clock that was ahead.
 	r.out.weekly = !r.now.Before(last.FullFetchBy) || last.FullFetchBy.Sub(r.now) > fullFetchEvery

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/version"
@@ -25,14 +27,26 @@ type app struct {
 	clock    func() time.Time
 	level    slog.LevelVar
 	logger   *slog.Logger
+	stderr   io.Writer
 	terminal bool // a person is watching standard error
 	started  bool // the command line has been understood
 }
 
 func newApp() *app {
 	a := &app{clock: time.Now, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
-	a.logger = slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: &a.level}))
+	if a.stderr = os.Stderr; !a.terminal {
+		a.stderr = keyless{os.Stderr}
+	}
+	a.logger = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: &a.level}))
 	return a
+}
+
+// keyless writes lines without the keys of the addresses in them, since CI publishes its logs.
+type keyless struct{ io.Writer }
+
+func (k keyless) Write(line []byte) (int, error) {
+	_, err := io.WriteString(k.Writer, address.WithoutKeys(string(line)))
+	return len(line), err
 }
 
 func (a *app) root() *cobra.Command {
@@ -113,9 +127,9 @@ func (a *app) setLevel(level slog.Level) {
 func (a *app) say(message string) {
 	for line := range strings.Lines(message) {
 		if line = clean.Line(line); strings.HasPrefix(line, "hint:") {
-			fmt.Fprintln(os.Stderr, " ", line)
+			fmt.Fprintln(a.stderr, " ", line)
 		} else {
-			fmt.Fprintln(os.Stderr, "vesper:", line)
+			fmt.Fprintln(a.stderr, "vesper:", line)
 		}
 	}
 }

@@ -59,6 +59,11 @@ func HasKeyInQuery(address string) bool {
 	return keysInQuery(query) != nil && IsPrivate(address)
 }
 
+var calendarForm = regexp.MustCompile(`(?i)^webcal|\.ics\b|\bi?cal(?:endars?|dav)?\b`)
+
+// LooksLikeCalendar reports whether an address that has not been read may be a calendar's.
+func LooksLikeCalendar(address string) bool { return calendarForm.MatchString(address) }
+
 // cutPath returns the path of a remote address, and the parameters or the fragment after it.
 func cutPath(address string) (path, query string) {
 	if scheme := Scheme(address); scheme == "" || scheme == "file" {

@@ -112,11 +112,12 @@ func isFalse(l *loader, v value) (bool, error) {
 	return !on, err
 }
 
-// private errs on the side of secrecy, and stops no run: older configs have it as a free key.
-func private(l *loader, v value) (bool, error) {
+// setPrivate errs on the side of secrecy, and stops no run: older configs have it as a free key.
+func setPrivate(l *loader, s *Source, v value) {
 	on, err := boolean(l, v)
 	if err != nil {
 		l.warn(v.Pos, "", "private: %v, not %q, so it counts as true", err, firstLine(v))
 	}
-	return on || err != nil, nil
+	s.Private = on || err != nil
+	s.Public = !s.Private && v.text != ""
 }

@@ -33,6 +33,7 @@ type Source struct {
 	Kind          Kind
 	Authoritative bool
 	Private       bool   // its address is not published
+	Public        bool   // private = false: its address holds no key
 	Timezone      string // a valid zone name for floating times; "" if unset
 
 	Language string   // a language tag; "" if unset
@@ -96,7 +97,7 @@ func init() {
 		"facewidth":     {display: true, inherited: true},
 		"faceheight":    {display: true, inherited: true},
 		"authoritative": {source: set(boolean, func(s *Source) *bool { return &s.Authoritative })},
-		"private":       {source: set(private, func(s *Source) *bool { return &s.Private })},
+		"private":       {source: setPrivate},
 
 		// Moving and lapsing.
 		"formerly": {source: set(formerAddresses, func(s *Source) *[]string { return &s.Formerly })},

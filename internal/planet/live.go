@@ -93,7 +93,10 @@ func (l *Live) ContentFiles() (files, trees []string) {
 		}
 	}
 	dir := l.Config.Planet.CacheDirectory
-	return []string{filepath.Join(dir, "index"), filepath.Join(dir, "state", state.SourcesFile), filepath.Join(dir, "state", copies.RecordFile)}, trees
+	for _, name := range []string{state.SourcesFile, copies.RecordFile, rekeyedFile} {
+		files = append(files, filepath.Join(dir, "state", name))
+	}
+	return append(files, filepath.Join(dir, "index")), trees
 }
 
 // A Target is a source as a schedule sees it.

@@ -129,6 +129,9 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass
 					return total, err
 				}
 			}
+			if err := p.settleRekeyings(ctx, w); err != nil {
+				return total, err
+			}
 			if sources, err = p.Sources(); err != nil { // the cache may know a list's members
 				return total, err
 			}

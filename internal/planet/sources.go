@@ -20,6 +20,15 @@ const maxListDepth = 4
 // read them. A section in the config wins over a list's line for the same address, and a member
 // that has been erased is left out.
 func (p *Planet) Sources() ([]config.Source, error) {
+	sources, err := p.listedSources()
+	if err != nil {
+		return nil, err
+	}
+	return p.withRekeyed(sources)
+}
+
+// listedSources is Sources before those with a changed key have found their history.
+func (p *Planet) listedSources() ([]config.Source, error) {
 	sources := p.Config.Sources
 	if !slices.ContainsFunc(sources, func(s config.Source) bool { return s.Kind.IsList() }) {
 		return sources, nil
@@ -139,7 +148,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			File:          s.Path,
 			Authoritative: s.Authoritative,
 			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.zone()),
-			Private:      s.Private,
+			Private: s.Private, Public: s.Public,
 			CopyImages:   s.CopyImages,
 			Timezone:     zone,
 			ItemsPerFeed: s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,

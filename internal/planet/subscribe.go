@@ -156,7 +156,7 @@ func findSource(c *catalog.Catalog, name string, bySite bool) *catalog.Source {
 	var ofSite []*catalog.Source
 	for _, s := range c.Sources {
 		switch {
-		case s.Address == name || s.Current == name:
+		case s.Address == name || s.Current == name, s.HasKey() && address.WithoutKeys(s.CurrentAddress()) == name: // as a log has it
 			return s
 		case address.Canonical(s.CurrentAddress()) == canonical, s.State.Location != "" && address.Canonical(s.State.Location) == canonical:
 			found = s

@@ -35,6 +35,7 @@ func (l *loop) startReading(ctx context.Context) {
 	})
 	if !l.tidy.owed {
 		l.tidy = retry{owed: true, at: time.Now().Add(tidyEvery)}
+		l.follow(ctx, l.tracker.look()) // it may have found that a source is another than it seemed
 	}
 	if !l.tidy.due() && ctx.Err() == nil {
 		l.read(ctx, false)

@@ -145,11 +145,16 @@ func weighed(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to 
 }
 
 // removeKey takes a source's private address out of its occurrences, most of which share their texts.
-// They are not expanded from ReadPublic's entry, since UIDs and the hide list go by the stored one.
+// They are not expanded from ReadPublic's entry, since the hide list goes by the stored one.
 func removeKey(list []*Occurrence, source *catalog.Source) {
 	public := map[string]string{}
+	entries := map[*atomstore.Entry]*atomstore.Entry{}
 	for _, o := range list {
-		for _, text := range [...]*string{&o.Link, &o.Location, &o.Content.HTML} {
+		if entries[o.Entry] == nil {
+			entries[o.Entry] = source.PublicEntry(o.Entry)
+		}
+		o.Entry = entries[o.Entry]
+		for _, text := range [...]*string{&o.Name, &o.Title.HTML, &o.Link, &o.Location, &o.Content.HTML} {
 			*text = memoized(public, *text, source.WithoutKey)
 		}
 	}

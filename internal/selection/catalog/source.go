@@ -42,7 +42,8 @@ type Settings struct {
 	Retired      bool
 	RetiredAfter time.Time
 	// Private keeps Address off the site, and with it the addresses that the feed gives of itself.
-	Private bool
+	// Public says that what looks like a key in Address is none.
+	Private, Public bool
 	// Timezone is that of the source's floating times, the planet's by default.
 	Timezone          *time.Location
 	ItemsPerFeed      int
@@ -86,7 +87,7 @@ type Source struct {
 	Later []atomstore.Row
 
 	sortName string
-	private  []privateAddress
+	secrets  secrets
 	folder   *foreign.Folder
 }
 
@@ -101,9 +102,11 @@ func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, sett
 			return nil, err
 		}
 		s.State = states.Of(s.Address)
-		s.findPrivateAddresses()
 	}
-	rows = s.cutAtRetirement(store, rows)
+	if rows = s.cutAtRetirement(store, rows); s.Folder == "" {
+		s.findSecrets()
+		rows = s.publicRows(store, rows)
+	}
 	s.Items = make([]Item, len(rows))
 	for i := range rows {
 		s.Items[i] = Item{Row: &rows[i], Source: s}
@@ -133,15 +136,6 @@ func (s *Source) judge(now time.Time) {
 
 // CurrentAddress returns the address that the config has for the source.
 func (s *Source) CurrentAddress() string { return cmp.Or(s.Current, s.Address) }
-
-// Publishable returns an address that belongs to the source itself, or "" if it may hold the
-// source's key. Feeds repeat their own address, key and all, in their id and links.
-func (s *Source) Publishable(own string) string {
-	if s.Private || s.Disowned() || address.IsPrivate(own) {
-		return ""
-	}
-	return own
-}
 
 // readFolder reads a source in place. It has no stored state, so it gets one for the moment.
 func (s *Source) readFolder(ctx context.Context, o *Options) []atomstore.Row {

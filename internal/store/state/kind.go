@@ -22,6 +22,8 @@ type Traits struct {
 	Posts bool
 	// Syndicated says that a feed reader could subscribe to its address, and a hub push it.
 	Syndicated bool
+	// Unlisted says that its address is very often its key, and so is never published.
+	Unlisted bool
 	// LooseIDs go missing, repeat, and change when a blog moves. The other kinds' are taken at their word.
 	LooseIDs bool
 	// Mirrored sources are followed change by change: a batch leaves out what has not changed,
@@ -38,9 +40,9 @@ type Traits struct {
 
 var traits = map[Kind]Traits{
 	Feed:     {Posts: true, Syndicated: true, LooseIDs: true},
-	Calendar: {EventsOnly: true},
+	Calendar: {Unlisted: true, EventsOnly: true},
 	Page:     {EventsOnly: true, UpcomingOnly: true},
-	Sheet:    {EventsOnly: true},
+	Sheet:    {Unlisted: true, EventsOnly: true},
 	Pubsub:   {Posts: true, Mirrored: true, NoBackoff: true},
 	Registry: {Named: true, Posts: true, Mirrored: true, NoBacklog: true},
 	List:     {},

@@ -54,7 +54,9 @@ type Validators struct {
 // Contact is how to fetch a source next. It is all that getting a batch finds out, beside the batch.
 type Contact struct {
 	// Current is the address in the config, if the source is stored under a former one.
-	Current    string     `json:"current,omitempty"`
+	Current string `json:"current,omitempty"`
+	// Earlier are the private addresses that were Current before, whose keys stored posts may hold.
+	Earlier    []string   `json:"earlier,omitempty"`
 	Kind       Kind       `json:"kind,omitempty"`
 	Validators Validators `json:"validators,omitzero"`
 	// Location is fetched in place of the configured address: where it moved, or what it links to.

@@ -92,9 +92,9 @@ func ScopedID(source atomstore.SourceKey, id string) string {
 	return "urn:vesper:" + string(source) + ":" + atomstore.KeyOfEntry(id).String()
 }
 
-// Address returns where others can subscribe to a source, or "" for a file or a private feed.
+// Address returns where others can subscribe to a source, or "" for a file, a calendar or a private feed.
 func Address(s *catalog.Source) string {
-	if s.Private || s.Disowned() || address.IsPrivate(s.CurrentAddress()) || address.IsPrivate(s.State.Location) {
+	if s.Disowned() || s.IsUnlisted() {
 		return ""
 	}
 	location := s.State.Location

@@ -23,16 +23,16 @@ func publicMessage(message string, source *catalog.Source) string {
 		message = filterFault.ReplaceAllString(message, "${1}a filter failed")
 	}
 	if !strings.ContainsAny(message, `/\@`) {
-		return message
+		return source.WithoutKey(message)
 	}
 	if i := strings.LastIndexAny(source.CurrentAddress(), `/\`); i > 0 && !address.IsWeb(source.CurrentAddress()) {
 		message = strings.ReplaceAll(message, strings.TrimPrefix(source.CurrentAddress()[:i+1], "file://"), "")
 	}
 	message = webAddress.ReplaceAllStringFunc(message, func(a string) string {
-		if source.Publishable(a) == "" {
+		if source.Publishable(a) == "" || !source.Public && address.IsPrivate(a) {
 			return address.Site(a)
 		}
 		return a
 	})
-	return address.WithoutEmail(localFolders.ReplaceAllString(message, "$1"))
+	return address.WithoutEmail(localFolders.ReplaceAllString(source.WithoutKey(message), "$1"))
 }

@@ -124,7 +124,7 @@ func (s *Site) held(source *catalog.Source) []view.Held {
 	for _, h := range source.State.Held {
 		if !s.catalog.Hides(h.ID, h.Link) {
 			link := source.WithoutKey(h.Link)
-			held = append(held, view.Held{Headline: cmp.Or(h.Title, link), Link: link, Reason: publicMessage(h.Reason, source)})
+			held = append(held, view.Held{Headline: cmp.Or(source.WithoutKey(h.Title), link), Link: link, Reason: publicMessage(h.Reason, source)})
 		}
 	}
 	inRiver, limit := 0, source.ItemsPerFeed
