@@ -33,6 +33,14 @@ type Event struct {
 
 	// Versions say how recent the series is, and those of its instances that have had an override.
 	Versions []EventVersion
+	// Former has the starts and places that the event was moved from, the latest first.
+	Former []Slot
+}
+
+// A Slot is when and where an event was to be. That of a series is its first instance's.
+type Slot struct {
+	Start    EventTime
+	Location string // plain text
 }
 
 // An EventVersion tells a newer copy of an event, or of one of its instances, from an older one.

@@ -53,6 +53,12 @@ func writeEvent(w *xmlwrite.Writer, ev *Event) {
 		writeEventTime(w, "vesper:seen", EventTime{Wall: v.Seen.UTC(), Zone: "UTC"})
 		w.End()
 	}
+	for _, s := range ev.Former {
+		w.Start("vesper:former")
+		writeEventTime(w, "vesper:start", s.Start)
+		w.Optional("vesper:location", s.Location)
+		w.End()
+	}
 	w.End()
 }
 
@@ -135,6 +141,8 @@ func readEvent(n *xmltree.Node) (*Event, error) {
 			ev.Overrides = append(ev.Overrides, r.override(c))
 		case "zone":
 			ev.Zones = append(ev.Zones, r.zone(c))
+		case "former":
+			ev.Former = append(ev.Former, Slot{r.time(r.need(c, "start")), c.Child(xmlns.Vesper, "location").Text()})
 		case "version":
 			ev.Versions = append(ev.Versions, EventVersion{
 				Instance: r.time(c.Child(xmlns.Vesper, "instance")), Seen: r.time(c.Child(xmlns.Vesper, "seen")).Wall,

@@ -23,7 +23,30 @@ func (in *ingest) stampEvent(it *item) {
 	}
 	event := *it.Event
 	event.Versions = versionsOf(it.Entry, old, in.clock.now.UTC().Truncate(time.Second))
+	event.Former = in.formerSlots(&event, old)
 	it.Event = &event
+}
+
+// maxFormer is how many of an event's moves are remembered.
+const maxFormer = 3
+
+// formerSlots returns where an event that replaces old has been moved from. Other sources may go on
+// listing it there. One that had begun was not moved: its id is used again for the next.
+func (in *ingest) formerSlots(ev *atomstore.Event, old *atomstore.Entry) []atomstore.Slot {
+	if old == nil || ev.Start.IsZero() || old.Event.Start.IsZero() {
+		return nil
+	}
+	now, was := atomstore.Slot{Start: ev.Start, Location: ev.Location}, atomstore.Slot{Start: old.Event.Start, Location: old.Event.Location}
+	if len(ev.Rules)+len(ev.Dates) > 0 {
+		// Some servers move a series' start up to today.
+		if slices.Equal(ev.Rules, old.Event.Rules) && was.Start.Wall.Sub(now.Start.Wall)%(24*time.Hour) == 0 && in.hasBegun(old) {
+			was.Start.Wall = now.Start.Wall
+		}
+	} else if was.Start != now.Start && in.hasBegun(old) {
+		return nil
+	}
+	slots := slices.DeleteFunc(append([]atomstore.Slot{was}, old.Event.Former...), func(s atomstore.Slot) bool { return s == now })
+	return slots[:min(len(slots), maxFormer)]
 }
 
 // versionsOf returns the versions of an entry that replaces old, which may be nil. The series' is first.

@@ -34,7 +34,7 @@ func (p *Planet) Events(ctx context.Context, from, to time.Time) (events []Event
 	for _, refusal := range refused {
 		warnings = append(warnings, refusal.String())
 	}
-	for _, o := range agenda.Merge(all) {
+	for _, o := range agenda.Merge(c, all) {
 		if o.Cancelled {
 			continue
 		}

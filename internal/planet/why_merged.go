@@ -25,7 +25,7 @@ func (p *Planet) whyMerged(c *catalog.Catalog, items []*catalog.Item) (answers [
 	}
 	asked := func(o *agenda.Occurrence) bool { return slices.Contains(items, o.Item) }
 	told := map[string]bool{}
-	for _, shown := range agenda.Merge(all) {
+	for _, shown := range agenda.Merge(c, all) {
 		if len(shown.Copies) == 0 || !asked(shown) && !slices.ContainsFunc(shown.Copies, asked) {
 			continue
 		}

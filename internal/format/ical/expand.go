@@ -23,6 +23,8 @@ type Occurrence struct {
 	// Instance tells the occurrences of a series apart, and stays the same when one is moved.
 	// It is empty for an event that does not recur.
 	Instance string
+	// Replaces is the instance that this one overrides, if it does.
+	Replaces atomstore.EventTime
 	Version  Version
 }
 
@@ -54,6 +56,12 @@ func Expand(e *atomstore.Entry, from, to time.Time, zone *time.Location) ([]Occu
 		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Instance, b.Instance))
 	})
 	return x.found, nil
+}
+
+// Instant returns the moment that one of an event's times stands for, in zone, where floating times and dates are read.
+func Instant(ev *atomstore.Event, t atomstore.EventTime, zone *time.Location) time.Time {
+	s := newSeries(&atomstore.Event{Start: t, Zones: ev.Zones}, zone, maxExpandSteps)
+	return time.Unix(instantOf(s.clock, t.Wall.Unix()), 0).In(zone)
 }
 
 type expansion struct {
@@ -251,6 +259,9 @@ func (x *expansion) addAt(sh shape, wall, at int64, in *instance) {
 	oc := Occurrence{UID: x.entry.ID, Start: start, End: end, AllDay: sh.allDay, Version: x.versionOf(in, sh.override)}
 	if o := sh.override; o != nil {
 		oc.Cancelled, oc.Title, oc.Content, oc.Location, oc.Link = o.Cancelled, o.Title, o.Content, o.Location, o.Link
+		if !o.Future {
+			oc.Replaces = o.Instance
+		}
 	} else {
 		e := x.entry
 		oc.Cancelled, oc.Title, oc.Content, oc.Location, oc.Link = x.Cancelled, e.Title, e.Body(), x.Location, e.Link()

@@ -57,6 +57,11 @@ func rank(a, b *Occurrence) (order int, settled bool) {
 		if order := cmp.Compare(a.Version.Sequence, b.Version.Sequence); order != 0 {
 			return order, true
 		}
+	} else if left := a.hasLeft(b); left != b.hasLeft(a) {
+		if left {
+			return 1, false
+		}
+		return -1, false
 	}
 	edited := a.Version.Edited || b.Version.Edited
 	differ := !a.Start.Equal(b.Start) || !a.End.Equal(b.End) || a.Cancelled != b.Cancelled

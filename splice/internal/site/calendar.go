@@ -46,7 +46,7 @@ func (s *Site) planCalendar() {
 		all, c.refused = agenda.Expand(s.catalog, c.months[0], c.months[len(c.months)-1], o.Zone)
 		return all
 	})
-	c.merged = sync.OnceValue(func() []*agenda.Occurrence { return agenda.Merge(c.all()) })
+	c.merged = sync.OnceValue(func() []*agenda.Occurrence { return agenda.Merge(s.catalog, c.all()) })
 	s.calendar = c
 }
 
