@@ -67,6 +67,9 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err := recordTags(w, site); err != nil {
 			return Report{}, errors.Join(err, update.Close())
 		}
+		if err := recordWeeks(w, site); err != nil {
+			return Report{}, errors.Join(err, update.Close())
+		}
 		if err := errors.Join(update.Commit(), update.Close()); err != nil {
 			return Report{}, err
 		}

@@ -56,7 +56,7 @@ func (p *scheduled) write(dir, name, text string) {
 
 func TestBuildFollowsEachChange(t *testing.T) {
 	p := &scheduled{planet: newPlanet(t), now: newest.Add(time.Hour), faces: t.TempDir()}
-	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ThemeDir: t.TempDir(),
+	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ThemeDir: t.TempDir(), WeeklyDigest: true,
 		Venus: &sitespec.Spec{OutputDir: p.output, Materials: sitespec.Materials{Dirs: []string{p.faces}}}}
 	p.add(post("one", 20, "a"), post("two", 30, "a"))
 	p.sources[0].Face, p.sources[0].ActivityThreshold = "face.png", 1
@@ -80,6 +80,14 @@ func TestBuildFollowsEachChange(t *testing.T) {
 		{"a source's option", func() { p.sources[1].Name = "Other" }},
 		{"a source's zone", func() { p.sources[1].Timezone = time.FixedZone("East", 3600) }},
 		{"a hidden post", func() { p.options.Hide = []string{"https://example.org/post/one"} }},
+		{"a correction", func() {
+			p.options.Corrections = []splice.Correction{{Post: "https://example.org/post/two", Title: "Second"}}
+		}},
+		{"a pin", func() { p.options.Corrections[0].PinnedUntil = p.now.Add(time.Hour) }},
+		{"a new week", func() { p.now = p.now.AddDate(0, 0, 7) }},
+		{"titles alone", func() { p.sources[0].Show = "title" }},
+		{"pages for posts", func() { p.sources[0].PostPages = "gone" }},
+		{"a retirement", func() { p.sources[0].Retired = true }},
 		{"the planet's zone", func() { p.options.Timezone = time.FixedZone("West", -3600) }},
 		{"the theme", func() { p.write(p.options.ThemeDir, "assets/custom.css", "p {}") }},
 		{"a face", func() { p.write(p.faces, "images/face.png", "picture") }},

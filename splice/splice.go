@@ -45,6 +45,8 @@ type Options struct {
 	Menu        []MenuLink
 	// AssetHosts are as a content security policy names them, such as https://example.org.
 	AssetHosts []string
+	// WeeklyDigest is digest = weekly.
+	WeeklyDigest bool
 
 	// ItemsPerPage is 60 by default.
 	ItemsPerPage, DaysPerPage, OlderPages int
@@ -179,6 +181,10 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	if err != nil {
 		return nil, err
 	}
+	weeks, err := readWeeks(store)
+	if err != nil {
+		return nil, err
+	}
 	tags, err := s.readTags(store)
 	if err != nil {
 		return nil, err
@@ -190,7 +196,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	routes, err := site.New(c, s.theme, site.Options{
 		Name: o.Name, Link: o.Link, Description: o.Description,
 		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
-		Menu: menu, AssetHosts: o.AssetHosts,
+		Menu: menu, AssetHosts: o.AssetHosts, WeeklyDigest: o.WeeklyDigest, Weeks: weeks,
 		Options:      o.Options,
 		ItemsPerPage: o.ItemsPerPage, DaysPerPage: o.DaysPerPage, OlderPages: o.OlderPages,
 		CalendarDaysBack: o.CalendarDaysBack, CalendarDaysAhead: o.CalendarDaysAhead,

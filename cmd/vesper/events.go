@@ -67,7 +67,7 @@ func parseDay(flag, text string, fallback time.Time) (time.Time, error) {
 	return agenda.Midnight(day.Year(), day.Month(), day.Day(), fallback.Location()), nil
 }
 
-func printEvent(e planet.Event) {
+func printEvent(e agenda.Event) {
 	day, clock, timed := strings.Cut(e.Start, "T")
 	if timed {
 		clock = clock[:len("15:04")]

@@ -40,15 +40,16 @@ type Config struct {
 
 // Planet holds the options of the planet as a whole.
 type Planet struct {
-	Name        string
-	Link        string
-	OwnerName   string
-	OwnerEmail  string
-	Description string
-	Logo        string      // a file that is on disk, a web address, or ""
-	AccentColor color.Color // nil if unset
-	Menu        []MenuLink
-	AssetHosts  []string // such as https://example.org
+	Name         string
+	Link         string
+	OwnerName    string
+	OwnerEmail   string
+	Description  string
+	Logo         string      // a file that is on disk, a web address, or ""
+	AccentColor  color.Color // nil if unset
+	WeeklyDigest bool
+	Menu         []MenuLink
+	AssetHosts   []string // such as https://example.org
 
 	CacheDirectory string
 	BinDays        int // 0 for no bin

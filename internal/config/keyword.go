@@ -27,6 +27,8 @@ var boolean = oneOf("true or false", map[string]bool{
 	"false": false, "no": false, "off": false, "0": false, "": false,
 })
 
+var weekly = oneOf("weekly or none", map[string]bool{"weekly": true, "none": false})
+
 var futureDates = oneOf("ignore_date, ignore_entry or keep", map[string]string{
 	"ignore_date": "ignore_date", "ignore_entry": "ignore_entry", "keep": "keep",
 })

@@ -138,6 +138,7 @@ func init() {
 
 		"show":        {fallback: "full", inherited: true, wasFree: true, source: set(show, func(s *Source) *string { return &s.Show })},
 		"post_pages":  {fallback: "none", inherited: true, source: set(postPages, func(s *Source) *string { return &s.PostPages })},
+		"digest":      {fallback: "none", wasFree: true, planet: set(weekly, func(p *Planet) *bool { return &p.WeeklyDigest })},
 		"menu":        {planet: set(menu, func(p *Planet) *[]MenuLink { return &p.Menu })},
 		"asset_hosts": {planet: set(assetHosts, func(p *Planet) *[]string { return &p.AssetHosts })},
 

@@ -160,7 +160,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		ItemsPerPage: c.ItemsPerPage, DaysPerPage: c.DaysPerPage, OlderPages: c.OlderPages,
 		CalendarDaysBack: c.CalendarDaysBack, CalendarDaysAhead: c.CalendarDaysAhead,
 		Timezone: c.Timezone, Locales: c.Locales,
-		EmbedHosts: c.EmbedHosts, AssetHosts: c.AssetHosts, Hide: c.Hide,
+		EmbedHosts: c.EmbedHosts, AssetHosts: c.AssetHosts, WeeklyDigest: c.WeeklyDigest, Hide: c.Hide,
 		PublishRegistry:    c.PublishRegistry,
 		Hub:                c.PubSubHubbubHub,
 		HubFeeds:           c.PubSubHubbubFeeds,

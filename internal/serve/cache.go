@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"net/http"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -33,9 +34,14 @@ type file struct {
 	rendered    *splice.File  // nil for the 404 page
 }
 
+// isEmbed matches the files that are made for a frame on another site, also those of an edition.
+var isEmbed = regexp.MustCompile(`(^|/)embed/(posts|events)\.html$`)
+
 func newFile(path string, data []byte) *file {
 	f := &file{data: data, etag: strconv.FormatUint(xxh3.Hash(data), 36), contentType: contentType(path, data)}
-	f.policy = policyFor(f.contentType, data)
+	if f.policy = policyFor(f.contentType, data); isEmbed.MatchString(path) {
+		f.policy = strings.Replace(f.policy, framePolicy, "frame-ancestors *", 1)
+	}
 	if len(data) >= minCompressed && compressible(f.contentType) {
 		f.gzipped = sync.OnceValue(func() []byte { return compress(f.data) })
 	}

@@ -90,7 +90,7 @@ func TestCrawl(t *testing.T) {
 		for _, pattern := range []string{"*.html", "*/*.html"} {
 			pages, _ := fs.Glob(c.files, pattern)
 			for _, page := range pages {
-				if c.ids[page] == nil {
+				if c.ids[page] == nil && page != "404.html" && path.Dir(page) != "embed" {
 					t.Errorf("nothing leads to %s", page)
 				}
 			}

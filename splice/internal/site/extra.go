@@ -17,6 +17,7 @@ func (s *Site) markExtras(routes []*Route) {
 var signatures = []string{
 	`<meta name="generator" content="Vesper"`,
 	`>Vesper</generator>`,
+	`<div class="v-embed `,
 	`{"version":"https://jsonfeed.org/version/1.1","title":`,
 	"vesperSearch([",
 	"PRODID:-//Vesper//",

@@ -40,6 +40,9 @@ type Options struct {
 	Locales    []string
 	EmbedHosts []string
 
+	WeeklyDigest bool
+	Weeks        WeekRecord `json:"-"`
+
 	PublishRegistry string
 	Hub             string
 	HubFeeds        []string
@@ -73,6 +76,7 @@ type Site struct {
 	editions []*Site // of the planet, itself first
 	// whole is the edition with every post. Only a planet whose main edition leaves some out has one.
 	whole *Site
+	weeks WeekRecord // the planet's
 
 	sources  []*catalog.Source // those that are shown: all but reading lists
 	looks    []*look           // by rank
@@ -169,6 +173,8 @@ func (s *Site) addPages() {
 	s.addCalendar()
 	s.addPostPages()
 	s.addThemeFiles()
+	s.addEmbeds()
+	s.addWeekly()
 }
 
 // add adds a route, unless its path has one.
@@ -269,6 +275,7 @@ func (s *Site) describePlanet() {
 		Generator:   "Vesper",
 		HasCalendar: slices.ContainsFunc(s.sources, hasCalendar),
 		HasRegistry: o.PublishRegistry != "" && s == s.top,
+		HasDigest:   o.WeeklyDigest,
 		Options:     o.Options,
 	}
 	s.planet.HasPosts = len(s.catalog.Posts) > 0 || !s.planet.HasCalendar

@@ -38,6 +38,11 @@ var pageKinds = map[string][]string{
 	"calendar.html": {"calendar"},
 	"month.html":    {"month"},
 	"404.html":      {"404"},
+
+	// These are fragments.
+	"embed-posts.html":  {"embed"},
+	"embed-events.html": {"embed"},
+	"digest-entry.html": {"digest"},
 }
 
 // private are the names that are never published: configs, which may hold secrets, Venus's

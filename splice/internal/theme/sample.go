@@ -17,7 +17,7 @@ var sampleTime = time.Date(2025, time.June, 2, 18, 30, 0, 0, time.UTC)
 var samplePlanet = &view.Planet{
 	Name: "A Planet", Link: sampleLink, Description: "A description", OwnerName: "The owner", OwnerEmail: "owner@example.org",
 	Lang: "en", Dir: "ltr", Timezone: "UTC", CSP: "default-src 'self'", Generator: "Vesper",
-	HasPosts: true, HasCalendar: true, HasRegistry: true, Options: map[string]string{"name": "A Planet"},
+	HasPosts: true, HasCalendar: true, HasRegistry: true, HasDigest: true, Options: map[string]string{"name": "A Planet"},
 }
 
 // sample is a made-up site. Each of its lists has a member with every field set and one with
@@ -114,6 +114,13 @@ func samplePages(kind string) []*view.Page {
 		full.Authors, full.Status = posts[0].Authors[2:], &s.statuses()[1]
 	case "author":
 		full.Title, full.Lines, full.Source, bare.Source = "One", lines, sources[0], sources[1]
+	case "embed":
+		full.Lines = lines
+	case "digest":
+		full.Title, bare.Week = "A week", &view.Week{}
+		full.Week = &view.Week{Events: s.Upcoming(), Posts: []view.WeekPost{
+			{Headline: "A title", Link: sampleLink, Lang: "en", Source: "A Blog", Author: "One", Date: sampleTime, Text: "Text."}, {Headline: "First words"},
+		}}
 	case "older":
 		full.Title, full.Lines, full.Month, full.HeldBack = "Older posts", lines, sampleTime, true
 	case "tag":

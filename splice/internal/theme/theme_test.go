@@ -67,7 +67,9 @@ func TestBuiltInThemesKeepTheirRules(t *testing.T) {
 		for file, kinds := range pageKinds {
 			for _, kind := range kinds {
 				page := render(t, th, file, kind)
-				wantIn(t, page, `http-equiv="Content-Security-Policy"`)
+				if kind != "embed" && kind != "digest" {
+					wantIn(t, page, `http-equiv="Content-Security-Policy"`)
+				}
 				if found := inline.FindString(page); found != "" {
 					t.Errorf("%s %s has %q", name, kind, found)
 				}

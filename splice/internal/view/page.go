@@ -40,6 +40,7 @@ type Page struct {
 	HeldBack bool
 
 	Days    []Day     // river
+	Week    *Week     // digest
 	Post    *Post     // post
 	Lines   []Line    // older, source, author, tag, archive
 	Source  *Source   // source, author
@@ -94,7 +95,7 @@ type Planet struct {
 	CSP       string
 	Generator string
 
-	HasPosts, HasCalendar, HasRegistry bool
+	HasPosts, HasCalendar, HasRegistry, HasDigest bool
 	// Options holds the keys of [Planet], less secrets.
 	Options map[string]string
 }

@@ -1,0 +1,82 @@
+package site
+
+import (
+	"cmp"
+	"html"
+	"html/template"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/splice/internal/feeds"
+	"github.com/vesper-planet/vesper/splice/internal/view"
+)
+
+const weeklyPath = "digest.xml"
+
+// addWeekly adds the digest: a feed with an entry for each week on record that has something to show.
+func (s *Site) addWeekly() {
+	if !s.options.WeeklyDigest {
+		return
+	}
+	var shown []week
+	for _, w := range s.keepWeeks() {
+		w.Posts, w.Events = s.stillShown(w.Posts), s.stillShown(w.Events)
+		if len(w.Posts)+len(w.Events) > 0 {
+			shown = append(shown, w)
+		}
+	}
+	s.add(weeklyPath, digest.Of(shown), func(r *rendering) ([]byte, error) {
+		feed := r.feed(r.path, nil)
+		feed.Title += ": " + r.theme.Word("digest")
+		for _, w := range shown {
+			content, err := r.page("digest-entry.html", "digest", func(r *rendering, p *view.Page) { p.Title, p.Week = w.Title, r.week(w) })
+			if err != nil {
+				return nil, err
+			}
+			e := &atomstore.Entry{
+				ID: w.ID, Title: atomstore.Text{HTML: html.EscapeString(w.Title)}, Content: atomstore.Text{HTML: string(content), Lang: feed.Lang},
+				Published: w.End, Updated: w.End,
+			}
+			if w.Link != "" {
+				e.Links = []atomstore.Link{{Rel: "alternate", Href: w.Link}}
+			}
+			feed.Entries = append(feed.Entries, e)
+		}
+		return feeds.Atom(feed), nil
+	})
+}
+
+// stillShown returns the lines less all that has been taken down since they were recorded.
+func (s *Site) stillShown(lines []weekLine) (shown []weekLine) {
+	for _, l := range lines {
+		if l.item.Hidden || s.top.catalog.Hides(l.UID, l.Link) {
+			continue
+		}
+		if source := l.item.Source; !source.ShowsAll() && source.Show != l.Show {
+			l.Text = ""
+		}
+		for _, text := range []*string{&l.Link, &l.Text, &l.Location} {
+			*text = l.item.Source.WithoutKey(*text)
+		}
+		shown = append(shown, l)
+	}
+	return shown
+}
+
+func (r *rendering) week(w week) *view.Week {
+	v, zone := new(view.Week), r.options.Zone
+	for _, l := range w.Posts {
+		v.Posts = append(v.Posts, view.WeekPost{
+			Headline: l.Title, Link: l.Link, Lang: l.Lang, Source: l.Name, Author: l.Author, Date: l.Start.In(zone), Text: l.Text,
+		})
+	}
+	for _, l := range w.Events {
+		source := &view.Source{Name: l.Name, Planet: &r.planet}
+		start, end := l.Start.In(zone), cmp.Or(l.End, l.Start).In(zone)
+		v.Events = append(v.Events, &view.Event{
+			Title: template.HTML(html.EscapeString(l.Title)), Link: l.Link, Lang: l.Lang, Location: l.Location,
+			Start: start, End: end, AllDay: l.AllDay, MultiDay: l.MultiDay, Source: source, Sources: []*view.Source{source},
+		})
+	}
+	return v
+}
