@@ -29,7 +29,7 @@ const (
 	// Publisher names the account that may create nodes on them.
 	Publisher = "pub"
 	// Password is that of every account.
-	Password = "correct-horse"
+	Password = "correct-horse-2"
 )
 
 // A Kind is a server program.

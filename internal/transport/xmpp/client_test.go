@@ -64,6 +64,15 @@ func TestServers(t *testing.T) {
 			}
 		})
 
+		// A server knows a password only in its normal form.
+		t.Run("a password that needs SASLprep", func(t *testing.T) {
+			a := s.Account(t, "sub")
+			a.Password = strings.TrimSuffix(a.Password, "2") + "²"
+			c := xmpp.NewClient(a, nil)
+			defer c.Close()
+			must(t, c.Unsubscribe(ctx, node("n")))
+		})
+
 		t.Run("direct TLS", func(t *testing.T) {
 			a := s.Account(t, "sub")
 			a.Server = xmpp.DirectTLS + s.DirectAddr

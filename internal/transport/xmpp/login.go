@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"golang.org/x/net/idna"
-	"mellium.im/sasl"
 	mellium "mellium.im/xmpp"
 	"mellium.im/xmpp/jid"
 )
@@ -140,11 +139,7 @@ func (a Account) negotiate(raw net.Conn, self jid.JID, config *tls.Config) (*mel
 		}
 		return state, rw, err
 	}
-	// No -PLUS mechanism is listed: ejabberd offers one under TLS 1.3 and then fails it.
-	// Mellium starts SASL on a secure stream only.
-	features := []mellium.StreamFeature{
-		startTLS, mellium.SASL("", a.Password, sasl.ScramSha256, sasl.ScramSha1, sasl.Plain), mellium.BindResource(),
-	}
+	features := []mellium.StreamFeature{startTLS, authentication(a.Password), mellium.BindResource()}
 	session, err := mellium.NewSession(context.Background(), self.Domain(), self, rw, state,
 		mellium.NewNegotiator(func(*mellium.Session, *mellium.StreamConfig) mellium.StreamConfig {
 			return mellium.StreamConfig{Features: features}
