@@ -93,8 +93,8 @@ func (h *harvest) isOwed(id string, document int) bool {
 
 // result settles the claims.
 func (h *harvest) result() Result {
-	r := Result{Memo: Memo{Index: h.listing.index, Documents: h.documents}, Failure: h.failure()}
-	r.Snapshot = r.Failure == nil
+	r := Result{Memo: Memo{Index: h.listing.index, Documents: h.documents, Doubtful: h.doubtful}, Failure: h.failure()}
+	r.Snapshot = r.Failure == nil && !h.doubtful
 	r.Feed.Title.HTML = html.EscapeString(h.listing.Title)
 	if address.IsHTTP(h.listing.URL) {
 		r.Feed.Links = []atomstore.Link{{Rel: "alternate", Href: h.listing.URL}}

@@ -24,6 +24,7 @@ type contents struct {
 	problems []string
 	// foreign marks a file that is plainly of some other kind, such as a sitemap or a PDF.
 	foreign bool
+	isPage  bool
 	// isList marks OAI-PMH, whose next page token names.
 	isList bool
 	token  string
@@ -60,7 +61,7 @@ func parseDocument(body []byte, contentType string, o feed.Options) (contents, e
 	s := search{budget: 16*len(text) + 1<<20}
 	root, err := xmltree.Consume(text, s.take)
 	if (err != nil || !recordRoots[strings.ToLower(root.Name)]) && isPage(text, contentType) {
-		return contents{}, nil
+		return contents{isPage: true}, nil
 	}
 	if err != nil {
 		return contents{}, err

@@ -6,23 +6,21 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
-	"net/url"
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
-const (
-	accept = "application/xml, text/xml, application/atom+xml, */*;q=0.1"
-	// maxPages ends an OAI-PMH list that makes up tokens for ever.
-	maxPages = 10_000
-)
+const accept = "application/xml, text/xml, application/atom+xml, */*;q=0.1"
+
+// errPage is most likely a wall against robots, or an error page.
+var errPage = errors.New("HTML page in place of its records")
 
 // A harvest is one run through the documents of a listing.
 type harvest struct {
 	options Options
-	client  *fetch.Client
+	client  patientClient
 	listing listing
 	add     func([]*atomstore.Entry)
 
@@ -30,9 +28,11 @@ type harvest struct {
 	claims    map[string]claim
 	winners   map[string]winner
 	failures  map[int]error // by document
+	// doubtful says that a link has led to a page for the first time. Records may have moved behind a wall.
+	doubtful bool
 }
 
-func newHarvest(c *fetch.Client, o Options, l listing, last Memo, add func([]*atomstore.Entry)) *harvest {
+func newHarvest(c patientClient, o Options, l listing, last Memo, add func([]*atomstore.Entry)) *harvest {
 	h := &harvest{
 		options:   o,
 		client:    c,
@@ -75,7 +75,11 @@ func (h *harvest) get(ctx context.Context, address string, v fetch.Validators) d
 
 func (h *harvest) run(ctx context.Context) error {
 	get := func(ctx context.Context, i int) download {
-		return h.get(ctx, h.documents[i].URL, h.documents[i].Validators)
+		d := &h.documents[i]
+		if d.Resume != "" {
+			return h.get(ctx, nextPage(d.URL, d.Resume), fetch.Validators{})
+		}
+		return h.get(ctx, d.URL, d.Validators)
 	}
 	for i, d := range prefetch(ctx, len(h.documents), get) {
 		if ctx.Err() != nil {
@@ -92,6 +96,14 @@ func (h *harvest) run(ctx context.Context) error {
 // read brings document i up to date. One that is unchanged, or fails, holds what it held.
 func (h *harvest) read(ctx context.Context, i int, got download) error {
 	d := &h.documents[i]
+	if d.Resume != "" {
+		h.claimAll(i)
+		token, err := h.readPage(i, d.Resume, got)
+		if err != nil {
+			return err
+		}
+		return h.readPages(ctx, i, token)
+	}
 	if isDead(got.err) {
 		*d = document{URL: d.URL, Dead: true}
 		return nil
@@ -102,14 +114,20 @@ func (h *harvest) read(ctx context.Context, i int, got download) error {
 		return nil
 	}
 	c, err := h.parse(got)
-	if err == nil && c.foreign && len(d.Holdings) > 0 {
+	switch {
+	case err != nil:
+	case c.foreign && len(d.Holdings) > 0:
 		err = errors.New(c.problems[0]) // most likely an error message in place of the records
+	case c.isPage && (len(d.Holdings) > 0 || isRequest(d.URL)):
+		err = errPage
+	case c.isPage && !d.Page:
+		h.doubtful = true
 	}
 	if err != nil {
 		h.claimAll(i)
 		return err
 	}
-	*d = document{URL: d.URL, Validators: got.response.Validators}
+	*d = document{URL: d.URL, Validators: got.response.Validators, Page: c.isPage}
 	h.take(i, c)
 	return h.readPages(ctx, i, c.token)
 }
@@ -130,46 +148,6 @@ func (h *harvest) parse(got download) (contents, error) {
 	body := got.response.Body
 	got.response.Body = nil // the response outlives the storing of its records
 	return parseDocument(body, got.response.ContentType, o)
-}
-
-// readPages follows an OAI-PMH list to its end, if document i is a request to such a service.
-func (h *harvest) readPages(ctx context.Context, i int, token string) error {
-	d := &h.documents[i]
-	for seen := map[string]bool{}; token != ""; {
-		next := nextPage(d.URL, token)
-		if next == "" || seen[token] || len(seen) == maxPages {
-			d.Partial = true
-			d.Problems = append(d.Problems, "only part of a list (resumptionToken), so absent records are not deleted")
-			break
-		}
-		seen[token] = true
-		d.Validators = fetch.Validators{} // the first page says nothing of the others
-		c, err := h.parse(h.get(ctx, next, fetch.Validators{}))
-		if err == nil && !c.isList {
-			err = errors.New("the list goes on with something that is not OAI-PMH")
-		}
-		if err != nil {
-			return err
-		}
-		h.take(i, c)
-		token = c.token
-	}
-	return nil
-}
-
-// nextPage returns the request that resumes a list, or "" if address is not an OAI-PMH request.
-func nextPage(address, token string) string {
-	u, err := url.Parse(address)
-	if err != nil || !u.Query().Has("verb") {
-		return ""
-	}
-	query := u.Query()
-	for _, exclusive := range []string{"metadataPrefix", "set", "from", "until"} {
-		query.Del(exclusive)
-	}
-	query.Set("resumptionToken", token)
-	u.RawQuery = query.Encode()
-	return u.String()
 }
 
 // restore reads again those unchanged documents that have the best record for some identifier

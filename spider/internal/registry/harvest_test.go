@@ -44,6 +44,7 @@ type mirror struct {
 
 	mu    sync.Mutex
 	files map[string]string // a body that is a number is a status; a name with ! is not in the index
+	busy  map[string]string // the Retry-After of a 503 that comes once
 	asked int
 
 	memo  Memo
@@ -65,6 +66,12 @@ func (m *mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	defer m.mu.Unlock()
 	m.asked++
 	name := r.RequestURI[1:]
+	if wait := m.busy["!"+name]; wait != "" {
+		delete(m.busy, "!"+name)
+		w.Header().Set("Retry-After", wait)
+		w.WriteHeader(http.StatusServiceUnavailable)
+		return
+	}
 	body := m.files[name] + m.files["!"+name]
 	if name == "" && body == "" {
 		var page strings.Builder
@@ -147,8 +154,38 @@ func TestAddEditMoveDelete(t *testing.T) {
 	}
 }
 
+const wall = `<!DOCTYPE html><title>Just a moment</title><a href="/help">Why?</a>`
+
+func TestWallDeletesNothing(t *testing.T) {
+	m := newMirror(t, map[string]string{"1": resource("a", 1), "2": resource("b", 1), "!help": "403"})
+	m.want("a1 b1")
+	m.set("", wall)
+	if _, err := m.harvest(); err == nil {
+		t.Error("an index behind a wall is no failure")
+	}
+	m.set("", "")
+	m.set("2", wall)
+	for range 2 {
+		if r := m.want("a1 b1"); !errors.Is(r.Failure, errPage) {
+			t.Errorf("failure %v", r.Failure)
+		}
+	}
+	m.set("2", "") // its record moves to a new link
+	m.set("3", wall)
+	m.want("a1 b1")
+	m.set("3", resource("b", 1))
+	m.want("a1 b1")
+
+	m.set("3", "")
+	m.set("about", "<html>")
+	m.want("a1 b1")
+	if r := m.want("a1"); !r.Changed {
+		t.Error("the deletion would not be committed")
+	}
+}
+
 func TestFailureDeletesNothing(t *testing.T) {
-	for _, fault := range []string{"500", "403", resource("b", 1)[:50], " ", "<error>busy</error>"} {
+	for _, fault := range []string{"500", "403", resource("b", 1)[:50], " ", "<error>busy</error>", wall} {
 		m := newMirror(t, map[string]string{"1": resource("a", 1), "2": resource("b", 1), "3": resource("c", 1)})
 		m.want("a1 b1 c1")
 		m.set("1", resource("d", 1))
@@ -179,10 +216,42 @@ func TestEmptiedIndex(t *testing.T) {
 	}
 }
 
-func TestPagedList(t *testing.T) {
-	page := func(name, token string) string {
-		return "<OAI-PMH><ListRecords>" + resource(name, 1) + "<resumptionToken>" + token + "</resumptionToken></ListRecords></OAI-PMH>"
+func page(name, token string) string {
+	return "<OAI-PMH><ListRecords>" + resource(name, 1) + "<resumptionToken>" + token + "</resumptionToken></ListRecords></OAI-PMH>"
+}
+
+func TestListOfABusyService(t *testing.T) {
+	t.Parallel()
+	const first, second, third = "oai?verb=ListRecords", "!oai?resumptionToken=2&verb=ListRecords", "!oai?resumptionToken=3&verb=ListRecords"
+	m := newMirror(t, map[string]string{first: page("a", "2"), second: page("b", "3"), third: page("c", "")})
+	m.busy = map[string]string{second: "1"}
+	if r := m.want("a1 b1 c1"); r.Failure != nil || m.asked != 5 {
+		t.Errorf("%d requests, %v", m.asked, r.Failure)
 	}
+
+	breakOff := func(titles string) {
+		m.mu.Lock()
+		m.busy[third] = "3600"
+		m.mu.Unlock()
+		if r := m.want(titles); r.Failure == nil {
+			t.Error("waited for an hour")
+		}
+		m.client.Resume(fetch.Host(m.options.URL))
+	}
+	m.set(second, page("d", "3"))
+	breakOff("a1 b1 c1 d1")
+	m.set(first, "500") // the list does not start again
+	m.want("a1 c1 d1")
+
+	m.set(first, page("e", "2"))
+	breakOff("a1 c1 d1 e1")
+	m.set(third, `<OAI-PMH><error code="badResumptionToken"/></OAI-PMH>`)
+	m.want("a1 c1 d1 e1")
+	m.set(first, page("f", ""))
+	m.want("f1")
+}
+
+func TestPagedList(t *testing.T) {
 	const second = "!oai?resumptionToken=a+b&verb=ListRecords"
 	m := newMirror(t, map[string]string{"oai?verb=ListRecords&metadataPrefix=ivo_vor": page("a", "a b"), second: page("b", "")})
 	m.want("a1 b1")

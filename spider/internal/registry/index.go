@@ -33,7 +33,7 @@ type listing struct {
 // name returns a link as the status page shows it, which is not the place for a local path.
 func (l *listing) name(link string) string { return strings.TrimPrefix(link, l.folder) }
 
-func readIndex(ctx context.Context, c *fetch.Client, o Options, last Memo) (listing, error) {
+func readIndex(ctx context.Context, c patientClient, o Options, last Memo) (listing, error) {
 	if path, ok := fetch.FilePath(o.URL, o.From); ok {
 		if info, err := os.Stat(path); err == nil && info.IsDir() {
 			if path, err = filepath.Abs(path); err != nil {

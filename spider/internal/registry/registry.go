@@ -7,6 +7,7 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -50,6 +51,8 @@ type Result struct {
 type Memo struct {
 	Index     index      `json:"index,omitzero"`
 	Documents []document `json:"documents,omitempty"`
+	// Doubtful says that this harvest left it to the next to delete what is absent.
+	Doubtful bool `json:"doubtful,omitempty"`
 }
 
 type index struct {
@@ -67,6 +70,10 @@ type document struct {
 	Dead     bool      `json:"dead,omitempty"`
 	// Partial marks the start of a list whose rest cannot be had.
 	Partial bool `json:"partial,omitempty"`
+	// Page marks an HTML page.
+	Page bool `json:"page,omitempty"`
+	// Resume is the token at which a busy service broke off its list. Holdings are those before it.
+	Resume string `json:"resume,omitempty"`
 }
 
 // A holding is the fact that a document has a record.
@@ -89,9 +96,9 @@ func (m Memo) Reread(failed func(id string) bool) {
 }
 
 func (m Memo) equal(other Memo) bool {
-	return m.Index == other.Index && slices.EqualFunc(m.Documents, other.Documents, func(a, b document) bool {
+	return m.Index == other.Index && m.Doubtful == other.Doubtful && slices.EqualFunc(m.Documents, other.Documents, func(a, b document) bool {
 		return a.URL == b.URL && a.Validators == b.Validators && a.Dead == b.Dead && a.Partial == b.Partial &&
-			slices.Equal(a.Holdings, b.Holdings) && slices.Equal(a.Problems, b.Problems)
+			a.Page == b.Page && a.Resume == b.Resume && slices.Equal(a.Holdings, b.Holdings) && slices.Equal(a.Problems, b.Problems)
 	})
 }
 
@@ -109,7 +116,8 @@ var errEmptied = errors.New("the registry suddenly lists no record (--force acce
 // and one that is also in Deleted is deleted.
 //
 // An error means that the index failed or ctx ended; the last Memo then still holds.
-func Harvest(ctx context.Context, c *fetch.Client, o Options, last Memo, add func([]*atomstore.Entry)) (Result, error) {
+func Harvest(ctx context.Context, client *fetch.Client, o Options, last Memo, add func([]*atomstore.Entry)) (Result, error) {
+	c := patientClient{client, time.Now().Add(longestWait)}
 	list, err := readIndex(ctx, c, o, last)
 	if err != nil {
 		return Result{Memo: last}, err
@@ -118,11 +126,12 @@ func Harvest(ctx context.Context, c *fetch.Client, o Options, last Memo, add fun
 	if err := h.run(ctx); err != nil {
 		return Result{Memo: last}, err
 	}
+	h.doubtful = h.doubtful && last.hasLiveRecords()
 	r := h.result()
+	if len(h.claims) == 0 && !o.Force && last.hasLiveRecords() { // the index may be a wall, with links of its own
+		return Result{Memo: last, Dead: r.Dead}, cmp.Or(r.Failure, errEmptied)
+	}
 	if len(h.claims) == 0 && r.Failure == nil && !o.Force {
-		if last.hasLiveRecords() {
-			return Result{Memo: last, Dead: r.Dead}, errEmptied
-		}
 		// The memo may have been lost while the store still has records.
 		r.Snapshot = false
 		r.Problems = append(r.Problems, "the registry lists no record")
