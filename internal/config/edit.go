@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/rogpeppe/go-internal/robustio"
+
 	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
@@ -67,7 +69,7 @@ func replace(path string, data []byte) (err error) {
 	keepOwner(tmp, info)
 	_, err = tmp.Write(data)
 	if err = errors.Join(err, tmp.Chmod(info.Mode().Perm()), tmp.Sync(), tmp.Close()); err == nil {
-		err = os.Rename(tmp.Name(), path)
+		err = robustio.Rename(tmp.Name(), path) // on Windows it waits for readers to close the file
 	}
 	if err != nil {
 		return errors.Join(err, os.Remove(tmp.Name()))

@@ -2,6 +2,7 @@ package program
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,7 +15,7 @@ import (
 
 // interpreters lists, by ending, the programs to try when a script names none that is installed.
 var interpreters = map[string][]string{
-	".py": {"python3", "python"},
+	".py": {"python3", "python", "py"},
 	".sh": {"sh"},
 	".pl": {"perl"},
 	".rb": {"ruby"},
@@ -86,17 +87,29 @@ func shebang(path string) []string {
 	if !ok || len(argv) == 0 {
 		return nil
 	}
-	if argv[0], err = exec.LookPath(argv[0]); err != nil {
+	if argv[0], err = exec.LookPath(argv[0]); err != nil || isStoreAlias(argv[0]) {
 		return nil
 	}
 	return argv
 }
 
+// isStoreAlias reports whether a program belongs to the Microsoft Store. Windows comes with a python3
+// there that only opens the Store, and the Store's real Python has the same path.
+func isStoreAlias(path string) bool {
+	return strings.Contains(strings.ToLower(filepath.ToSlash(path)), "/microsoft/windowsapps/")
+}
+
 func find(names ...string) (string, error) {
+	var alias string
 	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
+		if path, err := exec.LookPath(name); err == nil && !isStoreAlias(path) {
 			return path, nil
+		} else if err == nil {
+			alias = cmp.Or(alias, path)
 		}
+	}
+	if alias != "" {
+		return alias, nil
 	}
 	return "", fmt.Errorf("needs %s, which is not in PATH: install it (on Debian: apt install %[1]s)", names[0])
 }

@@ -120,3 +120,17 @@ func TestMissing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPythonOfTheMicrosoftStoreComesLast(t *testing.T) {
+	store, installed := filepath.Join(t.TempDir(), "Microsoft", "WindowsApps"), t.TempDir()
+	t.Setenv("PATH", store+string(filepath.ListSeparator)+installed)
+	filter := Program{Path: script(t, "filter.py", "#!/usr/bin/env python3\n")}
+	for _, python := range []string{filepath.Join(store, "python3"), filepath.Join(installed, "py"), filepath.Join(installed, "python")} {
+		if err := errors.Join(os.MkdirAll(store, 0o777), os.WriteFile(python, []byte("#!/bin/sh\necho $0"), 0o777)); err != nil {
+			t.Fatal(err)
+		}
+		if argv, err := filter.command(); err != nil || argv[0] != python {
+			t.Errorf("got %q, %v; want %s", argv, err, python)
+		}
+	}
+}

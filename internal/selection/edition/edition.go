@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,6 +45,8 @@ func CheckName(name string) error {
 		return errors.New("an edition's name is its folder, and may hold only the letters a to z, digits, - and _")
 	case slices.Contains(reserved, strings.ToLower(name)):
 		return fmt.Errorf("the name clashes with the site's own %s/", strings.ToLower(name))
+	case !filepath.IsLocal(name): // only on Windows
+		return fmt.Errorf("%s is the name of a device on Windows, and cannot be a folder", name)
 	}
 	return nil
 }

@@ -119,8 +119,11 @@ func (s *Stage) apply(plan []step) error {
 // move renames a staged file or folder, unless that is done already. A folder that has
 // appeared in the meantime is merged with, and noted in folders.
 func move(staged, target string, folders map[string]bool) error {
+	if _, err := os.Lstat(staged); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
 	err := rename(staged, target)
-	if err == nil || errors.Is(err, fs.ErrNotExist) && !exists(staged) {
+	if err == nil {
 		return nil
 	}
 	files, listErr := os.ReadDir(staged)

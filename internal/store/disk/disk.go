@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -60,12 +61,13 @@ func mkdir(path string) error {
 	return do(Op{Kind: Mkdir, Path: path}, func() error { return os.Mkdir(path, 0o777) })
 }
 
+// rename and remove try for two seconds on Windows, where they fail while any program has the file open.
 func rename(from, to string) error {
-	return do(Op{Kind: Rename, Path: from, To: to}, func() error { return os.Rename(from, to) })
+	return do(Op{Kind: Rename, Path: from, To: to}, func() error { return robustio.Rename(from, to) })
 }
 
 func remove(path string) error {
-	return do(Op{Kind: Remove, Path: path}, func() error { return os.RemoveAll(path) })
+	return do(Op{Kind: Remove, Path: path}, func() error { return robustio.RemoveAll(path) })
 }
 
 func exists(path string) bool {
@@ -165,8 +167,11 @@ func flush(root string, paths ...string) error {
 	g.SetLimit(8) // a journalling file system merges flushes that wait together, but each takes a thread
 	for _, path := range paths {
 		g.Go(func() error {
-			return do(Op{Kind: Flush, Path: path}, func() error { return flushOne(path) })
+			return do(Op{Kind: Flush, Path: path}, func() error { return flushWith(syncFile, path) })
 		})
 	}
-	return g.Wait()
+	if err := g.Wait(); err != nil || len(paths) == 0 {
+		return err
+	}
+	return emptyCache(paths[0])
 }

@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-func flushOne(path string) error {
+func flushWith(sync func(*os.File) error, path string) error {
 	mode := os.O_RDONLY
 	if runtime.GOOS == "windows" {
 		// Windows flushes only files that are open for writing, and no folders.
@@ -21,7 +21,7 @@ func flushOne(path string) error {
 		return err
 	}
 	defer f.Close()
-	err = f.Sync()
+	err = sync(f)
 	// Some network and FUSE file systems cannot flush a folder.
 	if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
 		return nil
