@@ -73,7 +73,7 @@ func TestVenusConfig(t *testing.T) {
 	})
 	equal(t, []string{two.Address, two.URL, two.Name, two.FutureDates},
 		[]string{"feed://two.example/rss", "http://two.example/rss", "Second name", "ignore_entry"})
-	equal(t, []int64{one.MaxFeedSize, two.MaxFeedSize}, []int64{32 << 20, 2_000_000})
+	equal(t, []int64{one.MaxFeedSize, two.MaxFeedSize}, []int64{64 << 20, 2_000_000})
 	equal(t, two.FeedTimeout, 7500*time.Millisecond)
 	equal(t, two.IgnoreInFeed, []string{"updated", "xml:lang"})
 	equal(t, list.Kind, KindOPML)

@@ -155,7 +155,7 @@ func init() {
 		"feed_timeout": {fallback: "20", inherited: true,
 			planet: set(feedTimeout, func(p *Planet) *span { return &p.FeedTimeout }),
 			source: set(feedTimeout, func(s *Source) *span { return &s.FeedTimeout })},
-		"max_feed_size":      {fallback: "32 MiB", inherited: true, source: set(size, func(s *Source) *int64 { return &s.MaxFeedSize })},
+		"max_feed_size":      {fallback: "64 MiB", inherited: true, source: set(size, func(s *Source) *int64 { return &s.MaxFeedSize })},
 		"user_agent":         {inherited: true, source: set(oneLine, func(s *Source) *string { return &s.UserAgent })},
 		"http2":              {fallback: "true", inherited: true, source: set(isFalse, func(s *Source) *bool { return &s.NoHTTP2 })},
 		"copy_images":        {fallback: "false", inherited: true, source: set(boolean, func(s *Source) *bool { return &s.CopyImages })},

@@ -54,7 +54,7 @@ func limits(t *testing.T, vesper string) {
 		message string
 		entries int // that are stored, with the good feed's
 	}{
-		"size":         {document(strings.Repeat(" ", 32<<20+1)), "", "max_feed_size", 1},
+		"size":         {document(strings.Repeat(" ", 64<<20+1)), "", "max_feed_size", 1},
 		"bomb":         {bomb(4096), "", "max_feed_size", 1},
 		"time":         {drip, "feed_timeout = 200ms", "feed_timeout", 1},
 		"redirects":    {loop, "", "10 redirects", 1},

@@ -98,7 +98,7 @@ type Client struct {
 func New(o Options) *Client {
 	o.UserAgent = headerValue(cmp.Or(o.UserAgent, "Vesper"))
 	o.Timeout = cmp.Or(max(o.Timeout, 0), 20*time.Second)
-	o.MaxSize = cmp.Or(max(o.MaxSize, 0), 32<<20)
+	o.MaxSize = cmp.Or(max(o.MaxSize, 0), 64<<20)
 	files := openFiles()
 	if most := max(files/filesPerRequest, 1); o.Connections <= 0 || o.Connections > most {
 		o.Connections = most
