@@ -3,8 +3,6 @@ package batch
 import (
 	"fmt"
 	"strings"
-
-	"golang.org/x/net/html"
 )
 
 // The limits on one entry, in bytes. Pictures that are written into it as data: addresses have a
@@ -33,56 +31,40 @@ func (r *Room) Err() error {
 	return nil
 }
 
-const base64Mark = ";base64,"
-
-// Attr counts an attribute's value and returns it, or "" if it holds a picture that does not fit.
-func (r *Room) Attr(value string) string {
-	switch {
-	case !strings.Contains(value, base64Mark):
-		r.Text += len(value)
-	case r.Pictures+len(value) <= MaxPictures:
-		r.Pictures += len(value)
-	default:
+// Fit counts a fragment or an attribute's value, and returns it with an empty address for each
+// picture that does not fit. It parses no HTML, which would take several copies of such a picture.
+func (r *Room) Fit(s string) string {
+	var kept strings.Builder
+	copied := 0
+	for at := 0; at < len(s); {
+		before, picture := cutPicture(s[at:])
+		r.Text += len(before)
+		at += len(before) + len(picture)
+		if r.Pictures+len(picture) <= MaxPictures {
+			r.Pictures += len(picture)
+			continue
+		}
 		r.LeftOut++
-		return ""
-	}
-	return value
-}
-
-// HTML counts a fragment, and returns it with an empty address for each picture that does not fit.
-func (r *Room) HTML(fragment string) string {
-	if !strings.Contains(fragment, base64Mark) {
-		r.Text += len(fragment)
-		return fragment
-	}
-	var shorter strings.Builder
-	copied, at := 0, 0
-	for z := html.NewTokenizer(strings.NewReader(fragment)); r.Err() == nil; {
-		kind := z.Next()
-		raw := fragment[at : at+len(z.Raw())]
-		if kind != html.StartTagToken && kind != html.SelfClosingTagToken || !strings.Contains(raw, base64Mark) {
-			r.Text += len(raw)
-		} else if tag, changed := r.tag(z.Token()); changed {
-			shorter.WriteString(fragment[copied:at])
-			shorter.WriteString(tag.String())
-			copied = at + len(raw)
-		}
-		if at += len(raw); kind == html.ErrorToken {
-			break
-		}
+		kept.WriteString(s[copied : at-len(picture)])
+		copied = at
 	}
 	if copied == 0 {
-		return fragment
+		return s
 	}
-	return shorter.String() + fragment[copied:]
+	return kept.String() + s[copied:]
 }
 
-func (r *Room) tag(t html.Token) (fitted html.Token, changed bool) {
-	before := r.LeftOut
-	r.Text += len(t.Data) + len("<>")
-	for i, a := range t.Attr {
-		r.Text += len(a.Key) + len(` =""`)
-		t.Attr[i].Val = r.Attr(a.Val)
+// cutPicture returns the first data: address in base64, which may be broken into lines, and the text before it.
+func cutPicture(s string) (before, picture string) {
+	const ends = `"'<>)`
+	mark := strings.Index(s, ";base64,")
+	if mark < 0 {
+		return s, ""
 	}
-	return t, r.LeftOut > before
+	start := strings.LastIndexAny(s[:mark], ends+"( ") + 1
+	length := strings.IndexAny(s[start:], ends)
+	if length < 0 {
+		return s[:start], s[start:]
+	}
+	return s[:start], s[start : start+length]
 }

@@ -92,8 +92,8 @@ func Entry(e *atomstore.Entry, embedHosts []string) error {
 func fit(e *atomstore.Entry) error {
 	room := batch.Room{Text: len(e.Title.HTML) + len(e.Record)}
 	if room.Text+len(e.Content.HTML)+len(e.Summary.HTML) > batch.MaxEntrySize {
-		e.Content.HTML = room.HTML(e.Content.HTML)
-		e.Summary.HTML = room.HTML(e.Summary.HTML)
+		e.Content.HTML = room.Fit(e.Content.HTML)
+		e.Summary.HTML = room.Fit(e.Summary.HTML)
 	}
 	return room.Err()
 }

@@ -146,10 +146,10 @@ func fit(entry *xmltree.Node) (leftOut int, err error) {
 	var count func(*xmltree.Node)
 	count = func(n *xmltree.Node) {
 		room.Text += len(n.Name)
-		n.Data = room.HTML(n.Data)
+		n.Data = room.Fit(n.Data)
 		for i, a := range n.Attrs {
 			room.Text += len(a.Name)
-			n.Attrs[i].Value = room.Attr(a.Value)
+			n.Attrs[i].Value = room.Fit(a.Value)
 		}
 		for _, c := range n.Children {
 			count(c)

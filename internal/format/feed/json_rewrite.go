@@ -65,7 +65,7 @@ func rewriteItem(item json.RawMessage, checkTypes bool) (rewritten json.RawMessa
 	for key, value := range members {
 		var html string
 		if room.Text += len(key); key == "content_html" && json.Unmarshal(value, &html) == nil {
-			members[key] = encodeJSON(room.HTML(html))
+			members[key] = encodeJSON(room.Fit(html))
 		} else {
 			room.Text += len(value)
 		}
