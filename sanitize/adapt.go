@@ -36,8 +36,8 @@ func (a *adapter) children(parent *html.Node) {
 
 func (a *adapter) element(n *html.Node) {
 	for class := range strings.FieldsSeq(get(n.Attr, "class")) {
-		if mend := quirks[class]; mend != nil && n.Type == html.ElementNode {
-			mend(n)
+		if adapt := quirks[class]; adapt != nil && n.Type == html.ElementNode {
+			adapt(n)
 		}
 	}
 	if n.Type != html.ElementNode {
@@ -71,8 +71,8 @@ func (a *adapter) element(n *html.Node) {
 		dropSecondForm(n)
 		a.placeholder(n)
 	case 0:
-		if mend := customElements[n.Data]; mend != nil {
-			mend(n)
+		if adapt := customElements[n.Data]; adapt != nil {
+			adapt(n)
 		} else {
 			a.placeholder(n)
 		}

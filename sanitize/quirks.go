@@ -91,14 +91,14 @@ var customElements = map[string]quirk{
 
 type classQuirk struct {
 	classes string
-	mend    quirk
+	adapt   quirk
 }
 
 func byClass(list []classQuirk) map[string]quirk {
 	m := make(map[string]quirk)
 	for _, q := range list {
 		for class := range strings.FieldsSeq(q.classes) {
-			m[class] = q.mend
+			m[class] = q.adapt
 		}
 	}
 	return m

@@ -7,7 +7,6 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
-	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/pubsub"
@@ -23,7 +22,7 @@ func (s *Spider) ReadPush(store *atomstore.Store, source Source, body []byte, co
 	}
 	r := s.newReader(store, states, source, false)
 	r.run(context.Background(), func(context.Context) error {
-		b, err := r.parseFeed(r.mask.text(charset.Document(body, contentType)), cmp.Or(r.out.last.Topic, source.Address))
+		b, err := r.parseFeed(r.decode(body, contentType), cmp.Or(r.out.last.Topic, source.Address))
 		b.Partial = true
 		r.out.batch, r.out.pushed = &b, true
 		return err

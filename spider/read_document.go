@@ -27,7 +27,7 @@ func (r *reader) readResponse(ctx context.Context, at location, response *fetch.
 
 // readBody parses a calendar or a feed.
 func (r *reader) readBody(ctx context.Context, at location, response *fetch.Response) error {
-	text := r.mask.text(charset.Document(calendar.Mend(response.Body), response.ContentType))
+	text := r.decode(calendar.JoinCutCharacters(response.Body), response.ContentType)
 	base := r.mask.address(response.URL)
 	kind, b, err := state.Feed, batch.Batch{}, error(nil)
 	if calendar.Is(text) {
@@ -47,6 +47,11 @@ func (r *reader) readBody(ctx context.Context, at location, response *fetch.Resp
 	r.noteHub(slices.Concat(response.Links, b.Feed.Links), base) // WebSub: headers come before the body
 	r.out.batch = &b
 	return r.closeGap(ctx, &b, response)
+}
+
+// decode returns a feed or a calendar as text, without the source's secrets.
+func (r *reader) decode(body []byte, contentType string) string {
+	return r.mask.text(charset.Override(r.source.Charset).Document(body, contentType))
 }
 
 // noteHub records the WebSub hub that a document names, unless subscribing would take a secret.

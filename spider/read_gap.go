@@ -12,7 +12,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -94,7 +93,7 @@ func (r *reader) readFurtherPages(ctx context.Context, b *batch.Batch, page *fet
 			return fmt.Errorf("the next page: %w", err)
 		}
 		r.startParsing()
-		older, err := r.parseServed(r.mask.text(charset.Document(page.Body, page.ContentType)), page)
+		older, err := r.parseServed(r.decode(page.Body, page.ContentType), page)
 		if err != nil {
 			return fmt.Errorf("the next page: %w", err)
 		}

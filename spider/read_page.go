@@ -29,7 +29,7 @@ func (r *reader) readPage(ctx context.Context, at location, response *fetch.Resp
 	pg := readHTML(response)
 	if base := r.mask.address(response.URL); base != response.URL || r.mask.replacer != nil {
 		// The links are followed as they are, but the events are stored.
-		pg.Events = page.Read(r.mask.text(charset.HTML(response.Body, response.ContentType)), base).Events
+		pg.Events = page.Read(r.mask.text(charset.Override(r.source.Charset).HTML(response.Body, response.ContentType)), base).Events
 	}
 	if pg.XMPP != "" && r.spider.options.XMPP != nil {
 		r.accept(at, response)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider/internal/registry"
 )
@@ -31,6 +32,7 @@ func (r *reader) readRegistry(ctx context.Context) error {
 		Feed:    r.source.feedOptions(""),
 		Timeout: r.source.Timeout,
 		MaxSize: r.source.MaxSize,
+		Charset: charset.Override(r.source.Charset),
 		Force:   r.out.force,
 		Refetch: r.out.full,
 	}, last, func(entries []*atomstore.Entry) {

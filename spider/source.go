@@ -44,6 +44,8 @@ type Source struct {
 	IgnoreInFeed                                  []string
 	TitleType, SummaryType, ContentType, NameType string
 	XMLBase                                       string
+	// Charset, if set, overrides what the server and the document say of their encoding.
+	Charset string
 	// FutureDates is "ignore_date" (the default), "ignore_entry" or "keep".
 	FutureDates  string
 	NewFeedItems int
@@ -93,6 +95,9 @@ func (s *Spider) Fingerprint(source Source) string {
 	fmt.Fprintf(h, "%d %q %q %q %q %t %q", clean.Rules, source.Name, source.Kind, source.FutureDates, source.feedOptions(""), hosts == nil, hosts)
 	if !source.Approved.IsZero() || source.AlwaysApproved || len(source.Aliases) > 0 {
 		fmt.Fprintf(h, " %d %t %q", source.Approved.Unix(), source.AlwaysApproved, source.Aliases)
+	}
+	if source.Charset != "" {
+		fmt.Fprintf(h, " charset %q", source.Charset)
 	}
 	for _, f := range source.Filters {
 		fmt.Fprintf(h, " %q", f.Fingerprint())

@@ -55,6 +55,7 @@ type Source struct {
 	SummaryType  string
 	ContentType  string
 	NameType     string
+	Charset      string // "" to go by the labels
 	XMLBase      string // "", "feed_alternate", "entry_alternate" or a URI
 
 	NewFeedItems      int // 0 for all
@@ -184,6 +185,7 @@ func init() {
 		"name_type":      {inherited: true, source: set(textType, func(s *Source) *string { return &s.NameType })},
 		"content_type":   {inherited: true, source: setContentType},
 		"language":       {display: true, source: set(sourceLanguage, func(s *Source) *string { return &s.Language })},
+		"charset":        {inherited: true, source: set(encodingName, func(s *Source) *string { return &s.Charset })},
 		"xml_base":       {inherited: true, source: set(xmlBase, func(s *Source) *string { return &s.XMLBase })},
 
 		// Serving and WebSub.

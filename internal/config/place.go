@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files.
+
+	"github.com/vesper-planet/vesper/internal/format/charset"
 )
 
 func zone(_ *loader, v value) (*time.Location, error) {
@@ -68,6 +70,14 @@ func xmlBase(_ *loader, v value) (string, error) {
 		return "", errors.New("expected feed_alternate, entry_alternate or a URI")
 	}
 	return withoutUser(v.text), nil
+}
+
+func encodingName(_ *loader, v value) (string, error) {
+	name := scalar(v)
+	if name != "" && !charset.Override(name).Known() {
+		return "", errors.New("expected the name of an encoding, such as utf-8 or windows-1252")
+	}
+	return name, nil
 }
 
 func jid(_ *loader, v value) (string, error) {

@@ -116,6 +116,7 @@ func (p *Planet) spiderSource(s config.Source) spider.Source {
 		IgnoreInFeed: s.IgnoreInFeed,
 		TitleType:    s.TitleType, SummaryType: s.SummaryType, ContentType: s.ContentType, NameType: s.NameType,
 		XMLBase:      s.XMLBase,
+		Charset:      s.Charset,
 		FutureDates:  s.FutureDates,
 		NewFeedItems: s.NewFeedItems,
 		CopyImages:   s.CopyImages,

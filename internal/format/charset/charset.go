@@ -55,8 +55,14 @@ func find(label *regexp.Regexp, data []byte) string {
 }
 
 func decode(data []byte, header, declared string) string {
-	text, _ := choose(data, lookup(header), lookup(declared)).NewDecoder().Bytes(data) // it replaces what it cannot read
-	return strings.TrimLeft(string(text), "\ufeff")
+	return decodeAs(data, choose(data, lookup(header), lookup(declared)))
+}
+
+func decodeAs(data []byte, e encoding.Encoding) string {
+	if e != encoding.Nop {
+		data, _ = e.NewDecoder().Bytes(data) // it replaces what it cannot read
+	}
+	return strings.TrimLeft(string(data), "\ufeff")
 }
 
 // marks are the starts that settle the encoding: a byte order mark, or a wide "<" (XML 1.0,
@@ -71,7 +77,8 @@ var marks = []struct {
 	{"\xfe\xff", "\x00<", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
 }
 
-func choose(data []byte, header, declared encoding.Encoding) encoding.Encoding {
+// marked returns the encoding that the start of a document settles, or nil.
+func marked(data []byte) encoding.Encoding {
 	for _, m := range marks {
 		if bytes.HasPrefix(data, []byte(m.bom)) || bytes.HasPrefix(data, []byte(m.bracket)) {
 			return m.encoding
@@ -79,6 +86,13 @@ func choose(data []byte, header, declared encoding.Encoding) encoding.Encoding {
 	}
 	if bytes.HasPrefix(data, []byte("\ufeff")) {
 		return unicode.UTF8
+	}
+	return nil
+}
+
+func choose(data []byte, header, declared encoding.Encoding) encoding.Encoding {
+	if e := marked(data); e != nil {
+		return e
 	}
 	labelled := cmp.Or(header, declared, unicode.UTF8)
 	// Servers say UTF-8 or Latin-1 of every file, so a declaration of something else counts for more.
@@ -90,8 +104,6 @@ func choose(data []byte, header, declared encoding.Encoding) encoding.Encoding {
 		return encoding.Nop
 	case labelled == unicode.UTF8 && !bytes.ContainsFunc(data, isMultibyte): // as Windows saves a file
 		return charmap.Windows1252
-	case labelled == simplifiedchinese.GBK: // as in browsers
-		return simplifiedchinese.GB18030
 	}
 	return labelled
 }
@@ -101,6 +113,17 @@ func isMultibyte(r rune) bool { return r >= utf8.RuneSelf && r != utf8.RuneError
 // lookup returns the encoding that a label names, or nil. A label never makes a document UTF-16:
 // many a feed says so because that is what its program uses inside.
 func lookup(label string) encoding.Encoding {
+	e := named(label)
+	if name, _ := htmlindex.Name(e); strings.HasPrefix(name, "utf-16") {
+		return nil
+	}
+	return e
+}
+
+func named(label string) encoding.Encoding {
+	if label == "" {
+		return nil
+	}
 	e, err := htmlindex.Get(label)
 	if err != nil {
 		e, err = htmlindex.Get(strings.ReplaceAll(label, "_", "-")) // Python's spelling
@@ -108,8 +131,8 @@ func lookup(label string) encoding.Encoding {
 	if err != nil || e == encoding.Replacement {
 		e, _ = ianaindex.IANA.Encoding(label)
 	}
-	if name, _ := htmlindex.Name(e); strings.HasPrefix(name, "utf-16") {
-		return nil
+	if e == simplifiedchinese.GBK { // as in browsers
+		return simplifiedchinese.GB18030
 	}
 	return e
 }

@@ -41,6 +41,21 @@ func TestDocument(t *testing.T) {
 	}
 }
 
+func TestOverride(t *testing.T) {
+	for _, c := range []struct{ name, data, want string }{
+		{"koi8-r", declare("windows-1251", "\xc4\xc1"), "да"},
+		{"latin1", "\xc3\xa9", "Ã©"},
+		{"utf-8", "caf\xe9", "caf\ufffd"},
+		{"utf-16le", "{\x00}\x00", "{}"},
+		{"koi8-r", "\ufeffé", "é"},
+		{"", "\xe4\xe0", "да"},
+	} {
+		if got := Override(c.name).Document([]byte(c.data), "text/xml; charset=windows-1251"); !strings.HasSuffix(got, c.want) {
+			t.Errorf("%q as %q: got %q, want it to end in %q", c.data, c.name, got, c.want)
+		}
+	}
+}
+
 func TestWideEncodings(t *testing.T) {
 	const want = "<a>é😀</a>"
 	for i, w := range marks {

@@ -43,7 +43,7 @@ func fixtures(t testing.TB) []fixture {
 
 func parse(t testing.TB, doc string) batch.Batch {
 	t.Helper()
-	b, err := Parse(charset.Document(Mend([]byte(doc)), ""), origin)
+	b, err := Parse(charset.Document(JoinCutCharacters([]byte(doc)), ""), origin)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,10 +18,10 @@ type property struct {
 	value  string
 }
 
-// Mend joins the characters that a calendar's line folding has cut in two, as RFC 5545 allows
+// JoinCutCharacters joins the characters that a calendar's line folding has cut in two, as RFC 5545 allows
 // it to. Call it before decoding, which would take the halves for another encoding.
 // Anything but a calendar is returned as it is.
-func Mend(data []byte) []byte {
+func JoinCutCharacters(data []byte) []byte {
 	const head = 256
 	if !Is(string(data[:min(len(data), head)])) || utf8.Valid(data) {
 		return data

@@ -126,7 +126,7 @@ func (r *timeReader) period(e *event) atomstore.Period {
 			p.Start.Wall, p.Duration = earlier, d
 		}
 	}
-	if p = mend(p); !p.Start.Date && e.flaggedAllDay() {
+	if p = reconcileEnd(p); !p.Start.Date && e.flaggedAllDay() {
 		return asWholeDays(p, e.recurs())
 	}
 	return p
@@ -160,8 +160,8 @@ func asWholeDays(p atomstore.Period, recurs bool) atomstore.Period {
 	return whole
 }
 
-// mend makes sense of an end that does not go with its start.
-func mend(p atomstore.Period) atomstore.Period {
+// reconcileEnd makes sense of an end that does not go with its start.
+func reconcileEnd(p atomstore.Period) atomstore.Period {
 	if p.Start.Date {
 		// A date that ends at a time of day was meant as midnight.
 		const lastMinute = day - time.Minute

@@ -52,11 +52,11 @@ var recordRoots = map[string]bool{
 
 // parseDocument reads strictly: half a document would make its other records look deleted.
 // A web page holds nothing.
-func parseDocument(body []byte, contentType string, o feed.Options) (contents, error) {
+func parseDocument(body []byte, contentType string, encoding charset.Override, o feed.Options) (contents, error) {
 	if kind := http.DetectContentType(body); isMedia(kind) {
 		return contents{foreign: true, problems: []string{"holds no record: it is " + kind}}, nil
 	}
-	text := charset.Document(body, contentType)
+	text := encoding.Document(body, contentType)
 	// Each record gets a copy of its ancestors' namespace declarations.
 	s := search{budget: 16*len(text) + 1<<20}
 	root, err := xmltree.Consume(text, s.take)

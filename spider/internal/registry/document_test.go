@@ -23,7 +23,7 @@ func fixture(t testing.TB, name string) string {
 }
 
 func parseFixture(t *testing.T, name string) contents {
-	c, err := parseDocument([]byte(fixture(t, name)), "", feed.Options{})
+	c, err := parseDocument([]byte(fixture(t, name)), "", "", feed.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func TestKindsOfDocument(t *testing.T) {
 		{"<b>Warning</b>" + fixture(t, "service.xml"), "text/html", "error"},
 		{"<VOResources" + manySpaces + ">" + strings.Repeat(resource("a", 1), 200) + "</VOResources>", "", "error"},
 	} {
-		c, err := parseDocument([]byte(test.body), test.contentType, feed.Options{})
+		c, err := parseDocument([]byte(test.body), test.contentType, "", feed.Options{})
 		var got []string
 		for _, r := range c.records {
 			got = append(got, map[bool]string{true: "-"}[r.Withdrawn]+r.ID)
@@ -131,7 +131,7 @@ func FuzzDocument(f *testing.F) {
 		if _, _, err := pageLinks(text, "https://r.example/"); err != nil {
 			t.Skip(err)
 		}
-		c, err := parseDocument([]byte(text), "", feed.Options{})
+		c, err := parseDocument([]byte(text), "", "", feed.Options{})
 		if err != nil {
 			return
 		}

@@ -147,7 +147,7 @@ func (h *harvest) parse(got download) (contents, error) {
 	o.URL = got.response.URL
 	body := got.response.Body
 	got.response.Body = nil // the response outlives the storing of its records
-	return parseDocument(body, got.response.ContentType, o)
+	return parseDocument(body, got.response.ContentType, h.options.Charset, o)
 }
 
 // restore reads again those unchanged documents that have the best record for some identifier

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -26,6 +27,8 @@ type Options struct {
 	// Timeout and MaxSize apply to the index and to each document, as in fetch.Request.
 	Timeout time.Duration
 	MaxSize int64
+	// Charset, if set, is the encoding of every document.
+	Charset charset.Override
 	// Feed applies to Atom documents. Its URL is ignored.
 	Feed feed.Options
 	// Force accepts an index that lists no record.

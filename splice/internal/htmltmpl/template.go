@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"github.com/vesper-planet/vesper/internal/format/charset"
@@ -21,6 +22,13 @@ import (
 
 // ErrXML is what Native returns for an XML template, which html/template cannot write.
 var ErrXML = errors.New("an XML template has no native form")
+
+// ErrJinja is what Load returns for a file in the language that Python 3 ports of Planet use,
+// under the same ending. As htmltmpl, its tags would be text.
+var ErrJinja = errors.New("written in Jinja2, which needs Python")
+
+// jinjaTag matches a statement, or the start of an expression: {% for, {{ post.title }}, {{ name |.
+var jinjaTag = regexp.MustCompile(`\{%[-+]?\s*[a-z]+\b|\{\{-?\s*[A-Za-z_][\w.]*\s*(?:-?\}\}|[|(\[])`)
 
 // A Template is a parsed .tmpl file with its includes. It is safe for concurrent use.
 type Template struct {
@@ -37,6 +45,9 @@ func Load(path string) (*Template, error) {
 	source, err := read(path)
 	if err != nil {
 		return nil, err
+	}
+	if !directive.MatchString(source) && jinjaTag.MatchString(source) {
+		return nil, ErrJinja
 	}
 	return Parse(path, source, func(name string) (string, error) { return read(includePath(path, name)) })
 }

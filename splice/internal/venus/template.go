@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -95,6 +96,13 @@ func (l *Layout) add(c sitespec.Template) {
 		t.files = t.readStylesheet(t.Path, nil)
 	}
 	l.files = append(l.files, t.files...)
+	if errors.Is(t.err, htmltmpl.ErrJinja) {
+		l.warn(t.Pos, "rewrite it with htmltmpl's tags, or use a theme", "template %s is skipped: it is %v", t.Name, t.err)
+		if stockFeeds[t.Output] == "" {
+			return
+		}
+		t.kind, t.err = stock, nil
+	}
 	t.loadFilters()
 	t.Digest = t.Digest.Add(uint64(digest.Of(t.Template))).Add(uint64(t.kind))
 	l.Templates = append(l.Templates, t)
