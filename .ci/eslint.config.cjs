@@ -3,8 +3,7 @@ const js = require("@eslint/js");
 const globals = require("globals");
 
 module.exports = [
-  // These two are older than the rules.
-  { ignores: ["themes/default/assets/site.js", "themes/default/assets/search.js", "dist/", "output/"] },
+  { ignores: ["dist/", "output/"] },
   {
     files: ["**/*.js"],
     languageOptions: { ecmaVersion: 2023, sourceType: "script", globals: globals.browser },

@@ -20,6 +20,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
+	"github.com/vesper-planet/vesper/splice/internal/search"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
 	"github.com/vesper-planet/vesper/splice/internal/venus"
@@ -112,6 +113,7 @@ type Splicer struct {
 	theme   *theme.Theme
 	venus   *venus.Layout
 	folders *foreign.Reader
+	shelf   search.Shelf
 }
 
 // New reads the theme.
@@ -208,6 +210,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		Venus:           s.venus,
 		KeptFeeds:       s.venus.Kept(published),
 		Tags:            tags,
+		Shelf:           &s.shelf,
 	}, now)
 	if err != nil {
 		return nil, err

@@ -141,8 +141,10 @@ func (a *app) done(format string, args ...any) {
 	}
 }
 
-func printJSON[T any](value T) error {
-	encoder := json.NewEncoder(os.Stdout)
+func printJSON[T any](value T) error { return writeJSON(os.Stdout, value) }
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(value)

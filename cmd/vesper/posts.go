@@ -1,9 +1,13 @@
 package main
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,51 +17,91 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
+	"github.com/vesper-planet/vesper/internal/format/words"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
 
 func (a *app) postsCommand() *cobra.Command {
-	var sinceText, edition string
+	var sinceText, edition, typed string
 	var asJSON, asMarkdown bool
 	cmd := &cobra.Command{
 		Use:   "posts [CONFIG...]",
 		Short: "List the posts that have reached the planet lately",
 		Long: `Posts lists what has reached the planet since some time, in the order of arrival,
 whatever the posts' own dates. Hidden posts, duplicates and a new source's
-backlog are left out.`,
+backlog are left out.
+
+With --search it lists the posts of any age, backlog too, that have all the words
+in their title, text, authors, source or tags. It reads the whole of each post,
+even if the site shows less.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if asJSON && asMarkdown {
 				return usageError{errors.New("give --json or --markdown, not both")}
 			}
-			return a.withPlanet(args, func(p *planet.Planet) error {
-				since, err := parseSince(sinceText, a.clock().In(p.Config.Planet.Timezone))
-				if err != nil {
-					return err
-				}
-				posts, err := p.Posts(cmd.Context(), since, edition)
-				if err != nil {
-					return err
-				}
-				if asJSON {
-					return printJSON(posts)
-				}
-				for _, post := range posts {
-					if asMarkdown {
-						fmt.Println(markdownItem(post))
-					} else {
-						fmt.Printf("%s  %s\n", post.Arrived.Format("2006-01-02 15:04"), clean.Line(titleOf(post)+" ("+post.Source+") "+post.Link))
+			q := planet.PostQuery{Edition: edition, Words: words.ParseQuery(typed), Brief: !asJSON}
+			if cmd.Flags().Changed("search") && len(q.Words) == 0 {
+				return usageError{fmt.Errorf("--search: %q has no word to look for", typed)}
+			}
+			return a.withPlanet(args, func(p *planet.Planet) (err error) {
+				if q.Words == nil || cmd.Flags().Changed("since") {
+					if q.Since, err = parseSince(sinceText, a.clock().In(p.Config.Planet.Timezone)); err != nil {
+						return err
 					}
 				}
-				return nil
+				switch {
+				case asJSON:
+					return printPostsAsJSON(cmd.Context(), p, q)
+				case asMarkdown:
+					return printPosts(cmd.Context(), p, q, markdownItem)
+				}
+				return printPosts(cmd.Context(), p, q, postLine)
 			})
 		},
 	}
 	cmd.Flags().StringVar(&sinceText, "since", "7d", "a `TIME` such as 2025-06-15T12:00:00Z, a date, or a span such as 12h, 7d or 2w")
 	cmd.Flags().StringVar(&edition, "edition", "", "list only the posts of the edition `NAME`")
+	cmd.Flags().StringVar(&typed, "search", "", "list only the posts that have all these `WORDS`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	cmd.Flags().BoolVar(&asMarkdown, "markdown", false, "print a Markdown list")
 	return cmd
+}
+
+func printPosts(ctx context.Context, p *planet.Planet, q planet.PostQuery, line func(planet.NewPost) string) error {
+	out := bufio.NewWriterSize(os.Stdout, 64<<10)
+	return p.Posts(ctx, q, func(posts []planet.NewPost) error {
+		for _, post := range posts {
+			fmt.Fprintln(out, line(post))
+		}
+		return out.Flush()
+	})
+}
+
+// printPostsAsJSON prints one array, a part at a time. After an error it is left open, so that no script takes it for all.
+func printPostsAsJSON(ctx context.Context, p *planet.Planet, q planet.PostQuery) error {
+	const end = "\n]\n"
+	var part bytes.Buffer
+	lead, last := byte('['), "[]\n"
+	err := p.Posts(ctx, q, func(posts []planet.NewPost) error {
+		if len(posts) == 0 {
+			return nil
+		}
+		part.Reset()
+		if err := writeJSON(&part, posts); err != nil {
+			return err
+		}
+		part.Bytes()[0], lead, last = lead, ',', end
+		_, err := os.Stdout.Write(part.Bytes()[:part.Len()-len(end)])
+		return err
+	})
+	if err == nil {
+		_, err = os.Stdout.WriteString(last)
+	}
+	return err
+}
+
+func postLine(post planet.NewPost) string {
+	return post.Arrived.Format("2006-01-02 15:04") + "  " + clean.Line(titleOf(post)+" ("+post.Source+") "+post.Link)
 }
 
 var daysOrWeeks = regexp.MustCompile(`^(\d{1,5})([dw])$`)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -108,17 +109,22 @@ func sameFiles(ts *testscript.TestScript, negated bool, paths []string) {
 }
 
 // absent is "absent PATTERN PATH...": no file at or below the paths matches.
-func absent(ts *testscript.TestScript, _ bool, args []string) {
+// After "!", some file below each path must match.
+func absent(ts *testscript.TestScript, negated bool, args []string) {
 	pattern := regexp.MustCompile(args[0])
 	for _, path := range args[1:] {
+		found := ""
 		ts.Check(filepath.Walk(ts.MkAbs(path), func(file string, info os.FileInfo, err error) error {
 			if err == nil && !info.IsDir() {
 				if match := pattern.FindString(ts.ReadFile(file)); match != "" {
-					return fmt.Errorf("%s has %q", file, match)
+					found = fmt.Sprintf("%s has %q", file, match)
 				}
 			}
 			return err
 		}))
+		if (found != "") != negated {
+			ts.Fatalf("%s", cmp.Or(found, "no file in "+path+" matches"))
+		}
 	}
 }
 

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/format/words"
+	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
@@ -39,35 +42,94 @@ type NewPost struct {
 	ContentHTML string     `json:"content_html"`
 }
 
-// Posts returns those of an edition, or if that is "", of the whole planet, that have arrived at
-// or after a time, in the order of their arrival.
-func (p *Planet) Posts(ctx context.Context, since time.Time, name string) ([]NewPost, error) {
+// A PostQuery chooses posts.
+type PostQuery struct {
+	// Since is the earliest time of arrival.
+	Since time.Time
+	// Edition is "" for the whole planet.
+	Edition string
+	// Words, if set, must all be in a post, as far as the store has it. A source's backlog is searched too.
+	Words words.Query
+	// Brief asks for no more than the title, link, source and time of arrival, for which no file need be read.
+	Brief bool
+}
+
+// postsAtOnce is how many posts are in memory together.
+const postsAtOnce = 128
+
+// Posts hands the chosen posts to use, some at a time, in the order of their arrival.
+func (p *Planet) Posts(ctx context.Context, q PostQuery, use func([]NewPost) error) error {
 	c, err := p.catalog(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if name != "" && c.Edition(name) == nil {
-		return nil, fmt.Errorf("the planet has no edition %q\nhint: it has %s", name, strings.Join(editionNames(allEditions(c)), ", "))
+	all, err := p.arrivals(c, q)
+	if err != nil {
+		return err
 	}
-	asked := edition.Edition{Name: name}
-	posts, book := []NewPost{}, arrival.Open(p.Store, p.options.Now())
+	for some := range slices.Chunk(all, postsAtOnce) {
+		posts := make([]NewPost, len(some))
+		err := parallel.Each(ctx, len(some), func(i int) error {
+			switch it, at := some[i].item, time.Unix(some[i].at, 0); {
+			case q.Words != nil && !hasWords(c, it, q.Words):
+			case q.Brief && it.Headline() != "":
+				posts[i] = p.briefPost(c, it, at)
+			default:
+				posts[i], _ = p.newPost(c, it, at) // Unreadable tells
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		for source, cause := range c.Unreadable() {
+			return fmt.Errorf("%s: %w\nhint: run vesper verify --repair", source.Name, cause)
+		}
+		if err := use(slices.DeleteFunc(posts, func(post NewPost) bool { return post.ID == "" })); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// An arrivedItem has its time of arrival, in seconds since 1970.
+type arrivedItem struct {
+	item *catalog.Item
+	at   int64
+}
+
+// arrivals returns the posts that a query chooses, but for its words, in order.
+func (p *Planet) arrivals(c *catalog.Catalog, q PostQuery) (all []arrivedItem, err error) {
+	if q.Edition != "" && c.Edition(q.Edition) == nil {
+		return nil, fmt.Errorf("the planet has no edition %q\nhint: it has %s", q.Edition, strings.Join(editionNames(allEditions(c)), ", "))
+	}
+	book := arrival.Open(p.Store, p.options.Now())
 	for _, it := range slices.Backward(c.Posts) {
+		if q.Words == nil && !arrival.IsPost(it) || q.Edition != "" && c.Refusal(edition.Edition{Name: q.Edition}, it) != "" {
+			continue
+		}
 		arrived, err := book.Arrived(it)
 		if err != nil {
 			return nil, err
 		}
-		if arrived.Before(since.Truncate(time.Second)) || !arrival.IsPost(it) {
-			continue
-		}
-		if post, ok := p.newPost(c, it, arrived); ok && (name == "" || slices.ContainsFunc(post.Editions, asked.Is)) {
-			posts = append(posts, post)
+		if arrived.Unix() >= q.Since.Unix() {
+			all = append(all, arrivedItem{it, arrived.Unix()})
 		}
 	}
-	for source, cause := range c.Unreadable() {
-		return nil, fmt.Errorf("%s: %w\nhint: run vesper verify --repair", source.Name, cause)
+	slices.SortStableFunc(all, func(a, b arrivedItem) int { return cmp.Compare(a.at, b.at) })
+	return all, nil
+}
+
+func hasWords(c *catalog.Catalog, it *catalog.Item, q words.Query) bool {
+	e := c.Read(it)
+	if e == nil {
+		return false
 	}
-	slices.SortStableFunc(posts, func(a, b NewPost) int { return a.Arrived.Compare(b.Arrived) })
-	return posts, nil
+	text := it.Text(e)
+	if it.Correction != nil {
+		text.Title = cmp.Or(it.Correction.Title, text.Title)
+	}
+	return q.Matches(append(text.Labels, text.Title, text.Body, text.Aside)...)
 }
 
 // allEditions returns the configured editions, after the main one, which is always there.
@@ -92,23 +154,25 @@ func (p *Planet) newPost(c *catalog.Catalog, it *catalog.Item, arrived time.Time
 	if e == nil {
 		return NewPost{}, false
 	}
-	settings := &p.Config.Planet
-	post := NewPost{
-		ID: it.Name(), Title: c.Headline(it), Link: it.PublicLink(), Author: address.WithoutEmail(it.Byline()),
-		Source: it.Source.Name, SourceLink: it.Source.Link,
-		Arrived: arrived.In(settings.Timezone), Language: it.Lang(),
-		Tags:        slices.AppendSeq([]string{}, it.Tags()),
-		Editions:    editionNames(slices.DeleteFunc(slices.Clone(allEditions(c)), func(e edition.Edition) bool { return c.Refusal(e, it) != "" })),
-		Summary:     shorten(sanitize.Text(cmp.Or(e.Summary.HTML, e.Content.HTML)), summaryLength),
-		ContentHTML: e.Body().HTML,
-	}
+	post := p.briefPost(c, it, arrived)
+	post.Author, post.SourceLink, post.Language = address.WithoutEmail(it.Byline()), it.Source.Link, it.Lang()
+	post.Tags = slices.AppendSeq([]string{}, it.Tags())
+	post.Editions = editionNames(slices.DeleteFunc(slices.Clone(allEditions(c)), func(e edition.Edition) bool { return c.Refusal(e, it) != "" }))
+	post.Summary = shorten(sanitize.TextStart(cmp.Or(e.Summary.HTML, e.Content.HTML), (summaryLength+1)*utf8.UTFMax), summaryLength)
+	post.ContentHTML = e.Body().HTML
 	if !it.Place().IsZero() {
-		post.Published = new(it.Place().Truncate(time.Second).In(settings.Timezone))
-	}
-	if folder := address.Folder(settings.Link); post.Link == "" && folder != "" { // such a post has a page of its own
-		post.Link = folder + "posts/" + it.Name() + ".html"
+		post.Published = new(it.Place().Truncate(time.Second).In(p.Config.Planet.Timezone))
 	}
 	return post, true
+}
+
+func (p *Planet) briefPost(c *catalog.Catalog, it *catalog.Item, arrived time.Time) NewPost {
+	settings := &p.Config.Planet
+	post := NewPost{ID: it.Name(), Title: c.Headline(it), Link: it.PublicLink(), Source: it.Source.Name, Arrived: arrived.In(settings.Timezone)}
+	if post.Link == "" && address.Folder(settings.Link) != "" { // such a post has a page of its own
+		post.Link = address.Folder(settings.Link) + "posts/" + post.ID + ".html"
+	}
+	return post
 }
 
 // shorten cuts a text to at most limit characters, at a space if one is near.

@@ -31,6 +31,8 @@ var scenarios = []struct {
 	{"calendars", calendars, false},
 	{"registry", registry, false},
 	{"waits", waits, true},
+	{"search", searchReal, true},
+	{"search-large", searchLarge, true},
 	{"huge", huge, true},
 }
 

@@ -186,37 +186,24 @@ func findMembers(t *testing.T, tab *browsertest.Tab, s site, axe browsertest.Axe
 }
 
 func keepPlaceInSearch(t *testing.T, tab *browsertest.Tab, s site) {
-	const all = `document.getElementById("v-found").textContent === "Posts found: 538"`
+	const all = `document.getElementById("v-found").textContent === "Posts found: 538" && ` + searched
 	tab.Open(s.url + "search.html")
 	tab.Press(`"lodz", „ZUGVOGEL“`)
 	tab.Wait(all)
-	tab.Click("#v-show-more")
-	top := browsertest.Eval[int](tab, `document.querySelector("#v-results li:nth-child(170)").scrollIntoView(); Math.round(scrollY)`)
+	for range 2 {
+		tab.Click("#v-show-more")
+		tab.Wait(searched)
+	}
+	top := browsertest.Eval[int](tab, `document.querySelector("#v-results li:nth-child(30)").scrollIntoView(); Math.round(scrollY)`)
 	// A page that listens for unload is not kept in memory, and so has to find its place again.
-	wantTrue(t, tab, `addEventListener("unload", () => {}); document.querySelector("#v-results li:nth-child(172) a").href = "status.html?q=x"; true`)
-	tab.Click("#v-results li:nth-child(172) a")
+	wantTrue(t, tab, `addEventListener("unload", () => {}); document.querySelector("#v-results li:nth-child(32) a").href = "status.html?q=x"; true`)
+	tab.Click("#v-results li:nth-child(32) a")
 	tab.Wait(`location.pathname.endsWith("/status.html")`)
 	wantTrue(t, tab, `history.back(); true`)
 	tab.Wait(all)
-	wantTrue(t, tab, fmt.Sprintf(`document.querySelectorAll("#v-results li").length === 200 && Math.abs(scrollY - %d) < 2`, top))
+	wantTrue(t, tab, fmt.Sprintf(`document.querySelectorAll("#v-results li").length === 50 && Math.abs(scrollY - %d) < 2`, top))
 
 	tab.Open(s.url + "search.html?q=%23owls+heron")
-	wantFirst(t, tab, "#v-results li", "15 Jun 2025 A heron at the weir 0 Field notes 0")
-
-	// The newest posts show while the rest of the index is on its way.
-	arrive := make(chan struct{})
-	slow := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/search/1.js" {
-			<-arrive
-		}
-		files(s.dir)(w, r)
-	}))
-	t.Cleanup(slow.Close)
-	defer close(arrive)
-	wantTrue(t, tab, fmt.Sprintf(`location.assign(%q); true`, slow.URL+"/search.html?q=lodz"))
-	tab.WaitEarly(`/^Posts found: \d+ · Still searching…$/.test(document.getElementById("v-found")?.textContent)`)
-	wantFirst(t, tab, "#v-results a", "Zugvögel über Łódź 1")
-	arrive <- struct{}{}
-	tab.Wait(all)
-	tab.Open("about:blank")
+	tab.Wait(searched)
+	wantFirst(t, tab, "#v-results li", "A heron at the weir 0 15 Jun 2025 · Field notes 0 A heron at the weir.")
 }

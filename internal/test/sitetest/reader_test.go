@@ -87,39 +87,6 @@ func TestKeys(t *testing.T) {
 	wantTrue(t, tab, `document.getElementById("v-query").value === "jk/"`)
 }
 
-func TestSearch(t *testing.T) {
-	t.Parallel()
-	s, tab := build(t, "[backlog.rss]\n", root+"/config.ini", "testdata/awkward.ini"), browse(t)
-	for _, base := range []string{s.url, s.onDisk()} {
-		tab.Open(base + "search.html")
-		tab.Press("dew")
-		wantFirst(t, tab, "#v-results a", "A dew heater that thinks")
-		for query, want := range map[string][]string{
-			"SATURN":          {"A first look at Saturn"},
-			"keeper roof":     {"The roof rolls at last"},
-			"sketching":       {"Five months of the evening star"},
-			"大三角":             {"梅雨の晴れ間に夏の大三角"},
-			"cafe":            {"Café <img src=x onerror=window.ran=1> </script>"},
-			"no+such+(thing[": {},
-		} {
-			wantTrue(t, tab, fmt.Sprintf(`Object.assign(document.getElementById("v-query"), {value: %q}).dispatchEvent(new Event("input"))`, query))
-			if diff := cmp.Diff(want, texts(tab, "#v-results a")); diff != "" {
-				t.Errorf("%s, %q (-want +got):\n%s", base, query, diff)
-			}
-		}
-		tab.Open(base + "search.html?q=logbook+night")
-		wantFirst(t, tab, "#v-found", fmt.Sprint("Posts found: ", backlog))
-		tab.Click("#v-show-more")
-		if shown := len(texts(tab, "#v-results li")); shown != backlog {
-			t.Errorf("%s: %d results are shown", base, shown)
-		}
-		tab.Open(base + "search.html?q=saturn")
-		wantTrue(t, tab, fmt.Sprintf(`document.querySelector("#v-results a").href.startsWith(%q)`, base+"posts/"))
-		tab.Click("#v-results a")
-		tab.Wait(`document.querySelector("h1").textContent === "A first look at Saturn"`)
-	}
-}
-
 func TestExampleCalendarIsNeverEmpty(t *testing.T) {
 	for _, name := range []string{"club-nights.ics", "workshop.ics"} {
 		s := buildAt(t, "2045-02-01T00:00:00Z", "[Planet]\nname = Later\n["+absolute(t, root+"/examples/planet/"+name)+"]\n")

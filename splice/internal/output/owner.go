@@ -19,7 +19,7 @@ var (
 	madeName = regexp.MustCompile(`^([\w-]+/)?(posts/[0-9a-f]{16}\.html|registry/[0-9a-f]{16}\.xml|sources/[a-z0-9-]*[0-9a-f]{16}(\.\d+)?\.html|calendar/[a-z0-9-]*[0-9a-f]{16}\.ics)$`)
 	// pageName matches those that an operator might choose too, so that the content must tell.
 	pageName = regexp.MustCompile(`^([\w-]+/)?(archive/(\d{4}-\d\d|undated)(\.\d+)?\.html|calendar/\d{4}-\d\d\.html|` +
-		`page/(\d+|older(\.\d+)?)\.html|search/(events|\d+)\.js|(authors|tags)/[^/]+\.(html|xml)|pictures/[0-9a-f]{32}\.\w+)$`)
+		`page/(\d+|older(\.\d+)?)\.html|search/[\w-]+\.js|(authors|tags)/[^/]+\.(html|xml)|pictures/[0-9a-f]{32}\.\w+)$`)
 )
 
 // wrote reports whether Vesper wrote a file of the folder: by the record, by a manifest, or where

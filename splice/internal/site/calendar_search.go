@@ -1,63 +1,140 @@
 package site
 
 import (
-	"encoding/json"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/splice/internal/search"
 )
 
-// addEventSearch adds the events' part of the search index, and returns its path, if there is one.
-func (s *Site) addEventSearch() []string {
+// datesOfSeries is how many of its dates a result shows.
+const datesOfSeries = 6
+
+// addEventSearch adds the events' segment of the search index, if there is a calendar.
+func (s *Site) addEventSearch() []search.Listing {
 	c := s.calendar
 	if c == nil {
 		return nil
 	}
-	const path = "search/events.js"
-	s.add(path, s.calendarDigest(c.from, c.to), func(*rendering) ([]byte, error) {
-		rows := [][6]string{}
-		for _, o := range c.searchable() {
-			day := c.dayShown(o)
-			rows = append(rows, [...]string{
-				o.Name, monthPath(day) + "#" + anchor(o, "event"), o.Location, o.Item.Source.Name,
-				day.Format(time.DateOnly), strings.Join(slices.Collect(o.Item.Tags()), ", "),
-			})
+	about := 0
+	for _, it := range s.front.Events {
+		if it.MayOccur(c.from, c.to) {
+			about++
 		}
-		data, err := json.Marshal(rows)
-		return fmt.Appendf(nil, "vesperSearch(%s);\n", data), err
-	})
-	return []string{path}
+	}
+	sum := s.calendarDigest(c.from, c.to).Add(uint64(s.sum(s.front.Events)))
+	listing := s.addSegment(search.Whole("events", about), eventDocuments{s, sync.OnceValue(s.searchedSeries)}, []digest.Sum{sum})
+	listing.First, listing.Last = c.from.Year(), c.to.Year()
+	return []search.Listing{listing}
 }
 
-// searchable returns one occurrence of each event that is not a post too: its next, or else its last.
-// Those to come are first, and the cancelled ones last.
-func (c *calendar) searchable() []*agenda.Occurrence {
-	var coming, past, cancelled []*agenda.Occurrence
-	for _, o := range c.merged() {
-		switch {
-		case !o.Item.Marks.Has(atomstore.CalendarOnly) || !o.Overlaps(c.from, c.to):
-		case o.Cancelled:
-			cancelled = append(cancelled, o)
-		case o.Overlaps(c.today, c.to):
-			coming = append(coming, o)
-		default:
-			past = append(past, o)
-		}
-	}
-	slices.Reverse(past)
+// A series is the occurrences of one event that have one name, in order. Next is the first that
+// has not ended, or else the last.
+type series struct {
+	all  []*agenda.Occurrence
+	next int
+}
+
+// searchedSeries returns the events that a search finds: those to come, the next first, and then
+// those that are over, the last first.
+func (s *Site) searchedSeries() []*series {
 	type event struct {
-		item *catalog.Item
+		row  *atomstore.Row
 		name string
 	}
-	seen := map[event]bool{}
-	return slices.DeleteFunc(slices.Concat(coming, past, cancelled), func(o *agenda.Occurrence) bool {
-		again := seen[event{o.Item, o.Name}]
-		seen[event{o.Item, o.Name}] = true
-		return again
-	})
+	c, byEvent, inFront := s.calendar, map[event]*series{}, map[*atomstore.Row]bool{}
+	for _, it := range s.front.Events {
+		inFront[it.Row] = true
+	}
+	var found []*series
+	for _, o := range c.merged() {
+		// A post that announces an event is found as the post.
+		isOnlyPost := !o.Item.Marks.Has(atomstore.CalendarOnly) && len(o.Copies) == 0 && !o.Cancelled
+		if isOnlyPost || !o.Overlaps(c.from, c.to) || !slices.ContainsFunc(listings(o), func(l *agenda.Occurrence) bool { return inFront[l.Item.Row] }) {
+			continue
+		}
+		e := byEvent[event{o.Item.Row, o.Name}]
+		if e == nil {
+			e = new(series)
+			byEvent[event{o.Item.Row, o.Name}], found = e, append(found, e)
+		}
+		if len(e.all) > 0 && !e.all[e.next].Overlaps(c.today, c.to) {
+			e.next = len(e.all)
+		}
+		e.all = append(e.all, o)
+	}
+	distance := func(e *series) int64 {
+		o := e.all[e.next]
+		if o.Overlaps(c.today, c.to) {
+			return o.Start.Unix()
+		}
+		return c.to.Unix() + c.today.Unix() - o.Start.Unix()
+	}
+	slices.SortStableFunc(found, func(a, b *series) int { return cmp.Compare(distance(a), distance(b)) })
+	return found
+}
+
+// listings returns an occurrence as each of its sources lists it.
+func listings(o *agenda.Occurrence) []*agenda.Occurrence {
+	return append([]*agenda.Occurrence{o}, o.Copies...)
+}
+
+// eventDocuments are the events that a site's search finds.
+type eventDocuments struct {
+	*Site
+	series func() []*series
+}
+
+func (s eventDocuments) Len() int { return len(s.series()) }
+
+func (s eventDocuments) Document(i int) *search.Document {
+	e := s.series()[i]
+	next := e.all[e.next]
+	d := &search.Document{Text: catalog.Text{Title: next.Name, Body: sanitize.Text(next.Content.HTML)}}
+	d.Card = search.Card{
+		Headline: cmp.Or(next.Name, next.Item.Source.Name), Link: monthPath(s.calendar.dayShown(next)) + "#" + anchor(next, "event"),
+		Lang: cmp.Or(next.Title.Lang, next.Content.Lang), Place: next.Location, IsEvent: true, More: len(e.all)-e.next > datesOfSeries,
+	}
+	for _, o := range e.all[e.next:min(len(e.all), e.next+datesOfSeries)] {
+		date := search.Date{At: o.Start.Format("2006-01-02T15:04"), Cancelled: o.Cancelled}
+		if o.AllDay {
+			date.At = o.Start.Format(time.DateOnly)
+		}
+		d.Dates = append(d.Dates, date)
+	}
+	var by, aside []string
+	for _, o := range e.all {
+		d.Years, d.Labels = appendNew(d.Years, o.Start.Year()), appendNew(d.Labels, o.Location)
+		if o.Content.HTML != next.Content.HTML {
+			aside = appendNew(aside, o.Content.HTML)
+		}
+		for _, credit := range o.Credits() {
+			by, d.SourceIDs = appendNew(by, credit.Name()), appendNew(d.SourceIDs, groupID(credit.Source))
+			d.Labels = appendNew(d.Labels, credit.Source.Name, credit.Name())
+		}
+		d.Labels = appendNew(d.Labels, o.Categories()...)
+		for _, other := range o.Copies { // a group's own calendar may have it under another name
+			d.Labels = appendNew(d.Labels, other.Name)
+		}
+	}
+	d.By, d.Aside = strings.Join(by, ", "), sanitize.Text(strings.Join(aside, " "))
+	return d
+}
+
+// appendNew appends the values that a list does not have yet.
+func appendNew[T comparable](list []T, values ...T) []T {
+	for _, v := range values {
+		if !slices.Contains(list, v) {
+			list = append(list, v)
+		}
+	}
+	return list
 }

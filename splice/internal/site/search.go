@@ -1,43 +1,93 @@
 package site
 
 import (
-	"encoding/json"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/splice/internal/search"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
-// postsPerScript keeps the part of the search index that a new post rewrites to a few hundred kilobytes.
-const postsPerScript = 1000
-
-// addSearch adds the search page and its index. The index is scripts and not JSON, because a
-// page opened from disk may load the one and not the other.
+// addSearch adds the search page and its index.
 func (s *Site) addSearch() {
-	pieces := chunks(s.catalog.Posts, postsPerScript)
-	paths := make([]string, len(pieces))
-	for i, items := range pieces {
-		paths[i] = fmt.Sprintf("search/%d.js", len(pieces)-i)
-		s.add(paths[i], 0, func(*rendering) ([]byte, error) { return s.searchScript(items) }).items = items
+	segments, posts := s.addEventSearch(), s.front.Posts
+	for _, l := range search.Cut(len(posts), func(i int) int64 { return posts[i].Place().Unix() }) {
+		packs := make([]digest.Sum, len(l.Packs))
+		for i, p := range l.Packs {
+			packs[i] = s.sum(posts[p.From:p.To])
+		}
+		listing := s.addSegment(l, postDocuments{s}, packs)
+		listing.First, listing.Last = s.date(posts[l.To-1]).Year(), s.date(posts[l.From]).Year()
+		segments = append(segments, listing)
 	}
-	paths = append(s.addEventSearch(), paths...)
-	s.addPage("search.html", "search.html", "search", digest.Sum(0).Text(paths...), func(_ *rendering, p *view.Page) { p.Scripts = paths })
+	s.add(searchPath(search.ListName), digest.Of(segments), func(*rendering) ([]byte, error) { return search.List(segments) })
+	choices := s.searchChoices()
+	s.addPage("search.html", "search.html", "search", digest.Of(choices), func(_ *rendering, p *view.Page) { p.Search = choices })
 }
 
-func (s *Site) searchScript(items []*catalog.Item) ([]byte, error) {
-	rows := make([][6]string, len(items))
-	for i, it := range items {
-		day := ""
-		if date := s.date(it); !date.IsZero() {
-			day = date.Format(time.DateOnly)
-		}
-		tags := strings.Join(slices.Collect(it.Tags()), ", ")
-		rows[i] = [...]string{it.Headline(), s.target(it), it.Byline(), it.Source.Name, day, tags}
+func searchPath(name string) string { return "search/" + name + ".js" }
+
+// addSegment adds a segment's files, given a digest of each pack's documents.
+func (s *Site) addSegment(l search.Layout, documents search.Documents, packs []digest.Sum) search.Listing {
+	whole := digest.Sum(l.Shards).Text(s.folder, s.options.Zone.String())
+	for i, p := range l.Packs {
+		packs[i] = packs[i].Add(uint64(p.Files))
+		whole = whole.Add(uint64(packs[i])).Text(p.Name)
 	}
-	data, err := json.Marshal(rows)
-	return fmt.Appendf(nil, "vesperSearch(%s);\n", data), err
+	for file := range search.NewSegment(l, documents, s.options.Shelf.Work(whole)).Files {
+		sum := whole
+		if file.Pack >= 0 {
+			sum = packs[file.Pack]
+		}
+		s.add(searchPath(file.Name), sum, func(*rendering) ([]byte, error) { return file.Render() })
+	}
+	return search.Listing{Name: l.Name, Version: search.Stamp(whole), Old: l.IsOld()}
+}
+
+func (s *Site) searchChoices() *view.Search {
+	v := new(view.Search)
+	for _, source := range s.sources {
+		if len(s.front.Sources[source.Rank].Posts)+len(s.front.Sources[source.Rank].Events) > 0 {
+			v.Sources = append(v.Sources, view.Choice{ID: groupID(source), Name: source.Name})
+		}
+	}
+	for _, m := range s.months {
+		if !m.start.IsZero() {
+			v.Years = append(v.Years, m.start.Year())
+		}
+	}
+	if c := s.calendar; c != nil {
+		for _, month := range c.months[:len(c.months)-1] {
+			v.Years = append(v.Years, month.Year())
+		}
+	}
+	slices.Sort(v.Years)
+	slices.Reverse(v.Years)
+	v.Years = slices.Compact(v.Years)
+	return v
+}
+
+// postDocuments are the posts that a site's search finds.
+type postDocuments struct{ *Site }
+
+func (s postDocuments) Len() int { return len(s.front.Posts) }
+
+func (s postDocuments) Document(i int) *search.Document {
+	it := s.front.Posts[i]
+	e := s.catalog.ReadPublic(it) // not through the cache, which the pages need
+	if e == nil {
+		return nil
+	}
+	d := &search.Document{Text: it.Text(e), SourceIDs: []string{groupID(it.Source)}}
+	d.Card = search.Card{Headline: cmp.Or(s.catalog.Headline(it), it.PublicLink(), it.Source.Name), Link: s.target(it), By: it.Source.Name, Lang: it.Lang()}
+	if author := it.Byline(); author != "" && !strings.EqualFold(author, d.By) {
+		d.By += " · " + author
+	}
+	if date := s.date(it); !date.IsZero() {
+		d.Dates, d.Years = []search.Date{{At: date.Format(time.DateOnly)}}, []int{date.Year()}
+	}
+	return d
 }

@@ -20,6 +20,7 @@ import (
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
 	"github.com/vesper-planet/vesper/splice/internal/datefmt"
+	"github.com/vesper-planet/vesper/splice/internal/search"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
 	"github.com/vesper-planet/vesper/splice/internal/venus"
 	"github.com/vesper-planet/vesper/splice/internal/view"
@@ -52,6 +53,8 @@ type Options struct {
 	KeptFeeds map[string]venus.Feed
 	// Tags says which tags have had a page.
 	Tags TagRecord `json:"-"`
+	// Shelf holds the unfinished work on the search index.
+	Shelf *search.Shelf `json:"-"`
 }
 
 // A Site is a planet, or one of its editions, at one moment. It is safe for concurrent use.
@@ -109,6 +112,7 @@ type Route struct {
 
 // New lays out the site. It reads no entry, and renders nothing.
 func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) (*Site, error) {
+	o.Shelf.Turn()
 	editions := planEditions(c, t, o, now)
 	planet := editions[0]
 	if err := planet.findCopies(); err != nil {

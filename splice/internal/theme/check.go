@@ -57,6 +57,11 @@ func (t *Theme) lookWarnings() (warnings []string) {
 	if t.options.Dir == "" {
 		return warnings
 	}
+	if t.outdated != nil {
+		files := strings.Join(t.outdated, " and ")
+		warnings = append(warnings, "the theme's search reads an index that the site no longer has, so the built-in search is used\n"+
+			"hint: delete "+files+", and the line search_label from the theme's words")
+	}
 	if t.logo != nil && !t.mentions("logo") {
 		warnings = append(warnings, "logo has no effect: no template of the theme shows it\n"+
 			`hint: add {{template "logo" .}} before the name in parts/header.html`)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/themes"
 )
 
@@ -144,6 +145,18 @@ func (l layer) read(files fs.FS, label, dir string) error {
 		}
 	}
 	return nil
+}
+
+// dropOldSearch takes out the files that read the search index of 0.2, and would find nothing in
+// today's. It returns their labels.
+func (l layer) dropOldSearch() (labels []string) {
+	for _, old := range [...]struct{ name, sign string }{{"search.html", ".Scripts"}, {"assets/search.js", "vesperSearch = (rows)"}} {
+		if f := l[old.name]; strings.Contains(charset.Text(f.data), old.sign) {
+			labels = append(labels, f.label)
+			delete(l, old.name)
+		}
+	}
+	return labels
 }
 
 // canonical lets Index.html override index.html on every file system.

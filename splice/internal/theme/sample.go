@@ -128,7 +128,7 @@ func samplePages(kind string) []*view.Page {
 	case "archive":
 		full.Month, full.Lines = sampleTime, lines
 	case "search":
-		full.Scripts = []string{"search/2.js", "search/1.js"}
+		full.Search, bare.Search = &view.Search{Sources: []view.Choice{{ID: "1x", Name: "A blog"}}, Years: []int{2025, 2024}}, &view.Search{}
 	case "status":
 		full.Statuses, bare.Health = s.statuses(), &view.Health{}
 		full.Health = &view.Health{Totals: []view.Total{{State: "failing", Count: 1}}, Problems: full.Statuses[1:2], Others: full.Statuses[2:]}

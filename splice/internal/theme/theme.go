@@ -42,6 +42,8 @@ type Theme struct {
 	wordLayers []wordLayer
 	logo       *logo // nil without one
 	logoErr    error
+	// outdated are the labels of the user's files that were passed over.
+	outdated []string
 	// siblings holds the theme in other locales.
 	siblings sync.Map
 	// pages holds the templates by file name.
@@ -66,6 +68,7 @@ func Load(o Options) (*Theme, error) {
 	if err != nil {
 		return nil, err
 	}
+	outdated := layers[len(layers)-1].dropOldSearch()
 	files, wordLayers := layer{}, make([]wordLayer, len(layers))
 	for i, l := range layers {
 		maps.Copy(files, l)
@@ -77,6 +80,7 @@ func Load(o Options) (*Theme, error) {
 		files[accentSheet] = file{"accent_color", accentCSS(o.Accent)}
 	}
 	t := newTheme(o, files, wordLayers)
+	t.outdated = outdated
 	if o.Logo != "" {
 		t.logo, t.logoErr = files.readLogo(o.Logo)
 	}

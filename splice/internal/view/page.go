@@ -47,7 +47,8 @@ type Page struct {
 	Authors []Author  // source, if it is a group blog
 	Status  *Status   // source, if posts of it may be missing
 	Month   time.Time // archive (zero for undated posts), month
-	// Scripts are the files of the search index, newest posts first.
+	Search  *Search   // search
+	// Scripts is always empty.
 	Scripts []string
 	// Statuses is every source's health, by name.
 	Statuses []Status
@@ -105,6 +106,16 @@ type MenuLink struct {
 	Title string
 	Link  template.URL
 }
+
+// Search is what a reader can narrow a search by.
+type Search struct {
+	Sources []Choice
+	// Years are those of the posts and events, latest first.
+	Years []int
+}
+
+// A Choice is a source, with the ID that the index knows it by.
+type Choice struct{ ID, Name string }
 
 // An Edition leads to the front page of the planet or of one of its editions.
 type Edition struct {

@@ -3,7 +3,7 @@
   "use strict";
 
   // j and k go to the next and the previous post, and past the last one to the next page.
-  const allPosts = () => [...document.querySelectorAll(".v-post, .v-lines > li")];
+  const allPosts = () => [...document.querySelectorAll(".v-post, .v-lines > li, .v-results > li")];
   const lastPost = "#v-last";
 
   function goTo(post) {
