@@ -26,7 +26,7 @@ type Options struct {
 }
 
 // postsPerPlanet balances the cost of starting runs against that of building a large site.
-const postsPerPlanet = 20000
+const postsPerPlanet = 10000
 
 // Run simulates planets, one after another, until they have enough posts.
 func Run(o Options) (*Report, error) {

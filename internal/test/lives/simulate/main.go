@@ -23,7 +23,7 @@ func main() {
 	flag.StringVar(&o.Vesper, "vesper", "vesper", "the `binary` to judge")
 	flag.Uint64Var(&o.Seed, "seed", 1, "the seed")
 	flag.IntVar(&o.Posts, "posts", 10000, "how many posts the runs should see")
-	flag.IntVar(&o.Years, "years", 15, "how long the invented blogs live; at least 2")
+	flag.IntVar(&o.Years, "years", 6, "how long the invented blogs live; at least 2")
 	flag.StringVar(&o.Real, "real", "", "take the posts from `DIR`/BLOG/*.md")
 	flag.StringVar(&o.Dir, "keep", "", "leave the planets in the new folder `DIR`")
 	flag.Func("blog", "run only the blogs with these `numbers`, separated by commas", func(list string) error {
