@@ -61,13 +61,14 @@ func (m *member) noteReading(month int) {
 	}
 }
 
-// judge compares the store and the site with the truth.
-func (p *planet) judge() error {
+// judge compares the store and the site with the truth. The months in which a member is judged
+// must not depend on the others, or it could not be replayed alone.
+func (p *planet) judge(members ...*member) error {
 	lines, err := p.published()
 	if err != nil {
 		return err
 	}
-	for _, m := range p.members {
+	for _, m := range members {
 		stored, err := p.stored(m)
 		if err != nil {
 			return err
@@ -94,7 +95,7 @@ func (p *planet) judge() error {
 		}
 	}
 	for line, n := range lines {
-		if n > 0 {
+		if n > 0 && len(members) == len(p.members) {
 			return fmt.Errorf("the archive has a line that no entry file explains: %s", line)
 		}
 	}
@@ -124,7 +125,7 @@ func (p *planet) judgePost(m *member, post *post, copies, all []*storedEntry) {
 		p.missUnlessBeyondTelling(m, Doubled, post, details)
 	case !c.due() || p.undoing:
 	case len(copies) == 0:
-		p.miss(m, Lost, post, append(m.describeLoss(post, all), p.describeRivals(m, post)...)...)
+		p.miss(m, Lost, post, slices.Concat(m.describeLoss(post, all), m.describeNamesakes(post), p.describeRivals(m, post))...)
 	case shown == 0:
 		p.miss(m, Lost, post, slices.Concat(details, []string{"it is stored, but not on the site"}, p.describeRivals(m, post))...)
 	case isAYearDown(c.last, copies):
@@ -143,56 +144,4 @@ func (p *planet) missUnlessBeyondTelling(m *member, kind Kind, post *post, detai
 func isAYearDown(last *entry, copies []*storedEntry) bool {
 	longBefore := last.post.written.AddDate(0, -6, 0)
 	return !last.stamped && last.date.After(longBefore) && copies[0].Place.Before(longBefore)
-}
-
-// describeLoss names the entries that may have taken a post's place.
-func (m *member) describeLoss(lost *post, all []*storedEntry) (details []string) {
-	for _, s := range all {
-		if !slices.ContainsFunc(lost.listed, func(e *entry) bool {
-			return s.ID == e.id || s.ID == e.link || s.Place.Truncate(time.Second).Equal(e.date)
-		}) {
-			continue
-		}
-		details = append(details, "with its id or place, "+s.String())
-		for post, c := range m.claims {
-			if post.name == s.post() {
-				details = append(details, "which was listed as: "+c.last.String())
-			}
-		}
-	}
-	if details == nil {
-		return []string{"no stored entry has its id or place"}
-	}
-	return details[:min(len(details), 4)]
-}
-
-// describeRivals names the other blogs' posts about the same article.
-func (p *planet) describeRivals(m *member, lost *post) (details []string) {
-	if !strings.Contains(lost.link, "://") {
-		return nil
-	}
-	for _, other := range p.members {
-		for _, rival := range other.all {
-			c := other.claims[rival]
-			if other == m || c == nil || rival.link != lost.link {
-				continue
-			}
-			line := "another blog has its link: " + c.last.String()
-			if c.takenDown {
-				line += ", taken down on " + c.takenDownAt.Format(time.DateOnly)
-			}
-			details = append(details, line)
-		}
-	}
-	return details
-}
-
-// describeHold compares a feed with the one before it.
-func (m *member) describeHold(f *feed) (details []string) {
-	for _, f := range []*feed{m.listed, f} {
-		if f != nil && len(f.entries) > 0 {
-			details = append(details, fmt.Sprintf("feed %q at %s lists %d, the first: %v", f.title, f.home, len(f.entries), f.entries[0]))
-		}
-	}
-	return details
 }

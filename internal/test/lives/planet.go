@@ -46,6 +46,9 @@ func (m *member) name() string { return fmt.Sprint("blog", m.number) }
 // binMonths is how long a post is sure to stay in the bin, with bin_days as below.
 const binMonths = 3
 
+// judgeMonths is how often all are judged, since a later accident may bring back what was lost.
+const judgeMonths = 24
+
 const settings = `[Planet]
 name = Lives
 link = https://planet.example/
@@ -89,11 +92,14 @@ func (p *planet) live() error {
 				err = p.expunge()
 			}
 		}
+		if err == nil && month > 0 && month%judgeMonths == 0 {
+			err = p.judge(p.members...)
+		}
 		if err != nil {
 			return err
 		}
 	}
-	return p.judge()
+	return p.judge(p.members...)
 }
 
 func (p *planet) answer(m *member, w http.ResponseWriter, r *http.Request) {
@@ -251,7 +257,7 @@ func (p *planet) operate(m *member, month int) error {
 	verb := "approve"
 	if now.stolen {
 		// Retiring hides whatever spam has got through, so look first.
-		if err := p.judge(); err != nil {
+		if err := p.judge(m); err != nil {
 			return err
 		}
 		verb, m.retired = "retire", true
@@ -314,7 +320,7 @@ func (p *planet) takeDown(m *member, now month) error {
 
 // expunge gives up the archives of the pruned blogs, once they have been judged.
 func (p *planet) expunge() error {
-	if err := p.judge(); err != nil {
+	if err := p.judge(p.members...); err != nil {
 		return err
 	}
 	for _, m := range p.members {
