@@ -64,7 +64,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err != nil {
 			return Report{}, err
 		}
-		if err := recordTags(w, site); err != nil {
+		if err := errors.Join(recordTags(w, site), recordCalendars(w, site)); err != nil {
 			return Report{}, errors.Join(err, update.Close())
 		}
 		if err := recordWeeks(w, site); err != nil {

@@ -191,6 +191,10 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 	if err != nil {
 		return nil, err
 	}
+	calendars, err := readCalendars(store)
+	if err != nil {
+		return nil, err
+	}
 	var menu []view.Link
 	for _, link := range o.Menu {
 		menu = append(menu, view.Link{Title: link.Title, Link: link.Link})
@@ -211,6 +215,7 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalo
 		KeptFeeds:       s.venus.Kept(published),
 		Tags:            tags,
 		Shelf:           &s.shelf,
+		Calendars:       calendars,
 	}, now)
 	if err != nil {
 		return nil, err

@@ -7,7 +7,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 )
 
-// LongEvent is the length past which an event is shown once a month, and not under each of its days.
+// LongEvent is the length past which an event is shown in full once a month, and as a line on its other days.
 // It lets a week's festival count as short when the clocks go back.
 const LongEvent = 7*24*time.Hour + time.Hour
 
@@ -36,8 +36,8 @@ type Weight struct {
 // What surrounds an occurrence's text, in bytes, with the built-in themes.
 const (
 	inFile = 280
-	inPage = 1300
-	inCell = 100 // for each day of a long event, which takes memory and a line in some themes
+	inPage = 1500
+	inLine = 210
 )
 
 // Weigh returns the weight of an entry that has these occurrences between two times.
@@ -45,7 +45,7 @@ func Weigh(e *atomstore.Entry, found []Occurrence, from, to time.Time) Weight {
 	if len(found) == 0 {
 		return Weight{}
 	}
-	tags := 0
+	tags, lists := 0, int64(1+len(e.Categories))
 	for _, c := range e.Categories {
 		tags += len(c.Name()) + 1
 	}
@@ -54,21 +54,25 @@ func Weigh(e *atomstore.Entry, found []Occurrence, from, to time.Time) Weight {
 		o := &found[i]
 		head, body := int64(len(o.Title.HTML)+len(o.Location)+len(o.Link)), int64(len(o.Content.HTML))
 		days := 1 + max(min(o.End.Unix()-1, to.Unix())-max(o.Start.Unix(), from.Unix()), 0)/day
-		shown := days
+		// A line is in the week for each day, in the finder, and in the script and page of its source and categories.
+		shown, lines := days, days+1+2*lists
 		if o.End.Sub(o.Start) > LongEvent {
-			shown = 2 + days/28
-			w.Site += days * inCell
+			shown, lines = 2+days/28, lines+days
 		} else if !o.AllDay && o.End.Day() != o.Start.Day() {
 			shown++
 		}
 		// A page has the head again in the event's own file, which is percent-encoded.
-		w.Site += 2*(inFile+head+body*9/8+int64(tags)) + shown*(inPage+4*head+body+2*min(body, Excerpt))
+		w.Site += (1+lists)*(inFile+head+body*9/8+int64(tags)) + shown*(inPage+4*head+body+2*min(body, Excerpt)) +
+			lines*(inLine+int64(len(o.Title.HTML)+min(len(o.Location), 80)))
 	}
 	return w
 }
 
-// Excerpt is how many bytes of its description the file of a single event has.
-const Excerpt = 200
+// The file of a single event has this many bytes of its description, and of the addresses in the rest.
+const (
+	Excerpt      = 200
+	ExcerptLinks = 1500
+)
 
 // Add returns the sum of two weights.
 func (w Weight) Add(other Weight) Weight { return Weight{w.Site + other.Site, w.Own + other.Own} }

@@ -45,7 +45,7 @@ func TestHeavyEventsCostOnlyThemselves(t *testing.T) {
 			t.Errorf("%s: %d bytes", name, size)
 		}
 		for _, title := range []string{"Quiz", "Fair"} {
-			site{dir: filepath.Join(s.dir, "output")}.find(t, "calendar/2025-06.html", title)
+			site{dir: filepath.Join(s.dir, "output")}.find(t, "calendar/events/*.html", title)
 		}
 	}
 }
@@ -66,6 +66,7 @@ func TestSiteIsNoLargerThanItsWeight(t *testing.T) {
 		s.put("a.ics")
 		s.vesper()
 		empty := sizeOf(t, filepath.Join(s.dir, "output"))
+		frame := sizeOf(t, filepath.Join(s.dir, "output", "calendar", "2025-07.html"))
 		s.put("a.ics", fmt.Sprintf("UID:1|DTSTART:20250501T230000Z|RRULE:FREQ=DAILY;INTERVAL=2|DURATION:PT%.0fH|SUMMARY:%s|LOCATION:%[2]s|DESCRIPTION:%s", c.length.Hours(), c.title, c.text))
 		s.vesper("--force")
 		files, _ := filepath.Glob(filepath.Join(s.dir, "cache", "entries", "*", "*.atom"))
@@ -77,6 +78,9 @@ func TestSiteIsNoLargerThanItsWeight(t *testing.T) {
 		found, _ := ical.Expand(e, from, to, time.UTC)
 		// What is coming up is listed once more, which does not grow with the year.
 		got := sizeOf(t, filepath.Join(s.dir, "output")) - empty - 2*sizeOf(t, filepath.Join(s.dir, "output", "index.html"))
+		// Nor do the frames of the days' pages grow with the events, or what their months show of them.
+		days, _ := filepath.Glob(filepath.Join(s.dir, "output", "calendar", "days", "*"))
+		got -= int64(len(days)) * frame
 		if weight := ical.Weigh(e, found, from, to).Site; got > weight || got < weight/3 {
 			t.Errorf("%.10s for %v: %d bytes, estimated as %d", c.title, c.length, got, weight)
 		}

@@ -1,10 +1,8 @@
 package site
 
 import (
-	"html/template"
+	"cmp"
 	"iter"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
 
@@ -20,11 +18,24 @@ type calendar struct {
 	today    time.Time
 	from, to time.Time   // the span
 	months   []time.Time // the start of each month in the span, and of the next
-	// all and merged cover whole months, since half a grid would look like half a month without events.
-	all, merged func() []*agenda.Occurrence
-	// refused names the sources that are over a limit, once all has been called.
+	// merged covers whole months, since half a grid would look like half a month without events.
+	merged func() []*agenda.Occurrence
+	// days has them by day, and byCopy by each source's listing.
+	days   func() []calendarDay
+	byCopy func() map[listing]*agenda.Occurrence
+	// refused says what is over a limit, once merged has been called. An edition's is the planet's.
 	refused []agenda.Refusal
-	texts   sync.Map // a description's HTML to its text
+	groups  groupSet
+	// dayPages has the number of pages of each day, by date, in the months that are cut into days.
+	dayPages map[string]int
+	sum      digest.Sum // of all that a page of it is made from
+	texts    *sync.Map  // a description's HTML to its *plainText
+}
+
+// A listing is one source's copy of an occurrence.
+type listing struct {
+	row      *atomstore.Row
+	instance string
 }
 
 // hasCalendar reports whether a source has events, or is of a kind that should. Its file must stay
@@ -33,6 +44,7 @@ func hasCalendar(source *catalog.Source) bool {
 	return len(source.Events) > 0 || source.State.Kind.Traits().EventsOnly
 }
 
+// planCalendar comes to the planet before its editions.
 func (s *Site) planCalendar() {
 	if !s.planet.HasCalendar {
 		return
@@ -42,12 +54,42 @@ func (s *Site) planCalendar() {
 	for n := c.from.Month(); len(c.months) == 0 || c.months[len(c.months)-1].Before(c.to); n++ {
 		c.months = append(c.months, agenda.Midnight(c.from.Year(), n, 1, o.Zone))
 	}
-	c.all = sync.OnceValue(func() (all []*agenda.Occurrence) {
-		all, c.refused = agenda.Expand(s.catalog, c.months[0], c.months[len(c.months)-1], o.Zone)
-		return all
+	c.texts = cmp.Or(s.top.calendar, &calendar{texts: new(sync.Map)}).texts
+	c.merged = sync.OnceValue(func() []*agenda.Occurrence {
+		if s != s.top {
+			return s.partOf(s.top.calendar.merged())
+		}
+		var all []*agenda.Occurrence
+		all, c.refused = agenda.Expand(s.catalog, c.months[0], c.end(), o.Zone)
+		return agenda.Merge(s.catalog, all)
 	})
-	c.merged = sync.OnceValue(func() []*agenda.Occurrence { return agenda.Merge(s.catalog, c.all()) })
+	c.days, c.byCopy = sync.OnceValue(c.byDay), sync.OnceValue(func() map[listing]*agenda.Occurrence {
+		shown := map[listing]*agenda.Occurrence{}
+		for _, o := range c.merged() {
+			for _, listed := range o.Listings() {
+				if !listed.Item.Marks.Has(atomstore.CalendarOnly) {
+					shown[listing{listed.Item.Row, listed.Instance}] = o
+				}
+			}
+		}
+		return shown
+	})
 	s.calendar = c
+	s.planGroups()
+	c.sum = s.calendarDigest(c.from, c.to).Add(uint64(c.groups.digest))
+	s.planDayPages()
+}
+
+// end returns the end of the last month.
+func (c *calendar) end() time.Time { return c.months[len(c.months)-1] }
+
+// partOf returns an edition's part of the planet's occurrences.
+func (s *Site) partOf(merged []*agenda.Occurrence) []*agenda.Occurrence {
+	own := make(map[*atomstore.Row]bool, len(s.catalog.Events))
+	for _, it := range s.catalog.Events {
+		own[it.Row] = true
+	}
+	return agenda.Within(merged, func(it *catalog.Item) bool { return own[it.Row] })
 }
 
 // leftOutBit, in the Facts of calendar.ics, says that it lacks the events of a source that is over a limit.
@@ -58,7 +100,7 @@ const leftOutBit Facts = 1 << factCount
 func (s *Site) CalendarWarnings(files iter.Seq[Facts]) (lines []string) {
 	for used := range files {
 		if used&leftOutBit != 0 && s.calendar != nil {
-			s.calendar.all()
+			s.calendar.merged()
 			for _, refusal := range s.calendar.refused {
 				lines = append(lines, refusal.String())
 			}
@@ -70,8 +112,8 @@ func (s *Site) CalendarWarnings(files iter.Seq[Facts]) (lines []string) {
 
 // calendarDigest sums up the events that may show between two times.
 func (s *Site) calendarDigest(from, to time.Time) digest.Sum {
-	// All events count: a copy from outside these dates may displace one within.
-	return s.sum(s.catalog.Events).Add(uint64(from.Unix())).Add(uint64(to.Unix())).
+	// All events count: a copy from outside these dates, or this edition, may displace one within.
+	return s.top.sum(s.top.catalog.Events).Add(uint64(s.sum(s.catalog.Events))).Add(uint64(from.Unix())).Add(uint64(to.Unix())).
 		Add(uint64(s.calendar.today.Unix())).Add(uint64(s.catalog.HideDigest()))
 }
 
@@ -80,81 +122,60 @@ const agendaPath = "calendar/index.html"
 func monthPath(t time.Time) string { return t.Format("calendar/2006-01.html") }
 func dayAnchor(t time.Time) string { return t.Format("day-2006-01-02") }
 
-// dayLink leads to a day on its month's page.
-func (r *rendering) dayLink(day time.Time) string {
-	return r.link(monthPath(day)) + "#" + dayAnchor(day)
-}
-
 func (s *Site) addCalendar() {
-	c := s.calendar
-	if c == nil {
-		return
-	}
-	sum := s.calendarDigest(c.from, c.to)
-	for _, source := range s.sources {
-		if hasCalendar(source) {
-			sum = sum.Add(uint64(s.looks[source.Rank].digest))
+	if c := s.calendar; c != nil {
+		fillAgenda := func(r *rendering, p *view.Page) { r.fillAgenda(r.startCalendar(p, c.today)) }
+		s.addCalendarPage(agendaPath, "calendar", fillAgenda)
+		if !s.planet.HasPosts {
+			s.addCalendarPage("index.html", "calendar", fillAgenda)
 		}
+		s.addMonths()
+		s.addWeeks()
+		s.addDays()
+		s.addGroups()
+		s.addFinders()
+		s.addCalendarFiles()
 	}
-	fillAgenda := func(r *rendering, p *view.Page) {
-		p.Calendar = r.calendarView()
-		r.fillAgenda(p.Calendar)
-	}
-	s.addPage(agendaPath, "calendar.html", "calendar", sum, fillAgenda)
-	if !s.planet.HasPosts {
-		s.addPage("index.html", "calendar.html", "calendar", sum, fillAgenda)
-	}
-	last := len(c.months) - 2
-	for i, start := range c.months[:last+1] {
-		route := s.addPage(monthPath(start), "month.html", "month", sum, func(r *rendering, p *view.Page) {
-			p.Month, p.Calendar = start, r.calendarView()
-			r.fillMonth(p.Calendar, start)
-			if i > 0 {
-				p.Older = r.link(monthPath(c.months[i-1]))
-			}
-			if i < last {
-				p.Newer = r.link(monthPath(c.months[i+1]))
-			}
-		})
-		route.month = [2]time.Time{start, c.months[i+1]}
-	}
-	s.addCalendarFiles(sum)
+	s.addEmptiedFiles()
 }
 
-func (r *rendering) calendarView() *view.Calendar {
+func (s *Site) addCalendarPage(path, kind string, fill func(*rendering, *view.Page)) *Route {
+	template := "calendar-" + kind + ".html"
+	if kind == "calendar" || kind == "month" {
+		template = kind + ".html"
+	}
+	return s.addPage(path, template, kind, s.calendar.pageDigest(), fill)
+}
+
+// startCalendar gives a page what all those of the calendar have. Its link to a week leads to that of day.
+func (r *rendering) startCalendar(p *view.Page, day time.Time) *view.Calendar {
 	c := r.calendar
 	v := &view.Calendar{
-		File: r.link("calendar.ics"), Subscribe: r.webcal("calendar.ics"),
-		Today: c.today, TodayPage: r.dayLink(c.today),
+		Subscription: r.subscription(calendarFile, r.options.Name),
+		Today:        c.today, TodayPage: r.dayLink(c.today),
+		WeekPage: r.link(weekPath(r.weekStart(day))), GroupsPage: r.link(groupsPath),
 	}
-	if weekend, _ := c.weekend(); weekend.Before(c.to) {
+	v.File, v.Subscribe = v.Subscription.File, v.Subscription.Webcal
+	switch weekend, _ := c.weekend(); {
+	case !weekend.Before(c.to):
+	case c.isCut(weekend):
+		v.WeekendPage = r.dayLink(weekend)
+	default:
 		v.WeekendPage = r.link(agendaPath) + "#" + dayAnchor(weekend)
 	}
 	for _, start := range c.months[:len(c.months)-1] {
 		v.Months = append(v.Months, view.Month{Date: start, Page: r.link(monthPath(start))})
 	}
-	for _, source := range r.sources {
-		if hasCalendar(source) {
-			v.Sources = append(v.Sources, r.source(source))
-			v.Groups = append(v.Groups, view.Group{
-				Source: r.source(source), ID: groupID(source), Subscribe: r.webcal(r.looks[source.Rank].source.Calendar),
-			})
+	for _, g := range c.groups.list {
+		if !g.isCategory() {
+			v.Groups = append(v.Groups, *r.group(g))
+		}
+		if g.isSource() {
+			v.Sources = append(v.Sources, r.source(g.source))
 		}
 	}
+	p.Calendar = v
 	return v
-}
-
-// groupID is short, since every event on a page has those of its sources.
-func groupID(source *catalog.Source) string {
-	return strconv.FormatUint(uint64(atomstore.KeyOfEntry(source.Address))>>28, 36)
-}
-
-// webcal returns the address at which to subscribe to a file, or "" if the planet has no link.
-func (r *rendering) webcal(path string) template.URL {
-	if _, address, ok := strings.Cut(r.URL(path), "://"); ok {
-		return template.URL("webcal://" + address)
-	}
-	return ""
 }
 
 // weekend returns the start and the end of what is left of this week's Saturday and Sunday.

@@ -1,7 +1,6 @@
 package site
 
 import (
-	"maps"
 	"slices"
 	"time"
 
@@ -45,78 +44,47 @@ func (r *rendering) Upcoming() []*view.Event {
 	slices.SortStableFunc(ongoing, func(a, b *agenda.Occurrence) int { return a.End.Compare(b.End) })
 	var events []*view.Event
 	for _, o := range slices.Concat(next, ongoing[:min(len(ongoing), upcomingEvents-len(next))]) {
-		events = append(events, r.listedEvent(o, "next"))
+		events = append(events, r.fullEvent(o, "next", r.calendar.dayShown(o)))
 	}
 	return events
 }
 
-// agendaEnd returns the end of the day on which the agenda is full, or else of the span.
-// It always takes in the weekend. Next is the first day after it that has an event, or zero.
-func (r *rendering) agendaEnd() (end, next time.Time) {
-	c := r.calendar
-	_, end = c.weekend()
-	count := 0
-	for _, o := range c.merged() {
-		if !r.isComing(o) || o.Long() && o.Start.Before(c.today) {
-			continue
-		}
-		if !o.Start.Before(end) {
-			if count >= agendaEvents {
-				return end, agenda.Day(o.Start, 0)
-			}
-			end = agenda.Day(o.Start, 1)
-		}
-		count++
-	}
-	return c.to, time.Time{}
+// coming returns those of some occurrences that have not ended.
+func (r *rendering) coming(list []*agenda.Occurrence) []*agenda.Occurrence {
+	return slices.DeleteFunc(slices.Clone(list), func(o *agenda.Occurrence) bool { return !r.isComing(o) })
 }
 
+// fillAgenda lists what has not ended, to the end of the day on which there are enough events, and
+// at least of the weekend. It stops short of that, also within a day, when the page is full.
 func (r *rendering) fillAgenda(v *view.Calendar) {
-	c := r.calendar
-	var month view.Calendar
-	r.fillMonth(&month, agenda.Day(c.today, 1-c.today.Day()))
-	v.Weeks = month.Weeks
-
-	end, next := r.agendaEnd()
-	if v.More = !next.IsZero(); v.More {
-		v.Next = r.eventDay(next)
-	}
-	days := map[int64]*view.EventDay{}
-	dayAt := func(date time.Time) *view.EventDay {
-		if days[date.Unix()] == nil {
-			days[date.Unix()] = new(r.eventDay(date))
-		}
-		return days[date.Unix()]
-	}
-	weekend, _ := c.weekend()
-	dayAt(weekend) // a link leads there, even if nothing is planned
-	for _, o := range c.merged() {
-		if !o.Start.Before(end) {
-			break
-		}
-		if !r.isComing(o) {
+	c, inGrid, seen := r.calendar, shownEvents{}, shownEvents{}
+	v.Weeks = r.grid(monthStart(c.today), func(day *calendarDay) view.EventDay { return r.wholeDay(day, inGrid) })
+	v.Ongoing = r.cards(r.coming(c.day(c.today).ongoing), c.today, seen)
+	weekend, monday := c.weekend()
+	count, budget := 0, pageBudget
+	for _, day := range c.between(c.today, c.to) {
+		shown, listed, ongoing := r.eventDay(&day), r.coming(day.listed), r.coming(day.ongoing)
+		linked := day.date.Equal(weekend) && !c.isCut(weekend) // a link leads here, even if nothing is planned
+		if len(listed) == 0 && !linked && (!shown.Today || len(ongoing) == 0) {
 			continue
 		}
-		first, isFirst := r.listedEvent(o, "event"), true
-		first.Continued = o.Start.Before(c.today)
-		for date := range daysOf(o, c.today, end) {
-			e, day := first, dayAt(date)
-			if !isFirst {
-				e = r.laterDay(first, date)
+		if full := budget < 0 || count >= agendaEvents && (!day.date.Before(monday) || c.isCut(weekend)); full && !linked {
+			if !v.More {
+				v.More, v.Next = true, shown
 			}
-			if day.Events, isFirst = append(day.Events, e), false; e.Long && e.Continued {
-				v.Ongoing = append(v.Ongoing, e)
-			} else {
-				day.Listed = append(day.Listed, e)
-			}
-			if e.Long {
+			if day.date.After(weekend) {
 				break
 			}
+			continue
 		}
-	}
-	for _, at := range slices.Sorted(maps.Keys(days)) {
-		if v.Days = append(v.Days, *days[at]); days[at].Events != nil {
-			v.Agenda = append(v.Agenda, *days[at])
+		shown.Listed = r.cards(listed[:fitting(listed, c.cardSize, &budget)], day.date, seen)
+		shown.Ongoing = r.briefs(ongoing[:fitting(ongoing, briefSize, &budget)], day.date)
+		shown.Omitted = len(listed) + len(ongoing) - len(shown.Listed) - len(shown.Ongoing)
+		if shown.Events, count = shown.Listed, count+len(listed); shown.Today {
+			shown.Events = slices.Concat(v.Ongoing, shown.Listed)
+		}
+		if v.Days = append(v.Days, shown); len(shown.Events)+shown.Omitted > 0 {
+			v.Agenda = append(v.Agenda, shown)
 		}
 	}
 }

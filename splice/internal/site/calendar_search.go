@@ -30,7 +30,7 @@ func (s *Site) addEventSearch() []search.Listing {
 			about++
 		}
 	}
-	sum := s.calendarDigest(c.from, c.to).Add(uint64(s.sum(s.front.Events)))
+	sum := c.pageDigest().Add(uint64(s.sum(s.front.Events)))
 	listing := s.addSegment(search.Whole("events", about), eventDocuments{s, sync.OnceValue(s.searchedSeries)}, []digest.Sum{sum})
 	listing.First, listing.Last = c.from.Year(), c.to.Year()
 	return []search.Listing{listing}
@@ -58,7 +58,7 @@ func (s *Site) searchedSeries() []*series {
 	for _, o := range c.merged() {
 		// A post that announces an event is found as the post.
 		isOnlyPost := !o.Item.Marks.Has(atomstore.CalendarOnly) && len(o.Copies) == 0 && !o.Cancelled
-		if isOnlyPost || !o.Overlaps(c.from, c.to) || !slices.ContainsFunc(listings(o), func(l *agenda.Occurrence) bool { return inFront[l.Item.Row] }) {
+		if isOnlyPost || !o.Overlaps(c.from, c.to) || !slices.ContainsFunc(o.Listings(), func(l *agenda.Occurrence) bool { return inFront[l.Item.Row] }) {
 			continue
 		}
 		e := byEvent[event{o.Item.Row, o.Name}]
@@ -82,11 +82,6 @@ func (s *Site) searchedSeries() []*series {
 	return found
 }
 
-// listings returns an occurrence as each of its sources lists it.
-func listings(o *agenda.Occurrence) []*agenda.Occurrence {
-	return append([]*agenda.Occurrence{o}, o.Copies...)
-}
-
 // eventDocuments are the events that a site's search finds.
 type eventDocuments struct {
 	*Site
@@ -100,7 +95,7 @@ func (s eventDocuments) Document(i int) *search.Document {
 	next := e.all[e.next]
 	d := &search.Document{Text: catalog.Text{Title: next.Name, Body: sanitize.Text(next.Content.HTML)}}
 	d.Card = search.Card{
-		Headline: cmp.Or(next.Name, next.Item.Source.Name), Link: monthPath(s.calendar.dayShown(next)) + "#" + anchor(next, "event"),
+		Headline: cmp.Or(next.Name, next.Item.Source.Name), Link: s.calendar.eventPath(next, s.calendar.dayShown(next)),
 		Lang: cmp.Or(next.Title.Lang, next.Content.Lang), Place: next.Location, IsEvent: true, More: len(e.all)-e.next > datesOfSeries,
 	}
 	for _, o := range e.all[e.next:min(len(e.all), e.next+datesOfSeries)] {

@@ -2,16 +2,19 @@ package site
 
 import (
 	"cmp"
+	"fmt"
 	"html"
 	"html/template"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/zeebo/xxh3"
+
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -19,43 +22,127 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
-// anchor returns an id for an occurrence. Its role keeps apart the places where one page shows it.
-func anchor(o *agenda.Occurrence, role string) string {
-	sum := digest.Sum(o.Item.Key).Text(string(o.Item.Source.Key), o.Instance).Add(uint64(o.Start.Unix()))
-	return role + "-" + strconv.FormatUint(uint64(sum)>>12, 36)
+// eventID is a short name for an occurrence, which stays when it is edited or moved.
+func eventID(o *agenda.Occurrence) string {
+	return fmt.Sprintf("%012x", xxh3.HashString(o.Identity())>>16)
 }
 
-func (r *rendering) event(o *agenda.Occurrence, role string) *view.Event {
-	v := &view.Event{
-		Anchor:       anchor(o, role),
-		Title:        template.HTML(cmp.Or(o.Title.HTML, html.EscapeString(cmp.Or(o.Name, o.Item.Source.Name)))),
-		Location:     o.Location,
-		LocationLink: locationLink(o.Location),
-		Long:         o.Long(),
-		Lang:         cmp.Or(o.Title.Lang, o.Content.Lang),
-		Link:         cmp.Or(o.Link, r.link(pagePath(o.Item))),
-		Start:        o.Start,
-		End:          o.End,
-		AllDay:       o.AllDay,
-		Cancelled:    o.Cancelled,
-		Source:       r.source(o.Item.Source),
+// anchor returns an id for an occurrence. Its role keeps apart the places where one page shows it.
+func anchor(o *agenda.Occurrence, role string) string { return role + "-" + eventID(o) }
+
+// titleOf returns an occurrence's title as text.
+func titleOf(o *agenda.Occurrence) string { return cmp.Or(o.Name, o.Item.Source.Name) }
+
+// venueOf returns the name with which a location starts, or else that of the group.
+func venueOf(o *agenda.Occurrence) string {
+	venue, _, _ := strings.Cut(o.Location, ",")
+	if len(venue) > 80 || strings.Contains(venue, "://") {
+		venue = ""
 	}
-	for _, source := range o.Sources() {
-		v.Sources, v.Groups = append(v.Sources, r.source(source)), strings.TrimPrefix(v.Groups+" "+groupID(source), " ")
-		v.Link = cmp.Or(v.Link, source.Link)
-	}
+	return cmp.Or(venue, o.Group(), o.Item.Source.Name)
+}
+
+// eventTimes returns an occurrence with no more than when it is.
+func eventTimes(o *agenda.Occurrence) *view.Event {
+	v := &view.Event{Start: o.Start, End: o.End, AllDay: o.AllDay, Long: o.Long(), MultiDay: o.End.After(agenda.Day(o.Start, 1))}
 	if o.AllDay && o.End.After(o.Start) {
 		v.End = agenda.Day(o.End, -1)
 	}
-	v.MultiDay = o.End.After(agenda.Day(o.Start, 1))
 	return v
 }
 
-// fullEvent also has the description, and the event's own file.
-func (r *rendering) fullEvent(o *agenda.Occurrence, role string) *view.Event {
-	v := r.event(o, role)
-	v.Description, v.File = r.description(o.Content.HTML, v.Anchor), r.eventFile(o)
+// event returns an occurrence without its description.
+func (r *rendering) event(o *agenda.Occurrence, role string) *view.Event {
+	v := eventTimes(o)
+	v.Anchor, v.Name, v.Venue = anchor(o, role), titleOf(o), venueOf(o)
+	v.Title = template.HTML(cmp.Or(o.Title.HTML, html.EscapeString(v.Name)))
+	v.Location, v.Lang, v.Cancelled = o.Location, cmp.Or(o.Title.Lang, o.Content.Lang), o.Cancelled
+	v.Link, v.Source = cmp.Or(o.Link, r.link(pagePath(o.Item))), r.source(o.Item.Source)
+	for _, source := range o.Sources() {
+		v.Sources, v.Link = append(v.Sources, r.source(source)), cmp.Or(v.Link, source.Link)
+	}
+	v.EventDetails = eventDetails{r, o}
 	return v
+}
+
+// eventDetails works out what most places that show an event do not ask for.
+type eventDetails struct {
+	r *rendering
+	o *agenda.Occurrence
+}
+
+func (d eventDetails) File() template.URL   { return d.r.eventFile(d.o) }
+func (d eventDetails) LocationLink() string { return locationLink(d.o.Location) }
+
+func (d eventDetails) Permalink() string {
+	if c := d.r.calendar; !d.o.Overlaps(c.months[0], c.end()) {
+		return ""
+	}
+	return d.r.link(permalink(d.o))
+}
+
+func (d eventDetails) Groups() string {
+	var ids []string
+	for _, g := range d.r.calendar.groups.of(d.o) {
+		if !g.isCategory() {
+			ids = append(ids, g.id)
+		}
+	}
+	return strings.Join(ids, " ")
+}
+
+func (d eventDetails) Credits() (credits []*view.Group) {
+	for _, listed := range d.o.Listings() {
+		if g := d.r.calendar.groups.credited(listed.Item); g != nil && !slices.Contains(credits, d.r.group(g)) {
+			credits = append(credits, d.r.group(g))
+		}
+	}
+	return credits
+}
+
+func (d eventDetails) Tags() (tags []view.Tag) {
+	for _, g := range d.r.calendar.groups.of(d.o) {
+		if g.isCategory() && len(tags) < maxTagsShown {
+			tags = append(tags, view.Tag{Name: g.name, Page: d.r.link(g.page()), Root: d.r.root, Planet: &d.r.planet})
+		}
+	}
+	return tags
+}
+
+// brief returns an occurrence as it stands on a day, with a link to it in full.
+func (r *rendering) brief(o *agenda.Occurrence, role string, day time.Time) *view.Event {
+	v := r.event(o, role)
+	v.Page, v.Continued = r.link(r.calendar.eventPath(o, day)), o.Start.Before(agenda.Day(day, 0))
+	return v
+}
+
+func (r *rendering) briefs(list []*agenda.Occurrence, day time.Time) (events []*view.Event) {
+	for _, o := range list {
+		events = append(events, r.brief(o, "brief-"+strconv.Itoa(r.calendar.dayNumber(day)), day))
+	}
+	return events
+}
+
+// fullEvent also has the description.
+func (r *rendering) fullEvent(o *agenda.Occurrence, role string, day time.Time) *view.Event {
+	v := r.brief(o, role, day)
+	v.Description = r.description(o.Content.HTML, v.Anchor)
+	return v
+}
+
+// shownEvents are those that a page already has in full.
+type shownEvents map[*agenda.Occurrence]bool
+
+// cards returns a day's occurrences in full. Links lead to the first that a page has of each.
+func (r *rendering) cards(list []*agenda.Occurrence, day time.Time, seen shownEvents) (events []*view.Event) {
+	for _, o := range list {
+		role := "event"
+		if seen[o] {
+			role = "again-" + strconv.Itoa(day.Day())
+		}
+		events, seen[o] = append(events, r.fullEvent(o, role, day)), true
+	}
+	return events
 }
 
 // description gives a text ids of its own, since each occurrence of a series repeats it.
@@ -64,13 +151,6 @@ func (r *rendering) description(sanitized, anchor string) template.HTML {
 		sanitized, _ = sanitize.HTML(sanitized, sanitize.Options{IDPrefix: anchor + "-", EmbedHosts: r.options.EmbedHosts})
 	}
 	return template.HTML(display.Body(sanitized))
-}
-
-// listedEvent returns an occurrence for a list, with a link to it in its month.
-func (r *rendering) listedEvent(o *agenda.Occurrence, role string) *view.Event {
-	v := r.fullEvent(o, role)
-	v.Page = r.link(monthPath(r.calendar.dayShown(o))) + "#" + anchor(o, "event")
-	return v
 }
 
 // dayShown returns the time in an occurrence that is nearest to today.
@@ -117,9 +197,13 @@ func (r *rendering) eventOf(it *catalog.Item, e *atomstore.Entry) *view.Event {
 	if len(found) == 0 {
 		return nil
 	}
-	v := r.event(found[0], "announced")
-	if start := found[0].Start; !start.Before(c.from) && start.Before(c.to) {
-		v.Page = r.link(monthPath(start))
+	o := found[0]
+	if !o.Overlaps(c.from, c.to) {
+		return r.event(o, "announced")
 	}
-	return v
+	// Another source may have moved it, or called it off.
+	if shown := c.byCopy()[listing{it.Row, o.Instance}]; shown != nil {
+		return r.brief(shown, "announced", c.dayShown(shown))
+	}
+	return r.event(o, "announced")
 }

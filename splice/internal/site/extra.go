@@ -20,6 +20,7 @@ var signatures = []string{
 	`<div class="v-embed `,
 	`{"version":"https://jsonfeed.org/version/1.1","title":`,
 	"vesperSearch([",
+	"vesperCalendar(",
 	"PRODID:-//Vesper//",
 }
 

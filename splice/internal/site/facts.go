@@ -57,7 +57,7 @@ func (s *Site) defineFacts() {
 			if s.calendar == nil {
 				return 0
 			}
-			return s.calendarDigest(s.calendar.today, s.calendar.to)
+			return s.calendar.pageDigest()
 		},
 		todayFact:       func() digest.Sum { return digest.Sum(0).Text(s.now.Format(time.DateOnly)) },
 		nowFact:         func() digest.Sum { return digest.Sum(s.now.UnixNano()) },

@@ -55,6 +55,8 @@ type Options struct {
 	Tags TagRecord `json:"-"`
 	// Shelf holds the unfinished work on the search index.
 	Shelf *search.Shelf `json:"-"`
+	// Calendars says which of the calendars' files have been published.
+	Calendars CalendarRecord `json:"-"`
 }
 
 // A Site is a planet, or one of its editions, at one moment. It is safe for concurrent use.
@@ -110,7 +112,7 @@ type Route struct {
 	month [2]time.Time
 }
 
-// New lays out the site. It reads no entry, and renders nothing.
+// New lays out the site. It renders nothing, and reads no entry but events, if those have changed.
 func New(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) (*Site, error) {
 	o.Shelf.Turn()
 	editions := planEditions(c, t, o, now)
@@ -277,7 +279,7 @@ func (s *Site) describePlanet() {
 		CSP: "default-src 'none'; script-src 'self'; style-src " + assets + "; font-src " + assets + "; img-src 'self' http: https: data:; " +
 			"media-src 'self' http: https:; frame-src " + cmp.Or(strings.Join(frames, " "), "'none'") + "; base-uri 'none'; form-action 'self'",
 		Generator:   "Vesper",
-		HasCalendar: slices.ContainsFunc(s.sources, hasCalendar),
+		HasCalendar: slices.ContainsFunc(s.sources, hasCalendar) || s.keepsCalendar(),
 		HasRegistry: o.PublishRegistry != "" && s == s.top,
 		HasDigest:   o.WeeklyDigest,
 		Options:     o.Options,

@@ -40,6 +40,12 @@ var pageKinds = map[string][]string{
 	"month.html":    {"month"},
 	"404.html":      {"404"},
 
+	"calendar-week.html":   {"week"},
+	"calendar-day.html":    {"day"},
+	"calendar-group.html":  {"group"},
+	"calendar-groups.html": {"groups"},
+	"calendar-finder.html": {"finder"},
+
 	// These are fragments.
 	"embed-posts.html":  {"embed"},
 	"embed-events.html": {"embed"},

@@ -19,6 +19,7 @@ func (t *Theme) funcs() template.FuncMap {
 	funcs["strftime"] = t.words.strftime
 	funcs["time"] = t.words.timeElement
 	funcs["when"] = t.words.when
+	funcs["hours"] = t.Hours
 	funcs["listItems"] = t.listItems
 	funcs["plain"] = plain
 	funcs["first"] = first
@@ -42,11 +43,23 @@ func (w *words) timeElement(name string, t time.Time) (template.HTML, error) {
 	return template.HTML(appendElement(nil, t, time.RFC3339, text)), err
 }
 
-// when says from when to when an event lasts. It names days only if there are several.
+// when says from when to when an event lasts, in time elements. It names days only if there are several.
 func (w *words) when(e *view.Event) template.HTML {
 	if e.AllDay && !e.MultiDay {
 		return template.HTML(html.EscapeString(w.text["all_day"]))
 	}
+	return template.HTML(w.span(e, appendElement))
+}
+
+// Hours is when as text.
+func (t *Theme) Hours(e *view.Event) string {
+	if e.AllDay && !e.MultiDay {
+		return t.words.text["all_day"]
+	}
+	return string(t.words.span(e, func(b []byte, _ time.Time, _, text string) []byte { return append(b, text...) }))
+}
+
+func (w *words) span(e *view.Event, write func(b []byte, t time.Time, layout, text string) []byte) []byte {
 	format, layout, dash := w.text["clock_format"], time.RFC3339, "–"
 	switch {
 	case e.AllDay:
@@ -54,11 +67,16 @@ func (w *words) when(e *view.Event) template.HTML {
 	case e.MultiDay:
 		format, dash = w.text["short_format"]+" "+format, " – "
 	}
-	b := appendElement(make([]byte, 0, 160), e.Start, layout, w.strftime(format, e.Start))
+	b := write(make([]byte, 0, 160), e.Start, layout, w.strftime(format, e.Start))
 	if e.End.After(e.Start) {
-		b = appendElement(append(b, dash...), e.End, layout, w.strftime(format, e.End))
+		b = write(append(b, dash...), e.End, layout, w.strftime(format, e.End))
 	}
-	return template.HTML(b)
+	return b
+}
+
+// Date is the function of that name, for scripts.
+func (t *Theme) Date(format string, at time.Time) string {
+	return t.words.strftime(t.words.text[format+formatSuffix], at)
 }
 
 func appendElement(b []byte, t time.Time, layout, text string) []byte {

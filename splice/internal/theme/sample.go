@@ -64,12 +64,28 @@ func (s sample) Upcoming() []*view.Event {
 		{
 			Anchor: "e1", Title: "A meeting", Description: "<p>All are welcome.</p>", Location: "The hall", Lang: "en",
 			Link: sampleLink, Page: "calendar/2025-06.html#e1", Start: sampleTime, End: sampleTime.Add(time.Hour),
-			Source: sources[0], Sources: sources[:2], LocationLink: sampleLink, File: "data:text/calendar,", Groups: "a b",
+			Source: sources[0], Sources: sources[:2], Name: "A meeting", Venue: "The hall", EventDetails: sampleDetails{},
 		},
 		{
 			Anchor: "e2", Title: "A fair", Start: sampleTime, End: sampleTime.AddDate(0, 0, 2),
-			AllDay: true, MultiDay: true, Continued: true, Cancelled: true, Source: sources[1], Sources: sources[1:2],
+			AllDay: true, MultiDay: true, Continued: true, Cancelled: true, Source: sources[1], Sources: sources[1:2], EventDetails: sampleDetails{},
 		},
+	}
+}
+
+type sampleDetails struct{}
+
+func (sampleDetails) LocationLink() string   { return sampleLink }
+func (sampleDetails) File() template.URL     { return "data:text/calendar," }
+func (sampleDetails) Permalink() string      { return "calendar/events/e.html#e1" }
+func (sampleDetails) Credits() []*view.Group { return []*view.Group{&sample{}.groups()[0]} }
+func (sampleDetails) Groups() string         { return "a b" }
+func (sampleDetails) Tags() []view.Tag       { return sample{}.Tags() }
+
+func (s sample) groups() []view.Group {
+	return []view.Group{
+		{Source: s.Sources()[0], ID: "a", Subscribe: "webcal://example.org/a.ics", EventsPage: "calendar/groups/a.html", Count: 2},
+		{Source: s.Sources()[1], ID: "b", EventsPage: "calendar/groups/b.html"},
 	}
 }
 
@@ -132,10 +148,14 @@ func samplePages(kind string) []*view.Page {
 	case "status":
 		full.Statuses, bare.Health = s.statuses(), &view.Health{}
 		full.Health = &view.Health{Totals: []view.Total{{State: "failing", Count: 1}}, Problems: full.Statuses[1:2], Others: full.Statuses[2:]}
-	case "calendar", "month":
+	case "calendar", "month", "week", "day", "group", "groups", "finder":
 		full.Calendar, bare.Calendar = s.calendar(kind), &view.Calendar{File: "calendar.ics", Today: sampleTime}
-		if kind == "month" {
+		switch kind {
+		case "month", "week", "day":
 			full.Month, bare.Month, bare.Calendar.Weeks = sampleTime, sampleTime, full.Calendar.Weeks
+			bare.Calendar.Days = full.Calendar.Days[:1]
+		case "group":
+			full.Title, full.Calendar.Group, bare.Calendar.Group = sources[0].Name, &s.groups()[0], &s.groups()[1]
 		}
 	}
 	return []*view.Page{full, bare}
@@ -158,7 +178,11 @@ func (s sample) calendar(kind string) *view.Calendar {
 		File: "calendar.ics", Subscribe: "webcal://example.org/calendar.ics",
 		Months: s.Months()[:1], Sources: s.Sources(), Today: sampleTime,
 		TodayPage: "calendar/2025-06.html#d", WeekendPage: "calendar/index.html#d", Ongoing: s.Upcoming(), Busy: true,
-		Groups: []view.Group{{Source: s.Sources()[0], ID: "a", Subscribe: "webcal://example.org/a.ics"}, {Source: s.Sources()[1], ID: "b"}},
+		Groups: s.groups(), Categories: s.groups(), GroupsPage: "calendar/groups/index.html", WeekPage: "calendar/weeks/a.html",
+		Cut: true, Events: s.Upcoming(), Parts: []view.DayPart{{From: sampleTime, Page: "a.html", Current: true}, {From: sampleTime, Page: "b.html"}},
+		Subscription: view.Subscription{
+			File: "calendar.ics", Address: sampleLink, Webcal: "webcal://example.org/", Google: sampleLink, Outlook: sampleLink, Office: sampleLink,
+		},
 	}
 	week := make([]view.EventDay, 7)
 	for i := range week {
@@ -166,6 +190,7 @@ func (s sample) calendar(kind string) *view.Calendar {
 	}
 	week[0].Events, week[1].Events = s.Upcoming()[:1], s.Upcoming()[1:]
 	week[0].Listed, week[0].Opening = slices.Repeat(s.Upcoming(), 3), true
+	week[0].Ongoing, week[0].Count, week[0].Omitted = s.Upcoming(), 9, 1
 	c.Weeks, c.Days = [][]view.EventDay{week}, week[:6]
 	if kind != "month" {
 		c.Agenda, c.More, c.Next = week[:2], true, week[2]
