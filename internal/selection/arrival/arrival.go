@@ -86,7 +86,7 @@ func (b *Book) Arrived(it *catalog.Item) (time.Time, error) {
 	t, err := b.of(it.Source.Key)
 	at, recorded := t[it.Key]
 	switch {
-	case t != nil && !recorded: // the next build will find it
+	case t != nil && !recorded && IsPost(it): // the next build will find it
 		at = b.now.Unix()
 	case !recorded || at > b.now.Unix(): // the latter is the work of a wrong clock
 		at = estimate(it, b.now)
