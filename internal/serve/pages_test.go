@@ -217,6 +217,17 @@ func TestRestingWatchSeesADroppedFile(t *testing.T) {
 	}
 }
 
+func TestOnlyEmbedsMayBeFramedElsewhere(t *testing.T) {
+	for path, want := range map[string]string{
+		"embed/posts.html": "frame-ancestors *", "de/embed/events.html": "frame-ancestors *",
+		"embed/index.html": framePolicy, "index.html": framePolicy,
+	} {
+		if got := newFile(path, []byte("<div></div>")).policy; got != want {
+			t.Errorf("%s: got %q", path, got)
+		}
+	}
+}
+
 func TestPolicyIsThePagesOwn(t *testing.T) {
 	const meta = `<meta http-equiv="content-security-policy" content="script-src &#39;self&#39;;">`
 	for page, want := range map[string]string{

@@ -12,12 +12,48 @@ import (
 
 // Atom returns the feed as Atom 1.0.
 func Atom(f *Feed) []byte {
+	w := startAtom(f, f.updated())
+	for _, e := range f.Entries {
+		w.Buf = append(w.Buf, atomstore.Marshal(e)[len(xmlwrite.Header):]...)
+	}
+	w.End()
+	return w.Buf
+}
+
+// An Issue is an entry of a digest. Its Title is text, and its Content HTML.
+type Issue struct {
+	ID, Title, Link, Content string
+	Date                     time.Time
+}
+
+// Digest returns an Atom feed whose entries are the planet's own issues, newest first.
+func Digest(f *Feed, issues []Issue) []byte {
+	updated := f.updated()
+	if len(issues) > 0 {
+		updated = issues[0].Date
+	}
+	w := startAtom(f, updated)
+	for _, issue := range issues {
+		w.Start("entry")
+		w.Element("id", issue.ID)
+		w.Element("title", issue.Title)
+		writeLink(w, "link", "alternate", issue.Link, "text/html")
+		w.Element("published", issue.Date.Format(time.RFC3339))
+		w.Element("updated", issue.Date.Format(time.RFC3339))
+		w.Element("content", issue.Content, "type", "html")
+		w.End()
+	}
+	w.End()
+	return w.Buf
+}
+
+func startAtom(f *Feed, updated time.Time) *xmlwrite.Writer {
 	w := newWriter(f)
 	w.Start("feed", "xmlns", xmlns.Atom)
 	w.Element("id", f.ID)
 	w.Element("title", f.Title)
 	w.Optional("subtitle", f.Subtitle)
-	w.Element("updated", f.updated().Format(time.RFC3339))
+	w.Element("updated", updated.Format(time.RFC3339))
 	writeLink(w, "link", "alternate", f.Link, "text/html")
 	writeLink(w, "link", "self", f.Self, "application/atom+xml")
 	writeLink(w, "link", "hub", f.Hub, "")
@@ -25,11 +61,7 @@ func Atom(f *Feed) []byte {
 	w.Element("name", cmp.Or(f.Owner, f.Title))
 	w.End()
 	w.Element("generator", "Vesper", "uri", version.Home)
-	for _, e := range f.Entries {
-		w.Buf = append(w.Buf, atomstore.Marshal(e)[len(xmlwrite.Header):]...)
-	}
-	w.End()
-	return w.Buf
+	return w
 }
 
 // newWriter starts a document with room for the feed's entries.

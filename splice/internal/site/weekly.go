@@ -5,7 +5,6 @@ import (
 	"html"
 	"html/template"
 
-	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/view"
@@ -27,22 +26,16 @@ func (s *Site) addWeekly() {
 	}
 	s.add(weeklyPath, digest.Of(shown), func(r *rendering) ([]byte, error) {
 		feed := r.feed(r.path, nil)
-		feed.Title += ": " + r.theme.Word("digest")
+		feed.Owner, feed.Title = cmp.Or(feed.Owner, feed.Title), feed.Title+": "+r.theme.Word("digest")
+		var issues []feeds.Issue
 		for _, w := range shown {
 			content, err := r.page("digest-entry.html", "digest", func(r *rendering, p *view.Page) { p.Title, p.Week = w.Title, r.week(w) })
 			if err != nil {
 				return nil, err
 			}
-			e := &atomstore.Entry{
-				ID: w.ID, Title: atomstore.Text{HTML: html.EscapeString(w.Title)}, Content: atomstore.Text{HTML: string(content), Lang: feed.Lang},
-				Published: w.End, Updated: w.End,
-			}
-			if w.Link != "" {
-				e.Links = []atomstore.Link{{Rel: "alternate", Href: w.Link}}
-			}
-			feed.Entries = append(feed.Entries, e)
+			issues = append(issues, feeds.Issue{ID: w.ID, Title: w.Title, Link: w.Link, Date: w.End, Content: string(content)})
 		}
-		return feeds.Atom(feed), nil
+		return feeds.Digest(feed, issues), nil
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
+	"github.com/vesper-planet/vesper/splice/internal/theme"
 )
 
 const (
@@ -123,14 +124,14 @@ func stored(lines []weekLine, items map[entryName]*catalog.Item) (kept []weekLin
 
 func (s *Site) newWeek(end time.Time, earlier []week) week {
 	r, start := s.newRendering(weeklyPath), agenda.Day(end, -7)
-	anchor, dateText := start.Format("#week-2006-01-02"), s.theme.DateFormat("plain")
+	anchor, dateText := start.Format("week-2006-01-02"), s.theme.DateFormat("plain")
 	w := week{
-		ID: s.feed(weeklyPath, nil).ID + anchor, End: end.UTC(),
+		ID: s.feed(weeklyPath, nil).ID + ":" + anchor, End: end.UTC(),
 		Title:  s.options.Name + ": " + dateText(start) + " – " + dateText(agenda.Day(end, -1)),
 		Events: r.eventsAfter(end),
 	}
 	if front := s.URL(""); front != "" {
-		w.Link = front + anchor
+		w.ID, w.Link = s.URL(weeklyPath)+"#"+anchor, front+"#"+anchor
 	}
 	told := map[entryName]bool{}
 	for _, before := range earlier {
@@ -165,7 +166,7 @@ func firstSentences(e *atomstore.Entry) string {
 	if warning, _ := excerpt.Warning(e.Title.HTML, e.Body().HTML); warning != "" {
 		return warning
 	}
-	return sanitize.Text(excerpt.Cut(cmp.Or(e.Excerpt.HTML, e.Summary.HTML, e.Content.HTML), excerpt.Options{Width: excerptWidth, Ellipsis: "…"}))
+	return theme.FirstWords(excerptWidth, cmp.Or(e.Excerpt.HTML, e.Summary.HTML, e.Content.HTML))
 }
 
 func (r *rendering) eventsAfter(end time.Time) (lines []weekLine) {

@@ -23,9 +23,17 @@ func truncate(n int, value reflect.Value) (reflect.Value, error) {
 	if value.Kind() != reflect.String {
 		return first(n, value)
 	}
-	o := excerpt.Options{Width: max(n, 0), Ellipsis: "…"}
 	if value.Type() == reflect.TypeFor[template.HTML]() {
-		return reflect.ValueOf(template.HTML(excerpt.Cut(value.String(), o))), nil
+		return reflect.ValueOf(template.HTML(cut(n, value.String()))), nil
 	}
-	return reflect.ValueOf(html.UnescapeString(excerpt.Cut(html.EscapeString(value.String()), o))), nil
+	return reflect.ValueOf(cutText(n, value.String())), nil
+}
+
+// FirstWords returns up to n characters of the prose in sanitized markup, as text.
+func FirstWords(n int, markup string) string { return cutText(n, plain(template.HTML(markup))) }
+
+func cutText(n int, text string) string { return html.UnescapeString(cut(n, html.EscapeString(text))) }
+
+func cut(n int, markup string) string {
+	return excerpt.Cut(markup, excerpt.Options{Width: max(n, 0), Ellipsis: "…"})
 }
