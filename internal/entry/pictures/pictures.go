@@ -40,52 +40,53 @@ func Of(e *atomstore.Entry, limit int) (addresses []string) {
 	return addresses
 }
 
-// Replace returns sanitized HTML with each picture of which there is a copy replaced by that.
-// Its other sizes and formats go, since a browser would prefer them.
+// Replace returns sanitized HTML that loads no picture from another host. One of which there is a
+// copy is replaced by that, and any other waits for a click. Their other sizes and formats go, since
+// a browser would prefer them.
 func Replace(fragment string, copyOf func(address string) (Copy, bool)) string {
 	if !strings.Contains(fragment, "<im") && !strings.Contains(fragment, "<video") {
 		return fragment
 	}
-	var out []string
-	var sources []int // where out has those of the open picture element
-	for z := html.NewTokenizer(strings.NewReader(fragment)); ; {
+	var out strings.Builder
+	for z, inLink := html.NewTokenizer(strings.NewReader(fragment)), false; ; {
 		kind := z.Next()
 		if kind == html.ErrorToken {
-			return strings.Join(out, "")
+			return out.String()
 		}
-		out = append(out, string(z.Raw()))
-		if kind == html.TextToken {
-			continue
-		}
-		switch tag := z.Token(); {
-		case tag.Data == "picture":
-			sources = nil
-		case tag.Data == "source" && index(&tag, "srcset") >= 0:
-			sources = append(sources, len(out)-1)
-		case replace(&tag, copyOf):
-			out[len(out)-1] = tag.String()
-			for _, i := range sources {
-				out[i] = ""
+		raw := string(z.Raw())
+		if kind != html.TextToken {
+			switch tag := z.Token(); {
+			case tag.Data == "a":
+				inLink = kind == html.StartTagToken
+			case tag.Data == "source" && index(&tag, "srcset") >= 0:
+				raw = ""
+			case kind != html.EndTagToken && addressAttributes[tag.Data] != nil:
+				raw = replace(tag, copyOf, inLink)
 			}
-			sources = nil
 		}
+		out.WriteString(raw)
 	}
 }
 
-func replace(tag *html.Token, copyOf func(string) (Copy, bool)) (replaced bool) {
+func replace(tag html.Token, copyOf func(string) (Copy, bool), inLink bool) string {
+	tag.Attr = slices.DeleteFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == "srcset" || a.Key == "sizes" })
 	for _, name := range addressAttributes[tag.Data] {
-		i := index(tag, name)
-		if i < 0 {
+		i := index(&tag, name)
+		if i < 0 || strings.HasPrefix(tag.Attr[i].Val, "data:") {
 			continue
 		}
-		if c, ok := copyOf(tag.Attr[i].Val); ok {
-			if tag.Attr[i].Val, replaced = c.Link, true; tag.Data == "img" {
-				tag.Attr = slices.DeleteFunc(tag.Attr, func(a html.Attribute) bool { return a.Key == "srcset" || a.Key == "sizes" })
-				setSize(tag, c)
+		switch c, copied := copyOf(tag.Attr[i].Val); {
+		case copied:
+			if tag.Attr[i].Val = c.Link; tag.Data == "img" {
+				setSize(&tag, c)
 			}
+		case tag.Data == "img":
+			return waiting(tag, inLink)
+		default: // a video has its controls, and a drawing its other parts
+			tag.Attr = slices.Delete(tag.Attr, i, i+1)
 		}
 	}
-	return replaced
+	return tag.String()
 }
 
 // setSize completes the size that the author has given, if that is in pixels.

@@ -35,9 +35,9 @@ func Identify(data []byte) (Picture, error) {
 	var p Picture
 	switch config, format, err := image.DecodeConfig(bytes.NewReader(data)); {
 	case err == nil && format == "jpeg":
-		if p = (Picture{"jpg", config.Width, config.Height}); isTurned(data) {
-			p.Width, p.Height = p.Height, p.Width
-		}
+		p = Picture{"jpg", config.Width, config.Height}.turnedBy(jpegExif(data))
+	case err == nil && format == "png":
+		p = Picture{format, config.Width, config.Height}.turnedBy(pngExif(data))
 	case err == nil:
 		p = Picture{format, config.Width, config.Height}
 	case bytes.HasPrefix(data, []byte("\x00\x00\x01\x00")):
@@ -87,24 +87,4 @@ func avif(data []byte) (p Picture) {
 		p.Width, p.Height = p.Height, p.Width
 	}
 	return p
-}
-
-// isTurned reports whether a JPEG's Exif data has it shown on its side, as a phone's portraits are.
-func isTurned(jpeg []byte) bool {
-	const orientation, entrySize, firstTurned = 0x0112, 12, 5
-	_, tiff, _ := bytes.Cut(jpeg[:min(len(jpeg), 4<<10)], []byte("Exif\x00\x00"))
-	if len(tiff) < 8 {
-		return false
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if tiff[0] == 'I' {
-		order = binary.LittleEndian
-	}
-	directory := tiff[min(uint64(order.Uint32(tiff[4:])), uint64(len(tiff)-2)):]
-	for n, entry := order.Uint16(directory), directory[2:]; n > 0 && len(entry) >= entrySize; n, entry = n-1, entry[entrySize:] {
-		if order.Uint16(entry) == orientation {
-			return order.Uint16(entry[8:]) >= firstTurned
-		}
-	}
-	return false
 }

@@ -2,12 +2,15 @@ package raster
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"image"
 	"image/gif"
 	"image/jpeg"
 	"image/png"
 	"io"
+	"strings"
 	"testing"
 )
 
@@ -25,6 +28,9 @@ func TestIdentify(t *testing.T) {
 	exif := func(orientation string) string {
 		return photo[:2] + "\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00" + orientation + "\x00\x00\x00\x00\x00\x00" + photo[2:]
 	}
+	drawing, profile := encoded(t, png.Encode), "\xff\xe2\x20\x02"+strings.Repeat("p", 0x2000)
+	chunk := "eXIf" + exif("\x08")[12:38]
+	chunk = "\x00\x00\x00\x1a" + chunk + string(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE([]byte(chunk))))
 	const avif = "\x00\x00\x00\x10ftypavif\x00\x00\x00\x00" + "\x00\x00\x00\x14ispe\x00\x00\x00\x00\x00\x00\x00\x03\x00\x00\x00\x02"
 	for name, c := range map[string]struct {
 		data string
@@ -36,6 +42,8 @@ func TestIdentify(t *testing.T) {
 		"JPEG":         {data: photo, want: Picture{"jpg", 3, 2}},
 		"upright JPEG": {data: exif("\x01"), want: Picture{"jpg", 3, 2}},
 		"turned JPEG":  {data: exif("\x06"), want: Picture{"jpg", 2, 3}},
+		"late Exif":    {data: photo[:2] + profile + exif("\x06")[2:], want: Picture{"jpg", 2, 3}},
+		"turned PNG":   {data: drawing[:33] + chunk + drawing[33:], want: Picture{"png", 2, 3}},
 		"WebP":         {data: "RIFF\x12\x00\x00\x00WEBPVP8L\x05\x00\x00\x00\x2f\x02\x40\x00\x00\x00", want: Picture{"webp", 3, 2}},
 		"AVIF":         {data: avif, want: Picture{"avif", 3, 2}},
 		"turned AVIF":  {data: avif + "\x00\x00\x00\x09irot\x01", want: Picture{"avif", 2, 3}},

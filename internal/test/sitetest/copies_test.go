@@ -18,12 +18,15 @@ func TestCopiedPicturesAskNoOtherHost(t *testing.T) {
 		<img data-src="HOST/604x300.png" data-srcset="HOST/1208x600.png 2x" alt="Lazy"> <img srcset="HOST/605x300.png 1x" alt="No src">
 		<video autoplay preload="auto" poster="HOST/606x300.png"><source src="HOST/a.webm"><track default src="HOST/a.vtt"></video>
 		<audio autoplay src="HOST/a.ogg"></audio> <svg width="200" height="100"><image href="HOST/607x300.png" width="200" height="100"/></svg>
+		<p>A chart <img src="HOST/chart.svg" alt="Frames a second" width="300"> and <a href="HOST/big"><img src="HOST/lost.png"></a>
+		<video poster="HOST/lost.png" src="HOST/c.webm"></video>
 		<iframe title="Saws" src="https://tube.example/videos/embed/a1"></iframe>`)
 	feed := filepath.Join(t.TempDir(), "feed.xml")
 	write(t, feed, strings.ReplaceAll(`<rss version="2.0" xmlns:m="http://search.yahoo.com/mrss/"><channel><title>Album</title>
 		<image><url>HOST/32x32.png</url></image>
 		<item><title>Mixed</title><link>HOST/mixed</link><description>`+body+`</description></item>
 		<item><title>Enclosed</title><link>HOST/enclosed</link><enclosure url="HOST/608x300.png" type="image/png" length="1"/></item>
+		<item><title>Lost</title><link>HOST/lost</link><enclosure url="HOST/lost.png" type="image/png" length="1"/></item>
 		<item><title>Film</title><link>HOST/film</link><enclosure url="HOST/b.webm" type="video/webm" length="1"/><m:thumbnail url="HOST/609x300.png"/></item>
 		<item><link>HOST/photo</link><m:content medium="image" url="HOST/610x300.png"/></item>
 		</channel></rss>`, "HOST", pictureHost(t)))
@@ -45,4 +48,9 @@ func TestCopiedPicturesAskNoOtherHost(t *testing.T) {
 	}); len(others) > 0 {
 		t.Errorf("the page asked for %q", others)
 	}
+
+	wantTrue(t, tab, `document.querySelector("a.v-picture").href.endsWith("/chart.svg") && !!document.querySelector("a > span.v-picture")`)
+	tab.Click("span.v-picture")
+	tab.Wait(`!document.querySelector(".v-picture") && location.href.endsWith("index.html")`)
+	tab.Wait(`[...document.querySelectorAll(".v-no-picture")].some((e) => e.textContent === "Frames a second")`) // it was asked for, and its host has none
 }

@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	maxPerPost = 40
+	// maxPerPost is well above the hundred charts of a hardware review.
+	maxPerPost = 500
 	maxSize    = 8 << 20
 	// A backlog is worked off over several runs, each of which ends before cron's next.
 	maxRunTime  = 2 * time.Minute
@@ -170,7 +171,8 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 			row := &rows[i]
 			id := copies.IDOf(s.Key, row.Key)
 			last, found := record.Posts[id]
-			current := found && last.Revision == row.Revision
+			revision := uint64(digest.Sum(row.Revision).Add(maxPerPost)) // under another limit, a post has other pictures
+			current := found && last.Revision == revision
 			for _, p := range last.Pictures {
 				// Another post may have got it meanwhile.
 				if now := c.known[p.Address]; c.isDue(now) || now.File != p.File {
@@ -186,7 +188,7 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 			if err != nil {
 				continue // it has gone, or is for verify to report
 			}
-			want(s, post{id: id, revision: row.Revision}, pictures.Of(e, maxPerPost), row.Place())
+			want(s, post{id: id, revision: revision}, pictures.Of(e, maxPerPost), row.Place())
 		}
 	}
 	// Many sources share a host, and the front page should not wait for their archives.

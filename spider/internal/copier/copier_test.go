@@ -60,6 +60,9 @@ func (r *rig) newServer() *httptest.Server {
 		switch w.Header().Set("Content-Type", "image/gif"); {
 		case kind == "gone", kind == "late" && hits == 1:
 			w.WriteHeader(http.StatusNotFound)
+		case kind == "wall" && hits == 1:
+			w.WriteHeader(http.StatusAccepted)
+			fmt.Fprint(w, "<!DOCTYPE html><html><title>One moment</title><svg></svg>")
 		case kind == "busy":
 			w.Header().Set("Retry-After", "36000")
 			w.WriteHeader(http.StatusTooManyRequests)
@@ -175,9 +178,9 @@ func TestWhatIsNotCopied(t *testing.T) {
 	r.private = inside.Listener.Addr().String()
 	r.put("1", "drawing", "large", "redirect", inside.URL+"/inside")
 	r.put("2", series("many", maxPerPost+5)...)
-	r.run(0, maxPerPost, "drawing:1 large:1 many:40 redirect:1")
+	r.run(0, maxPerPost, "drawing:1 large:1 many:500 redirect:1")
 	r.put("3")
-	r.run(longestWait, maxPerPost, "drawing:1 large:1 many:40 redirect:1")
+	r.run(longestWait, maxPerPost, "drawing:1 large:1 many:500 redirect:1")
 }
 
 func TestFailuresAreTriedAgain(t *testing.T) {
@@ -189,6 +192,13 @@ func TestFailuresAreTriedAgain(t *testing.T) {
 		r.run(wait, 1, fmt.Sprintf("gone:%d late:2", i+2))
 	}
 	r.run(10*longestWait, 1, "gone:5 late:2")
+}
+
+func TestBotWallPasses(t *testing.T) {
+	r := newRig(t)
+	r.put("1", "wall")
+	r.run(0, 0, "wall:1")
+	r.run(waits[0], 1, "wall:2")
 }
 
 func TestTroubledHostsAreLeftAlone(t *testing.T) {

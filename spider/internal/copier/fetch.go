@@ -1,10 +1,12 @@
 package copier
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -110,6 +112,13 @@ func (c *Copier) fetch(ctx context.Context, host string, j job, results chan<- r
 	}
 }
 
+// isWall reports whether a body is a page or nothing, as from a wall against robots, which may let the next request through.
+func isWall(body []byte) bool {
+	start := bytes.ToLower(body[:min(len(body), 1024)])
+	return len(bytes.TrimSpace(start)) == 0 || bytes.Contains(start, []byte("<html")) ||
+		strings.HasPrefix(http.DetectContentType(start), "text/html") && !bytes.Contains(start, []byte("<svg"))
+}
+
 // take notes what has become of a picture.
 func (c *Copier) take(r result) {
 	p, final := r.picture, fetch.IsRefusal(r.err)
@@ -121,7 +130,9 @@ func (c *Copier) take(r result) {
 			c.known[p.Address] = copies.Picture{Address: p.Address, File: file, Width: found.Width, Height: found.Height}
 			return
 		}
-		final = true
+		if final = !isWall(r.data); !final {
+			r.err = errors.New("a web page came in its place")
+		}
 	}
 	if fetch.IsTooLarge(r.err) {
 		r.err = fmt.Errorf("larger than %d MiB, the limit for one picture", maxSize>>20)

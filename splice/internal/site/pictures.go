@@ -69,12 +69,12 @@ func (s *Site) copiesDigest(items []*catalog.Item) uint64 {
 	return uint64(sum)
 }
 
-// copyFinder returns the way from a picture's address to its copy, or nil for an item that has none.
+// copyFinder returns the way from a picture's address to its copy, or nil if the item shows its pictures from their hosts.
 func (r *rendering) copyFinder(it *catalog.Item) func(address string) (pictures.Copy, bool) {
-	copied := r.copiesOf(it)
-	if len(copied) == 0 {
+	if !it.Source.CopyImages {
 		return nil
 	}
+	copied := r.copiesOf(it)
 	return func(address string) (pictures.Copy, bool) {
 		wanted := copies.AddressOf(address)
 		for _, p := range copied {
@@ -98,6 +98,8 @@ func (r *rendering) withCopies(it *catalog.Item, post *view.Post) *view.Post {
 		e := &post.Enclosures[i]
 		if c, ok := copyOf(e.Link); ok {
 			e.Link = c.Link
+		} else if e.Kind == "image" {
+			e.Kind = "file" // which is a link
 		}
 	}
 	return post

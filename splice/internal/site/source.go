@@ -4,6 +4,7 @@ import (
 	"html/template"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -59,7 +60,7 @@ func (s *Site) describeSources() {
 		if onlyEvents { // colour is what tells calendars apart, so the first twelve each get their own
 			v.Color, calendars = calendars*5%colors, calendars+1
 		}
-		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Icon, v.Calendar, string(source.Key), source.Language, source.Show, source.PostPages).
+		sum := digest.Sum(v.Color).Text(v.Name, v.Link, string(v.Feed), v.Page, v.Face, v.Icon, v.Calendar, string(source.Key), source.Language, source.Show, source.PostPages, strconv.FormatBool(source.CopyImages)).
 			Add(uint64(source.RetiredAfter.Unix())).Add(uint64(source.KeyDigest()))
 		for _, key := range slices.Sorted(maps.Keys(v.Options)) {
 			sum = sum.Text(key, v.Options[key])

@@ -19,6 +19,25 @@
     player.focus();
   });
 
+  // So is a picture that the planet has no copy of. One click loads all that the post has from its host.
+  addEventListener("click", (event) => {
+    const clicked = event.target.closest?.(".v-picture") ?? event.target.querySelector?.(":scope:is(a) .v-picture");
+    if (!clicked || event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    const host = (link) => new URL(link.dataset.picture).host;
+    for (const link of (clicked.closest(".v-content") ?? clicked.parentNode).querySelectorAll(".v-picture")) {
+      if (host(link) !== host(clicked)) continue;
+      const { picture: src, ...attributes } = link.dataset;
+      const picture = document.createElement("img");
+      for (const name of ["id", "title"]) if (link[name]) picture[name] = link[name];
+      for (const [name, value] of Object.entries(attributes)) picture.setAttribute(name, value);
+      Object.assign(picture, { referrerPolicy: "no-referrer", loading: "lazy", src });
+      const hadFocus = link === document.activeElement;
+      link.replaceWith(picture);
+      if (hadFocus) Object.assign(picture, { tabIndex: -1 }).focus();
+    }
+  });
+
   // A browser keeps the whole box of a picture that it cannot load.
   function leaveText(picture) {
     if (picture.matches?.(".v-icon")) picture.remove(); // the initials are behind it
