@@ -96,6 +96,9 @@ type Options struct {
 // Link, Face, Authoritative, ItemsPerFeed, ActivityThreshold, Language and Editions.
 type Source catalog.Settings
 
+// A Lapse hides the posts that came from a source's former address while a stranger had it.
+type Lapse = catalog.Lapse
+
 // A Correction changes how one post is shown, or pins it. It is a struct, of which only Post is needed:
 //
 //   - Post string is the post's address or id, as in Options.Hide.

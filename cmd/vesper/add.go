@@ -32,9 +32,7 @@ Its posts show on the next run.`,
 				if err := p.Add(trial, name); err != nil {
 					return err
 				}
-				for _, warning := range trial.Warnings {
-					a.say("warning: " + trial.Shown + ": " + warning.String())
-				}
+				a.sayWarnings(trial)
 				a.done("added %s (%s), with %s", trial.Name, trial.Shown, count(len(trial.Entries), "entry", "entries"))
 				return nil
 			})
@@ -43,4 +41,10 @@ Its posts show on the next run.`,
 	cmd.Flags().StringVar(&name, "name", "", "the `NAME` to show (default the feed's title)")
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "show what the source would bring, and change nothing")
 	return cmd
+}
+
+func (a *app) sayWarnings(trial *planet.Trial) {
+	for _, warning := range trial.Warnings {
+		a.say("warning: " + trial.Shown + ": " + warning.String())
+	}
 }

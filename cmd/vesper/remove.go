@@ -7,15 +7,24 @@ import (
 )
 
 func (a *app) removeCommand() *cobra.Command {
-	return &cobra.Command{
+	var undo bool
+	cmd := &cobra.Command{
 		Use:   "remove URL",
 		Short: "Take a source out of the config",
 		Long: `Remove takes the source with this address, or the only one of this site, out of
 the config. It leaves the site on the next run. Its posts stay in the store
-until expunge.`,
+until expunge, and its section waits in a file beside the config, such as
+config.ini.removed.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
+				if undo {
+					address, err := p.UndoRemove(args[0])
+					if err == nil {
+						a.done("put %s back with its options; it shows on the next run", address)
+					}
+					return err
+				}
 				address, err := p.Remove(cmd.Context(), args[0])
 				if err == nil {
 					a.done("removed %s", address)
@@ -24,4 +33,6 @@ until expunge.`,
 			})
 		},
 	}
+	cmd.Flags().BoolVar(&undo, "undo", false, "put the section back with all its options, and fetch nothing")
+	return cmd
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func (a *app) retireCommand() *cobra.Command {
-	return &cobra.Command{
+	var undo bool
+	cmd := &cobra.Command{
 		Use:   "retire URL [DATE]",
 		Short: "Stop fetching a source, and keep its posts up to a day",
 		Long: `Retire writes the option retired, with DATE (as 2027-03-31) or else today, and
@@ -16,6 +17,13 @@ the OPML. Its posts up to that day stay, and any later ones are hidden.`,
 		Args: cobra.RangeArgs(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := a.withPlanet(nil, func(p *planet.Planet) error {
+				if undo {
+					source, err := p.Unretire(cmd.Context(), args[0])
+					if err == nil {
+						a.done("no longer retired: %s", source)
+					}
+					return err
+				}
 				source, day, err := p.Retire(cmd.Context(), args[0], append(args, "")[1])
 				if err == nil {
 					a.done("retired %s as of %s", source, day)
@@ -28,4 +36,6 @@ the OPML. Its posts up to that day stay, and any later ones are hidden.`,
 			return a.rebuildUnlessBusy(cmd.Context())
 		},
 	}
+	cmd.Flags().BoolVar(&undo, "undo", false, "fetch the source again, and show its later posts")
+	return cmd
 }

@@ -106,7 +106,9 @@ func (l *loader) merge(files []*ini.File) *document {
 				"expected [section] or key = value")
 		}
 		for _, block := range file.Sections {
-			block = l.withoutStrays(block)
+			if block = l.withoutStrays(block); block.Mended {
+				l.warn(block.Pos, "", "a bracket is missing, so the line is read as [%s]", block.Name)
+			}
 			if file.Pluto {
 				block = l.fromPluto(file, block)
 			}

@@ -12,19 +12,25 @@ import (
 func editSource(files []string, address string, change func(*ini.File, ini.Section, *ini.Editor)) error {
 	address = publicAddress(address)
 	found, err := edit(files, func(f *ini.File, e *ini.Editor) bool {
-		found := false
-		for _, s := range f.Sections {
-			if name := f.Address(s); name != "" && !isPlanet(name) && !isDefaults(name) && publicAddress(name) == address {
-				found = true
-				change(f, s, e)
-			}
+		sections := sectionsOf(f, address)
+		for _, s := range sections {
+			change(f, s, e)
 		}
-		return found
+		return sections != nil
 	})
 	if err == nil && !found {
 		return fmt.Errorf("%s is %w", address, ErrNotFound)
 	}
 	return err
+}
+
+func sectionsOf(f *ini.File, address string) (found []ini.Section) {
+	for _, s := range f.Sections {
+		if name := f.Address(s); name != "" && !isPlanet(name) && !isDefaults(name) && publicAddress(name) == publicAddress(address) {
+			found = append(found, s)
+		}
+	}
+	return found
 }
 
 // setOption gives a section an option, in place of any that it has, or with no text takes it out.
@@ -74,21 +80,34 @@ func checkWords(words []string) error {
 }
 
 // MoveSource gives a source's sections a new address, and records the former ones, oldest first.
-// A source that moves is no longer retired.
-func MoveSource(files []string, from, to string, formerly []string) error {
+// A source that moves is no longer retired, and has the given value of lapsed.
+func MoveSource(files []string, from, to string, formerly []string, lapsed string) error {
 	if err := checkWords(append([]string{to}, formerly...)); err != nil {
 		return err
 	}
 	return editSource(files, from, func(f *ini.File, s ini.Section, e *ini.Editor) {
-		if f.Pluto {
-			for _, key := range ini.PlutoFeedKeys {
-				setOption(s, e, key, "")
-			}
-			setOption(s, e, "feed", to)
-		} else {
-			e.Rename(s, to)
-		}
+		setAddress(f, s, e, to)
 		setOption(s, e, "retired", "")
 		setOption(s, e, "formerly", strings.Join(formerly, " "))
+		setOption(s, e, "lapsed", lapsed)
 	})
+}
+
+// SetCredentials gives a source the user part that an address has.
+func SetCredentials(files []string, address string) error {
+	if err := checkWords([]string{address}); err != nil {
+		return err
+	}
+	return editSource(files, address, func(f *ini.File, s ini.Section, e *ini.Editor) { setAddress(f, s, e, address) })
+}
+
+func setAddress(f *ini.File, s ini.Section, e *ini.Editor, to string) {
+	if !f.Pluto {
+		e.Rename(s, to)
+		return
+	}
+	for _, key := range ini.PlutoFeedKeys {
+		setOption(s, e, key, "")
+	}
+	setOption(s, e, "feed", to)
 }

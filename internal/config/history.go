@@ -26,6 +26,34 @@ func (d Day) End(zone *time.Location) time.Time {
 	return time.Date(d.Date.Year(), d.Date.Month(), d.Date.Day(), 23, 59, 59, 0, zone)
 }
 
+// String returns a date or a time as ParseDay reads it.
+func (d Day) String() string {
+	if d.timed {
+		return d.Date.Format(time.RFC3339)
+	}
+	return d.Date.Format(time.DateOnly)
+}
+
+// A Lapse is a time in which a source's former address was in a stranger's hands.
+type Lapse struct {
+	After, Until Day
+	// Text is how the config spells it.
+	Text string
+}
+
+func lapses(_ *loader, v value) (all []Lapse, _ error) {
+	for _, word := range v.words() {
+		first, last, _ := strings.Cut(word.Text, "..")
+		after, err1 := ParseDay(first)
+		until, err2 := ParseDay(last)
+		if err1 != nil || err2 != nil {
+			return nil, errors.New("expected two dates such as 2027-03-31..2027-06-15")
+		}
+		all = append(all, Lapse{after, until, word.Text})
+	}
+	return all, nil
+}
+
 // ParseDay reads a date such as 2027-03-31, or a time as in RFC 3339.
 func ParseDay(text string) (Day, error) {
 	if date, err := time.Parse("2006-1-2", text); err == nil {
@@ -64,7 +92,7 @@ func formerAddresses(_ *loader, v value) (addresses []string, _ error) {
 }
 
 // memberOptions reads lines of an address and then options, each as key=value. A later line wins,
-// but former addresses add up. Without any option it is an older config's free key, such as a list of people.
+// but former addresses and lapses add up. Without any option it is an older config's free key, such as a list of people.
 func memberOptions(l *loader, v value) (map[string]map[string]string, error) {
 	if v.text != "" && !strings.Contains(v.text, "=") && !strings.Contains(v.text, "://") {
 		l.ignored(v.Pos, "", "members names no address, so it only reaches the templates")
@@ -82,10 +110,10 @@ func memberOptions(l *loader, v value) (map[string]map[string]string, error) {
 		}
 		for _, word := range words[1:] {
 			key, text, _ := strings.Cut(word, "=")
-			if key = strings.ToLower(key); text == "" || !slices.Contains([]string{"formerly", "retired", "approved"}, key) {
+			if key = strings.ToLower(key); text == "" || !slices.Contains([]string{"formerly", "retired", "lapsed", "approved"}, key) {
 				return nil, errors.New("expected lines of an address and formerly=ADDRESS, retired=DATE or approved=DATE")
 			}
-			if key == "formerly" {
+			if key == "formerly" || key == "lapsed" {
 				text = members[address][key] + " " + text
 			}
 			members[address][key] = text

@@ -44,11 +44,11 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 			s.Address = path.Join(path.Dir(filepath.ToSlash(list.Address)), filepath.ToSlash(rel))
 		}
 	}
-	s.Name, s.Link, s.Kind = "", "", ""
+	s.Name, s.Link, s.Kind, s.Lapsed = "", "", "", nil
 	s.Section, s.Formerly, s.Retired, s.Approved = s.Address, nil, Day{}, Day{Always: list.Approved.Always}
 	s.Options = make(map[string]string, len(list.Options)+len(options))
 	for key, text := range list.Options {
-		if !slices.Contains([]string{"name", "link", "content_type", "formerly", "retired", "members"}, key) {
+		if !slices.Contains([]string{"name", "link", "content_type", "formerly", "retired", "lapsed", "members"}, key) {
 			s.Options[key] = text
 		}
 	}

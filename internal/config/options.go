@@ -24,6 +24,7 @@ type Source struct {
 	Refused []string // the options that such a list was not allowed to set
 
 	Retired, Approved Day
+	Lapsed            []Lapse
 	// Members are the options that a reading list's section gives to single members, by address.
 	Members map[string]map[string]string
 
@@ -103,6 +104,7 @@ func init() {
 		// Moving and lapsing.
 		"formerly": {source: set(formerAddresses, func(s *Source) *[]string { return &s.Formerly })},
 		"retired":  {wasFree: true, source: set(day, func(s *Source) *Day { return &s.Retired })},
+		"lapsed":   {source: set(lapses, func(s *Source) *[]Lapse { return &s.Lapsed })},
 		"approved": {wasFree: true, source: set(day, func(s *Source) *Day { return &s.Approved })},
 		"members":  {source: set(memberOptions, func(s *Source) *map[string]map[string]string { return &s.Members })},
 

@@ -132,6 +132,17 @@ func (sub Subscription) slug(taken map[string]bool) string {
 	return slug
 }
 
+// SetName gives a source a name, in place of any that it has.
+func SetName(files []string, address, name string) error {
+	return editSource(files, address, func(f *ini.File, s ini.Section, e *ini.Editor) {
+		key := "name"
+		if f.Pluto {
+			key = "title"
+		}
+		setOption(s, e, key, escapeName(name, e))
+	})
+}
+
 // RemoveSource takes a source's sections out of every file that has them, and
 // leaves the comment lines. It fails with [ErrNotFound] if there is none.
 func RemoveSource(files []string, address string) error {

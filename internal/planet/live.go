@@ -93,7 +93,7 @@ func (l *Live) ContentFiles() (files, trees []string) {
 		}
 	}
 	dir := l.Config.Planet.CacheDirectory
-	for _, name := range []string{state.SourcesFile, copies.RecordFile, rekeyedFile} {
+	for _, name := range []string{state.SourcesFile, copies.RecordFile, rekeyedFile, lapsedFile} {
 		files = append(files, filepath.Join(dir, "state", name))
 	}
 	return append(files, filepath.Join(dir, "index")), trees

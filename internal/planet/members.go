@@ -43,7 +43,7 @@ func (p *Planet) isRetired(s config.Source) bool {
 // Such posts do not count among its newest, or spam would push the real ones into the bin.
 func (p *Planet) cameAfterRetirement(s *config.Source, place time.Time) bool {
 	end := s.Retired.End(p.zone())
-	return !end.IsZero() && place.Unix() > end.Unix()
+	return !end.IsZero() && place.Unix() > end.Unix() || p.inLapse(s, place)
 }
 
 func (p *Planet) zone() *time.Location { return cmp.Or(p.Config.Planet.Timezone, time.UTC) }
@@ -71,11 +71,38 @@ func (p *Planet) setOption(s config.Source, key string, values ...string) error 
 	if err != nil {
 		return err
 	}
-	list := s
-	for list.List != "" {
-		list = sources[slices.IndexFunc(sources, func(other config.Source) bool { return other.Address == list.List })]
+	return config.SetMemberOption(p.options.Configs, topList(sources, s).Section, s.Section, key, values...)
+}
+
+// topList returns the section that has brought a source, which is its own unless a reading list has.
+func topList(sources []config.Source, s config.Source) config.Source {
+	for s.List != "" {
+		s = sources[slices.IndexFunc(sources, func(other config.Source) bool { return other.Address == s.List })]
 	}
-	return config.SetMemberOption(p.options.Configs, list.Section, s.Section, key, values...)
+	return s
+}
+
+// Unretire has a retired source fetched and shown again, and returns its address.
+func (p *Planet) Unretire(ctx context.Context, name string) (string, error) {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	switch s, _, err := p.sourceNamed(c, name); {
+	case err != nil:
+		return "", err
+	case !s.Retired.IsSet():
+		return "", fmt.Errorf("%s is not retired", s.Section)
+	default:
+		return s.Section, p.unretire(s)
+	}
+}
+
+func (p *Planet) unretire(s config.Source) error {
+	if s.List != "" { // the list itself may say so
+		return p.setOption(s, "retired", "false")
+	}
+	return p.setOption(s, "retired")
 }
 
 // Approve records in the config that a suspect feed is genuine, and returns its address.
@@ -113,47 +140,4 @@ func (p *Planet) Retire(ctx context.Context, name, day string) (source, on strin
 		return "", "", err
 	}
 	return s.Section, day, p.setOption(s, "retired", day)
-}
-
-// Move records in the config that the source at one address is now at another, and returns the
-// two. The config may have either, but not both.
-func (p *Planet) Move(ctx context.Context, from, to string) (old, current string, err error) {
-	c, err := p.catalog(ctx)
-	if err != nil {
-		return "", "", err
-	}
-	to = withScheme(strings.TrimSpace(to))
-	if _, err := p.Config.NewSource(to); err != nil {
-		return "", "", err
-	}
-	current = address.Public(to)
-	sources, err := p.Sources()
-	if err != nil {
-		return "", "", err
-	}
-	arrived := slices.IndexFunc(sources, func(s config.Source) bool { return s.Section == current })
-	s, _, err := p.sourceNamed(c, from)
-	switch {
-	case arrived >= 0 && (err != nil || s.Address == sources[arrived].Address):
-		s, old = sources[arrived], address.Public(withScheme(strings.TrimSpace(from)))
-		if slices.Contains(s.Addresses(), old) {
-			return "", "", fmt.Errorf("%s is an address of that source already", old)
-		}
-		if !p.knows(atomstore.KeyOfSource(old)) {
-			return "", "", fmt.Errorf("%s is neither in the config nor in the store", old)
-		}
-		return old, current, p.setOption(s, "formerly", append([]string{old}, s.Formerly...)...)
-	case err != nil:
-		return "", "", err
-	case arrived >= 0:
-		return "", "", fmt.Errorf("both %s and %s are sources\nhint: take one out with vesper remove, which keeps its posts, and move again", s.Section, current)
-	case s.List != "":
-		return "", "", fmt.Errorf("%s comes from the reading list %s\nhint: change the address there, run vesper, and move again", s.Section, s.List)
-	}
-	// The key goes first, since the first address that the store knows is the key.
-	formerly := slices.DeleteFunc(s.Addresses(), func(a string) bool { return a == s.Address || a == current })
-	if formerly = append([]string{s.Address}, formerly...); len(formerly) == 1 && s.Address == current {
-		formerly = nil
-	}
-	return s.Section, current, config.MoveSource(p.options.Configs, s.Section, to, formerly)
 }

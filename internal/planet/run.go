@@ -135,6 +135,9 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass
 			if sources, err = p.Sources(); err != nil { // the cache may know a list's members
 				return total, err
 			}
+			if err := p.recordLapses(w, sources); err != nil {
+				return total, err
+			}
 		}
 		report, err := p.spider.Run(ctx, w, p.spiderSources(sources), step)
 		if total.Add(report); err != nil || len(lists) == 0 {

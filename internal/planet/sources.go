@@ -148,7 +148,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			IsList:        s.Kind.IsList(),
 			File:          s.Path,
 			Authoritative: s.Authoritative,
-			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.zone()),
+			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.zone()), Lapses: p.lapsesOf(s),
 			Private: s.Private, Public: s.Public,
 			CopyImages:   s.CopyImages,
 			Timezone:     zone,

@@ -26,6 +26,9 @@ type Trial struct {
 	// Address is what to subscribe to: the feed behind a page, or where it has moved.
 	// It keeps the credentials that were given; Shown does not.
 	Address string
+
+	// removed is its section's name, if Remove has set that aside.
+	removed string
 }
 
 // Try reads an address as a run would, into a store of its own. It fails with
@@ -49,28 +52,23 @@ func (p *Planet) Try(ctx context.Context, given string, public bool) (*Trial, er
 	}
 	t.warnOfDuplicate(known.Sources)
 	t.warnOfEvents(&p.Config.Planet)
-	return t, refuseDuplicate(known, t.Shown)
-}
-
-// TryMove is Try for the new address of one of the planet's sources, which is no duplicate of itself.
-func (p *Planet) TryMove(ctx context.Context, from, to string, public bool) (*Trial, error) {
-	known, err := p.catalog(ctx)
-	if err != nil {
+	if err := refuseDuplicate(known, t.Shown); err != nil {
 		return nil, err
 	}
-	source, _, err := p.sourceNamed(known, from)
-	if err != nil {
-		return nil, err
-	}
-	return p.tryOrGuess(ctx, to, source.Kind, public)
+	return t, p.noteRemoved(t, given)
 }
 
-func (p *Planet) try(ctx context.Context, given string, kind config.Kind, public bool) (*Trial, error) {
+func (p *Planet) tryNew(ctx context.Context, given string, kind config.Kind, public bool) (*Trial, error) {
 	source, err := p.Config.NewSource(given)
 	if err != nil {
 		return nil, err
 	}
-	if source.Kind = kind; public {
+	source.Kind = kind
+	return p.try(ctx, given, source, public)
+}
+
+func (p *Planet) try(ctx context.Context, given string, source config.Source, public bool) (_ *Trial, err error) {
+	if public {
 		source.List, source.Remote = fetch.Stranger, true
 	}
 	t := &Trial{Address: given}
@@ -171,22 +169,30 @@ func findSource(c *catalog.Catalog, name string, bySite bool) *catalog.Source {
 }
 
 // Add appends a tried source to the config, under its own name unless another is given.
+// One that was removed gets its options back, or it would publish what they kept out.
 func (p *Planet) Add(t *Trial, name string) error {
-	return config.AddSource(p.options.Configs[0], t.Address, cmp.Or(name, t.Name))
+	if t.removed == "" {
+		return config.AddSource(p.options.Configs[0], t.Address, cmp.Or(name, t.Name))
+	}
+	_, err := p.UndoRemove(t.removed)
+	if err == nil && name != "" {
+		err = config.SetName(p.options.Configs, t.removed, name)
+	}
+	if err == nil && t.Address != t.removed && address.Public(t.Address) == t.removed { // the password may be a new one
+		err = config.SetCredentials(p.options.Configs, t.Address)
+	}
+	return err
 }
 
-// Remove takes a source out of the config, and returns its address.
-func (p *Planet) Remove(ctx context.Context, name string) (string, error) {
-	c, err := p.catalog(ctx)
-	if err != nil {
-		return "", err
+// noteRemoved finds out whether a tried address is that of a source which was removed.
+func (p *Planet) noteRemoved(t *Trial, given string) error {
+	all, err := p.Removed()
+	for _, r := range all {
+		if own := address.Canonical(r.Address); own == address.Canonical(t.Shown) || own == address.Canonical(address.Public(given)) {
+			t.removed, t.Shown, t.Name = r.Address, r.Address, cmp.Or(r.Name, t.Name)
+			t.warn("", "it was removed before, and comes back with the options and filters that it had")
+			break
+		}
 	}
-	s, _, err := p.sourceNamed(c, name)
-	if err != nil {
-		return "", err
-	}
-	if s.List != "" {
-		return "", fmt.Errorf("%s comes from the reading list %s: take it out there", s.Section, s.List)
-	}
-	return s.Section, config.RemoveSource(p.options.Configs, s.Section)
+	return err
 }

@@ -22,7 +22,7 @@ var usualFeeds = []string{"feed", "rss.xml", "index.xml", "atom.xml", "feed.xml"
 // tryOrGuess is try, but for a page that names no feed it goes on to the usual addresses: those in
 // the page's folder, and then those at the top of its host.
 func (p *Planet) tryOrGuess(ctx context.Context, given string, kind config.Kind, public bool) (*Trial, error) {
-	t, err := p.try(ctx, given, kind, public)
+	t, err := p.tryNew(ctx, given, kind, public)
 	page, parseErr := url.Parse(given)
 	if !errors.Is(err, feed.ErrHTML) || parseErr != nil || !address.IsWeb(given) {
 		return t, err
@@ -33,7 +33,7 @@ func (p *Planet) tryOrGuess(ctx context.Context, given string, kind config.Kind,
 	}
 	for _, dir := range slices.Compact([]string{folder, "/"}) {
 		for _, name := range usualFeeds {
-			t, err := p.try(ctx, page.ResolveReference(&url.URL{Path: dir + name}).String(), kind, public)
+			t, err := p.tryNew(ctx, page.ResolveReference(&url.URL{Path: dir + name}).String(), kind, public)
 			// A host with many members has a feed of its own at the top, and a site may send any address to a page.
 			if err == nil && t.Kind == state.Feed && t.read.State.Referrer == "" && (dir == folder || t.leadsInto(folder)) {
 				return t, nil

@@ -98,6 +98,20 @@ func (e *Editor) check(text string) {
 	}
 }
 
+// AppendFrom adds a section of another file at the end, with the comments inside it.
+func (e *Editor) AppendFrom(f *File, s Section) {
+	lines := f.lines
+	// Bytes in an 8-bit encoding can go as they are, unless this file has UTF-8 in it.
+	if from := f.Edit(); !from.unicode && (!e.unicode || !bytes.ContainsFunc(e.file.data, func(r rune) bool { return r >= utf8.RuneSelf })) {
+		lines = from.raw
+	} else {
+		e.check(strings.NewReplacer("\r", "", "\n", "").Replace(strings.Join(lines[s.Pos.Line-1:s.LastLine()], "")))
+	}
+	for _, line := range lines[s.Pos.Line-1 : s.LastLine()] {
+		e.inserted[e.Len()] = append(e.inserted[e.Len()], strings.TrimRight(line, "\r\n"))
+	}
+}
+
 // Delete removes a line.
 func (e *Editor) Delete(line int) { e.deleted[line] = true }
 
@@ -105,7 +119,7 @@ func (e *Editor) Delete(line int) { e.deleted[line] = true }
 func (e *Editor) Rename(s Section, name string) {
 	if e.check(name); e.err == nil {
 		raw := &e.raw[s.Pos.Line-1]
-		old, _ := cutHeader(strings.TrimSpace((*raw)[strings.IndexByte(*raw, '['):]))
+		old, _ := readHeader(strings.TrimSpace(*raw))
 		*raw = strings.Replace(*raw, old, name, 1)
 	}
 }

@@ -46,7 +46,9 @@ type Section struct {
 	Name   string
 	Pos    Pos
 	Values []Value
-	// Strays are lines that hold an address without both of its brackets.
+	// Mended says that the header lacks one of its brackets.
+	Mended bool
+	// Strays are lines that hold an address without brackets.
 	// ConfigParser takes them for an option called "http".
 	Strays []Pos
 }

@@ -1,6 +1,7 @@
 package ini
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 
@@ -94,8 +95,8 @@ func (p *parser) line(raw string, pos Pos) role {
 		return continuation
 	}
 	p.keyIndent = noKey
-	if name, ok := cutHeader(text); ok {
-		p.file.Sections = append(p.file.Sections, Section{Name: name, Pos: pos})
+	if name, mended := readHeader(text); name != "" {
+		p.file.Sections = append(p.file.Sections, Section{Name: name, Pos: pos, Mended: mended})
 		return header
 	}
 	key, rest, ok := cutKey(text)
@@ -154,6 +155,27 @@ func isComment(text string, indent int, continues bool) bool {
 func isHashComment(text string) bool {
 	return text[0] == '#' && (len(text) == 1 || isBlank(text[1]) || text[1] == '#')
 }
+
+// readHeader returns the name of the section that a line starts, or "". It is mended if the line
+// has lost one of its brackets, or has a brace in its place.
+func readHeader(text string) (name string, mended bool) {
+	word := strings.Fields(text)[0]
+	open := strings.Count(word, "[") - strings.Count(word, "]")
+	name, whole := cutHeader(text)
+	switch {
+	case text[0] == '[' && (!whole && !strings.Contains(text, "]") || open > 0 && strings.Contains(name, "[") && !strings.HasSuffix(word, "]")):
+		name = strings.TrimSpace(text[1:])
+		for _, comment := range []string{" ;", "\t;", " #", "\t#"} {
+			name, _, _ = strings.Cut(name, comment)
+		}
+		return strings.TrimRight(name, "[} \t"), true
+	case !whole && open < 0 && strings.HasSuffix(word, "]") && webAddress.MatchString(word):
+		return strings.TrimPrefix(word[:len(word)-1], "{"), true
+	}
+	return name, false
+}
+
+var webAddress = regexp.MustCompile(`^\{?[a-zA-Z]+://`)
 
 // cutHeader finds a section's name. Addresses hold brackets of their own, as in
 // http://[::1]/?tag[]=go, so the first "]" need not be the end.

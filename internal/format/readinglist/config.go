@@ -25,6 +25,9 @@ func readConfig(text string) ([]Member, error) {
 	if len(file.Unreadable) > 0 {
 		return nil, fmt.Errorf("line %d: expected [section] or key = value", file.Unreadable[0].Line)
 	}
+	if n := len(file.Sections); n > 0 && file.Sections[n-1].Mended && len(file.Sections[n-1].Values) == 0 {
+		return nil, fmt.Errorf("line %d: the list is cut off in an address", file.Sections[n-1].Pos.Line)
+	}
 	var members []Member
 	var defaults Member
 	index, programs := map[string]int{}, programNames(file)

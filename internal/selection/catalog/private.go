@@ -72,10 +72,7 @@ func (c *secrets) addAddress(own string) {
 
 // isCalendar goes by the address while the source has not been read there.
 func (s *Source) isCalendar() bool {
-	if s.State.Kind == "" || s.State.Shown(s.Address) != s.CurrentAddress() {
-		return s.State.Kind.Traits().Unlisted || address.LooksLikeCalendar(s.CurrentAddress())
-	}
-	return s.State.Kind.Traits().Unlisted
+	return s.State.Kind.Traits().Unlisted || s.isUnread() && address.LooksLikeCalendar(s.CurrentAddress())
 }
 
 // IsUnlisted reports whether the source's address is kept off the site.

@@ -7,6 +7,28 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 )
 
+// A Lapse is a time in which a source's former address was in a stranger's hands.
+type Lapse struct {
+	After, Until time.Time
+	// Posts are the stranger's, if they are Known. Otherwise all of that time are.
+	Posts []atomstore.EntryKey
+	Known bool
+}
+
+// Covers reports whether a time lies in the lapse.
+func (l Lapse) Covers(t time.Time) bool {
+	return t.Unix() > l.After.Unix() && t.Unix() <= l.Until.Unix()
+}
+
+func (s *Source) isOfLapse(r *atomstore.Row) bool {
+	return slices.ContainsFunc(s.Lapses, func(l Lapse) bool { return l.Covers(r.Place()) && (!l.Known || slices.Contains(l.Posts, r.Key)) })
+}
+
+// isUnread reports whether nothing has been read from the address that the source has now.
+func (s *Source) isUnread() bool {
+	return s.State.Kind == "" || s.State.Shown(s.Address) != s.CurrentAddress()
+}
+
 // IsAfterRetirement reports whether what the source has for a time is left out.
 func (s *Source) IsAfterRetirement(t time.Time) bool {
 	return !s.RetiredAfter.IsZero() && t.Unix() > s.RetiredAfter.Unix()
@@ -19,22 +41,24 @@ func (s *Source) LaterNamed(name string) []atomstore.Row {
 }
 
 // Disowned reports whether the source's site and feed may belong to a stranger by now.
-func (s *Source) Disowned() bool { return s.Retired || s.State.Suspect != nil }
+func (s *Source) Disowned() bool {
+	return s.Retired || s.State.Suspect != nil || s.Lapses != nil && s.isUnread()
+}
 
 // cutAtRetirement returns the rows of a retired source that stay, and notes the others in Later.
 // Whoever wrote those has also renamed the feed, so it is described as its last good post has it.
 func (s *Source) cutAtRetirement(store *atomstore.Store, rows []atomstore.Row) []atomstore.Row {
-	if s.RetiredAfter.IsZero() {
+	if s.RetiredAfter.IsZero() && s.Lapses == nil {
 		return rows
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r atomstore.Row) bool {
-		later := s.IsAfterRetirement(r.Place()) && !r.Marks.Has(atomstore.CalendarOnly)
+		later := (s.IsAfterRetirement(r.Place()) || s.isOfLapse(&r)) && !r.Marks.Has(atomstore.CalendarOnly)
 		if later {
 			s.Later = append(s.Later, r)
 		}
 		return later
 	})
-	if len(s.Later) > 0 && s.Folder == "" {
+	if len(s.Later) > 0 && s.Folder == "" && (!s.RetiredAfter.IsZero() || s.isUnread()) {
 		s.State.Feed, s.State.Held, s.State.Problems = atomstore.Feed{}, nil, nil
 		if len(rows) > 0 {
 			if e, err := store.Read(s.Key, rows[0].Key); err == nil {

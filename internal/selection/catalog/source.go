@@ -41,6 +41,8 @@ type Settings struct {
 	// Retired takes it off the blogroll. RetiredAfter, if set, leaves out its later posts and events.
 	Retired      bool
 	RetiredAfter time.Time
+	// Lapses leave out what came from a former address while a stranger had it.
+	Lapses []Lapse
 	// Private keeps Address off the site, and with it the addresses that the feed gives of itself.
 	// Public says that what looks like a key in Address is none.
 	Private, Public bool

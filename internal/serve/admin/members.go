@@ -30,7 +30,11 @@ func (p *Page) move(v *visit) (string, error) {
 		return "", errors.New("a file or folder is moved on the command line, with vesper move")
 	}
 	trial, err := v.tryRemote(typed, func(ctx context.Context, to string, public bool) (*planet.Trial, error) {
-		return v.Planet.TryMove(ctx, before.URL, to, public)
+		trial, err := v.Planet.TryMove(ctx, before.URL, to, public)
+		if err == nil && trial.Failure != "" {
+			err = fmt.Errorf("%s: %s", trial.Shown, trial.Failure)
+		}
+		return trial, err
 	})
 	if err != nil {
 		return "", err

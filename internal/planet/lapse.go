@@ -1,0 +1,98 @@
+package planet
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/splice"
+)
+
+// lapsedFile holds a lapsedPosts.
+const lapsedFile = "lapsed.json"
+
+// lapsedPosts has, by source and by lapse as the config spells it, the posts that the former address
+// left in that time. The new address may bring posts of the same days, so the dates alone do not tell.
+type lapsedPosts map[atomstore.SourceKey]map[string][]atomstore.EntryKey
+
+// lapsesOf returns a source's lapses. One that is not on record yet hides every post of its time.
+func (p *Planet) lapsesOf(s config.Source) (lapses []splice.Lapse) {
+	if s.Lapsed == nil {
+		return nil
+	}
+	record, _ := state.Read[lapsedPosts](p.Store, lapsedFile) // without it, more is hidden
+	for _, l := range s.Lapsed {
+		posts, known := (*record)[atomstore.KeyOfSource(s.Address)][l.Text]
+		lapses = append(lapses, splice.Lapse{After: l.After.End(p.zone()), Until: l.Until.End(p.zone()), Posts: posts, Known: known})
+	}
+	return lapses
+}
+
+// recordLapses notes the posts of each new lapse. It must come before the new address is read.
+func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) error {
+	for _, s := range sources {
+		for i, l := range p.lapsesOf(s) {
+			if l.Known {
+				continue
+			}
+			key := atomstore.KeyOfSource(s.Address)
+			rows, err := w.Index(key)
+			if err != nil {
+				return err
+			}
+			record, err := state.Read[lapsedPosts](w.Store, lapsedFile)
+			if state.Tolerate(err) != nil {
+				return err
+			}
+			posts := []atomstore.EntryKey{}
+			for _, row := range rows {
+				if l.Covers(row.Place()) {
+					posts = append(posts, row.Key)
+				}
+			}
+			if *record == nil {
+				*record = lapsedPosts{}
+			}
+			if (*record)[key] == nil {
+				(*record)[key] = map[string][]atomstore.EntryKey{}
+			}
+			(*record)[key][s.Lapsed[i].Text] = posts
+			if err := state.Save(w, lapsedFile, record); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// inLapse reports whether a place lies in one of a source's lapses.
+func (p *Planet) inLapse(s *config.Source, place time.Time) bool {
+	return slices.ContainsFunc(s.Lapsed, func(l config.Lapse) bool {
+		return splice.Lapse{After: l.After.End(p.zone()), Until: l.Until.End(p.zone())}.Covers(place)
+	})
+}
+
+// lapsedAfterMove returns the value of lapsed for a source that moves: what its retirement hid stays hidden.
+func (p *Planet) lapsedAfterMove(s config.Source) (string, error) {
+	var words []string
+	for _, l := range s.Lapsed {
+		words = append(words, l.Text)
+	}
+	if after := s.Retired.End(p.zone()); !after.IsZero() {
+		rows, err := p.Store.Index(atomstore.KeyOfSource(s.Address))
+		if err != nil {
+			return "", err
+		}
+		until := p.options.Now()
+		if len(rows) > 0 && rows[0].Place().After(until) {
+			until = rows[0].Place()
+		}
+		if until.After(after) {
+			words = append(words, s.Retired.String()+".."+until.In(p.zone()).Format(time.DateOnly))
+		}
+	}
+	return strings.Join(words, " "), nil
+}
