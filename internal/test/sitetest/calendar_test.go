@@ -41,7 +41,8 @@ func TestCalendar(t *testing.T) {
 }
 
 // busyTown has ten groups with an event on each day of June, which is too much for one page. It also
-// has a festival, an exhibition, and a choir that meets in December. It is built on a Wednesday at half past twelve.
+// has a festival, an exhibition, two walks on each day of July, and carols in December.
+// It is built on a Wednesday at half past twelve.
 func busyTown(t *testing.T) site {
 	dir, config := t.TempDir(), "[Planet]\nname = Town\nlink = https://town.example/\ncalendar_days_ahead = 200\n"
 	for group := range 10 {
@@ -54,6 +55,9 @@ func busyTown(t *testing.T) site {
 			doc += "BEGIN:VEVENT\nUID:f\nSUMMARY:Festival\nDESCRIPTION:Three days\nDTSTART:20250620\nDTEND:20250623\nEND:VEVENT\n" +
 				"BEGIN:VEVENT\nUID:e\nSUMMARY:Exhibition\nDTSTART:20250501\nDTEND:20250901\nEND:VEVENT\n" +
 				"BEGIN:VEVENT\nUID:c\nSUMMARY:Carols <b\nCATEGORIES:Music\nDTSTART:20251220T180000\nEND:VEVENT\n"
+		}
+		if group == 1 || group == 2 {
+			doc += fmt.Sprintf("BEGIN:VEVENT\nUID:w\nSUMMARY:Walk %d\nCATEGORIES:Route %[1]d\nDTSTART:20250701T0%[1]d0000\nRRULE:FREQ=DAILY;COUNT=31\nEND:VEVENT\n", group)
 		}
 		name := filepath.Join(dir, fmt.Sprint(group, ".ics"))
 		write(t, name, doc+"END:VCALENDAR\n")
@@ -164,9 +168,28 @@ func TestBusyMonth(t *testing.T) {
 		waitFor(tab, pick+" .v-count", "2")
 		follow(tab, ".v-pager .v-forth")
 		waitFor(tab, titles, "Meeting 3 on the 22.", "Meeting 7 on the 22.")
+		sent := browsertest.Eval[string](tab, `location.search`)
+
+		// In a month that shows one day at a time, the day and the event that the address names stay in sight.
+		tab.Open(s.url + "calendar/2025-07.html#day-2025-07-09")
+		walk := browsertest.Eval[string](tab, `document.querySelector(":target .v-event").id`)
+		tab.Click("#v-to-groups")
+		tab.Click(`input[value="route-2"]`)
+		if faults := tab.Violations(browsertest.NeedAxe(t), ".v-content > *"); len(faults) > 0 {
+			t.Errorf("the chooser: %q", faults)
+		}
+		tab.Click("#v-chooser button")
+		waitFor(tab, ":target .v-what", "Walk 2")
+		if got := shown(tab, titles); !slices.Equal(got, []string{"Walk 2"}) {
+			t.Errorf("the chosen day shows %q", got)
+		}
+		tab.Open("about:blank")
+		tab.Open(s.url + "calendar/2025-07.html#" + walk)
+		tab.Wait(`location.search === "?categories=route-2" && document.querySelector(":target")?.checkVisibility({visibilityProperty: true})`)
+		waitFor(tab, "#day-2025-07-09 .v-what", "Walk 1", "Walk 2")
 
 		// A friend's browser remembers nothing.
-		sent := browsertest.Eval[string](tab, `(localStorage.clear(), location.search)`)
+		browsertest.Eval[bool](tab, `!localStorage.clear()`)
 		tab.Open(s.url + "calendar/2025-06.html" + sent)
 		waitFor(tab, `[data-day="day-2025-06-21"] .v-peek a`, "13:00 Meeting 3 on the 21.", "17:00 Meeting 7 on the 21.")
 		tab.Open(s.url + "calendar/weeks/2025-06-16.html" + sent)

@@ -127,7 +127,9 @@ func backlogFeed() string {
 func (s site) pages(t *testing.T) []string {
 	t.Helper()
 	pages := strings.Fields(`index.html page/2.html archive/index.html archive/2025-06.html sources/index.html
-		tags/observing.html search.html?q=shed status.html calendar/index.html calendar/2025-06.html`)
+		tags/observing.html search.html?q=shed status.html calendar/index.html calendar/2025-06.html
+		calendar/weeks/2025-06-16.html calendar/groups/index.html`)
+	pages = append(pages, s.find(t, "calendar/groups/*.html", "Observing on the heath"))
 	for _, pattern := range []string{"sources/*.html", "posts/*.html"} {
 		pages = append(pages, s.find(t, pattern, "Unbreakable"))
 	}

@@ -155,6 +155,8 @@ func (r *rendering) startCalendar(p *view.Page, day time.Time) *view.Calendar {
 		Today:        c.today, TodayPage: r.dayLink(c.today),
 		WeekPage: r.link(weekPath(r.weekStart(day))), GroupsPage: r.link(groupsPath),
 	}
+	r.top.calendar.merged()
+	v.Horizon = agenda.Horizon(r.top.calendar.refused)
 	v.File, v.Subscribe = v.Subscription.File, v.Subscription.Webcal
 	switch weekend, _ := c.weekend(); {
 	case !weekend.Before(c.to):

@@ -62,6 +62,8 @@ func (t *Theme) Hours(e *view.Event) string {
 func (w *words) span(e *view.Event, write func(b []byte, t time.Time, layout, text string) []byte) []byte {
 	format, layout, dash := w.text["clock_format"], time.RFC3339, "–"
 	switch {
+	case e.Long && e.Start.Year() != e.End.Year():
+		format, layout, dash = w.text["plain_format"], time.DateOnly, " – "
 	case e.AllDay:
 		format, layout, dash = w.text["short_format"], time.DateOnly, " – "
 	case e.MultiDay:

@@ -179,7 +179,7 @@ func (s sample) calendar(kind string) *view.Calendar {
 		Months: s.Months()[:1], Sources: s.Sources(), Today: sampleTime,
 		TodayPage: "calendar/2025-06.html#d", WeekendPage: "calendar/index.html#d", Ongoing: s.Upcoming(), Busy: true,
 		Groups: s.groups(), Categories: s.groups(), GroupsPage: "calendar/groups/index.html", WeekPage: "calendar/weeks/a.html",
-		Cut: true, Events: s.Upcoming(), Parts: []view.DayPart{{From: sampleTime, Page: "a.html", Current: true}, {From: sampleTime, Page: "b.html"}},
+		Horizon: sampleTime, Cut: true, Events: s.Upcoming(), Parts: []view.DayPart{{From: sampleTime, Page: "a.html", Current: true}, {From: sampleTime, Page: "b.html"}},
 		Subscription: view.Subscription{
 			File: "calendar.ics", Address: sampleLink, Webcal: "webcal://example.org/", Google: sampleLink, Outlook: sampleLink, Office: sampleLink,
 		},

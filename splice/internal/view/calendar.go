@@ -27,6 +27,8 @@ type Calendar struct {
 	// Query narrows a page of the calendar to it, after a question mark.
 	Query template.URL
 	Today time.Time
+	// Horizon is the day from which on events are left out, since they are too many. It is zero if none are.
+	Horizon time.Time
 	// TodayPage and WeekendPage lead to those days. The second is empty if the calendar ends before it.
 	TodayPage, WeekendPage string
 	// WeekPage leads to the week of the page's day, or else of today.

@@ -142,8 +142,8 @@
       list.hidden = !list.querySelector(".v-event");
     }
     const count = all(".v-list > *", days).length;
-    // A month that has become short is shown whole, and the day that was chosen keeps its place.
-    if (count <= busySize) days.classList.remove("v-busy");
+    // A month that has become short is shown whole, unless a day of it has been chosen.
+    if (count <= busySize && !location.hash) days.classList.remove("v-busy");
     if (count === 0 && !days.matches(".v-sheet, .v-one-day") && !days.querySelector(".v-empty")) days.prepend(nothing());
   }
 
@@ -207,6 +207,8 @@
     const address = new URL(location);
     address.search = query;
     history.replaceState(null, "", address);
+    // An element that has been moved is no longer the target, by which the style sheet picks the day.
+    if (document.getElementById(location.hash.slice(1))?.matches(":not(:target)")) location.replace(address);
     carryChoice();
   }
 
@@ -227,7 +229,9 @@
   }
 
   async function openChooser() {
-    for (const option of await load("groups/index")) {
+    // Groups are known by name. Of categories there may be hundreds, so the fullest come first.
+    const weight = (option) => (option.category ? option.count : 0);
+    for (const option of [...await load("groups/index")].sort((a, b) => weight(b) - weight(a))) {
       if (!boxes.has(option)) {
         boxes.set(option, make("input", { type: "checkbox", value: option.id }));
         chooser.querySelector(`[name=${fieldOf(option)}] > div`).append(make("label", { className: option.category ? "" : `v-c${option.color}` },
@@ -248,7 +252,7 @@
     if (event.target !== find) choose([...boxes.keys()].filter((option) => boxes.get(option).checked));
   });
   chooser.addEventListener("click", (event) => {
-    if (event.target === chooser) chooser.close(); // on the backdrop
+    if (event.target.matches("dialog, button")) chooser.close(); // the dialog itself is only its backdrop
   });
   document.getElementById("v-all-groups").addEventListener("click", () => {
     choose([]);
