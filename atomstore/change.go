@@ -5,6 +5,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 
 	"github.com/vesper-planet/vesper/internal/store/disk"
 )
@@ -141,3 +142,8 @@ func (c *Change) putIndex(rows []Row) error {
 	c.indexed, c.sum = true, sumOf(rows)
 	return c.files.Put(c.source.index(), encodeIndex(rows))
 }
+
+var formatLine = []byte(strconv.Itoa(format) + "\n")
+
+// SetFormat says that with this change the store's state is in the current format.
+func (c *Change) SetFormat() error { return c.files.Put(formatFile, formatLine) }

@@ -26,8 +26,8 @@ type Entry struct {
 	Published time.Time
 	Updated   time.Time
 
-	// Place is the entry's position in the river. It is set when the entry is first
-	// stored, and can only move back. Zero means undated, which sorts last.
+	// Place is the entry's position in the river. It is the entry's date, and no later than
+	// when it was first seen. Zero means undated, which sorts last.
 	Place time.Time
 
 	Source Source
@@ -60,6 +60,8 @@ const (
 	Stub
 	// Imported marks an entry from a Venus cache, whose ID readers already know.
 	Imported
+	// Withdrawn marks a post that its author has taken down. It is published nowhere.
+	Withdrawn
 )
 
 // Has reports whether m includes mark.

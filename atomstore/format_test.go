@@ -45,8 +45,8 @@ func TestFormat1(t *testing.T) {
 	p, err := planet.Open(planet.Options{Now: func() time.Time { return time.Date(2025, 6, 15, 0, 0, 0, 0, time.UTC) }})
 	must(t, err)
 	defer p.Close()
-	if faults, err := p.Verify(t.Context(), false); err != nil || len(faults) > 0 {
-		t.Errorf("verify finds %v, and %v", faults, err)
+	if found, err := p.Verify(t.Context(), false); err != nil || len(found.Faults) > 0 {
+		t.Errorf("verify finds %v, and %v", found.Faults, err)
 	}
 	for _, steps := range []planet.Steps{{Splice: true}, {Spider: true, Splice: true}} {
 		report, err := p.Run(t.Context(), steps)

@@ -9,13 +9,15 @@ import (
 	"unsafe"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/vesper-planet/vesper/internal/entry/match"
 )
 
 // An index file is the magic line, a count, the rows newest first, and a checksum.
 // A file that does not check out is rebuilt, so a new layout needs only a new magic line.
 const (
-	indexMagic = "vesper index 2\n"
-	oldMagic   = "vesper index 1\n"
+	indexMagic = anyMagic + "3\n"
+	anyMagic   = "vesper index "
 	fixedSize  = 6*8 + 3 // of a row, before its text
 )
 
@@ -27,16 +29,8 @@ func (s *Store) Index(source SourceKey) ([]Row, error) {
 	if rows, ok := s.readIndex(source); ok && s.isCurrent(source, rows) {
 		return rows, nil
 	}
-	rows, _, err := s.rebuild(source)
+	rows, _, err := s.scan(source)
 	return rows, err
-}
-
-// rebuild takes a source's rows from its entry files, and also returns those that are damaged.
-func (s *Store) rebuild(source SourceKey) ([]Row, []*damageError, error) {
-	if rows, ok := s.skim(source); ok {
-		return rows, nil, nil
-	}
-	return s.scan(source)
 }
 
 // isCurrent reports whether rows are the ones last committed, and name just the files that are there.
@@ -104,7 +98,7 @@ func encodeIndex(rows []Row) []byte {
 	b := append(make([]byte, 0, size), indexMagic...)
 	b = binary.LittleEndian.AppendUint64(b, uint64(len(rows)))
 	for _, r := range rows {
-		for _, n := range [...]uint64{uint64(r.Key), r.Revision, r.Likeness.ID, r.Likeness.Link, r.Likeness.Title, uint64(r.place)} {
+		for _, n := range [...]uint64{uint64(r.Key), r.Revision, r.Keys.ID, r.Keys.Link, r.Keys.Title, uint64(r.place)} {
 			b = binary.LittleEndian.AppendUint64(b, n)
 		}
 		var flags byte
@@ -141,7 +135,7 @@ func decodeIndex(data []byte) (rows []Row, ok bool) {
 		}
 		r := &rows[i]
 		r.Key, r.Revision = EntryKey(uint64At(s, 0)), uint64At(s, 8)
-		r.Likeness = Likeness{uint64At(s, 16), uint64At(s, 24), uint64At(s, 32)}
+		r.Keys = match.Keys{ID: uint64At(s, 16), Link: uint64At(s, 24), Title: uint64At(s, 32)}
 		r.place = int64(uint64At(s, 40))
 		r.Marks, r.IsEvent, r.IsCopy = Marks(s[48])|Marks(s[49])<<8, s[50]&1 != 0, s[50]&2 != 0
 		r.hasAliases = s[50]&4 != 0

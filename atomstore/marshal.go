@@ -12,7 +12,7 @@ import (
 )
 
 // markNames are the marks as they are written, in the order of their bits.
-var markNames = [...]string{"calendar-only", "backlog", "stub", "imported"}
+var markNames = [...]string{"calendar-only", "backlog", "stub", "imported", "withdrawn"}
 
 // Marshal returns e as an Atom entry document. Equal entries give equal bytes.
 //

@@ -5,10 +5,11 @@ import (
 	"encoding/binary"
 	"iter"
 	"math"
-	"strings"
 	"time"
 
 	"github.com/zeebo/xxh3"
+
+	"github.com/vesper-planet/vesper/internal/entry/match"
 )
 
 // A Row is what the index knows of an entry: enough to select, order and list it without
@@ -19,13 +20,14 @@ type Row struct {
 	Key EntryKey
 	// Revision changes whenever the entry's file does.
 	Revision uint64
-	Likeness Likeness
-	Marks    Marks
-	IsEvent  bool
+	// Keys are hashes of its id, link and title.
+	Keys    match.Keys
+	Marks   Marks
+	IsEvent bool
 	// IsCopy says that the entry has an Origin.
 	IsCopy bool
 
-	hasAliases bool
+	hasAliases bool   // its link has a fragment, or it has former links
 	place      int64  // microseconds since 1970, or undated
 	text       string // fields with a length before each, in the order below
 }
@@ -38,7 +40,8 @@ const (
 	authorField
 	langField
 	spanField
-	aliasesField
+	formerLinksField
+	traitsField
 )
 
 const undated = math.MinInt64
@@ -46,14 +49,15 @@ const undated = math.MinInt64
 // NewRow returns the row of an entry whose file holds data.
 //
 // Deprecated: The index is for spider and splice. Use [Store.Entries].
-func NewRow(e *Entry, data []byte) Row { return newRow(e, xxh3.Hash(data)) }
-
-func newRow(e *Entry, revision uint64) Row {
-	title, link := e.Headline(), e.Link()
+func NewRow(e *Entry, data []byte) Row {
+	title, link, traits := e.Headline(), e.Link(), TraitsOf(e)
+	if e.Published.IsZero() && !e.Place.IsZero() {
+		traits.Date = e.Place.Unix()
+	}
 	r := Row{
 		Key:      KeyOfEntry(e.ID),
-		Revision: revision,
-		Likeness: LikenessOf(e.ID, link, title),
+		Revision: xxh3.Hash(data),
+		Keys:     traits.Keys,
 		Marks:    e.Marks,
 		IsEvent:  e.Event != nil,
 		IsCopy:   e.Origin != "",
@@ -71,16 +75,13 @@ func newRow(e *Entry, revision uint64) Row {
 		span = binary.LittleEndian.AppendUint64(span, uint64(from.Unix()))
 		span = binary.LittleEndian.AppendUint64(span, uint64(until.Unix()))
 	}
-	var aliases []byte
-	if strings.Contains(link, "#") {
-		aliases = appendField(aliases, link)
+	var former []byte
+	for _, link := range e.FormerLinks {
+		former = appendField(former, link)
 	}
-	for _, former := range e.FormerLinks {
-		aliases = appendField(aliases, former)
-	}
-	r.hasAliases = aliases != nil
-	text := make([]byte, 0, 256)
-	for _, field := range []string{string(tags), link, title, e.Byline(), cmp.Or(e.Title.Lang, e.Body().Lang), string(span), string(aliases)} {
+	r.hasAliases = former != nil || traits.Page != traits.Link
+	text := make([]byte, 0, 448)
+	for _, field := range []string{string(tags), link, title, e.Byline(), cmp.Or(e.Title.Lang, e.Body().Lang), string(span), string(former), string(traits.Append(nil))} {
 		text = appendField(text, field)
 	}
 	r.text = string(text)
@@ -122,18 +123,37 @@ func (r *Row) Tags() iter.Seq[string] {
 	}
 }
 
-// Aliases returns the links that Likeness.Link does not stand for in every spelling: the entry's
-// FormerLinks, and its Link if that has a fragment. Most entries have none, which is quick to tell.
-func (r *Row) Aliases() (links []string) {
+// FormerLinks returns the entry's FormerLinks.
+func (r *Row) FormerLinks() (links []string) {
 	if !r.hasAliases {
 		return nil
 	}
-	for rest := r.field(aliasesField); rest != ""; {
+	for rest := r.field(formerLinksField); rest != ""; {
 		var link string
 		link, rest = cutField(rest)
 		links = append(links, link)
 	}
 	return links
+}
+
+// Traits returns what the post is judged by. Its place stands in for a missing date of publication.
+func (r *Row) Traits() match.Traits { return match.Decode(r.field(traitsField)) }
+
+// Subject returns what the operator may name the post by.
+func (r *Row) Subject() match.Subject {
+	s := match.Subject{Key: uint64(r.Key), Keys: r.Keys}
+	if r.hasAliases { // most have none, which is quick to tell
+		s.Page, s.Former = r.Traits().Page, r.FormerLinks()
+	}
+	return s
+}
+
+// TraitsOf returns what an entry is judged by, with its date of publication. It need not be sanitized.
+func TraitsOf(e *Entry) match.Traits {
+	return match.Of(match.Post{
+		ID: e.ID, Link: e.Link(), Title: e.Title.HTML, Body: e.Body().HTML, Enclosure: href(e.Links, "enclosure"),
+		Date: e.Published, Published: true,
+	})
 }
 
 // MayOccur reports whether the entry is an event that may have an occurrence between from and to.

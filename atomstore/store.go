@@ -21,12 +21,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 )
 
 // format is the version of the layout and of the entry files.
-const format = 1
+const format = 2
 
 // The layout. Nothing else below the store's folder is touched: it may be a Venus cache too.
 const (
@@ -49,28 +50,39 @@ type Store struct {
 // empty store. A store in a newer format is refused.
 func Open(dir string) (*Store, error) {
 	s := &Store{dir: dir, committed: new(sumsCache)}
-	if _, err := s.checkFormat(); err != nil {
+	if _, err := s.readFormat(); err != nil {
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *Store) checkFormat() (found bool, err error) {
+// readFormat returns 0 if the store names none.
+func (s *Store) readFormat() (int, error) {
 	data, err := os.ReadFile(s.path(formatFile))
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
+		return 0, nil
 	}
 	if err != nil {
-		return false, err
+		return 0, err
 	}
 	version, err := strconv.Atoi(strings.TrimSpace(string(data)))
 	switch {
 	case err != nil || version < 1:
-		return true, fmt.Errorf("%s: %.20q is not a format version\nhint: if no newer vesper has written to this store, delete that file", s.path(formatFile), data)
+		return 0, fmt.Errorf("%s: %.20q is not a format version\nhint: if no newer vesper has written to this store, delete that file", s.path(formatFile), data)
 	case version > format:
-		return true, fmt.Errorf("the store in %s has format %d, which is newer than this version's %d: upgrade vesper", s.dir, version, format)
+		return 0, fmt.Errorf("the store in %s has format %d, which is newer than this version's %d: upgrade vesper", s.dir, version, format)
 	}
-	return true, nil
+	return version, nil
+}
+
+// IsOld reports whether the store's state may be in an earlier format. Its entries read the same in any.
+func (s *Store) IsOld() (bool, error) {
+	version, err := s.readFormat()
+	if version > 0 || err != nil {
+		return version < format, err
+	}
+	files, err := s.StateFiles()
+	return slices.ContainsFunc(files, func(name string) bool { return strings.HasSuffix(name, ".json") }), err
 }
 
 // Dir returns the folder that was given to [Open].

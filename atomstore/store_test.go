@@ -192,7 +192,7 @@ func TestEditAfterSealIsAnError(t *testing.T) {
 	if _, err := change.Delete(atomstore.KeyOfEntry("first")); err == nil {
 		t.Error("Delete after Seal succeeded")
 	}
-	if change.Repair() == nil {
+	if _, _, err := change.Repair(); err == nil {
 		t.Error("Repair after Seal succeeded")
 	}
 	must(t, w.Commit(change))

@@ -2,6 +2,7 @@ package atomstore
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,12 +29,7 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	}
 	file := s.path(source.index())
 	data, indexErr := os.ReadFile(file)
-	noIndex := os.IsNotExist(indexErr) || bytes.HasPrefix(data, []byte(oldMagic))
-	if noIndex {
-		if _, whole := s.skim(source); whole {
-			return nil, nil
-		}
-	}
+	noIndex := os.IsNotExist(indexErr) || bytes.HasPrefix(data, []byte(anyMagic)) && !bytes.HasPrefix(data, []byte(indexMagic))
 	rows, damaged, err := s.audit(source)
 	if err != nil {
 		return nil, err
@@ -98,29 +94,30 @@ func (s *Store) isWhole(source SourceKey) bool {
 }
 
 // Repair moves the source's unreadable entry files to state/damaged, and rebuilds its index.
-// A file that was altered but can be read is copied there, and stays.
+// A file that was altered but can be read is copied there, and stays. It returns the new rows, and those files.
 //
 // Deprecated: Run "vesper verify --repair", which mends the state too.
-func (c *Change) Repair() error {
+func (c *Change) Repair() (rows []Row, setAside map[EntryKey][]byte, err error) {
 	if err := c.editable(); err != nil {
-		return err
+		return nil, nil, err
 	}
 	rows, damaged, err := c.w.audit(c.source)
-	if err != nil {
-		return err
-	}
+	setAside = map[EntryKey][]byte{}
 	for _, d := range damaged {
-		data, err := os.ReadFile(d.file)
-		if err != nil {
-			return err
-		}
+		data, readErr := os.ReadFile(d.file)
 		name := filepath.Base(d.file)
-		if err := c.files.Put(path.Join(stateDir, damagedDir, string(c.source)+"-"+name+".bad"), data); err != nil {
-			return err
-		}
+		key, _ := keyOfFile(name)
+		setAside[key] = append([]byte{}, data...)
+		err = cmp.Or(err, readErr, c.files.Put(path.Join(stateDir, damagedDir, string(c.source)+"-"+name+".bad"), data))
 		if d.err != errAltered { //nolint:errorlint // It is never wrapped.
 			c.files.Remove(path.Join(c.source.folder(), name))
 		}
 	}
-	return c.putIndex(rows)
+	return rows, setAside, cmp.Or(err, c.putIndex(rows))
+}
+
+// Indexed returns the rows that a source's index file has, whether or not they are true.
+func (s *Store) Indexed(source SourceKey) []Row {
+	rows, _ := s.readIndex(source)
+	return rows
 }

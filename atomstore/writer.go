@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -46,12 +45,16 @@ func (s *Store) Lock() (*Writer, error) {
 }
 
 func (w *Writer) prepare() error {
-	found, err := w.checkFormat()
-	if err == nil && !found {
-		err = disk.Replace(w.path(formatFile), []byte(strconv.Itoa(format)+"\n"))
-	}
+	version, err := w.readFormat()
 	if err != nil {
 		return err
+	}
+	if old, err := w.IsOld(); err != nil {
+		return err
+	} else if version == 0 && !old {
+		if err := disk.Replace(w.path(formatFile), formatLine); err != nil {
+			return err
+		}
 	}
 	if w.stage, err = disk.OpenStage(w.dir, stageDir); err != nil {
 		return err
@@ -83,7 +86,7 @@ func (w *Writer) Index(source SourceKey) ([]Row, error) {
 //
 // Deprecated: A writer rebuilds an index by itself when it must.
 func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
-	rows, damaged, err := w.rebuild(source)
+	rows, damaged, err := w.scan(source)
 	if err != nil {
 		return nil, err
 	}

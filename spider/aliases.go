@@ -1,93 +1,114 @@
 package spider
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/store/bin"
+	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// An adoption takes over what was stored under one of a source's other addresses, before the
+// An adoption has taken over what was stored under one of a source's other addresses, before the
 // operator said that they are one source.
 type adoption struct {
 	address string
-	key     atomstore.SourceKey
-	// entries are those that the source does not list.
-	entries []*atomstore.Entry
-	// removal is set once nothing under the address is needed any more.
 	removal *atomstore.Change
 }
 
-// adoptAliases starts the adoptions, and returns the entries to add to those that the source lists.
-func (in *ingest) adoptAliases(listed []*atomstore.Entry) (adopted []*atomstore.Entry, err error) {
+// adoptAliases takes over the posts and records of the source's other addresses.
+func (in *ingest) adoptAliases() error {
 	for _, alias := range in.source.Aliases {
-		a := &adoption{address: alias, key: atomstore.KeyOfSource(alias)}
-		if !in.store.Has(a.key) {
+		key := atomstore.KeyOfSource(alias)
+		if !in.store.Has(key) {
 			continue
 		}
-		for e, err := range in.store.Entries(a.key) {
-			if err != nil {
-				return nil, fmt.Errorf("%w\nhint: run vesper verify --repair", err)
-			}
-			same := func(other *atomstore.Entry) bool {
-				return clean.Line(other.ID) == e.ID || other.ID == "" && other.Link() == e.Link() && other.Headline() == e.Headline()
-			}
-			if !slices.ContainsFunc(listed, same) {
-				a.entries = append(a.entries, e)
-			}
+		theirs, err := ledger.Open(in.store.Store, key)
+		rows, indexErr := in.store.Store.Index(key)
+		if err := cmp.Or(state.Tolerate(err), indexErr); err != nil {
+			return storeError{err}
 		}
-		ledger, err := state.ReadLedger(in.store.Store, a.key)
-		if state.Tolerate(err) != nil {
-			return nil, storeError{err}
+		theirs.Align(rows)
+		if err := in.adopt(theirs, rows); err != nil {
+			return err
 		}
-		for key, stone := range ledger.Tombstones {
-			in.ledger.Bury(key, stone)
+		removal := in.store.Change(key)
+		removal.Drop()
+		if err := theirs.Delete(removal); err != nil {
+			return storeError{err}
 		}
-		in.adoptions, adopted = append(in.adoptions, a), append(adopted, a.entries...)
-	}
-	return adopted, nil
-}
-
-// adopted returns the entry that an item is made from, if that was stored under an alias.
-func (in *ingest) adopted(it *item) *atomstore.Entry {
-	for _, a := range in.adoptions {
-		if i := slices.IndexFunc(a.entries, func(e *atomstore.Entry) bool { return e.ID == it.ID }); i >= 0 {
-			return a.entries[i]
-		}
+		in.adoptions = append(in.adoptions, adoption{alias, removal})
 	}
 	return nil
 }
 
-// endAdoptions moves the aliases' bins into the source's, and stages the removal of the rest.
-// After a filter has crashed some entries have not been taken over, so the next run starts again.
-func (in *ingest) endAdoptions() error {
-	if in.crashes > 0 {
+func (in *ingest) adopt(theirs *ledger.Ledger, rows []atomstore.Row) error {
+	posts, keys := theirs.Known(rows)
+	own, ownKeys := in.ledger.Known(in.sortedRows())
+	entries := make([]match.Entry, len(posts))
+	for i, post := range posts {
+		entries[i] = match.Entry{Traits: post.Traits, Key: post.IDs[1], Is: match.None}
+	}
+	var is []int
+	if in.kind.LooseIDs {
+		is = match.Pair(entries, own, true).Is
+	}
+	for _, r := range in.ledger.Posts { // theirs is the later listing
+		r.Position = 0
+	}
+	for i, key := range keys {
+		r, as := theirs.Posts[key], atomstore.EntryKey(posts[i].IDs[1])
+		switch {
+		case is != nil && is[i] != match.None:
+			key = ownKeys[is[i]]
+		case is != nil || in.ledger.Posts[key] == nil:
+			if err := in.adoptPost(theirs, key, as); err != nil {
+				return err
+			}
+			continue
+		}
+		if mine := in.ledger.Of(key); isFinal(r) && in.stored[key] == nil && mine.Bin == nil {
+			*mine = *r
+		}
+		in.ledger.Of(key).Position = r.Position
+		in.ledger.Of(key).ListedAs = as
+	}
+	return nil
+}
+
+// adoptPost copies a post that the source does not have, wherever it is.
+func (in *ingest) adoptPost(theirs *ledger.Ledger, key, listedAs atomstore.EntryKey) (err error) {
+	r := *theirs.Posts[key]
+	var e *atomstore.Entry
+	switch {
+	case r.Status.IsStored():
+		if e, err = in.store.Read(theirs.Source, key); err != nil {
+			return fmt.Errorf("%w\nhint: run vesper verify --repair", err)
+		}
+	case r.Bin != nil:
+		e, _ = theirs.ReadBin(key) // a damaged one is not taken over
+	}
+	if r.Digest = ""; e == nil {
+		if r.Bin = nil; in.ledger.Posts[key] == nil {
+			in.ledger.Posts[key] = &r
+		}
 		return nil
 	}
-	own := in.departures.bin
-	for _, a := range in.adoptions {
-		theirs, err := bin.Open(in.store.Store, a.key)
-		if err != nil {
-			return err
-		}
-		for key, item := range theirs.Items {
-			_, binned := own.Items[key]
-			if e, err := theirs.Read(key); err == nil && !binned && in.stored[key] == nil && !in.touched(key) {
-				e.Source.Address, own.Address = in.source.Address, in.source.Address
-				if err := own.Add(in.change, e, item); err != nil {
-					return err
-				}
-			}
-		}
-		a.removal = in.store.Change(a.key)
-		a.removal.Drop()
-		if err := errors.Join(theirs.Empty(a.removal), a.removal.SetState(state.LedgerFile(a.key), nil)); err != nil {
-			return err
-		}
+	it := &item{Entry: e, listedAs: key}
+	if in.giveKey(it, false); it.key != listedAs {
+		r.ListedAs = listedAs
+	}
+	e.Source.Address, in.ledger.Posts[it.key] = in.source.Address, &r
+	if r.Status.IsStored() {
+		err = in.keep(e, nil)
+	} else {
+		reason := r.Reason
+		_, err = in.ledger.PutInBin(in.change, e, r.Status, *r.Bin)
+		r.Reason = reason
+	}
+	if err != nil {
+		return storeError{err}
 	}
 	return nil
 }

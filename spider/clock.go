@@ -1,62 +1,37 @@
 package spider
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
+	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// A clock is the time as a run sees it.
-//
-// The rule is that two runs outvote one. The machine's clock is believed unless it is earlier
-// than both of the last two runs, and a run that believes it pulls back whatever lies in its future.
-type clock struct {
-	now time.Time
-	// behind says that the machine's clock is not believed, and now is the time of the last run.
-	behind bool
-	// forced says that it is believed only because the operator said so.
-	forced bool
-}
-
 const (
-	// Readings this close count as one run: reading lists and pushes each read the clock anew.
+	// Readings of the clock this close count as one run: reading lists and pushes each read it anew.
 	sameRun = 5 * time.Minute
-	// While the clock is behind, dates up to this long after the last good run are believed.
-	behindSlack = 7 * 24 * time.Hour
+	// A step back of the clock is remembered for this long, in case it was a mistake.
+	rememberStep = 60 * 24 * time.Hour
+
+	// So many hosts must agree that the machine's clock is off by more than maxSkew.
+	minWitnesses = 3
+	maxSkew      = 24 * time.Hour
 )
 
 func seconds(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 
-// newClock reads the clock, and notes the reading in s. With force it is believed in any case.
-func newClock(now time.Time, s *state.Sources, force bool) clock {
-	switch now = seconds(now); {
-	case s.IsBehind(now) && !force:
-		return clock{now: s.Clock, behind: true}
-	case now.Before(s.Floor):
-		s.Clock, s.Floor = now, now
-		return clock{now: now, forced: true}
-	case now.Sub(s.Clock) >= sameRun:
-		s.Floor = s.Clock
-	case now.After(s.Clock):
-		return clock{now: now}
+// unix is Unix, but 0 for the zero time.
+func unix(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
 	}
-	s.Clock = now
-	return clock{now: now}
-}
-
-// horizon is the latest date that is not in the future.
-func (c clock) horizon() time.Time {
-	if c.behind {
-		return c.now.Add(behindSlack)
-	}
-	return c.now
-}
-
-// firstFloor is what a planet's first run has in place of a run before it: the date of its newest
-// post, and at least a year later than the 1970, 1980 or 2000 of a clock that has lost its battery.
-func (c clock) firstFloor(floor, newest time.Time) time.Time {
-	return earlier(slices.MaxFunc([]time.Time{floor, seconds(newest), time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC)}, time.Time.Compare), c.now)
+	return t.Unix()
 }
 
 func earlier(a, b time.Time) time.Time {
@@ -64,4 +39,119 @@ func earlier(a, b time.Time) time.Time {
 		return b
 	}
 	return a
+}
+
+// witnesses hold how far ahead of each host's Date header the machine's clock was when it last answered.
+type witnesses struct {
+	mu    sync.Mutex
+	ahead map[string]time.Duration
+}
+
+// hear does nothing on nil witnesses: a clock that was given needs none.
+func (w *witnesses) hear(host string, date, now time.Time) {
+	if w != nil && !date.IsZero() {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.ahead[host] = now.Sub(date)
+	}
+}
+
+// verdict returns an error if most hosts agree on another day.
+func (w *witnesses) verdict(now time.Time) error {
+	if w == nil {
+		return nil
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	all := slices.Sorted(maps.Values(w.ahead))
+	if len(all) < minWitnesses {
+		return nil
+	}
+	median := all[len(all)/2]
+	agree := len(slices.DeleteFunc(all, func(d time.Duration) bool { return (d - median).Abs() > maxSkew }))
+	if median.Abs() <= maxSkew || agree < minWitnesses || 2*agree <= len(w.ahead) {
+		return nil
+	}
+	clear(w.ahead) // a server asks anew, since the clock may have been set
+	return fmt.Errorf("this machine's clock says %s, but %d hosts say that it is %s, so nothing is stored\nhint: set the clock, or give the time with --now",
+		now.Format(time.DateOnly), agree, now.Add(-median).Format(time.DateOnly))
+}
+
+// A step is how the clock has moved since a source was last asked.
+type step int
+
+const (
+	steady step = iota
+	steppedBack
+	// steppedForth undoes a step back.
+	steppedForth
+)
+
+// followClock believes the clock, and says how it has moved.
+func (in *ingest) followClock() step {
+	s := &in.state
+	switch back := s.SteppedBack; {
+	case s.LastAttempt.After(in.now.Add(sameRun)):
+		s.SteppedBack = &state.Span{From: s.LastAttempt, To: in.now}
+		return steppedBack
+	case back == nil:
+	case !in.now.Before(back.From):
+		// Time that has merely passed has not done so in one leap.
+		if s.SteppedBack = nil; in.now.Sub(s.LastAttempt) >= back.From.Sub(back.To)*9/10 {
+			return steppedForth
+		}
+	case in.now.Sub(back.To) > rememberStep:
+		s.SteppedBack = nil
+	}
+	return steady
+}
+
+// rewind takes out of the posts what a wrong clock has put in. A record keeps two readings of when
+// its post was first seen, since either clock may prove to be the wrong one, and uses the later that has passed.
+func (in *ingest) rewind(step step) error {
+	now, ahead := in.now.Unix(), in.now.Add(sameRun).Unix()
+	for key, r := range in.ledger.Posts {
+		seen := r.Seen
+		switch {
+		case seen > ahead && (r.Rewound == 0 || r.Rewound > now):
+			r.Seen, r.Rewound = now, seen
+		case seen > ahead, step == steppedForth && r.Rewound > seen && r.Rewound <= now:
+			r.Seen, r.Rewound = r.Rewound, seen
+		case in.state.SteppedBack == nil && step == steady:
+			r.Rewound = 0
+		}
+		if r.Seen != seen {
+			r.Digest = ""
+		}
+		if r.Bin != nil && r.Status == ledger.Held {
+			continue // it is placed when it is released
+		}
+		row := in.stored[key]
+		if row == nil || row.Place().IsZero() || in.source.FutureDates == "keep" && (r.Date != 0 || r.Seen == 0) {
+			continue
+		}
+		if at := row.Place().Unix(); at > ahead || at == seen && r.Seen > seen {
+			if err := in.placeAnew(row, r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (in *ingest) placeAnew(row *atomstore.Row, r *ledger.Record) error {
+	e := in.read(row.Key)
+	if e == nil {
+		return nil
+	}
+	at := cmp.Or(r.Seen, in.now.Unix())
+	if r.Date != 0 {
+		at = min(at, r.Date)
+	}
+	if e.Updated.Unix() == e.Place.Unix() && r.Date == 0 { // it only stood in for a date
+		e.Updated = time.Time{}
+	}
+	e.Place, r.Digest = time.Unix(at, int64(e.Place.Nanosecond())).UTC(), ""
+	in.dropBadDates(e)
+	return in.keep(e, &in.report.Edited)
 }

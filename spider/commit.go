@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
-	"github.com/vesper-planet/vesper/internal/store/trace"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -21,7 +21,7 @@ import (
 // identify, filter, sanitize, place, store. A source that someone else has committed since its
 // reading began is left as it is, and named in [Report.Outdated]. Errors are as for [Spider.Run].
 func (s *Spider) Commit(ctx context.Context, w *atomstore.Writer, readings ...*Reading) (Report, error) {
-	c, err := s.begin(w, false)
+	c, err := s.begin(w)
 	if err != nil {
 		return Report{}, err
 	}
@@ -38,15 +38,13 @@ func (s *Spider) Commit(ctx context.Context, w *atomstore.Writer, readings ...*R
 
 // A commit is the work done under one hold of the lock. Only stage may be called concurrently.
 type commit struct {
-	options *Options
-	http    *fetch.Client
-	store   *atomstore.Writer
-	clock   clock
-	first   bool // no earlier run has read anything
-	// blacklisted knows the posts that were hidden in an imported Venus cache. It may be nil.
-	blacklisted func(id, link, title string) bool
-	erased      trace.Erased
-	done        func(address string) // may be nil
+	options   *Options
+	http      *fetch.Client
+	store     *atomstore.Writer
+	now       time.Time
+	witnesses *witnesses
+	bans      bans
+	done      func(address string) // may be nil
 
 	states   *state.Sources
 	pending  []*atomstore.Change
@@ -55,7 +53,6 @@ type commit struct {
 	recorded bool
 	turnover map[string]bool // the sources that have arrived or left
 	failures []failure
-	newest   time.Time // the latest date among the posts added
 }
 
 // A staged reading is ready to be recorded.
@@ -65,8 +62,8 @@ type staged struct {
 	change    *atomstore.Change // nil if only the state has changed
 	report    Report
 	failure   *failure
-	newest    time.Time
-	adoptions []*adoption
+	parked    bool
+	adoptions []adoption
 	// fatal is set if nothing may be recorded: the store failed, or the run was stopped.
 	fatal error
 }
@@ -76,35 +73,24 @@ type storeError struct{ error }
 
 func (e storeError) Unwrap() error { return e.error }
 
-func (s *Spider) begin(w *atomstore.Writer, force bool) (*commit, error) {
+func (s *Spider) begin(w *atomstore.Writer) (*commit, error) {
+	if err := ledger.Upgrade(w); err != nil {
+		return nil, err
+	}
 	states, err := state.ReadSources(w.Store)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
-	first := true
-	for _, source := range states.ByAddress {
-		first = first && (source.FirstSuccess.IsZero() || s.options.Now().Sub(source.FirstSuccess).Abs() < sameRun)
-	}
-	c := &commit{first: first, turnover: map[string]bool{}, options: &s.options, http: s.http, store: w, states: states, clock: newClock(s.options.Now(), states, force)}
-	if c.clock.behind && !states.Behind && states.Clock.Sub(s.options.Now()) > sameRun {
-		c.report.News = append(c.report.News, fmt.Sprintf("this machine's clock is earlier than the last runs, so it is taken to be %s\nhint: if the clock is right, run once with --force",
-			states.Clock.Format(time.RFC3339)))
-	}
-	states.Behind = c.clock.behind
+	c := &commit{turnover: map[string]bool{}, options: &s.options, http: s.http, witnesses: s.witnesses, store: w, states: states, now: seconds(s.options.Now())}
 	if err != nil {
 		c.report.News = append(c.report.News, err.Error()+": reading every source anew")
 		c.dirty = true
 	}
-	blacklist, err := state.Read[state.Blacklist](w.Store, state.BlacklistFile)
+	planet, err := ledger.OpenPlanet(w.Store)
 	if err != nil { // going on would publish posts that were taken down
-		return nil, fmt.Errorf("%w\nhint: run vesper verify --repair, then import the Venus cache again", err)
+		return nil, fmt.Errorf("%w\nhint: run vesper verify --repair, and then import the Venus cache again if there was one", err)
 	}
-	if c.erased, err = trace.ReadErased(w.Store); err != nil {
-		return nil, fmt.Errorf("%w\nhint: run vesper, which writes it anew from the config", err)
-	}
-	if len(*blacklist) > 0 {
-		c.blacklisted = blacklist.Matcher()
-	}
+	c.bans = bans{erasures: planet.Erasures(), blacklist: planet.Blacklist}
 	return c, nil
 }
 
@@ -153,7 +139,7 @@ func (c *commit) stage(ctx context.Context, r *Reading, current state.Source) st
 		return staged{fatal: context.Canceled}
 	}
 	result := in.result()
-	result.judge(r, current, c.clock.now, err)
+	result.judge(r, current, c.now, err)
 	c.options.Logger.Debug("read", "source", r.Address(),
 		"added", result.report.Added, "edited", result.report.Edited, "deleted", result.report.Deleted, "error", result.state.Error)
 	return result
@@ -171,19 +157,14 @@ func (c *commit) record(s staged) error {
 		c.pending = append(c.pending, s.change)
 	}
 	for _, a := range s.adoptions {
-		if a.removal != nil {
-			c.pending = append(c.pending, a.removal)
-			delete(c.states.ByAddress, a.address)
-		}
+		c.pending = append(c.pending, a.removal)
+		delete(c.states.ByAddress, a.address)
 	}
 	if !s.state.FirstSuccess.IsZero() && c.states.Of(s.address).FirstSuccess.IsZero() {
 		c.turnover[s.address] = true
 	}
 	if s.failure != nil {
 		c.failures = append(c.failures, *s.failure)
-	}
-	if s.newest.After(c.newest) {
-		c.newest = s.newest
 	}
 	// A copy: the states outlive the commit, and a pointer into s would keep its change in memory.
 	c.states.ByAddress[s.address], c.dirty, c.recorded = new(s.state), true, true
@@ -210,8 +191,8 @@ func (c *commit) flush() error {
 	if !c.dirty {
 		return nil
 	}
-	if c.first {
-		c.states.Floor = c.clock.firstFloor(c.states.Floor, c.newest)
+	if err := c.witnesses.verdict(c.now); err != nil {
+		return err
 	}
 	change := c.store.Change("")
 	if err := state.WriteSources(change, c.states); err != nil {

@@ -1,96 +1,86 @@
 package spider
 
 import (
-	"iter"
-	"maps"
+	"cmp"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
 // applyDeletions removes what the batch says is gone, and records what the source now lists.
 func (in *ingest) applyDeletions(b *batch.Batch) error {
-	if err := in.withdraw(b.Drafts); err != nil {
-		return err
-	}
+	in.aliased = nil
 	// A feed that lists nothing is more often broken for a while than emptied.
-	if b.Partial || b.CutOff || !b.Snapshot && (!in.kind.LooseIDs || len(in.listed) == 0) {
-		in.keepListings(maps.Keys(in.ledger.Listed))
-	}
-	in.keepListings(keysOf(b.Kept))
-	err := in.delete(b)
-	in.noteUnlisted()
-	in.ledger.Listed = in.listed
-	return err
-}
-
-// keepListings counts entries as still listed, though the batch does not hold them.
-func (in *ingest) keepListings(keys iter.Seq[atomstore.EntryKey]) {
-	for key := range keys {
-		if _, ok := in.listed[key]; !ok {
-			in.listed[key] = in.ledger.Listed[key]
-		}
-	}
-}
-
-func keysOf(ids []string) iter.Seq[atomstore.EntryKey] {
-	return func(yield func(atomstore.EntryKey) bool) {
-		for _, id := range ids {
-			if !yield(atomstore.KeyOfEntry(clean.Line(id))) {
-				return
+	listsAll := !b.Partial && !b.CutOff && (b.Snapshot || in.kind.LooseIDs && len(in.listed) > 0)
+	for _, id := range b.Drafts { // a draft may return with the dates that it had
+		if key, ok := in.meant(id); ok && !in.listed[key] {
+			if err := in.remove(key, false); err != nil {
+				return err
 			}
 		}
 	}
-}
-
-// withdraw removes the posts that are drafts again, unless the batch has a published version too.
-// They get no tombstone, since they may return with the dates that they had.
-func (in *ingest) withdraw(drafts []string) error {
-	for listedAs := range keysOf(drafts) {
-		if _, published := in.listed[listedAs]; published {
+	for _, id := range b.Kept {
+		for _, key := range in.keysOf(keyOfID(id)) {
+			if r := in.ledger.Posts[key]; r != nil {
+				in.listed[key], r.Position = true, max(r.Position, 1)
+			}
+		}
+	}
+	for _, id := range b.Deleted {
+		if key, ok := in.meant(id); ok {
+			// A cache may yet serve an old copy of a feed. The other kinds have the last word.
+			if err := in.remove(key, in.kind.LooseIDs); err != nil {
+				return err
+			}
+		}
+	}
+	undated := undatedTitles(b)
+	for key, r := range in.ledger.Posts {
+		if in.listed[key] || !listsAll && !b.Snapshot {
 			continue
 		}
-		if err := in.remove(in.storedAs(listedAs)); err != nil {
-			return err
+		if listsAll {
+			r.Position = 0
 		}
-		delete(in.ledger.Listed, listedAs)
+		if b.Snapshot && (in.stored[key] != nil || r.Status == ledger.Dropped && r.Bin != nil) && !in.outlastsSnapshot(key, undated) {
+			if err := in.remove(key, false); err != nil {
+				return err
+			}
+		}
 	}
+	in.ledger.Read = in.ledger.Read || !b.Partial
 	return nil
 }
 
-// delete removes what the source has deleted, and what is absent from a snapshot.
-func (in *ingest) delete(b *batch.Batch) error {
-	for listedAs := range keysOf(b.Deleted) {
-		key := in.storedAs(listedAs)
-		delete(in.listed, listedAs)
-		// A cache may yet serve an old copy of a feed. The other kinds have the last word.
-		if row := in.stored[key]; row != nil && in.kind.LooseIDs {
-			stone := state.Tombstone{Link: row.Link(), Title: row.Headline(), Updated: row.Place()}
-			if old, err := in.store.Read(in.key, key); err == nil {
-				stone.Updated = old.Updated
-			}
-			in.ledger.Bury(listedAs, stone)
-		}
-		if err := in.remove(key); err != nil {
-			return err
-		}
-	}
-	if !b.Snapshot {
+func keyOfID(id string) atomstore.EntryKey { return atomstore.KeyOfEntry(clean.Line(id)) }
+
+// meant returns the post that the source means by an id, if there is just one.
+func (in *ingest) meant(id string) (key atomstore.EntryKey, ok bool) {
+	keys := in.keysOf(keyOfID(id))
+	return keys[0], len(keys) == 1 && in.ledger.Posts[keys[0]] != nil
+}
+
+// remove deletes for good what the source itself has deleted, from the store or from the bin.
+// If it is to stay deleted, it returns only with a later date.
+func (in *ingest) remove(key atomstore.EntryKey, stayDeleted bool) error {
+	r := in.ledger.Of(key)
+	r.Position, in.listed[key] = 0, false
+	if isFinal(r) {
 		return nil
 	}
-	listed, undated := state.StoredKeys(in.listed), undatedTitles(b)
-	for key, row := range in.stored {
-		post := in.kind.EventsOnly && !row.Marks.Has(atomstore.CalendarOnly)
-		if listed[key] || post || in.kind.UpcomingOnly && in.outlastsPage(row, undated) {
-			continue
-		}
-		if err := in.remove(key); err != nil {
-			return err
-		}
+	traits, updated := r.Traits, r.Date
+	if row := in.stored[key]; row != nil {
+		traits, updated = in.ledger.Traits(row), max(updated, row.Place().Unix())
 	}
-	return in.removeUnlistedFromBin(listed)
+	if r.Set(ledger.Deleted, in.toRemember(traits)); stayDeleted {
+		if old := in.read(key); old != nil {
+			updated = max(updated, old.Updated.Unix())
+		}
+		r.Updated = updated
+	}
+	return cmp.Or(in.ledger.Discard(in.change, key), in.unstore(key))
 }
 
 // unstore deletes an entry from the store, and counts that.

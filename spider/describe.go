@@ -1,32 +1,40 @@
 package spider
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
-// maxProblems is as many lines as a source's status can usefully show.
-const maxProblems = 10
+// A source's status can usefully show so many problems, and name so many entries that are left out.
+const (
+	maxProblems = 10
+	maxLeftOut  = 5
+)
 
 // updateState records what the batch says of its source.
 func (in *ingest) updateState(b *batch.Batch) {
 	s := &in.state
-	s.Stored = len(in.stored)+in.report.Added > in.report.Deleted
+	s.Stored = slices.ContainsFunc(slices.Collect(maps.Values(in.ledger.Posts)), func(r *ledger.Record) bool { return r.Status.IsStored() })
+	s.Held = in.leftOut()
 	in.ledger.Members = in.reading.members
 	// An empty feed under another name may be a parked domain's. Its first posts will tell.
-	switch parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && changeOfIdentity(s.Feed, clean.Feed(b.Feed)) != ""; {
+	switch parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && !changeOfIdentity(s.Feed, clean.Feed(b.Feed)).isNone(); {
 	case in.reading.pushed:
 	case parked && !in.reading.vouched:
-		s.Contact = in.reading.last.Contact
+		s.Contact, in.parked = in.reading.last.Contact, true
 		s.Validators, s.WaitUntil = state.Validators{}, in.reading.contact.WaitUntil
 	case describes(b.Feed) && !parked:
 		in.describe(b.Feed)
@@ -35,9 +43,7 @@ func (in *ingest) updateState(b *batch.Batch) {
 	if b.Partial {
 		problems = append(problems, s.Problems...)
 	} else {
-		if s.Held = in.held; in.kind.Mirrored {
-			s.Held = in.allHeld()
-		}
+		s.Dated = in.medianDate(b)
 		if in.reading.full || !in.kind.Mirrored {
 			in.markRead()
 		}
@@ -54,20 +60,35 @@ func (in *ingest) markRead() {
 	s.Settings = in.reading.settings
 	// A busy feed is read in full all the time, and must still come round to its configured address.
 	if in.reading.weekly || in.reading.force || s.Location == "" {
-		s.FullFetchBy = in.clock.now.Add(fullFetchEvery)
+		s.FullFetchBy = in.now.Add(fullFetchEvery)
 	}
 }
 
-// allHeld names held-back entries whether or not this batch had them.
-func (in *ingest) allHeld() []state.Held {
-	var held []state.Held
-	for _, listing := range in.listed {
-		if listing.Held != nil {
-			held = append(held, *listing.Held)
+// leftOut names the first few of the listed entries that an option keeps off the planet.
+func (in *ingest) leftOut() (held []state.Held) {
+	keys := in.ledger.Keys((*ledger.Record).IsLeftOut)
+	slices.SortFunc(keys, func(a, b atomstore.EntryKey) int {
+		first, second := in.ledger.Posts[a], in.ledger.Posts[b]
+		return cmp.Or(first.Position-second.Position, strings.Compare(first.ID, second.ID))
+	})
+	for _, key := range keys[:min(len(keys), maxLeftOut)] {
+		held = append(held, in.ledger.Posts[key].Describe())
+	}
+	return held
+}
+
+// medianDate returns a time that has surely passed, by the dates of a feed's posts.
+func (in *ingest) medianDate(b *batch.Batch) time.Time {
+	var dates []time.Time
+	for _, e := range b.Entries {
+		if date := dateOf(e); in.kind.Posts && !date.IsZero() && !date.After(in.now) {
+			dates = append(dates, seconds(date))
 		}
 	}
-	slices.SortFunc(held, func(a, b state.Held) int { return strings.Compare(a.ID, b.ID) })
-	return slices.Clone(held[:min(len(held), maxHeld)])
+	if slices.SortFunc(dates, time.Time.Compare); len(dates) == 0 {
+		return time.Time{}
+	}
+	return dates[(len(dates)-1)/2]
 }
 
 // noteProblems records what the last reading could not use.
@@ -87,7 +108,7 @@ func describes(f atomstore.Feed) bool { return f.Title.HTML != "" || len(f.Links
 // describe records what the source says of itself.
 func (in *ingest) describe(f atomstore.Feed) {
 	s := &in.state
-	was := state.Identity{Title: sanitize.Text(s.Feed.Title.HTML), Link: s.Feed.Link(), Until: in.clock.now}
+	was := state.Identity{Title: sanitize.Text(s.Feed.Title.HTML), Link: s.Feed.Link(), Until: in.now}
 	s.Feed = detach(clean.Feed(f))
 	title, link := sanitize.Text(s.Feed.Title.HTML), s.Feed.Link()
 	differs := func(id *state.Identity) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/format/ical"
 )
 
 // An eventTrait is something by which an event may be known again. It is empty if the event lacks it.
@@ -46,8 +47,8 @@ var (
 func (in *ingest) recognizeEvents(items []*item) {
 	b := in.reading.batch
 	unclaimed := maps.Clone(in.stored)
-	for key := range keysOf(b.Kept) {
-		delete(unclaimed, in.storedAs(key))
+	for _, id := range b.Kept {
+		delete(unclaimed, in.keyOf(keyOfID(id)))
 	}
 	var unknown []*item
 	// An event that is back under its first id comes before one that has borrowed it.
@@ -66,8 +67,11 @@ func (in *ingest) recognizeEvents(items []*item) {
 		return
 	}
 	var missing []*atomstore.Entry
-	for key := range unclaimed {
-		if e, err := in.store.Read(in.key, key); err == nil && e.Marks.Has(atomstore.CalendarOnly) && e.Event != nil {
+	for key, row := range unclaimed {
+		if in.ledger.Of(key).Position == 0 && !row.MayOccur(in.now.AddDate(0, -2, 0), in.now.AddDate(100, 0, 0)) {
+			continue // years of past events are not read for each new one
+		}
+		if e := in.read(key); e != nil && e.Marks.Has(atomstore.CalendarOnly) && e.Event != nil {
 			missing = append(missing, e)
 		}
 	}
@@ -100,7 +104,7 @@ func pairEvents(items []*item, stored []*atomstore.Entry, traits []eventTrait) (
 		for text, list := range listed {
 			if text != "" && len(list) == 1 && len(had[text]) == 1 {
 				it, old := list[0], had[text][0]
-				it.key, it.old = atomstore.KeyOfEntry(old.ID), old
+				it.key, it.stored = atomstore.KeyOfEntry(old.ID), old
 				paired[it.Entry], paired[old] = true, true
 			}
 		}
@@ -112,7 +116,7 @@ func pairEvents(items []*item, stored []*atomstore.Entry, traits []eventTrait) (
 
 // hasBegun reports whether an event may have started.
 func (in *ingest) hasBegun(e *atomstore.Entry) bool {
-	start, now := e.Event.Start, in.clock.now
+	start, now := e.Event.Start, in.now
 	if start.Zone == "UTC" {
 		return start.Wall.Before(now)
 	}
@@ -137,9 +141,27 @@ func undatedTitles(b *batch.Batch) map[string]bool {
 	return titles
 }
 
-// outlastsPage reports whether a stored event stays though its page does not list it: it has begun,
-// or its start can no longer be read.
-func (in *ingest) outlastsPage(row *atomstore.Row, undated map[string]bool) bool {
-	e, err := in.store.Read(in.key, row.Key)
-	return err != nil || e.Event == nil || in.hasBegun(e) || undated[row.Headline()]
+// outlastsSnapshot reports whether a post that is stored or in the bin stays, though a whole listing
+// of its source lacks it. Many calendars list only what is to come, so an event does once it has begun,
+// and a series once its last has. So does one whose start can no longer be read.
+func (in *ingest) outlastsSnapshot(key atomstore.EntryKey, undated map[string]bool) bool {
+	if !in.kind.EventsOnly {
+		return false
+	}
+	far := in.now.AddDate(100, 0, 0)
+	if row := in.stored[key]; row != nil && !row.MayOccur(in.now, far) {
+		return true
+	}
+	e := in.read(key)
+	if in.stored[key] == nil {
+		e, _ = in.ledger.ReadBin(key) // one that is damaged waits for its time
+	}
+	switch {
+	case e == nil || e.Event == nil || !e.Marks.Has(atomstore.CalendarOnly) || undated[e.Headline()]:
+		return true
+	case len(e.Event.Rules)+len(e.Event.Dates)+len(e.Event.Overrides) == 0 || in.kind.UpcomingOnly:
+		return in.hasBegun(e)
+	}
+	coming, err := ical.Expand(e, in.now, in.now.AddDate(2, 0, 0), cmp.Or(in.options.Timezone, time.UTC))
+	return err == nil && in.hasBegun(e) && !slices.ContainsFunc(coming, func(o ical.Occurrence) bool { return o.Start.After(in.now) })
 }

@@ -13,7 +13,7 @@ import (
 // limitEvents leaves out a source's heaviest events until the rest are within the limits, in the
 // months that a calendar shows by default. A post loses only its event.
 func (in *ingest) limitEvents(entries []*atomstore.Entry) []*atomstore.Entry {
-	from, to := in.clock.now.AddDate(0, -2, 0), in.clock.now.AddDate(0, 13, 0)
+	from, to := in.now.AddDate(0, -2, 0), in.now.AddDate(0, 13, 0)
 	var events []*atomstore.Entry
 	var total ical.Weight
 	weights := map[*atomstore.Entry]ical.Weight{}

@@ -22,7 +22,7 @@ func (in *ingest) stampEvent(it *item) {
 		old = nil
 	}
 	event := *it.Event
-	event.Versions = versionsOf(it.Entry, old, in.clock.now.UTC().Truncate(time.Second))
+	event.Versions = versionsOf(it.Entry, old, in.now.UTC().Truncate(time.Second))
 	event.Former = in.formerSlots(&event, old)
 	it.Event = &event
 }

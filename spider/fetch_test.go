@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -263,9 +264,9 @@ func TestListWhoseCopyIsLost(t *testing.T) {
 	list := Source{Address: server.URL + "/", Kind: "csv"}
 	key := atomstore.KeyOfSource(list.Address)
 	p.run(t, Pass{}, list)
-	must(0, os.Remove(filepath.Join(p.dir, "state", state.LedgerFile(key))))(t)
+	must(0, os.Remove(filepath.Join(p.dir, "state", ledger.File(key))))(t)
 	p.run(t, Pass{}, list)
-	if members := must(state.ReadLedger(p.store, key))(t).Members; len(members) != 1 {
+	if members := must(ledger.Open(p.store, key))(t).Members; len(members) != 1 {
 		t.Errorf("members: %v", members)
 	}
 }

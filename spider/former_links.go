@@ -13,8 +13,7 @@ func (in *ingest) keepFormerLinks(it *item) {
 	if row == nil {
 		return
 	}
-	links := slices.DeleteFunc(row.Aliases(), func(link string) bool { return link == row.Link() })
-	links = slices.DeleteFunc(append(links, row.Link()), func(link string) bool {
+	links := slices.DeleteFunc(append(row.FormerLinks(), row.Link()), func(link string) bool {
 		return link == "" || link == it.Link() || canonical(link) == canonical(it.Link())
 	})
 	if len(links) > maxFormerLinks { // the first and the latest are those that people know

@@ -1,7 +1,9 @@
 package spider
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -9,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
+	"github.com/vesper-planet/vesper/sanitize"
 )
 
 const (
@@ -35,7 +38,7 @@ type partialError struct{ error }
 func (st *staged) judge(r *Reading, before state.Source, now time.Time, err error) {
 	s := &st.state
 	s.Postponed, s.Left = "", false
-	for _, t := range [...]*time.Time{&s.FirstSuccess, &s.LastSuccess, &s.FailingSince, &s.Told, &s.LastFailure, &s.LastProblem, &s.LastNew} {
+	for _, t := range [...]*time.Time{&s.FirstSuccess, &s.LastSuccess, &s.FailingSince, &s.Told, &s.LastFailure, &s.LastProblem, &s.FirstAttempt, &s.Dated} {
 		*t = earlier(*t, now) // a clock that was ahead may have set it
 	}
 	if pause, ok := errors.AsType[*fetch.Pause](err); ok {
@@ -45,9 +48,6 @@ func (st *staged) judge(r *Reading, before state.Source, now time.Time, err erro
 	}
 	if err != nil && s.Current != before.Current { // the new address has yet to be read
 		s.Settings = ""
-	}
-	if before.Error != "" && before.LastFailure.IsZero() { // an earlier version told of it
-		s.Told = s.FailingSince
 	}
 	s.LastAttempt, s.RetryAfter = now, time.Time{}
 	if err == nil {
@@ -80,8 +80,17 @@ func (st *staged) succeed(now time.Time) {
 	if now.Sub(s.LastFailure) > quietPeriod {
 		s.Told, s.LastFailure = time.Time{}, time.Time{}
 	}
-	if s.LastSuccess = now; s.FirstSuccess.IsZero() {
+	if !s.FirstAttempt.IsZero() && now.Sub(s.FirstAttempt) >= lapsePeriod && s.Suspect == nil {
+		st.report.news(s.Shown(st.address), fmt.Sprintf("works for the first time, after failing since %s, and calls itself %.80q\nhint: if that is not the blog that was meant, run vesper remove %s",
+			s.FirstAttempt.Format(time.DateOnly), sanitize.Text(s.Feed.Title.HTML), address.ForShell(s.Shown(st.address))))
+	}
+	if s.LastSuccess, s.FirstAttempt = now, (time.Time{}); s.FirstSuccess.IsZero() {
 		s.FirstSuccess, s.FoundMoved = now, s.Moved
+	}
+	if st.parked {
+		noteLapse(s, now)
+	} else if s.Suspect == nil {
+		s.Lapse = nil
 	}
 	switch {
 	case s.Suspect != nil:
@@ -100,6 +109,12 @@ func (st *staged) fail(r *Reading, now time.Time, err error) {
 	}
 	s.Error, s.Gone = clean.Line(r.mask.text(err.Error())), errors.Is(err, errGone)
 	s.Failures, s.LastFailure = s.Failures+1, now
+	if s.FirstSuccess.IsZero() {
+		s.FirstAttempt = cmp.Or(s.FirstAttempt, now)
+	}
+	if isLapse(err) {
+		noteLapse(s, now)
+	}
 	st.report.Failed++
 	st.failure = &failure{address: st.address, host: fetch.Overloaded(err, r.host)}
 	if status, ok := errors.AsType[*fetch.StatusError](err); ok {

@@ -3,47 +3,82 @@ package spider
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
 
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
-// identify gives each entry an id of its own, and finds the stored entry that it is a version of.
+// An item is an entry on its way.
+type item struct {
+	*atomstore.Entry
+	listedAs atomstore.EntryKey // the key of the source's id
+	key      atomstore.EntryKey // the key in the ledger and the store
+	hasID    bool               // the source gave it one
+	digest   string
+	position int
+	// known says that it has a record, intact that it still says what it said, and old that it is
+	// new, but stands behind the posts that are known.
+	known, intact, old bool
+
+	traits *match.Traits    // as it came; nil until needed
+	stored *atomstore.Entry // nil until it has been read
+}
+
+// Traits must first be called before a filter has changed the entry.
+func (it *item) Traits() *match.Traits {
+	if it.traits == nil {
+		it.traits = new(traitsOf(it.Entry))
+	}
+	return it.traits
+}
+
+func traitsOf(e *atomstore.Entry) match.Traits {
+	traits := atomstore.TraitsOf(e)
+	date := dateOf(e)
+	traits.Date, traits.Published = unix(date), !date.IsZero() && date.Equal(e.Published)
+	return traits
+}
+
+// identify finds the record that each entry is, or else gives it a key of its own.
 func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 	items := make([]*item, len(entries))
 	for i, e := range entries {
-		if e.ID = clean.Line(e.ID); e.ID == "" {
+		e.ID, e.Source.Address, e.Source.Name = clean.Line(e.ID), in.source.Address, in.source.Name
+		it := &item{Entry: e, hasID: e.ID != "", position: 1}
+		if !it.hasID {
 			e.ID = in.makeID(e)
 		}
-		items[i] = &item{Entry: e, givenID: e.ID, listedAs: atomstore.KeyOfEntry(e.ID)}
+		it.listedAs = atomstore.KeyOfEntry(e.ID)
+		it.digest = strconv.FormatUint(uint64(digest.Fields(e).Text(in.reading.settings)), 36)
+		items[i] = it
 	}
-	if in.kind.LooseIDs {
-		// First by what an edit seldom changes, then, where that is not enough, by the rest.
-		in.tellApart(items, func(e *atomstore.Entry) string { return ownLink(e) + " " + e.Headline() })
-		in.tellApart(items, func(e *atomstore.Entry) string { return fmt.Sprint(dateOf(e).Unix(), e.Body().HTML) })
+	if items = latestVersions(items, in.kind.LooseIDs); in.kind.LooseIDs {
+		in.pair(items)
+		return items
 	}
-	items = latestVersions(items)
 	for _, it := range items {
-		it.key = in.storedAs(it.listedAs)
+		it.key = in.keyOf(it.listedAs)
 	}
-	if in.kind.LooseIDs {
-		in.recognize(items)
-	} else if in.kind.EventsOnly {
+	if in.kind.EventsOnly {
 		in.recognizeEvents(items)
 	}
-	return items
-}
-
-// storedAs returns the key in the store of the entry that the source lists under a key.
-func (in *ingest) storedAs(listedAs atomstore.EntryKey) atomstore.EntryKey {
-	if as := in.ledger.Listed[listedAs].As; in.stored[as] != nil {
-		return as
+	for _, it := range items {
+		it.known = in.ledger.Posts[it.key] != nil
+		it.intact = it.known
 	}
-	return listedAs
+	return items
 }
 
 // madeID starts the ids that are a hash of the entry.
@@ -73,80 +108,148 @@ func ownLink(e *atomstore.Entry) string {
 // canonical is address.Canonical, without tracking parameters.
 func canonical(url string) string { return address.Canonical(cmp.Or(sanitize.URL(url, ""), url)) }
 
-// tellApart gives ids of their own to different posts that share one, by adding a hash of their mark.
-// Such an id stays in doubt for good, so that nothing changes when one of the posts scrolls out.
-func (in *ingest) tellApart(items []*item, mark func(*atomstore.Entry) string) {
-	repeated := map[atomstore.EntryKey]bool{}
-	for _, key := range in.ledger.Repeated {
-		repeated[key] = true
-	}
-	first := make(map[atomstore.EntryKey]*item, len(items))
-	for _, it := range items {
-		other, seen := first[it.listedAs]
-		if !seen {
-			first[it.listedAs] = it
-		}
-		if !repeated[it.listedAs] && (seen && !areVersions(other.Entry, it.Entry) || in.reusesID(it)) {
-			repeated[it.listedAs] = true
-			in.ledger.Repeated = append(in.ledger.Repeated, it.listedAs)
-		}
-	}
-	for _, it := range items {
-		if repeated[it.listedAs] {
-			// Cut short, so that the mark survives the limit on an id's length.
-			it.ID = fmt.Sprintf("%.1000s;%08x", it.ID, uint32(xxh3.HashString(mark(it.Entry))))
-			it.listedAs = atomstore.KeyOfEntry(it.ID)
-		}
-	}
-}
+// maxVersions bounds the work for a feed whose posts all have one id.
+const maxVersions = 32
 
-// areVersions reports whether two entries with one id are one post: listed twice, or before and
-// after an edit, as RFC 4287 4.1.1 allows.
-func areVersions(a, b *atomstore.Entry) bool {
-	link, title := ownLink(a), a.Headline() == b.Headline()
-	switch {
-	case link != ownLink(b):
-		return false
-	case !a.Published.Equal(b.Published):
-		return link != "" && title && textOf(a) != "" && textOf(a) == textOf(b)
-	case a.Updated.Equal(b.Updated):
-		return title && (textOf(a) == textOf(b) || resemble(textOf(a), textOf(b)))
-	default:
-		return title || link != "" || !a.Published.IsZero()
-	}
-}
-
-// reusesID reports whether an entry has nothing but its id in common with the stored one,
-// as when a blog is set up anew and numbers its posts from one again.
-func (in *ingest) reusesID(it *item) bool {
-	row := in.stored[in.storedAs(it.listedAs)]
-	if row == nil || sameSecond(dateOf(it.Entry), row.Place()) {
-		return false
-	}
-	// Without a link that differs, or one to the front page, this may be a thorough edit.
-	if it.Link() == "" || it.Link() == row.Link() && ownLink(it.Entry) != "" {
-		return false
-	}
-	old, err := in.store.Read(in.key, row.Key)
-	if err != nil {
-		return false
-	}
-	c := compare(it.Entry, old)
-	return c.link != agrees && c.title != agrees && c.date != agrees && !c.longText &&
-		(c.text != agrees || c.link == differs && c.date == differs && !it.Published.IsZero())
-}
-
-// latestVersions keeps, of the entries with one id, the last updated or else the first listed.
-func latestVersions(items []*item) []*item {
-	at := make(map[atomstore.EntryKey]int, len(items))
+// latestVersions keeps, of the entries that are one post, the last updated or else the first listed.
+// Unless the ids are loose, those are all that have one id.
+func latestVersions(items []*item, loose bool) []*item {
+	at := make(map[atomstore.EntryKey][]int, len(items))
 	kept := items[:0]
 	for _, it := range items {
-		if i, seen := at[it.listedAs]; !seen {
-			at[it.listedAs] = len(kept)
-			kept = append(kept, it)
-		} else if it.Updated.After(kept[i].Updated) {
-			kept[i] = it
+		others := at[it.listedAs]
+		others = others[max(0, len(others)-maxVersions):]
+		i := slices.IndexFunc(others, func(i int) bool {
+			return !loose || match.AreVersions(kept[i].Traits(), it.Traits(), !kept[i].Updated.Equal(it.Updated))
+		})
+		if i < 0 {
+			at[it.listedAs], kept = append(others, len(kept)), append(kept, it)
+		} else if it.Updated.After(kept[others[i]].Updated) {
+			kept[others[i]] = it
 		}
 	}
 	return kept
+}
+
+// pair asks the judge which known post each of a feed's entries is.
+func (in *ingest) pair(items []*item) {
+	known, keys := in.ledger.Known(in.sortedRows())
+	var result match.Result
+	if len(known) > 0 {
+		result = match.Pair(in.entriesOf(items, keys), known, !in.reading.batch.Partial)
+	}
+	for _, k := range result.Vanished {
+		in.vanished = append(in.vanished, keys[k])
+	}
+	given := make(map[atomstore.EntryKey]int, len(items))
+	for _, it := range items {
+		given[it.listedAs]++
+	}
+	for i, it := range items {
+		if !in.reading.batch.Partial {
+			it.position = i + 1
+		}
+		if len(known) > 0 && result.Is[i] != match.None {
+			it.key, it.known, it.intact = keys[result.Is[i]], true, result.Intact[i]
+			continue
+		}
+		it.old = len(known) > 0 && result.Old[i]
+		in.giveKey(it, given[it.listedAs] > 1)
+	}
+}
+
+// entriesOf describes items to the judge, given the keys of the known posts. One that came just
+// like this last time needs no judging.
+func (in *ingest) entriesOf(items []*item, keys []atomstore.EntryKey) []match.Entry {
+	byDigest := map[string]int{}
+	for k, key := range keys {
+		if r := in.ledger.Posts[key]; r != nil && r.Digest != "" {
+			byDigest[r.Digest] = k
+		}
+	}
+	entries := make([]match.Entry, len(items))
+	for i, it := range items {
+		if k, unchanged := byDigest[it.digest]; unchanged {
+			entries[i].Is = k
+			delete(byDigest, it.digest)
+		} else if entries[i] = (match.Entry{Traits: *it.Traits(), Is: match.None}); it.hasID {
+			entries[i].Key = uint64(it.listedAs)
+		}
+	}
+	return entries
+}
+
+// giveKey gives a new post the key of its id. If another post has that id, it gets a suffix.
+func (in *ingest) giveKey(it *item, repeated bool) {
+	isTaken := func(key atomstore.EntryKey) bool {
+		r := in.ledger.Posts[key]
+		return in.given[key] || in.stored[key] != nil || r != nil && r.Traits != match.Traits{}
+	}
+	id := it.ID
+	it.key, it.known = it.listedAs, false
+	for try := uint64(0); repeated || isTaken(it.key); try++ {
+		suffix := xxh3.HashStringSeed(fmt.Sprint(ownLink(it.Entry), it.Headline(), dateOf(it.Entry).Unix()), try)
+		it.ID = fmt.Sprintf("%.1000s;%08x", id, uint32(suffix)) // cut short, so that the suffix survives the limit on an id's length
+		it.key, repeated = atomstore.KeyOfEntry(it.ID), false
+	}
+	in.given[it.key] = true
+}
+
+// keysOf returns the records that a source means by an id: those that it lists under it, or else that whose own it is.
+func (in *ingest) keysOf(listedAs atomstore.EntryKey) []atomstore.EntryKey {
+	if in.aliased == nil {
+		in.aliased = map[atomstore.EntryKey][]atomstore.EntryKey{}
+		for _, key := range in.ledger.Keys(func(r *ledger.Record) bool { return r.ListedAs != 0 }) {
+			as := in.ledger.Posts[key].ListedAs
+			in.aliased[as] = append(in.aliased[as], key)
+		}
+	}
+	keys := in.aliased[listedAs]
+	if len(keys) == 0 {
+		return []atomstore.EntryKey{listedAs}
+	}
+	if in.ledger.Posts[listedAs] != nil {
+		keys = append(slices.Clone(keys), listedAs)
+	}
+	if listed := slices.DeleteFunc(slices.Clone(keys), func(key atomstore.EntryKey) bool { return in.ledger.Posts[key].Position == 0 }); len(listed) > 0 {
+		return listed
+	}
+	return keys
+}
+
+// keyOf is keysOf for a source whose ids do not repeat.
+func (in *ingest) keyOf(listedAs atomstore.EntryKey) atomstore.EntryKey {
+	return in.keysOf(listedAs)[0]
+}
+
+// A recognizer says which entries are among a source's posts, for those who only look.
+type recognizer struct {
+	known []match.Known
+	// newest is the place of the newest that is stored.
+	newest time.Time
+}
+
+func newRecognizer(store *atomstore.Store, source atomstore.SourceKey) (recognizer, error) {
+	l, err := ledger.Open(store, source)
+	rows, indexErr := store.Index(source)
+	if err := cmp.Or(state.Tolerate(err), indexErr); err != nil {
+		return recognizer{}, storeError{err}
+	}
+	maps.DeleteFunc(l.Posts, func(_ atomstore.EntryKey, r *ledger.Record) bool { return r.Status == ledger.Held })
+	var r recognizer
+	if r.known, _ = l.Known(rows); len(rows) > 0 {
+		r.newest = rows[0].Place()
+	}
+	return r, nil
+}
+
+// find says of each entry whether it is known.
+func (r recognizer) find(entries []*atomstore.Entry) []bool {
+	described := make([]match.Entry, len(entries))
+	for i, e := range entries {
+		if described[i] = (match.Entry{Traits: traitsOf(e), Is: match.None}); e.ID != "" {
+			described[i].Key = uint64(atomstore.KeyOfEntry(clean.Line(e.ID)))
+		}
+	}
+	return match.Pair(described, r.known, true).Intact
 }

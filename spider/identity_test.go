@@ -17,7 +17,8 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/sanitize"
 )
 
 type post struct{ id, link, title, date, text string }
@@ -136,9 +137,12 @@ func TestEveryPostOnceAndInOrder(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		pick := func(label string, from []string) string { return rapid.SampledFrom(from).Draw(rt, label) }
 		pattern := post{pick("id", ids), pick("link", links), pick("title", titles), pick("date", dates), "postN aN bN cN dN eN fN gN hN iN jN kN"}
-		// An edit of a post that only its text sets apart is as likely a new post.
-		editable := pattern.id == "id-N" || strings.Contains(pattern.title, "N") ||
-			strings.Contains(pattern.link, "/N") || strings.HasPrefix(pattern.date, "2025-05-1N")
+		// An edit of a post that only its text sets apart, or that has a new id, is as likely a new post.
+		editable := pattern.id == "id-N" || !strings.Contains(pattern.id, "R") && (strings.Contains(pattern.title, "N") ||
+			strings.Contains(pattern.link, "/N") || strings.HasPrefix(pattern.date, "2025-05-1N"))
+		if strings.Contains(pattern.date, "R") && pattern.id != "id-N" {
+			return // a post that comes again with another date and no id of use is the next of a series
+		}
 		window := rapid.IntRange(2, 4).Draw(rt, "window")
 		p, source := newTestPlanet(t), Source{Address: "feed.xml"}
 		edits, places := map[int]string{}, map[int]time.Time{}
@@ -159,8 +163,8 @@ func TestEveryPostOnceAndInOrder(t *testing.T) {
 			}
 			slices.Reverse(entries)
 			for n, e := range entries {
-				if want := strings.ReplaceAll(pattern.text, "N", fmt.Sprint(n)) + edits[n]; textOf(e) != want {
-					rt.Fatalf("run %d: post %d reads %q, want %q", run, n, textOf(e), want)
+				if want := strings.ReplaceAll(pattern.text, "N", fmt.Sprint(n)) + edits[n]; sanitize.Text(e.Body().HTML) != want {
+					rt.Fatalf("run %d: post %d reads %q, want %q", run, n, sanitize.Text(e.Body().HTML), want)
 				}
 				if place, known := places[n]; known && e.Place.After(place) {
 					rt.Fatalf("run %d: post %d went from %v to %v", run, n, place, e.Place)
@@ -177,7 +181,7 @@ func TestManyPostsWithRandomIDsAndOneTitle(t *testing.T) {
 	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
 	for run := range 2 {
 		var posts []post
-		for n := range 5 * maxCandidates {
+		for n := range 60 {
 			posts = append(posts, post{id: fmt.Sprint(run, "-", n), title: "Note", text: fmt.Sprint("Text ", n)})
 		}
 		if report := p.read(t, source, rss(posts...)+rssEnd); run == 1 && report.Added+report.Edited > 0 {
@@ -229,7 +233,7 @@ func TestDamagedLedgerIsReportedOnce(t *testing.T) {
 	t.Parallel()
 	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
 	p.read(t, source, rss(post{id: "1", title: "Oak"})+rssEnd)
-	ledger := filepath.Join(p.dir, "state", state.LedgerFile(atomstore.KeyOfSource(source.Address)))
+	ledger := filepath.Join(p.dir, "state", ledger.File(atomstore.KeyOfSource(source.Address)))
 	must(0, os.WriteFile(ledger, []byte("{"), 0o666))(t)
 	news := p.read(t, source, rss(post{id: "2", title: "Ash"})+rssEnd).News
 	if len(news) != 1 || !strings.Contains(news[0], "is damaged") || !strings.Contains(news[0], "may return") {

@@ -4,69 +4,59 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/ical"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
-	"github.com/vesper-planet/vesper/internal/store/trace"
 )
-
-// maxHeld is how many held-back entries of a source the status page can name.
-const maxHeld = 5
 
 // An ingest takes one reading along the one path into the store. It touches nothing that is shared.
 type ingest struct {
-	reading     *Reading
-	source      *Source
-	key         atomstore.SourceKey
-	kind        state.Traits
-	options     *Options
-	store       *atomstore.Writer
-	clock       clock
-	blacklisted func(id, link, title string) bool
-	erased      trace.Erased
+	reading *Reading
+	source  *Source
+	key     atomstore.SourceKey
+	kind    state.Traits
+	options *Options
+	store   *atomstore.Writer
+	now     time.Time
+	bans    bans
 
 	state  state.Source      // as it will be saved
-	ledger *state.Ledger     // nil until needed
+	ledger *ledger.Ledger    // nil until needed
 	change *atomstore.Change // nil until needed
 	report Report
 
-	stored map[atomstore.EntryKey]*atomstore.Row // before this batch
-	listed map[atomstore.EntryKey]state.Listing  // in this batch
-	ties   map[int64]int                         // see rank
+	// stored has the posts that were there before the batch's entries, and rows the same, newest
+	// first, unless it is nil. staged has those among them that this ingest has written.
+	stored map[atomstore.EntryKey]*atomstore.Row
+	rows   []atomstore.Row
+	staged map[atomstore.EntryKey]*atomstore.Entry
+	// listed has the posts that the batch lists, and given the keys that it has given to new ones.
+	listed, given map[atomstore.EntryKey]bool
+	aliased       map[atomstore.EntryKey][]atomstore.EntryKey // see keysOf
+	vanished      []atomstore.EntryKey
+	ties          map[int64]int // see rank
+	latest        *time.Time    // see newest
 	// counted points at the figure in the report that each entry put or removed has added to.
 	counted map[atomstore.EntryKey]*int
-	// expunged holds the link and title of each expunged entry, for those that return with a new id.
-	expunged   map[atomstore.Likeness]bool
-	departures departures
 
 	events    ical.Checker
-	held      []state.Held
 	problems  []string
 	failed    map[string]bool // the IDs that the problems are about
-	recheck   time.Time       // when the first entry held for its date is due
-	newest    time.Time       // the latest date among the posts listed
+	recheck   time.Time       // when the first entry that waits for its date is due
 	approved  bool            // the operator has let the feed in as another one
-	adoptions []*adoption
+	parked    bool            // it is an empty feed under another name
+	adoptions []adoption
+	dropped   int    // how many stored posts the filters have dropped
+	droppedBy string // the last filter that did
 	crashes   int
 	crash     error // the first filter that broke
-}
-
-// An item is an entry on its way.
-type item struct {
-	*atomstore.Entry
-	givenID  string             // the source's id, before any repeats were told apart
-	listedAs atomstore.EntryKey // the key of the source's id
-	key      atomstore.EntryKey // the key in the store
-	digest   string
-	old      *atomstore.Entry // what is stored, once it has been read
 }
 
 func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
@@ -79,32 +69,35 @@ func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
 	}
 	return &ingest{
 		reading: r, source: r.source, key: r.source.key(), kind: current.Kind.Traits(),
-		options: c.options, store: c.store, clock: c.clock, blacklisted: c.blacklisted, erased: c.erased,
+		options: c.options, store: c.store, now: c.now, bans: c.bans,
 		state: current,
 	}
 }
 
 // take stages all that the reading holds. After a partialError, what is staged still counts.
-func (in *ingest) take(ctx context.Context) error {
-	r := in.reading
-	if r.batch == nil && r.memo == nil {
+func (in *ingest) take(ctx context.Context) (err error) {
+	r, step := in.reading, in.followClock()
+	editing := r.batch != nil || step != steady || in.state.Suspect != nil && in.isApproved(in.state.Suspect.Since)
+	if !editing && r.memo == nil {
 		return nil
 	}
-	ledger, damage := state.ReadLedger(in.store.Store, in.key)
-	if in.ledger = ledger; state.Tolerate(damage) != nil {
+	var damage error
+	if in.ledger, damage = ledger.Open(in.store.Store, in.key); state.Tolerate(damage) != nil {
 		return storeError{damage}
 	}
-	if r.batch != nil {
-		if taken, err := in.addBatch(ctx, r.batch); !taken {
+	if editing {
+		if taken, err := in.edit(ctx, step); !taken {
+			in.change, in.adoptions = nil, nil
 			return err
 		}
 	}
 	if r.memo != nil {
 		memo, err := r.memo(func(id string) bool { return in.failed[clean.Line(id)] })
-		if err != nil || r.batch == nil && bytes.Equal(memo, ledger.Memo) {
+		if err != nil || !editing && bytes.Equal(memo, in.ledger.Memo) {
+			in.change = nil
 			return err
 		}
-		ledger.Memo = memo
+		in.ledger.Memo = memo
 	}
 	if damage != nil {
 		in.report.news(r.Address(), damage.Error()+": posts that were deleted or expunged may return")
@@ -124,14 +117,14 @@ func (in *ingest) seal() (err error) {
 	if in.change == nil {
 		in.change = in.store.Change(in.key)
 	}
-	if in.state.Revision, err = state.UpdateLedger(in.store.Store, in.change, in.key, in.ledger); err != nil {
+	if in.state.Revision, err = in.ledger.Save(in.change); err != nil {
 		return err
 	}
 	return in.change.Seal()
 }
 
 func (in *ingest) result() staged {
-	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report, newest: in.newest, adoptions: in.adoptions}
+	return staged{address: in.source.Address, state: in.state, change: in.change, report: in.report, parked: in.parked, adoptions: in.adoptions}
 }
 
 // count adds an entry to a figure of the report, or if that is nil, to none. A registry may
@@ -148,34 +141,49 @@ func (in *ingest) count(key atomstore.EntryKey, figure *int) {
 // touched reports whether this batch has already put or removed an entry.
 func (in *ingest) touched(key atomstore.EntryKey) bool { return in.counted[key] != nil }
 
-// addBatch stages a batch, unless it is held back or there is an error.
-func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err error) {
-	rows, err := in.store.Index(in.key)
+// edit stages the changes to the source's posts, unless there is an error, or a push that is not to be believed.
+func (in *ingest) edit(ctx context.Context, step step) (taken bool, err error) {
+	if in.rows, err = in.store.Index(in.key); err != nil {
+		return false, storeError{err}
+	}
+	in.ledger.Align(in.rows)
+	in.change, in.stored = in.store.Change(in.key), make(map[atomstore.EntryKey]*atomstore.Row, len(in.rows))
+	for i := range in.rows {
+		in.stored[in.rows[i].Key] = &in.rows[i]
+	}
+	in.staged, in.counted, in.failed = map[atomstore.EntryKey]*atomstore.Entry{}, map[atomstore.EntryKey]*int{}, map[string]bool{}
+	in.listed, in.given = map[atomstore.EntryKey]bool{}, map[atomstore.EntryKey]bool{}
+
+	err = in.rewind(step)
+	if suspect := in.state.Suspect; err == nil && suspect != nil && in.isApproved(suspect.Since) {
+		err = in.approve()
+	}
 	if err != nil {
 		return false, storeError{err}
 	}
-	in.stored = make(map[atomstore.EntryKey]*atomstore.Row, len(rows))
-	for i := range rows {
-		in.stored[rows[i].Key] = &rows[i]
+	if b := in.reading.batch; b != nil {
+		return in.addBatch(ctx, b)
 	}
-	var adopted []*atomstore.Entry
+	return true, nil
+}
+
+func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err error) {
 	if !b.Partial {
-		if adopted, err = in.adoptAliases(b.Entries); err != nil {
+		if err := in.adoptAliases(); err != nil {
 			return false, err
 		}
 	}
-	if !in.kind.LooseIDs { // these sources say what exists
-		adopted = nil
-	}
-	items := in.identify(slices.Concat(in.limitEvents(b.Entries), adopted))
-	if in.hold(b, rows, items) {
+	items, before := in.identify(in.limitEvents(b.Entries)), len(in.stored)
+	switch reason := in.suspicion(b, items); {
+	case in.reading.pushed && (reason != "" || in.state.Suspect != nil): // it lists only new posts in any case
+		in.report.Outdated = append(in.report.Outdated, in.source.Address)
 		return false, nil
+	case reason != "":
+		err := in.hold(ctx, b, items, reason)
+		return err == nil, err
 	}
-
-	in.change = in.store.Change(in.key)
-	in.listed, in.counted, in.failed = map[atomstore.EntryKey]state.Listing{}, map[atomstore.EntryKey]*int{}, map[string]bool{}
-	if err := in.openBin(); err != nil {
-		return false, err
+	if err := in.endQuarantine(items); err != nil {
+		return false, storeError{err}
 	}
 	if err := in.add(ctx, items); err != nil {
 		return false, err
@@ -188,9 +196,11 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 			return false, err
 		}
 	}
-	if err := cmp.Or(in.applyDeletions(b), in.pullBack(), in.endAdoptions(), in.saveDepartures()); err != nil {
+	if err := in.applyDeletions(b); err != nil {
 		return false, storeError{err}
 	}
+	in.noteVanished()
+	in.reportDropped(before)
 	in.updateState(b)
 	return true, nil
 }
@@ -198,11 +208,12 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 // add filters, sanitizes, places and stages entries.
 func (in *ingest) add(ctx context.Context, items []*item) error {
 	var accepted []*item
+	in.bans.watch(in, items)
 	for _, it := range items {
-		if date := dateOf(it.Entry); date.After(in.newest) && !date.After(in.clock.now) {
-			in.newest = date
-		}
-		if in.unchanged(it) {
+		if in.isUnchanged(it) {
+			if in.list(it).Status == ledger.Erased {
+				in.forgetProblems(it)
+			}
 			continue
 		}
 		ok, err := in.admit(ctx, it)
@@ -227,32 +238,66 @@ func (in *ingest) add(ctx context.Context, items []*item) error {
 	return nil
 }
 
-// unchanged reports whether the entry came just like this last time, so that there is nothing to do.
-func (in *ingest) unchanged(it *item) bool {
-	it.Source.Address, it.Source.Name = in.source.Address, in.source.Name
-	it.digest = strconv.FormatUint(uint64(digest.Fields(it.Entry).Text(in.reading.settings)), 16)
-	last := in.ledger.Listed[it.listedAs]
-	if in.reading.force || in.touched(it.key) || last.Digest != it.digest || last.Held == nil && in.stored[it.key] == nil {
+// isUnchanged reports whether the entry came just like this last time, so that there is nothing to do.
+func (in *ingest) isUnchanged(it *item) bool {
+	r := in.ledger.Posts[it.key]
+	if r == nil || r.Digest != it.digest || in.reading.force || in.touched(it.key) {
 		return false
 	}
-	in.list(it, last.Digest, last.Held)
-	return true
+	return r.Status == ledger.Stored && in.stored[it.key] != nil || r.Status == ledger.Dropped || isFinal(r)
 }
 
-// list records what became of an entry.
-func (in *ingest) list(it *item, digest string, held *state.Held) {
-	listing := state.Listing{Digest: digest, Held: held}
-	if it.key != it.listedAs {
-		listing.As = it.key
+// note returns an entry's record, with what the source now says of it.
+func (in *ingest) note(it *item) *ledger.Record {
+	r := in.ledger.Of(it.key)
+	if r.ListedAs = 0; it.key != it.listedAs {
+		r.ListedAs = it.listedAs
 	}
-	in.listed[it.listedAs] = listing
-	if held != nil && len(in.held) < maxHeld {
-		in.held = append(in.held, *held)
+	if row := in.stored[it.key]; r.Seen == 0 && row != nil { // it was imported, or its ledger was lost
+		r.Seen = cmp.Or(unix(row.Place()), in.now.Unix())
+	} else if r.Seen == 0 {
+		r.Seen = in.now.Unix()
+		if back := in.state.SteppedBack; back != nil {
+			r.Rewound = back.From.Unix()
+		}
 	}
+	r.Date = unix(dateOf(it.Entry))
+	return r
 }
 
-// problem records that an entry could not be used. What is stored of it stays.
-func (in *ingest) problem(it *item, err error) {
-	in.problems = append(in.problems, fmt.Sprintf("%.100q: %v", it.ID, err))
-	in.failed[it.ID] = true
+// list is note for an entry that counts as listed.
+func (in *ingest) list(it *item) *ledger.Record {
+	r := in.note(it)
+	if r.Position == 0 || !in.reading.batch.Partial {
+		r.Position = it.position
+	}
+	r.Probe, in.listed[it.key] = nil, true
+	return r
+}
+
+// keep stages a post that did not come with the batch. From then on it counts as stored.
+func (in *ingest) keep(e *atomstore.Entry, figure *int) error {
+	row := atomstore.NewRow(e, atomstore.Marshal(e))
+	in.stored[row.Key], in.staged[row.Key], in.rows = &row, e, nil
+	in.count(row.Key, figure)
+	_, err := in.change.Put(e)
+	return err
+}
+
+// read returns a stored post, or nil if there is none that can be read.
+func (in *ingest) read(key atomstore.EntryKey) *atomstore.Entry {
+	e := in.staged[key]
+	if e == nil && in.stored[key] != nil {
+		e, _ = in.store.Read(in.key, key) // the build reports a damaged file
+	}
+	return e
+}
+
+func (in *ingest) sortedRows() []atomstore.Row {
+	if in.rows == nil {
+		for _, row := range slices.SortedFunc(maps.Values(in.stored), atomstore.NewestFirst) {
+			in.rows = append(in.rows, *row)
+		}
+	}
+	return in.rows
 }

@@ -2,11 +2,12 @@ package spider
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 )
 
 // overlap is how long before a source leaves its successor may have arrived.
@@ -38,17 +39,12 @@ func (c *commit) reportMoves() {
 		if !old.Left || old.Successor != "" || !old.Stored {
 			continue
 		}
-		var known *knownPosts
 		for to, s := range c.states.ByAddress {
 			recent := s.FirstSuccess.After(old.FirstSuccess) && old.LastSuccess.Sub(s.FirstSuccess) < overlap
 			if s.Left || !recent || !c.turnover[from] && !c.turnover[to] {
 				continue
 			}
-			if known == nil {
-				rows, _ := c.store.Store.Index(atomstore.KeyOfSource(from)) // without them there is only no hint
-				known = new(newKnownPosts(rows, &state.Ledger{}))
-			}
-			if verdictOn(address.Canonical(old.Feed.Link()), address.Canonical(s.Feed.Link())) == agrees || c.sharesPosts(to, *known) {
+			if site := address.Canonical(old.Feed.Link()); site != "" && site == address.Canonical(s.Feed.Link()) || c.sharePosts(from, to) {
 				old.Successor, c.dirty = to, true
 				c.report.news(s.Shown(to), fmt.Sprintf("seems to be %s, which has left with its posts and its page\nhint: to keep them, give its section the option formerly = %s", old.Shown(from), from))
 				break
@@ -57,18 +53,14 @@ func (c *commit) reportMoves() {
 	}
 }
 
-// sharesPosts reports whether a source has one known link, or two known titles: one may be "Hello world".
-func (c *commit) sharesPosts(source string, known knownPosts) bool {
-	rows, _ := c.store.Store.Index(atomstore.KeyOfSource(source))
-	titles := 0
-	for i := range rows {
-		its := cluesOfRow(&rows[i])
-		if known.clues[its.title] {
-			titles++
-		}
-		if known.clues[its.link] || titles == 2 {
-			return true
-		}
+// sharePosts reports whether the newest posts of one source are among another's.
+func (c *commit) sharePosts(from, to string) bool {
+	const newest = 50
+	old, _ := newRecognizer(c.store.Store, atomstore.KeyOfSource(from)) // without them there is only no hint
+	current, _ := newRecognizer(c.store.Store, atomstore.KeyOfSource(to))
+	var entries []match.Entry
+	for _, post := range current.known[:min(len(current.known), newest)] {
+		entries = append(entries, match.Entry{Traits: post.Traits, Key: post.IDs[1], Is: match.None})
 	}
-	return false
+	return slices.Contains(match.Pair(entries, old.known, true).Intact, true)
 }

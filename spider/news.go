@@ -57,28 +57,28 @@ func (c *commit) reportFailures() {
 	}
 	for _, f := range alone {
 		s := c.states.ByAddress[f.address]
-		lasting := s.Told.Before(s.FailingSince) && c.clock.now.Sub(s.FailingSince) >= lastingFailure
+		lasting := s.Told.Before(s.FailingSince) && c.now.Sub(s.FailingSince) >= lastingFailure
 		if s.Failures > 0 && (s.Told.IsZero() || lasting) {
 			c.report.news(s.Shown(f.address), s.Error)
-			s.Told = c.clock.now
+			s.Told = c.now
 		}
 	}
-	maps.DeleteFunc(c.states.Hosts, func(_ string, h state.Host) bool { return c.clock.now.Sub(h.Seen).Abs() > quietPeriod })
+	maps.DeleteFunc(c.states.Hosts, func(_ string, h state.Host) bool { return c.now.Sub(h.Seen).Abs() > quietPeriod })
 }
 
 // reportHost records a host's trouble, and reports whether that accounts for its sources' failures.
 func (c *commit) reportHost(host string, failures []failure) bool {
 	h, pause := c.states.Hosts[host], c.http.Paused(host)
 	postponed := len(slices.DeleteFunc(slices.Clone(failures), func(f failure) bool { return !f.postponed }))
-	told, several := h.Told && c.clock.now.Sub(h.Seen) <= quietPeriod, len(failures) > 1 || postponed > 0
+	told, several := h.Told && c.now.Sub(h.Seen) <= quietPeriod, len(failures) > 1 || postponed > 0
 	if pause == nil {
 		return told
 	}
 	if several && !told {
 		c.report.news(host, fmt.Sprintf("%s; %d of its feeds failed, and %d are left for later", pause.Cause, len(failures)-postponed, postponed))
 	}
-	if h = (state.Host{Seen: c.clock.now, Told: told || several, Cause: pause.Cause}); pause.Asked {
-		h.Until = waitUntil(c.clock.now, pause.Until.Sub(c.options.Now()).Round(time.Second))
+	if h = (state.Host{Seen: c.now, Told: told || several, Cause: pause.Cause}); pause.Asked {
+		h.Until = waitUntil(c.now, pause.Until.Sub(c.options.Now()).Round(time.Second))
 	}
 	if c.states.Hosts == nil {
 		c.states.Hosts = map[string]state.Host{}
@@ -109,7 +109,7 @@ func (c *commit) excuseOutage(anyFailed bool) (causes []string) {
 		case s.Error != "" && (s.Failures == 0 || latest.Sub(s.LastSuccess) <= dayBefore):
 			failing = append(failing, s)
 		case s.Error != "": // it has troubles of its own
-		case c.clock.now.Sub(s.LastSuccess) < sameRun:
+		case c.now.Sub(s.LastSuccess) < sameRun:
 			working++
 		default:
 			resting++
@@ -119,7 +119,7 @@ func (c *commit) excuseOutage(anyFailed bool) (causes []string) {
 		return nil
 	}
 	for _, s := range failing {
-		s.Failures, s.WaitUntil, causes = 0, time.Time{}, append(causes, s.Error)
+		s.Failures, s.WaitUntil, s.Lapse, causes = 0, time.Time{}, nil, append(causes, s.Error)
 	}
 	return causes
 }

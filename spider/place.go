@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 )
 
 // dateOf returns the date that the source gives an entry, or zero.
@@ -22,7 +23,7 @@ func dateOf(e *atomstore.Entry) time.Time {
 // embargo returns the date until which a new entry is held back, if it is.
 func (in *ingest) embargo(it *item) (time.Time, bool) {
 	date := dateOf(it.Entry)
-	return date, in.source.FutureDates == "ignore_entry" && date.After(in.clock.horizon()) &&
+	return date, in.source.FutureDates == "ignore_entry" && date.After(in.now) &&
 		in.stored[it.key] == nil && !it.Marks.Has(atomstore.CalendarOnly)
 }
 
@@ -34,9 +35,7 @@ func (in *ingest) place(items []*item) []*item {
 		undated := in.dropBadDates(it.Entry)
 		switch row := in.stored[it.key]; {
 		case row == nil:
-			if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated {
-				it.Place = in.clock.now
-			}
+			in.placeNew(it, undated)
 			fresh = append(fresh, it)
 		case in.revise(it, row):
 			changed = append(changed, it)
@@ -51,11 +50,41 @@ func (in *ingest) place(items []*item) []*item {
 func (in *ingest) dropBadDates(e *atomstore.Entry) (undated bool) {
 	undated = dateOf(e).IsZero() && (clean.IsPlaceholder(e.Published) || clean.IsPlaceholder(e.Updated))
 	for _, t := range [...]*time.Time{&e.Published, &e.Updated} {
-		if clean.IsPlaceholder(*t) || t.After(in.clock.horizon()) && in.source.FutureDates != "keep" {
+		if clean.IsPlaceholder(*t) || t.After(in.now) && in.source.FutureDates != "keep" {
 			*t = time.Time{}
 		}
 	}
 	return undated
+}
+
+// oldNews is how much older than its source's newest post another may be, and still be news.
+const oldNews = 30 * 24 * time.Hour
+
+// placeNew gives a post its date as its place, or else the time at which it was first seen. One that
+// the source has only begun to list is no news, and if it is undated, nobody knows where it belongs.
+func (in *ingest) placeNew(it *item, undated bool) {
+	r := in.ledger.Of(it.key)
+	old := it.old && in.reading.last.GapSince.IsZero()
+	if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated && !old {
+		it.Place = time.Unix(r.Seen, 0).UTC()
+	}
+	if old || in.kind.LooseIDs && !it.Place.IsZero() && in.newest().Sub(it.Place) > oldNews {
+		r.Arrived = cmp.Or(r.Arrived, max(unix(it.Place), 1))
+	}
+}
+
+// newest returns the place of the newest post that was stored when the last reading had ended.
+func (in *ingest) newest() time.Time {
+	if in.latest == nil {
+		in.latest = new(time.Time)
+		for _, row := range in.stored {
+			if row.Place().After(*in.latest) {
+				*in.latest = row.Place()
+			}
+		}
+		*in.latest = earlier(*in.latest, cmp.Or(in.reading.last.GapSince, in.now))
+	}
+	return *in.latest
 }
 
 // revise carries over to an entry what it keeps from its stored version, and reports whether it
@@ -64,13 +93,11 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	const kept = atomstore.Backlog | atomstore.Imported
 	it.Place, it.Marks = row.Place(), it.Marks|row.Marks&kept
 	date := dateOf(it.Entry)
-	if in.liesAhead(row) {
-		it.Place = cmp.Or(date, in.pulledBack(row))
-		return true
-	}
-	rounded := it.key != it.listedAs && isRounded(date, it.Place)                                         // by a new blog engine, which knows no better
-	if !date.IsZero() && date.Unix() < it.Place.Unix() && !rounded && !it.Marks.Has(atomstore.Imported) { // Venus's order holds
-		it.Place = date
+	rounded := it.key != it.listedAs && match.IsSameDay(unix(date), unix(it.Place))                          // by a new blog engine, which knows no better
+	if place, moved := in.correctedPlace(it, date); moved && !rounded && !it.Marks.Has(atomstore.Imported) { // Venus's order holds
+		if it.Place = place; it.Published.After(place) {
+			it.Published = place
+		}
 		return true
 	}
 	if in.kind.Mirrored { // its dates are part of what is copied; Put skips it if nothing differs
@@ -88,44 +115,19 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	return atomstore.NewRow(&restamped, atomstore.Marshal(&restamped)).Revision != row.Revision
 }
 
-// liesAhead reports whether a stored post has a place in the future: from a clock that was wrong,
-// or from a future_dates = keep that is no longer set.
-func (in *ingest) liesAhead(row *atomstore.Row) bool {
-	s, now := &in.state, in.clock.now
-	if in.source.FutureDates == "keep" || in.clock.behind || !row.Place().After(now.Add(sameRun)) {
-		return false
+// correctedPlace returns where a stored post belongs by the date that it has now. It moves up no
+// further than when it was first seen, so that an edit bumps nothing.
+func (in *ingest) correctedPlace(it *item, date time.Time) (place time.Time, moved bool) {
+	seen := time.Unix(in.ledger.Of(it.key).Seen, 0).UTC()
+	switch {
+	case date.IsZero() || date.Unix() == it.Place.Unix():
+		return it.Place, false
+	case date.Before(it.Place) || !date.After(seen):
+		return date, true
 	}
-	if in.clock.forced { // if the operator is wrong, all posts lie ahead, and those with dates must stay
-		e, err := in.store.Read(in.key, row.Key)
-		return err == nil && e.Published.IsZero() && sameSecond(e.Updated, e.Place)
-	}
-	return s.FullFetchBy.Sub(now) > fullFetchEvery || s.LastAttempt.After(now) ||
-		s.Settings != in.reading.settings && row.Place().After(s.LastSuccess.Add(time.Second)) && !s.LastSuccess.IsZero()
-}
-
-// pulledBack returns a place just before this run's own posts, which keeps the order of ties.
-func (in *ingest) pulledBack(row *atomstore.Row) time.Time {
-	return in.clock.now.Add(time.Duration(row.Place().Nanosecond()) - time.Second)
-}
-
-// pullBack places anew the posts that lie ahead, and that the batch has not touched.
-func (in *ingest) pullBack() error {
-	for key, row := range in.stored {
-		if !in.liesAhead(row) || in.touched(key) {
-			continue
-		}
-		e, err := in.store.Read(in.key, key)
-		if err != nil {
-			continue // the build reports it
-		}
-		in.dropBadDates(e)
-		e.Place = cmp.Or(dateOf(e), in.pulledBack(row))
-		if _, err := in.change.Put(e); err != nil {
-			return err
-		}
-		in.count(key, &in.report.Edited)
-	}
-	return nil
+	// It came with a date long past, and now has one from about then. What came with the first reading may just be old.
+	mistyped := !it.Published.IsZero() && seen.After(in.state.FirstSuccess) && !it.Place.IsZero() && seen.Sub(it.Place) > oldNews
+	return seen, mistyped && date.Sub(seen) < oldNews
 }
 
 // rank keeps new entries of the same second in the feed's order, and ahead of stored ones of

@@ -47,7 +47,7 @@ func (s *Spider) Push(ctx context.Context, w *atomstore.Writer, source Source, b
 //
 // Deprecated: only the vesper command can name an event. [Spider.Run] catches up on the same nodes.
 func (s *Spider) Notify(ctx context.Context, w *atomstore.Writer, sources []Source, events ...xmpp.Event) (Report, error) {
-	c, err := s.begin(w, false)
+	c, err := s.begin(w)
 	if err != nil {
 		return Report{}, err
 	}

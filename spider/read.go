@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/parallel"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -32,7 +33,7 @@ type Reading struct {
 	contact state.Contact
 	// batch is nil if nothing has changed. It may come together with err.
 	batch   *batch.Batch
-	members []state.Member
+	members []ledger.Member
 	// memo, if set, returns what the source's reader leaves for the next, given the entries that failed.
 	memo func(failed func(id string) bool) (json.RawMessage, error)
 	err  error

@@ -11,7 +11,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
-	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -22,12 +21,6 @@ const (
 	maxGapBytes = 8 << 20
 )
 
-// hasSurely is has without the title, which a busy feed repeats.
-func (k knownPosts) hasSurely(e *atomstore.Entry) bool {
-	link := cluesOf(likenessOf(&item{Entry: e}), time.Time{}).link
-	return e.ID != "" && k.keys[atomstore.KeyOfEntry(clean.Line(e.ID))] || ownLink(e) != "" && k.clues[link]
-}
-
 // closeGap adds to a feed's batch the posts that have come and gone since it was last read, from
 // its further pages (RFC 5005). A page that fails for now is asked for again by the next run.
 func (r *reader) closeGap(ctx context.Context, b *batch.Batch, first *fetch.Response) error {
@@ -36,28 +29,23 @@ func (r *reader) closeGap(ctx context.Context, b *batch.Batch, first *fetch.Resp
 	if b.Next == "" || len(b.Entries) == 0 || last.LastSuccess.IsZero() {
 		return nil
 	}
-	ledger, err := r.ledger()
+	posts, err := newRecognizer(r.store, r.source.key())
 	if err != nil {
 		return err
 	}
-	rows, err := r.store.Index(r.source.key())
-	if err != nil {
-		return storeError{err}
-	}
-	known := newKnownPosts(rows, ledger)
 	since, resumed := last.GapSince, !last.GapSince.IsZero()
 	if !resumed {
-		if len(known.keys) == 0 || slices.ContainsFunc(b.Entries, known.hasSurely) {
+		if len(posts.known) == 0 || slices.Contains(posts.find(b.Entries), true) {
 			return nil
 		}
-		if since = last.LastSuccess; len(rows) > 0 && !rows[0].Place().IsZero() {
-			since = earlier(since, rows[0].Place())
+		if since = last.LastSuccess; !posts.newest.IsZero() {
+			since = earlier(since, posts.newest)
 		}
 	}
-	err = r.readFurtherPages(ctx, b, first, func(e *atomstore.Entry) (wanted, pastGap bool) {
+	err = r.readFurtherPages(ctx, b, first, posts, func(e *atomstore.Entry, known bool) (wanted, pastGap bool) {
 		old := !dateOf(e).IsZero() && dateOf(e).Before(since)
 		// When a gap is taken up again, the posts that came after it are known too.
-		return !old, old || known.hasSurely(e) && (!resumed || !dateOf(e).After(since))
+		return !old, old || known && (!resumed || !dateOf(e).After(since))
 	})
 	if err == nil || ctx.Err() != nil {
 		return err
@@ -74,7 +62,9 @@ var (
 	errNextIsSecret = errors.New("the address of the next page holds a secret")
 )
 
-func (r *reader) readFurtherPages(ctx context.Context, b *batch.Batch, page *fetch.Response, judge func(*atomstore.Entry) (wanted, pastGap bool)) error {
+func (r *reader) readFurtherPages(ctx context.Context, b *batch.Batch, page *fetch.Response, posts recognizer,
+	judge func(e *atomstore.Entry, known bool) (wanted, pastGap bool),
+) error {
 	subscription := fetch.Request{URL: r.source.url(), From: r.source.List}
 	seen, size := map[string]bool{page.URL: true}, 0
 	for next, pages := b.Next, 0; next != "" && !seen[next]; pages++ {
@@ -98,8 +88,9 @@ func (r *reader) readFurtherPages(ctx context.Context, b *batch.Batch, page *fet
 			return fmt.Errorf("the next page: %w", err)
 		}
 		next, size, b.Problems = older.Next, size+len(page.Body), append(b.Problems, older.Problems...)
-		for _, e := range older.Entries {
-			wanted, pastGap := judge(e)
+		for i, known := range posts.find(older.Entries) {
+			e := older.Entries[i]
+			wanted, pastGap := judge(e, known)
 			if pastGap {
 				next = ""
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/readinglist"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -16,11 +17,11 @@ import (
 // readList gets a reading list's members, of which the ledger keeps a copy. The caller of Run adds
 // them to the sources, so a list that cannot be read unsubscribes nobody.
 func (r *reader) readList(ctx context.Context) error {
-	ledger, err := r.ledger()
+	l, err := r.ledger()
 	if err != nil {
 		return err
 	}
-	if len(ledger.Members) == 0 { // the copy is lost, whatever the validators say
+	if len(l.Members) == 0 { // the copy is lost, whatever the validators say
 		r.out.contact.Validators = fetch.Validators{}
 	}
 	return r.byKnownLocation(ctx, func(_ context.Context, at location, response *fetch.Response) error {
@@ -53,7 +54,7 @@ func (r *reader) keepMembers(members []readinglist.Member) {
 		for key, value := range options {
 			options[key] = r.mask.text(value)
 		}
-		r.out.members = append(r.out.members, state.Member{Address: public, Options: options})
+		r.out.members = append(r.out.members, ledger.Member{Address: public, Options: options})
 	}
 	r.out.batch = b
 }

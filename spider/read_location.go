@@ -109,7 +109,11 @@ func (r *reader) get(ctx context.Context, at location) (*fetch.Response, error) 
 		request.Validators = c.Validators
 	}
 	r.stopParsing() // whoever holds that place must not wait for a turn
-	return r.client().Get(ctx, request)
+	response, err := r.client().Get(ctx, request)
+	if err == nil {
+		r.spider.witnesses.hear(fetch.Host(response.URL), response.Date, r.spider.options.Now())
+	}
+	return response, err
 }
 
 // accept remembers a response that was of use: its validators, its lifetime and where it was.

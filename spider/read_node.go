@@ -60,11 +60,11 @@ func (r *reader) follow(read func(pubsub.Memo, pubsub.Options) (batch.Batch, pub
 // nodeMemo returns what is known of the source's node, by this reader or from the ledger.
 func (r *reader) nodeMemo() (pubsub.Memo, error) {
 	if r.node == nil {
-		ledger, err := r.ledger()
+		l, err := r.ledger()
 		if err != nil {
 			return pubsub.Memo{}, err
 		}
-		if r.node = new(pubsub.Memo); json.Unmarshal(ledger.Memo, r.node) != nil {
+		if r.node = new(pubsub.Memo); json.Unmarshal(l.Memo, r.node) != nil {
 			*r.node = pubsub.Memo{}
 		}
 	}

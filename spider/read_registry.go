@@ -15,12 +15,12 @@ import (
 // readRegistry harvests a registry.
 func (r *reader) readRegistry(ctx context.Context) error {
 	r.release() // each of its requests takes a turn of its own
-	ledger, err := r.ledger()
+	l, err := r.ledger()
 	if err != nil {
 		return err
 	}
 	var last registry.Memo
-	if json.Unmarshal(ledger.Memo, &last) != nil {
+	if json.Unmarshal(l.Memo, &last) != nil {
 		last, r.out.full = registry.Memo{}, true
 	}
 	r.out.contact.Kind = state.Registry

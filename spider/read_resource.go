@@ -8,6 +8,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider/internal/page"
@@ -16,7 +17,7 @@ import (
 // readDiscovered subscribes to the node that a page names. Until its payload comes, the page's
 // title and address stand in for it.
 func (r *reader) readDiscovered(ctx context.Context, pg *page.Page, url string) error {
-	ledger, err := r.ledger()
+	l, err := r.ledger()
 	if err != nil {
 		return err
 	}
@@ -35,7 +36,7 @@ func (r *reader) readDiscovered(ctx context.Context, pg *page.Page, url string) 
 	if !describes(b.Feed) {
 		b.Feed = atomstore.Feed{Title: title, Links: links}
 	}
-	if last.Address == "" && !r.out.last.Stored && len(ledger.Listed)+len(b.Entries) == 0 {
+	if last.Address == "" && !r.out.last.Stored && len(b.Entries) == 0 && len(l.Keys(func(r *ledger.Record) bool { return r.Position > 0 })) == 0 {
 		b.Deleted = nil
 		b.Entries = []*atomstore.Entry{{ID: r.stubID(), Title: title, Links: links, Origin: pg.XMPP, Marks: atomstore.Stub}}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/spider/internal/pubsub"
@@ -165,10 +166,10 @@ func (r *reader) release() {
 }
 
 // ledger reads the source's ledger. A damaged one is empty: the commit reports it.
-func (r *reader) ledger() (*state.Ledger, error) {
-	ledger, err := state.ReadLedger(r.store, r.source.key())
+func (r *reader) ledger() (*ledger.Ledger, error) {
+	l, err := ledger.Open(r.store, r.source.key())
 	if state.Tolerate(err) != nil {
 		return nil, storeError{err}
 	}
-	return ledger, nil
+	return l, nil
 }

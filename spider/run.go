@@ -19,7 +19,7 @@ const flushEvery = 15 * time.Second
 // A source that fails is counted in the report. The error is for a store that cannot be read
 // or written, or for the end of ctx, in which case the sources already read are committed.
 func (s *Spider) Run(ctx context.Context, w *atomstore.Writer, sources []Source, pass Pass) (Report, error) {
-	c, err := s.begin(w, pass.Force)
+	c, err := s.begin(w)
 	if err != nil {
 		return Report{}, err
 	}

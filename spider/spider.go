@@ -33,7 +33,8 @@ type Options struct {
 	// web page had begun, or was deleted. Without it, the earliest zone on earth is assumed.
 	Timezone *time.Location
 
-	// Now is the clock, time.Now by default.
+	// Now is the clock. Without it the machine's is used, and a run that finds most hosts on
+	// another day stores nothing.
 	Now    func() time.Time
 	Logger *slog.Logger
 
@@ -55,14 +56,17 @@ type Spider struct {
 	parsing chan struct{}
 	// secrets maps the address of a reading list's member to its URL, if that holds a secret.
 	secrets sync.Map
+	// witnesses is nil if the clock was given.
+	witnesses *witnesses
 	// ownsXMPP says that the connection was made from the account, and ends with the spider.
 	ownsXMPP bool
 }
 
 // New returns a spider, which the caller closes.
 func New(o Options) *Spider {
+	var heard *witnesses
 	if o.Now == nil {
-		o.Now = time.Now
+		o.Now, heard = time.Now, &witnesses{ahead: map[string]time.Duration{}}
 	}
 	if o.Logger == nil {
 		o.Logger = slog.New(slog.DiscardHandler)
@@ -72,9 +76,10 @@ func New(o Options) *Spider {
 		o.XMPP = xmpp.NewClient(xmpp.Account(o.XMPPAccount), o.Logger)
 	}
 	return &Spider{
-		options:  o,
-		ownsXMPP: ownsXMPP,
-		parsing:  make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+		options:   o,
+		witnesses: heard,
+		ownsXMPP:  ownsXMPP,
+		parsing:   make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 		http: fetch.New(fetch.Options{
 			UserAgent:       version.UserAgent(o.Name, o.Link),
 			Connections:     o.Threads,

@@ -22,6 +22,7 @@ func feedOf(title, site string, posts ...string) string {
 
 func TestWhichFeedsAreHeld(t *testing.T) {
 	const site, broken = "https://blog.example/", "<html>For sale"
+	const none, lapsed = "it lists none of its earlier posts; ", "it had been gone for months"
 	spam := []string{"Casino", "Slots", "Poker"}
 	same := feedOf("Blog", site, "Ash", "Oak")
 	for name, c := range map[string]struct {
@@ -29,19 +30,21 @@ func TestWhichFeedsAreHeld(t *testing.T) {
 		then      string
 		reason    string
 	}{
-		"another title":            {"", feedOf("Bets", site, "Casino"), "its title has changed"},
-		"another site":             {"", feedOf("Blog", "https://bets.example/", "Casino"), "its site has changed"},
-		"another language":         {"", strings.Replace(feedOf("Blog", site, "Casino"), "en-GB", "id", 1), "its language has changed"},
-		"after failing":            {broken, feedOf("Blog", site, spam...), "it had been failing for months"},
-		"after silence":            {same, feedOf("Blog", site, spam...), "it had been silent for months"},
-		"after an empty feed":      {feedOf("Bets", site), feedOf("Bets", site, "Casino"), "its title has changed"},
-		"a dormant blog posts":     {same, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash"), ""},
-		"and lists only that post": {same, feedOf("Blog", site, "Elm"), ""},
-		"a blog is mended":         {broken, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash"), ""},
-		"a blog is renamed":        {same, feedOf("Trees", "https://trees.example/", "Elm", "Fir", "Yew", "Ash"), ""},
-		"a busy feed turns over":   {"", feedOf("Blog", site, "Elm", "Fir", "Yew"), ""},
-		"with a date in its name":  {"", feedOf("Blog, Tuesday 1st July", site, "Elm", "Fir", "Yew"), ""},
-		"with a count in its name": {"", feedOf("Blog (1,207)", "http://www.blog.example", "Elm", "Fir", "Yew"), ""},
+		"another title":               {"", feedOf("Bets", site, "Casino"), none + "its title has changed"},
+		"another site and language":   {"", strings.Replace(feedOf("Blog", "https://bets.example/", "Casino"), "en-GB", "id", 1), none + "its site has changed"},
+		"after a parked page":         {broken, feedOf("Blog", site, spam...), none + lapsed},
+		"and with one post":           {broken, feedOf("Blog", site, "Casino"), none + lapsed},
+		"and with one of the archive": {broken, feedOf("Blog", site, append(spam, "Ash")...), "it lists few of its earlier posts; " + lapsed},
+		"after an empty feed":         {feedOf("Bets", site), feedOf("Blog", site, "Casino"), none + lapsed},
+		"a new domain":                {"", feedOf("Blog", "https://trees.example/", "Elm"), ""},
+		"a quarterly":                 {same, feedOf("Blog", site, "Elm", "Fir", "Yew"), ""},
+		"after a broken feed":         {"{", feedOf("Blog", site, "Elm", "Fir", "Yew"), ""},
+		"a dormant blog posts":        {same, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash"), ""},
+		"a blog is mended":            {broken, feedOf("Blog", site, "Elm", "Fir", "Yew", "Ash", "Oak"), ""},
+		"a blog is renamed":           {same, feedOf("Trees", site, "Elm", "Fir", "Yew", "Ash"), ""},
+		"a busy feed turns over":      {"", feedOf("Blog", site, "Elm", "Fir", "Yew"), ""},
+		"with a date in its name":     {"", feedOf("Blog, Tuesday 1st July", site, "Elm", "Fir", "Yew"), ""},
+		"with a count in its name":    {"", feedOf("Blog (1,207)", "http://www.blog.example", "Elm", "Fir", "Yew"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -185,7 +188,7 @@ func TestApprovalCountsOnce(t *testing.T) {
 	source.Approved = p.now.Add(1000 * day)
 	p.read(t, source, feedOf("Birds", site, "Wren", "Rook"))
 	p.read(t, source, feedOf("Bets", site, "Casino"))
-	if got := strings.Join(p.river(t, source.Address), ", "); got != "Wren @ 06-17, Rook @ 06-17 backlog, Oak @ 06-15" {
+	if got := strings.Join(p.river(t, source.Address), ", "); got != "Wren @ 06-16, Rook @ 06-16 backlog, Oak @ 06-15" {
 		t.Error(got)
 	}
 	if p.read(t, source, feedOf("Birds", site, "Wren")); p.state(t, source.Address).Suspect != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/output"
 	"github.com/vesper-planet/vesper/splice/internal/site"
@@ -36,6 +37,9 @@ func (s *Splicer) Rebuild(ctx context.Context, w *atomstore.Writer, sources []So
 }
 
 func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Source, force bool) (Report, error) {
+	if err := ledger.Upgrade(w); err != nil {
+		return Report{}, err
+	}
 	var warnings []string
 	for attempt := 0; ; attempt++ {
 		site, err := s.load(ctx, w.Store, w, sources)

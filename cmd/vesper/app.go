@@ -98,7 +98,7 @@ func (a *app) prepare(cmd *cobra.Command, _ []string) error {
 
 // options returns what the command line says of the planet. Configs are more config files.
 func (a *app) options(configs []string) planet.Options {
-	return planet.Options{Configs: append(a.configs[:len(a.configs):len(a.configs)], configs...), Now: a.clock, Logger: a.logger}
+	return planet.Options{Configs: append(a.configs[:len(a.configs):len(a.configs)], configs...), Now: a.clock, MachineClock: a.now == "", Logger: a.logger}
 }
 
 // withPlanet opens the planet for the length of f.

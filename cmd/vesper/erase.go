@@ -16,8 +16,8 @@ func (a *app) eraseCommand() *cobra.Command {
 		Short: "Delete a post or a source for good, at its author's request",
 		Long: `Erase deletes one post with its copies, or one source with its posts, from the
 store, the bin, the state and the site. It cannot be undone. A source leaves the
-config. For a post the config's hide list gains a line of hashes, which keeps it
-from ever being stored again.`,
+config. The config's hide list gains a line of hashes, which keeps a post from
+ever being stored again, and carries the erasure to a store that is kept elsewhere.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return a.erase(cmd.Context(), args[0], dryRun) },
 	}
@@ -38,12 +38,16 @@ func (a *app) erase(ctx context.Context, name string, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	if !dryRun {
+	if !dryRun && !x.NoStore {
 		if err := a.rebuild(ctx, x.Posts); err != nil {
 			return fmt.Errorf("it is erased from the store, but the site may still show it: %w", err)
 		}
 	}
 	switch {
+	case x.NoStore && dryRun:
+		a.done("there is no store here, so only the config would change")
+	case x.NoStore:
+		a.done("there is no store here, so nothing is deleted yet: the config now has the erasure, and the next run with the store carries it out")
 	case x.Source != "":
 		a.done("%s: the source %s, with %s", verb, x.Source, count(len(x.Posts), "post", "posts"))
 	case len(x.Posts) == 0:

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 )
 
 func (a *app) expungeCommand() *cobra.Command {
@@ -24,7 +25,7 @@ bin for bin_days before they go for good.`,
 				case undo:
 					return a.undoExpunge(cmd.Context(), p)
 				case dryRun:
-					return a.planExpunge(p, removed)
+					return a.planExpunge(cmd.Context(), p, removed)
 				}
 				report, err := p.Run(cmd.Context(), planet.Steps{Expunge: true, OnlyRemoved: removed})
 				if caveat := report.ExpungeCaveat; caveat != "" && !slices.Contains(report.News, caveat) {
@@ -46,13 +47,13 @@ bin for bin_days before they go for good.`,
 	return cmd
 }
 
-func (a *app) planExpunge(p *planet.Planet, onlyRemoved bool) error {
-	plan, caveat, err := p.PlanExpunge()
+func (a *app) planExpunge(ctx context.Context, p *planet.Planet, onlyRemoved bool) error {
+	plan, caveat, err := p.PlanExpunge(ctx)
 	if err != nil {
 		return err
 	}
 	if onlyRemoved {
-		plan = planet.OnlyRemoved(plan)
+		plan = retention.OnlyRemoved(plan)
 	}
 	a.printExpunged("would expunge", plan)
 	a.say(caveat)

@@ -19,17 +19,21 @@ rebuilds the index, has the next run fetch what was lost, and rebuilds a site th
 shows a hidden post.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
-				faults, err := p.Verify(cmd.Context(), repair)
+				found, err := p.Verify(cmd.Context(), repair)
+				faults := found.Faults
 				for _, fault := range faults {
 					a.say(fault.Error())
 				}
-				switch found := count(len(faults), "fault", "faults"); {
+				switch number := count(len(faults), "fault", "faults"); {
 				case err != nil:
 					return err
 				case len(faults) > 0 && !repair:
-					return fmt.Errorf("the store has %s\nhint: vesper verify --repair mends it", found)
+					return fmt.Errorf("the store has %s\nhint: vesper verify --repair mends it", number)
 				case len(faults) > 0:
-					a.done("repaired %s: the next run fetches what was lost", found)
+					a.done("repaired %s:", number)
+					for _, repair := range found.Repairs {
+						a.done("%s", repair)
+					}
 				case a.terminal:
 					a.done("the store is whole")
 				}

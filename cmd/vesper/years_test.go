@@ -65,7 +65,7 @@ func changeBlog(ts *testscript.TestScript, _ bool, args []string) {
 		ts.Setenv(name, server.URL+b.path)
 	case "offline", "online":
 		w.offline = verb == "offline"
-	case "fails", "flaps", "refuses":
+	case "vanishes", "flaps", "refuses":
 		b.answer = verb
 	case "lapses":
 		b.answer, b.asleep = verb, true
@@ -93,7 +93,9 @@ func (w *world) serve(b *blog, out http.ResponseWriter, r *http.Request) {
 		panic(http.ErrAbortHandler)
 	case r.URL.Path != b.path:
 		http.NotFound(out, r)
-	case b.answer == "fails", b.answer == "flaps" && b.asked%2 == 0:
+	case b.answer == "vanishes":
+		out.WriteHeader(http.StatusNotFound)
+	case b.answer == "flaps" && b.asked%2 == 0:
 		out.WriteHeader(http.StatusBadGateway)
 	case b.answer == "refuses":
 		out.Header().Set("Retry-After", "7200")

@@ -4,14 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/store/trace"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
 // Hide adds a post to the config's hide list, and returns the stored entries that this hides: the
@@ -73,60 +73,21 @@ func (p *Planet) HideList(ctx context.Context) (lines []HideLine, err error) {
 		return nil, err
 	}
 	for _, name := range p.Config.Planet.Hide {
-		if trace.ParseLine(name) == nil {
+		if !ledger.IsErasure(name) {
 			lines = append(lines, HideLine{name, withCopies(c, c.Find(name))})
 		}
 	}
 	return lines, nil
 }
 
-// postNamed returns the address or id of the stored post that the operator means, who may leave
-// out the scheme, copy a link to the comments, or give the post's place on the planet. If there is
-// none, it is the name as typed.
-func postNamed(c *catalog.Catalog, name string) string {
-	name = strings.TrimSpace(name)
-	if post := postOfPage(c, name); post != "" {
-		return post
-	}
-	for _, spelling := range []string{name, withScheme(name)} {
-		if len(c.Find(spelling)) > 0 {
-			return spelling
-		}
-	}
-	if page, _, ok := strings.Cut(withScheme(name), "#"); ok && address.IsWeb(page) {
-		items := c.Find(page)
-		if len(items) > 0 && !slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.Link() != items[0].Link() }) {
-			return page
-		}
-	}
-	return name
+func nameOf(text string) retention.Name {
+	text = strings.TrimSpace(text)
+	return retention.Name{Text: text, Address: withScheme(text)}
 }
 
-// itemName returns the catalog.Item.Name in the address of a post's page or anchor on the planet.
-func itemName(url string) string {
-	if _, anchor, ok := strings.Cut(url, "#post-"); ok {
-		return anchor
-	}
-	page, _, _ := strings.Cut(url, "#")
-	return strings.TrimSuffix(path.Base(page), ".html")
-}
-
-// postOfPage returns the id or link of the entry whose page or anchor on the planet an address names, or "".
-func postOfPage(c *catalog.Catalog, url string) string {
-	name := itemName(url)
-	for _, s := range c.Sources {
-		for i := 0; i < len(s.Items) && len(name) == catalog.NameLength; i++ {
-			it := &s.Items[i]
-			if it.Name() != name {
-				continue
-			}
-			if e := c.Read(it); e != nil && (address.IsURI(e.ID) || len(c.Find(it.Link())) != 1) {
-				return e.ID
-			}
-			return it.Link() // other feeds may have an id such as "1" too
-		}
-	}
-	return ""
+func postNamed(c *catalog.Catalog, text string) string {
+	name := nameOf(text)
+	return c.PostNamed(name.Text, name.Address)
 }
 
 // Unhide takes a post off the hide list, however its address is spelt there.

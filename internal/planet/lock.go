@@ -10,6 +10,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
 // servingFile has a shared lock on it for as long as a server runs on the store.
@@ -20,10 +21,15 @@ func (p *Planet) servingFile() string {
 // maxServerWait is how long a command waits for a server to let go of the lock.
 const maxServerWait = 30 * time.Second
 
-// lock takes the store's lock. A server takes it often and briefly, so while one runs it is worth waiting.
+// lock takes the store's lock, and brings the store to the current format. A server takes it often and briefly, so while one runs it is worth waiting.
 func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
 	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
 		w, err := p.Store.Lock()
+		if err == nil {
+			if err := ledger.Upgrade(w); err != nil {
+				return nil, errors.Join(err, w.Close())
+			}
+		}
 		if !errors.Is(err, atomstore.ErrLocked) || p.serving || time.Since(start) > maxServerWait || !p.isServed() {
 			return w, err
 		}
@@ -31,6 +37,22 @@ func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
 			return nil, ctx.Err()
 		}
 	}
+}
+
+func (p *Planet) whileLocked(ctx context.Context, f func(*atomstore.Writer) error) error {
+	w, err := p.lock(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f(w), w.Close())
+}
+
+// upgrade is for a command that reads the ledgers without the lock.
+func (p *Planet) upgrade(ctx context.Context) error {
+	if old, err := p.Store.IsOld(); err != nil || !old {
+		return err
+	}
+	return p.whileLocked(ctx, func(*atomstore.Writer) error { return nil })
 }
 
 func (p *Planet) isServed() bool {
@@ -44,11 +66,10 @@ func (p *Planet) isServed() bool {
 }
 
 func (l *Live) locked(f func(*atomstore.Writer) error) error {
-	w, err := l.Store.Lock()
-	if err != nil {
+	if err := l.checkClock(false); err != nil {
 		return err
 	}
-	return errors.Join(f(w), w.Close())
+	return l.whileLocked(context.Background(), f) // a server does not wait
 }
 
 // A locker calls a function with the store's lock held. Work that waits for others takes one, since

@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -31,19 +32,12 @@ func (p *Planet) settleKey(s *config.Source) {
 
 // knows reports whether a source has been read into the store.
 func (p *Planet) knows(key atomstore.SourceKey) bool {
-	return p.Store.Has(key) || hasLedger(p.Store, key)
+	return p.Store.Has(key) || ledger.Exists(p.Store, key)
 }
 
 // isRetired reports whether a source is no longer fetched.
 func (p *Planet) isRetired(s config.Source) bool {
 	return s.Retired.IsSet() && (s.Retired.Always || !p.options.Now().Before(s.Retired.End(p.zone()).AddDate(0, 0, -1)))
-}
-
-// cameAfterRetirement reports whether a source's post with this place is hidden for being too late.
-// Such posts do not count among its newest, or spam would push the real ones into the bin.
-func (p *Planet) cameAfterRetirement(s *config.Source, place time.Time) bool {
-	end := s.Retired.End(p.zone())
-	return !end.IsZero() && place.Unix() > end.Unix() || p.inLapse(s, place)
 }
 
 func (p *Planet) zone() *time.Location { return cmp.Or(p.Config.Planet.Timezone, time.UTC) }
@@ -54,7 +48,7 @@ func (p *Planet) sourceNamed(c *catalog.Catalog, name string) (config.Source, *c
 	if err != nil {
 		return config.Source{}, nil, err
 	}
-	shown := cmp.Or(findSource(c, name, true), findSource(c, withScheme(name), true))
+	shown := cmp.Or(c.FindSource(name, true), c.FindSource(withScheme(name), true))
 	i := slices.IndexFunc(sources, func(s config.Source) bool { return shown != nil && s.Address == shown.Address })
 	if i < 0 {
 		return config.Source{}, nil, fmt.Errorf("%s is %w", address.Public(name), config.ErrNotFound)

@@ -23,7 +23,9 @@ type Options struct {
 	// Configs are the config files, config.ini by default. Commands that edit write to the first.
 	Configs []string
 	Now     func() time.Time
-	Logger  *slog.Logger
+	// MachineClock says that Now is the machine's, which the hosts may then show to be wrong.
+	MachineClock bool
+	Logger       *slog.Logger
 }
 
 // A Planet is one reading of a config and its theme.
@@ -134,14 +136,17 @@ func (p *Planet) id() string {
 }
 
 func (p *Planet) spiderOptions() spider.Options {
-	c := &p.Config.Planet
+	c, now := &p.Config.Planet, p.options.Now
+	if p.options.MachineClock {
+		now = nil
+	}
 	return spider.Options{
 		Name: c.Name, Link: c.Link,
 		Threads: c.SpiderThreads, HostConnections: c.HostConnections,
 		EmbedHosts: c.EmbedHosts,
 		BinDays:    c.BinDays,
 		Timezone:   c.Timezone,
-		Now:        p.options.Now,
+		Now:        now,
 		Logger:     p.options.Logger,
 		XMPP:       p.xmpp,
 		ID:         p.id(),

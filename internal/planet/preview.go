@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider"
@@ -79,22 +80,20 @@ func (p *Planet) previews(ctx context.Context, sources []config.Source) ([]*Prev
 }
 
 func (p *Planet) preview(c *catalog.Catalog, s *catalog.Source) (*Preview, error) {
-	ledger, err := state.ReadLedger(p.Store, s.Key)
+	l, err := ledger.Open(p.Store, s.Key)
 	if err != nil {
 		return nil, err
 	}
 	v := &Preview{
 		Shown: s.CurrentAddress(), Retired: s.Retired, Location: s.State.Location,
 		Name: s.Name, Title: clean.Line(sanitize.Text(s.State.Feed.Title.HTML)),
-		Kind: s.State.Kind, Failure: s.State.Error, Members: len(ledger.Members), read: s,
+		Kind: s.State.Kind, Failure: s.State.Error, Members: len(l.Members), read: s,
 	}
 	for i := range s.Items {
 		v.Entries = append(v.Entries, p.post(&s.Items[i]))
 	}
-	for _, listing := range ledger.Listed {
-		if listing.Held != nil {
-			v.Dropped = append(v.Dropped, *listing.Held)
-		}
+	for _, key := range l.Keys((*ledger.Record).IsLeftOut) {
+		v.Dropped = append(v.Dropped, l.Posts[key].Describe())
 	}
 	slices.SortFunc(v.Dropped, func(a, b state.Held) int {
 		return cmp.Or(strings.Compare(a.Title, b.Title), strings.Compare(a.ID, b.ID))

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -103,13 +104,13 @@ func (v *Preview) warnOfDuplicate(others []*catalog.Source) {
 		}
 		switch shared := countShared(newest, other); {
 		case shareAnAddress(s, other):
-			v.warn(describe(other), "a duplicate, at the same address as")
+			v.warn(other.Describe(), "a duplicate, at the same address as")
 		case shared > 0 && 2*shared >= len(newest):
-			v.warn(describe(other), "a duplicate: %d of its newest %d entries also come from", shared, len(newest))
+			v.warn(other.Describe(), "a duplicate: %d of its newest %d entries also come from", shared, len(newest))
 		case len(other.Items) == 0 && other.State.Kind == "" && s.State.Kind == state.Feed &&
 			other.Link != "" && address.Canonical(other.Link) == address.Canonical(s.Link):
 			// Without a store, the link option is all that is known of the other.
-			v.warn(describe(other), "perhaps a duplicate, of the same site as")
+			v.warn(other.Describe(), "perhaps a duplicate, of the same site as")
 		default:
 			continue
 		}
@@ -135,7 +136,7 @@ func shareAnAddress(s, other *catalog.Source) bool {
 func countShared(items []catalog.Item, s *catalog.Source) (shared int) {
 	for _, it := range items {
 		if slices.ContainsFunc(s.Items, func(has catalog.Item) bool {
-			return has.Likeness.Link == it.Likeness.Link && has.Likeness.Title == it.Likeness.Title && (has.Key == it.Key || it.Link() != "")
+			return has.Keys.Link == it.Keys.Link && (has.Key == it.Key && has.Keys == it.Keys || match.IsCopy(new(has.Traits()), new(it.Traits()), 2))
 		}) {
 			shared++
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -176,14 +177,15 @@ func likeliest(feed *catalog.Source, sources []*catalog.Source) (best *catalog.S
 
 // countContinued returns how many of a feed's newest entries a source has, under any id or link.
 func countContinued(feed, s *catalog.Source) (shared int) {
+	var entries []match.Entry
 	for _, it := range feed.Items[:min(len(feed.Items), 50)] {
-		if slices.ContainsFunc(s.Items, func(has catalog.Item) bool {
-			return has.Likeness.Title == it.Likeness.Title && (has.Order() == it.Order() || has.Key == it.Key || it.Link() != "" && has.Likeness.Link == it.Likeness.Link)
-		}) {
-			shared++
-		}
+		entries = append(entries, match.Entry{Traits: it.Traits(), Key: uint64(it.Key), Is: match.None})
 	}
-	return shared
+	known := make([]match.Known, len(s.Items))
+	for i, it := range s.Items {
+		known[i] = match.Known{Traits: it.Traits(), IDs: [2]uint64{uint64(it.Key), uint64(it.Key)}, Position: i + 1}
+	}
+	return len(slices.DeleteFunc(match.Pair(entries, known, true).Intact, func(intact bool) bool { return !intact }))
 }
 
 func sameTitle(a, b *catalog.Source) bool {

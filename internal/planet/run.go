@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/spider"
 	"github.com/vesper-planet/vesper/splice"
@@ -45,18 +46,22 @@ type Report struct {
 
 // Run takes the lock, and does the steps.
 func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error) {
+	if err := p.checkClock(steps.Pass.Force); err != nil {
+		return report, err
+	}
 	w, err := p.lock(ctx)
 	if err != nil {
 		return report, err
 	}
 	defer func() { err = errors.Join(err, w.Close()) }()
 
-	if report.News, err = p.tend(ctx, w, steps.Pass.Force); err != nil {
+	keeper := p.keeper()
+	if report.News, err = keeper.Tend(ctx, w, steps.Pass.Force); err != nil {
 		return report, err
 	}
 	if steps.Spider {
 		failures := p.watchFailures(steps.Pass)
-		report.Spider, err = p.poll(ctx, w, steps.Pass)
+		report.Spider, err = p.poll(ctx, w, keeper, steps.Pass)
 		if report.News = append(report.News, report.Spider.News...); err != nil {
 			return report, err
 		}
@@ -71,9 +76,12 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 			return report, err
 		}
 	}
+	if err := keeper.EmptyBin(w); err != nil {
+		return report, err
+	}
 	warnings := notices{}
 	if steps.Expunge {
-		if err := p.expungeStep(w, steps, &report, warnings); err != nil {
+		if err := p.expungeStep(ctx, w, steps, &report, warnings); err != nil {
 			return report, err
 		}
 	}
@@ -85,7 +93,7 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 	if err := p.copyPictures(ctx, w, steps, &report, warnings); err != nil {
 		return report, err
 	}
-	mended, err := mend(w, false)
+	mended, err := keeper.MendFlagged(ctx, w)
 	if report.News = append(report.News, mended...); err != nil {
 		return report, err
 	}
@@ -99,7 +107,7 @@ func (p *Planet) Run(ctx context.Context, steps Steps) (report Report, err error
 }
 
 // poll reads the reading lists, those that they name, and then every other source.
-func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass) (total spider.Report, err error) {
+func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, keeper *retention.Keeper, pass spider.Pass) (total spider.Report, err error) {
 	read := map[string]bool{}
 	for {
 		sources, err := p.Sources()
@@ -124,7 +132,7 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass
 				return total, err
 			}
 			if len(read) > 0 { // a list may have got back a member that is in the bin
-				news, err := p.tend(ctx, w, false)
+				news, err := keeper.Tend(ctx, w, false)
 				if total.News = append(total.News, news...); err != nil {
 					return total, err
 				}
@@ -140,8 +148,11 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, pass spider.Pass
 			}
 		}
 		report, err := p.spider.Run(ctx, w, p.spiderSources(sources), step)
-		if total.Add(report); err != nil || len(lists) == 0 {
+		if total.Add(report); err != nil {
 			return total, err
+		}
+		if len(lists) == 0 {
+			return total, p.checkVanished(ctx, w, sources, step)
 		}
 	}
 }

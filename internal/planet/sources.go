@@ -8,6 +8,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 	"github.com/vesper-planet/vesper/splice"
@@ -33,7 +34,7 @@ func (p *Planet) listedSources() ([]config.Source, error) {
 	if !slices.ContainsFunc(sources, func(s config.Source) bool { return s.Kind.IsList() }) {
 		return sources, nil
 	}
-	sources, erased := slices.Clone(sources), p.erasedInConfig()
+	sources, erased := slices.Clone(sources), ledger.ParseErasures(p.Config.Planet.Hide)
 	depth := make(map[string]int, len(sources))
 	for _, s := range sources {
 		for _, address := range s.Addresses() {
@@ -45,11 +46,11 @@ func (p *Planet) listedSources() ([]config.Source, error) {
 		if !list.Kind.IsList() {
 			continue
 		}
-		ledger, err := state.ReadLedger(p.Store, atomstore.KeyOfSource(list.Address))
+		l, err := ledger.Open(p.Store, atomstore.KeyOfSource(list.Address))
 		if state.Tolerate(err) != nil {
 			return nil, err
 		}
-		for _, m := range ledger.Members {
+		for _, m := range l.Members {
 			member, err := p.member(list, m)
 			switch {
 			case err != nil:
@@ -80,7 +81,7 @@ var selecting = []string{
 }
 
 // member makes a source of a line in a list. A bad value, such as a spreadsheet's "n/a", costs only its option.
-func (p *Planet) member(list config.Source, m state.Member) (config.Source, error) {
+func (p *Planet) member(list config.Source, m ledger.Member) (config.Source, error) {
 	with := func(options map[string]string) (config.Source, error) {
 		return p.Config.Member(list, m.Address, options, list.Path != "")
 	}

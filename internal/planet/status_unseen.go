@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -15,16 +16,14 @@ func (p *Planet) keepsNothing(s *catalog.Source) (string, error) {
 	if len(s.State.Held) == 0 || strings.Contains(s.Message, "keeps none of the entries") {
 		return "", nil
 	}
-	ledger, err := state.ReadLedger(p.Store, s.Key)
-	if err != nil || len(ledger.Listed) == 0 {
+	l, err := ledger.Open(p.Store, s.Key)
+	listed := l.Keys(func(r *ledger.Record) bool { return r.Position > 0 })
+	if err != nil || len(listed) == 0 {
 		return "", state.Tolerate(err)
 	}
 	var filters []string
-	for _, listing := range ledger.Listed {
-		if listing.Held == nil {
-			return "", nil
-		}
-		name, dropped := strings.CutPrefix(listing.Held.Reason, "dropped by ")
+	for _, key := range listed {
+		name, dropped := strings.CutPrefix(l.Posts[key].Reason, "dropped by ")
 		if !dropped {
 			return "", nil
 		}

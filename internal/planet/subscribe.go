@@ -48,7 +48,7 @@ func (p *Planet) Try(ctx context.Context, given string, public bool) (*Trial, er
 		return nil, err
 	}
 	if twin := sameFeed(known.Sources, t.read); twin != nil {
-		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, describe(twin))
+		return nil, fmt.Errorf("%s is %w, as %s", t.Shown, config.ErrDuplicate, twin.Describe())
 	}
 	t.warnOfDuplicate(known.Sources)
 	t.warnOfEvents(&p.Config.Planet)
@@ -140,32 +140,10 @@ func withUserOf(location, given string) string {
 }
 
 func refuseDuplicate(c *catalog.Catalog, name string) error {
-	if s := findSource(c, name, false); s != nil {
-		return fmt.Errorf("%s is %w, as %s", name, config.ErrDuplicate, describe(s))
+	if s := c.FindSource(name, false); s != nil {
+		return fmt.Errorf("%s is %w, as %s", name, config.ErrDuplicate, s.Describe())
 	}
 	return nil
-}
-
-// findSource returns the source at an address or, with bySite, the only one of the site there.
-func findSource(c *catalog.Catalog, name string, bySite bool) *catalog.Source {
-	name = address.Public(name)
-	canonical := address.Canonical(name)
-	var found *catalog.Source
-	var ofSite []*catalog.Source
-	for _, s := range c.Sources {
-		switch {
-		case s.Address == name || s.Current == name, s.HasKey() && address.WithoutKeys(s.CurrentAddress()) == name: // as a log has it
-			return s
-		case address.Canonical(s.CurrentAddress()) == canonical, s.State.Location != "" && address.Canonical(s.State.Location) == canonical:
-			found = s
-		case bySite && name != "" && (address.Canonical(s.Link) == canonical || address.Canonical(s.State.Feed.Link()) == canonical):
-			ofSite = append(ofSite, s)
-		}
-	}
-	if found == nil && len(ofSite) == 1 {
-		return ofSite[0]
-	}
-	return found
 }
 
 // Add appends a tried source to the config, under its own name unless another is given.

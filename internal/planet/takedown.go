@@ -16,25 +16,14 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
-// A TakenDown is a post that was hidden or erased.
-type TakenDown struct {
-	// Source is the name of its source. Only Link is set for a post that is not stored.
-	Title, Link, Source string
-
-	name string // in its page's path and its anchor
-}
-
 func takenDown(it *catalog.Item) TakenDown {
-	return TakenDown{Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, name: it.Name()}
+	return TakenDown{Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, Name: it.Name()}
 }
-
-// Page returns a name for the post that no other has, and that the commands take.
-func (t TakenDown) Page() string { return "posts/" + t.name + ".html" }
 
 // isIn reports whether a file's text shows the post. A link alone may be the operator's own
 // mention of it, and counts only in a page that Vesper wrote.
-func (t TakenDown) isIn(path, text string) bool {
-	if t.name != "" && (strings.Contains(path, t.name) || strings.Contains(text, t.name)) {
+func isIn(t TakenDown, path, text string) bool {
+	if t.Name != "" && (strings.Contains(path, t.Name) || strings.Contains(text, t.Name)) {
 		return true
 	}
 	if t.Title == "" {
@@ -76,7 +65,7 @@ func (p *Planet) StillShowing(ctx context.Context, posts []TakenDown) (files []s
 			return err
 		}
 		text := html.UnescapeString(string(data))
-		if !slices.ContainsFunc(posts, func(t TakenDown) bool { return t.isIn(path, text) }) || isInput(file) {
+		if !slices.ContainsFunc(posts, func(t TakenDown) bool { return isIn(t, path, text) }) || isInput(file) {
 			return nil
 		}
 		// Another post may quote this one.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 // Why says where the post with an address or id is on the planet, or why it is not. It gives
 // a line for each source that knows the post.
 func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
+	if err := p.upgrade(ctx); err != nil {
+		return nil, err
+	}
 	c, err := p.catalog(ctx)
 	if err != nil {
 		return nil, err
@@ -33,38 +37,37 @@ func (p *Planet) Why(ctx context.Context, name string) ([]string, error) {
 				shown = it.Original
 			}
 			verdict := verdictOn(c, it, site.PagesOf(shown.Source.Address, shown.Key))
-			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), describe(it.Source), verdict+editionsOf(c, it)))
+			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), it.Source.Describe(), verdict+editionsOf(c, it)))
 		}
 		answers = append(answers, p.whyMerged(c, items)...)
 	}
 	for _, s := range c.Sources {
 		for _, row := range s.LaterNamed(name) {
-			answers = append(answers, fmt.Sprintf("%q from %s is hidden: it came after the day on which its source was retired", row.Headline(), describe(s)))
+			answers = append(answers, fmt.Sprintf("%q from %s is hidden: it came after the day on which its source was retired", row.Headline(), s.Describe()))
 		}
 	}
-	unstored, err := p.whyUnstored(c, name)
+	answers = append(answers, whyLeftOut(c, name)...)
+	unstored, err := p.keeper().Why(ctx, c, nameOf(name))
 	if answers = append(answers, unstored...); err != nil || len(answers) > 0 {
 		return answers, err
 	}
 	if c.Hides(name, name) {
 		return []string{"it is hidden: the config's hide list names it"}, nil
 	}
-	blacklist, err := state.Read[state.Blacklist](p.Store, state.BlacklistFile)
-	if blacklist.Names(name) {
-		return []string{"it is hidden: it was on the blacklist of Venus's cache"}, nil
-	}
-	return whyUnseen(c, name), state.Tolerate(err)
+	return whyUnseen(c, name), nil
 }
-
-func describe(s *catalog.Source) string { return fmt.Sprintf("%s (%s)", s.Name, s.CurrentAddress()) }
 
 func verdictOn(c *catalog.Catalog, it *catalog.Item, pages []string) string {
 	where := "on " + strings.Join(pages[:min(len(pages), 4)], ", ")
 	switch {
+	case it.Marks.Has(atomstore.Withdrawn):
+		return "is withdrawn: it has left its feed, and its page is gone, so its author has taken it down; it is back if the feed lists it again"
+	case it.Original != nil && it.Original.Marks.Has(atomstore.Withdrawn):
+		return "is a duplicate of a post that its author has withdrawn"
 	case it.Hidden:
 		return "is hidden: the config's hide list names it"
 	case it.Original != nil:
-		return fmt.Sprintf("is a duplicate of %q from %s, which is %s", it.Original.Headline(), describe(it.Original.Source), where)
+		return fmt.Sprintf("is a duplicate of %q from %s, which is %s", it.Original.Headline(), it.Original.Source.Describe(), where)
 	case len(pages) == 0 && !it.Marks.Has(atomstore.CalendarOnly):
 		return "is stored, but no template reaches it: see items_per_page, days_per_page, new_feed_items and items_per_feed"
 	case len(pages) == 0:
@@ -87,19 +90,37 @@ func whyUnseen(c *catalog.Catalog, name string) []string {
 		switch {
 		case site == "" || !onSite:
 		case s.Health == state.Suspected || s.Health == state.Retired:
-			answers = append(answers, strings.TrimSuffix(fmt.Sprintf("its source may be %s, which is %s: %s", describe(s), s.Health, s.Message), ": "))
+			answers = append(answers, strings.TrimSuffix(fmt.Sprintf("its source may be %s, which is %s: %s", s.Describe(), s.Health, s.Message), ": "))
 		case s.State.Error != "":
 			answers = append(answers, fmt.Sprintf("its source may be %s, which is %s since %s: %s",
-				describe(s), s.Health, s.State.FailingSince.Format(time.RFC3339), s.Message))
+				s.Describe(), s.Health, s.State.FailingSince.Format(time.RFC3339), s.Message))
 		case s.Health == state.New:
-			answers = append(answers, fmt.Sprintf("its source may be %s, which has not been read yet", describe(s)))
+			answers = append(answers, fmt.Sprintf("its source may be %s, which has not been read yet", s.Describe()))
 		default:
 			answers = append(answers, strings.TrimSuffix(fmt.Sprintf("its source may be %s, which did not have it at %s: %s",
-				describe(s), s.State.LastSuccess.Format(time.RFC3339), s.Message), ": "))
+				s.Describe(), s.State.LastSuccess.Format(time.RFC3339), s.Message), ": "))
 		}
 	}
 	if len(answers) == 1 && site != "" {
 		answers = append(answers, "no source is on "+site+": vesper add subscribes to one")
+	}
+	return answers
+}
+
+// whyLeftOut looks among the sources' problems, and what a folder leaves out: that has no records.
+func whyLeftOut(c *catalog.Catalog, name string) (answers []string) {
+	names := catalog.Names(name)
+	for _, s := range c.Sources {
+		for _, problem := range s.State.Problems {
+			if strings.Contains(problem, strconv.Quote(name)) {
+				answers = append(answers, fmt.Sprintf("%s lists it, but it could not be used: %s", s.Describe(), problem))
+			}
+		}
+		for _, h := range s.State.Held {
+			if s.Folder != "" && names(h.ID, h.Link) {
+				answers = append(answers, fmt.Sprintf("%q from %s was %s", h.Title, s.Describe(), h.Reason))
+			}
+		}
 	}
 	return answers
 }

@@ -46,5 +46,5 @@ func describeEvent(o *agenda.Occurrence) string {
 	if o.Location != "" {
 		text += fmt.Sprintf(" at %q", o.Location)
 	}
-	return text + " from " + describe(o.Item.Source)
+	return text + " from " + o.Item.Source.Describe()
 }

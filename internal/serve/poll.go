@@ -97,6 +97,11 @@ func (l *loop) commit(ctx context.Context) {
 		return
 	}
 	l.tell(report.News)
+	p, polled := l.snapshot.planet, []planet.Target(nil)
+	for _, r := range l.uncommitted {
+		polled = append(polled, r.poll.task.Target)
+	}
+	l.background.Go(func() { p.CheckVanished(ctx, polled) })
 	if slices.ContainsFunc(l.uncommitted, func(r result) bool { return len(r.poll.waiters) > 0 }) {
 		l.tracker.look()
 		l.publisher.soon = true

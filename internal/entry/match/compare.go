@@ -60,6 +60,8 @@ func compareTitles(a, b *Traits) verdict {
 		return renumbered
 	case min(aInB, bInA) >= 0.6:
 		return alike
+	case max(aInB, bInA) == 1: // one has only added to the other
+		return unknown
 	}
 	return differs
 }

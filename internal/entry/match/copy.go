@@ -7,6 +7,9 @@ package match
 // has the post's id, its text or its date, where a comment on it has its own.
 func IsCopy(a, b *Traits, homes int) bool {
 	c := compare(a, b)
+	if c.date < unknown && !(a.Published && b.Published) && homes == 2 { // one is only when it was changed, or first seen
+		c.date = unknown
+	}
 	sameID := a.ID != 0 && a.ID == b.ID
 	switch {
 	case a.Link == 0 || a.Link != b.Link:
@@ -22,9 +25,9 @@ func IsCopy(a, b *Traits, homes int) bool {
 	case c.text == same || c.words == 0:
 		return c.text == same || c.title == same
 	case homes == 0:
-		return c.text == alike && c.date >= alike && a.text.Likeness(b.text) > 0.8 || c.date == same && c.title == same
+		return c.text == alike && c.date >= alike && a.text.Likeness(b.text) > 0.8 || c.date == same && c.title == same && c.text >= doubtful
 	}
-	return c.text == alike || c.date == same || homes == 2 && c.title == same && c.text != renumbered
+	return c.text == alike || c.date == same || a.Date == b.Date && (sameID || a.Date%day != 0) || homes == 2 && c.title == same && c.text != renumbered
 }
 
 // IsSame reports whether an entry is a post of the same source of which only the traits are known,

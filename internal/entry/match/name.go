@@ -79,9 +79,12 @@ func NewNames(names []Name, all iter.Seq[Subject]) Names {
 
 // Has reports whether one of the names is the subject's.
 func (n Names) Has(s Subject) bool {
-	return len(n.keys) > 0 && (n.keys[s.Key] || n.addresses[s.ID] || n.addresses[s.Link] || n.pages[s.Page] ||
+	return n.keys[s.Key] || n.addresses[s.ID] || n.addresses[s.Link] || n.pages[s.Page] ||
 		slices.ContainsFunc(s.Former, func(link string) bool {
 			link = canonical(link)
 			return n.addresses[hash(link)] || n.pages[hash(pageOf(link))]
-		}))
+		})
 }
+
+// IsEmpty reports whether there are no names.
+func (n Names) IsEmpty() bool { return len(n.keys) == 0 }

@@ -24,6 +24,8 @@ type Known struct {
 	IDs [2]uint64
 	// Position is where it stood in the last listing, from 1, or 0 if it was not there.
 	Position int
+	// Imported says that another program made its id, and may have changed its text.
+	Imported bool
 }
 
 // A Result says what a document's entries are.
@@ -65,7 +67,8 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 			r.Old[e] = p.window.isBehind(e)
 		} else {
 			c := compare(&entries[e].Traits, &known[k].Traits)
-			r.Intact[e] = entries[e].Is != None || c.text >= alike || c.title == same && c.text >= doubtful && c.date >= unknown
+			redated := c.date == differs && entries[e].Published // as every new blog's sample post is
+			r.Intact[e] = entries[e].Is != None || !redated && (c.text >= alike || c.title == same && c.text >= doubtful)
 		}
 	}
 	for k := range known {
@@ -82,15 +85,19 @@ type pairing struct {
 	whole   bool
 	clues   *clueIndex
 
-	is     []int
-	taken  []bool
-	steady bool
-	window window
+	is    []int
+	taken []bool
+	// steady says that some posts have kept their ids, and churned that some have come with new ones.
+	steady, churned bool
+	window          window
 	// missing are the first few posts of the last listing that no entry is yet.
 	missing []int
 }
 
-type pair struct{ entry, known, score int }
+type pair struct {
+	entry, known, score int
+	newID               bool
+}
 
 func newPairing(entries []Entry, known []Known, whole bool) *pairing {
 	p := &pairing{entries: entries, known: known, whole: whole, is: make([]int, len(entries)), taken: make([]bool, len(known))}
@@ -123,12 +130,17 @@ func (p *pairing) best(only func(*Entry, *Known, context) bool, base context) []
 		for _, k := range p.clues.candidates(entry, p.taken, p.missing) {
 			x, known := base, &p.known[k]
 			p.clues.describe(&x, e, k)
+			newID := x.id == otherID
+			if newID && (known.Imported || p.churned && !p.steady) { // the ids say nothing
+				x.id = noID
+			}
+			x.waived.text = x.waived.text || known.Imported
 			x.steady, x.vanished = p.steady, p.window.hasLost(known, e, entry)
 			if only != nil && !only(entry, known, x) {
 				continue
 			}
 			if points := score(&entry.Traits, &known.Traits, x); points >= enough {
-				pairs = append(pairs, pair{e, k, points})
+				pairs = append(pairs, pair{e, k, points, newID})
 			}
 		}
 	}
@@ -145,7 +157,8 @@ func (p *pairing) best(only func(*Entry, *Known, context) bool, base context) []
 
 func (p *pairing) take(pairs []pair) {
 	for _, x := range pairs {
-		p.is[x.entry], p.taken[x.known], p.steady = x.known, true, true
+		p.is[x.entry], p.taken[x.known] = x.known, true
+		p.steady, p.churned = p.steady || !x.newID, p.churned || x.newID
 	}
 }
 

@@ -72,6 +72,8 @@ func score(e, k *Traits, x context) int {
 		total += rareID
 	case x.id == linkID:
 		total += rareID - rareLink
+	case x.id == noID && link >= rareLink && e.Date == k.Date && e.Date != 0: // the two are all the id that it has
+		total += rareID - 2*rareLink
 	case x.id == otherID && !x.migrated && c.link != differs && c.link != alike:
 		total += newID
 	}
@@ -99,7 +101,7 @@ func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 	case c.date == differs && !sameID && !x.vanished:
 		return true // the post has scrolled out
 	case ownText:
-		return c.title == renumbered && later && (x.id != ownID || c.text != same)
+		return c.title == renumbered && (later && (x.id != ownID || c.text != same) || c.link == differs && !sameID && c.date != same)
 	case c.text == renumbered && x.id == ownID && c.title >= alike && max(e.Date-k.Date, k.Date-e.Date) < 6*day:
 		return false // a figure was corrected
 	case later && (c.text < unknown || c.title < unknown):
@@ -158,6 +160,8 @@ func datePoints(e, k *Traits, c comparison, x context) int {
 	switch {
 	case c.date == same:
 		return points(x.rareDate, rareDate)
+	case c.date == alike && e.Date == k.Date && e.Date%day != 0: // a round hour is rarer than a day
+		return points(x.rareDate, rareDate-1)
 	case c.date == alike:
 		return points(x.rareDate, rareDate-2)
 	case c.date == near:

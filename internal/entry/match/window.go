@@ -1,5 +1,7 @@
 package match
 
+import "slices"
+
 // A window says where a document stands among the source's posts, going by the entries that are
 // known to be posts of the last listing. They are its anchors.
 type window struct {
@@ -59,7 +61,8 @@ func (p *pairing) isOldestFirst() bool {
 		last = date
 	}
 	if n := len(p.is); rising == 0 && n > 1 {
-		return p.is[0] != None && p.is[n-1] == None
+		added := n - 1 - slices.IndexFunc(p.is, func(k int) bool { return k == None })
+		return p.is[0] != None && p.is[n-1] == None && added <= n/3 // more than that is an archive
 	}
 	return rising > 0
 }

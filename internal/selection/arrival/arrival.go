@@ -7,22 +7,17 @@ package arrival
 
 import (
 	"errors"
-	"maps"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // SummariesFile, in the state, holds a summary for each source, so that a build reads the
-// times of only those sources that have changed.
+// ledgers of only those sources that have changed.
 const SummariesFile = "arrivals.json"
-
-func timesFile(source atomstore.SourceKey) string { return string(source) + ".arrivals.json" }
-
-// times are a source's arrivals, in seconds since 1970.
-type times map[atomstore.EntryKey]int64
 
 // A summary is a source as the last build found it.
 type summary struct {
@@ -32,10 +27,12 @@ type summary struct {
 	Newest   int64  `json:"newest"`
 	Approved int64  `json:"approved,omitempty"`
 	Settings string `json:"settings,omitempty"`
+	// Folder says that the ledger has nothing but arrivals.
+	Folder bool `json:"folder,omitempty"`
 }
 
 func summarize(s *catalog.Source) summary {
-	sum := summary{Newest: s.LastPost.Unix(), Settings: s.State.Settings}
+	sum := summary{Newest: s.LastPost.Unix(), Settings: s.State.Settings, Folder: s.Folder != ""}
 	if !s.State.Approved.IsZero() {
 		sum.Approved = s.State.Approved.Unix()
 	}
@@ -63,32 +60,39 @@ func estimate(it *catalog.Item, now time.Time) int64 {
 type Book struct {
 	store    *atomstore.Store
 	now      time.Time
-	bySource map[atomstore.SourceKey]times
+	bySource map[atomstore.SourceKey]*ledger.Ledger
 }
 
 // Open returns the book of a store.
 func Open(store *atomstore.Store, now time.Time) *Book {
-	return &Book{store, now, map[atomstore.SourceKey]times{}}
+	return &Book{store, now, map[atomstore.SourceKey]*ledger.Ledger{}}
 }
 
-// of returns nil if the source has no record, or a damaged one.
-func (b *Book) of(source atomstore.SourceKey) (times, error) {
-	if t, ok := b.bySource[source]; ok {
-		return t, nil
+// of returns nil if the source's ledger is damaged, which is for spider to tell.
+func (b *Book) of(source atomstore.SourceKey) (*ledger.Ledger, error) {
+	l, ok := b.bySource[source]
+	if ok {
+		return l, nil
 	}
-	t, err := state.Read[times](b.store, timesFile(source))
-	b.bySource[source] = *t
-	return *t, state.Tolerate(err)
+	l, err := ledger.Open(b.store, source)
+	if err != nil {
+		l = nil
+	}
+	b.bySource[source] = l
+	return l, state.Tolerate(err)
 }
 
 // Arrived returns when a post reached the planet.
 func (b *Book) Arrived(it *catalog.Item) (time.Time, error) {
-	t, err := b.of(it.Source.Key)
-	at, recorded := t[it.Key]
+	l, err := b.of(it.Source.Key)
+	var at int64
+	if l != nil && l.Posts[it.Key] != nil {
+		at = l.Posts[it.Key].Arrived
+	}
 	switch {
-	case t != nil && !recorded && IsPost(it): // the next build will find it
+	case l != nil && l.Built && at == 0 && IsPost(it): // the next build will find it
 		at = b.now.Unix()
-	case !recorded || at > b.now.Unix(): // the latter is the work of a wrong clock
+	case at == 0 || at > b.now.Unix(): // the latter is the work of a wrong clock
 		at = estimate(it, b.now)
 	}
 	return time.Unix(at, 0), err
@@ -123,16 +127,7 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 		return nil
 	}
 
-	if now, err = state.Believed(w.Store, now); err != nil {
-		return err
-	}
-	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}, orphans: times{}, edited: map[atomstore.SourceKey]bool{}}
-	for _, key := range dropped {
-		t, err := r.book.of(key)
-		if maps.Copy(r.orphans, t); err != nil {
-			return err
-		}
-	}
+	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}, edited: map[atomstore.SourceKey]bool{}}
 	for _, s := range changed {
 		last, known := (*saved)[s.Key]
 		if err := r.add(s, last, known); err != nil {
@@ -142,10 +137,13 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	change := w.Change("")
 	err = errors.Join(r.discountCopies(c), state.Write(change, SummariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, now))
 	for key := range r.edited {
-		err = errors.Join(err, state.Write(change, timesFile(key), new(r.book.bySource[key])))
+		_, saveErr := r.book.bySource[key].Save(change)
+		err = errors.Join(err, saveErr)
 	}
 	for _, key := range dropped {
-		err = errors.Join(err, change.SetState(timesFile(key), nil))
+		if (*saved)[key].Folder {
+			err = errors.Join(err, change.SetState(ledger.File(key), nil))
+		}
 	}
 	if err != nil {
 		return err
@@ -157,40 +155,35 @@ type recorder struct {
 	book *Book
 	// arrived holds the items that no earlier build had, and says of each whether it is news.
 	arrived map[*catalog.Item]bool
-	// orphans are the arrivals of the sources that have just left the store. Another may have taken their posts over.
-	orphans times
-	// edited holds the sources whose times must be written.
+	// edited holds the sources whose ledgers must be written.
 	edited map[atomstore.SourceKey]bool
 }
 
 func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
-	t, err := r.book.of(s.Key)
-	if err != nil {
+	l, err := r.book.of(s.Key)
+	if l == nil {
 		return err
 	}
-	if t == nil {
-		t, known = times{}, false
-		r.book.bySource[s.Key], r.edited[s.Key] = t, true
+	if !l.Built {
+		l.Built, known, r.edited[s.Key] = true, false, true
 	}
 	now := summarize(s)
 	for i := range s.Items {
 		it := &s.Items[i]
-		at, recorded := t[it.Key]
-		if at > r.book.now.Unix() { // the work of a wrong clock
-			t[it.Key], r.edited[s.Key] = estimate(it, r.book.now), true
-		}
-		if recorded || !IsPost(it) {
+		if !IsPost(it) {
 			continue
 		}
-		r.edited[s.Key] = true
-		if at, adopted := r.orphans[it.Key]; adopted && now.Settings != last.Settings {
-			t[it.Key] = at
+		record := l.Of(it.Key)
+		if record.Arrived > r.book.now.Unix() { // the work of a wrong clock
+			record.Arrived, r.edited[s.Key] = estimate(it, r.book.now), true
+		}
+		if record.Arrived != 0 {
 			continue
 		}
 		// Other options, such as a wider filter or a former address, let in posts that are not new.
 		old := !known || it.Marks.Has(atomstore.Imported) || now.Settings != last.Settings && it.Place().Unix() < last.Newest
-		if t[it.Key] = r.book.now.Unix(); old {
-			t[it.Key] = estimate(it, r.book.now)
+		if record.Arrived, r.edited[s.Key] = r.book.now.Unix(), true; old {
+			record.Arrived = estimate(it, r.book.now)
 		}
 		// What a feed listed while it was suspect comes in as a new feed's would.
 		r.arrived[it] = !old && now.Approved == last.Approved
@@ -218,8 +211,8 @@ func (r *recorder) discountCopies(c *catalog.Catalog) error {
 			if !IsPost(it) {
 				at = it.Place()
 			}
-			t := r.book.bySource[it.Original.Source.Key]
-			t[it.Original.Key], r.arrived[it.Original] = min(t[it.Original.Key], at.Unix()), false
+			record := r.book.bySource[it.Original.Source.Key].Of(it.Original.Key)
+			record.Arrived, r.arrived[it.Original] = min(record.Arrived, at.Unix()), false
 		}
 	}
 	return nil

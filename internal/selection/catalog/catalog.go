@@ -5,14 +5,14 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
@@ -46,11 +46,12 @@ type Catalog struct {
 	// Events are the entries that have one, by source. One event may be among them twice.
 	Events []*Item
 
-	store     *atomstore.Store
-	hide      hideList
-	editions  []edition.Edition
-	selectors []*selector // one for each edition
-	damage    *damage
+	store      *atomstore.Store
+	hide       match.Names
+	hideDigest digest.Sum
+	editions   []edition.Edition
+	selectors  []*selector // one for each edition
+	damage     *damage
 }
 
 // damage is what reading entries has found, in the planet and in all its editions.
@@ -76,15 +77,6 @@ type Item struct {
 // Shown reports whether the item is neither hidden nor a duplicate.
 func (it *Item) Shown() bool { return !it.Hidden && it.Original == nil }
 
-// NameLength is the length of an item's Name.
-const NameLength = 16
-
-// Name names an item across the site, for good: in its page, its record's file and its pubsub node.
-func (it *Item) Name() string {
-	sum := sha256.Sum256([]byte(string(it.Source.Key) + "/" + it.Key.String()))
-	return hex.EncodeToString(sum[:NameLength/2])
-}
-
 // Load reads the state and the indexes.
 func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options) (*Catalog, error) {
 	states, err := state.ViewSources(store)
@@ -103,7 +95,8 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	slices.SortFunc(c.Sources, func(a, b *Source) int {
 		return cmp.Or(strings.Compare(a.sortName, b.sortName), strings.Compare(a.Address, b.Address))
 	})
-	c.hide = newHideList(o.Hide, c.Sources)
+	c.hide, c.hideDigest = named(o.Hide, c.Sources), digest.Sum(0).Text(o.Hide...)
+	c.markHidden()
 	// On a large planet these two take most of the time, and neither needs the other.
 	var wg sync.WaitGroup
 	wg.Go(c.markDuplicates)

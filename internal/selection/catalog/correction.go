@@ -92,7 +92,7 @@ func (c *Catalog) correctRow(it *Item) {
 	e := *stored
 	fix.apply(&e)
 	row := atomstore.NewRow(&e, nil)
-	row.Key, row.Likeness = it.Key, it.Likeness
+	row.Key, row.Keys = it.Key, it.Keys
 	row.Revision = uint64(digest.Sum(it.Revision).Text(fix.Title, fix.Link).Add(uint64(fix.Date.Unix())))
 	it.Row = &row
 }

@@ -2,42 +2,69 @@ package catalog
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 )
 
-// twins returns a hash for each two of an item's id, link and title, or zero where one is missing.
-// Entries of two sources are one post if two of the three agree. One is not enough: a link blog
-// points at others' posts, and blogs that never left localhost share their ids.
-func twins(it *Item) [3]uint64 {
-	pair := func(a, b uint64, salt int) uint64 {
-		if a == 0 || b == 0 {
-			return 0
-		}
-		return a*0x9e3779b97f4a7c15 + bits.RotateLeft64(b, salt)
+// clues returns the hashes that a copy of an item shares with it: of its link, or of its id and title.
+// Either may be zero.
+func clues(it *Item) [2]uint64 {
+	if it.Keys.ID == 0 {
+		return [2]uint64{it.Keys.Link}
 	}
-	l := &it.Likeness
-	return [...]uint64{pair(l.ID, l.Link, 7), pair(l.ID, l.Title, 23), pair(l.Link, l.Title, 41)}
+	return [2]uint64{it.Keys.Link, it.Keys.ID*0x9e3779b97f4a7c15 + it.Keys.Title}
 }
 
-// markDuplicates finds the posts that several sources carry, and those that are hidden.
+// suspects returns the few posts that share a clue with one of another source.
+func (c *Catalog) suspects() (suspects []*Item) {
+	const several = -1
+	total := 0
+	for _, s := range c.Sources {
+		total += len(s.Items)
+	}
+	owners, shared := make(map[uint64]int32, 2*total), false
+	for n, s := range c.Sources {
+		for i := range s.Items {
+			for _, clue := range clues(&s.Items[i]) {
+				if owner, seen := owners[clue]; !seen {
+					owners[clue] = int32(n)
+				} else if owner != int32(n) && clue != 0 {
+					owners[clue], shared = several, true
+				}
+			}
+		}
+	}
+	for n := 0; n < len(c.Sources) && shared; n++ {
+		for i := range c.Sources[n].Items {
+			it := &c.Sources[n].Items[i]
+			if its := clues(it); (owners[its[0]] == several || owners[its[1]] == several) && !it.Marks.Has(atomstore.CalendarOnly) {
+				suspects = append(suspects, it)
+			}
+		}
+	}
+	return suspects
+}
+
+// maxAlike bounds the work for feeds whose posts all have one link.
+const maxAlike = 64
+
+// markDuplicates finds the posts that several sources carry.
 func (c *Catalog) markDuplicates() {
 	suspects := c.suspects()
 	ranks := make(map[*Item]int, len(suspects))
 	homes := map[uint64]string{} // the site of each link that its own site lists
 	for _, it := range suspects {
 		if ranks[it] = it.Nearness(); ranks[it] >= OwnSite {
-			homes[it.Likeness.Link] = address.Site(it.Link())
+			homes[it.Keys.Link] = address.Site(it.Link())
 		}
 	}
 	for _, it := range suspects {
 		// A repost has a link of its own, but its id names the place where it first stood.
-		if home := homes[it.Likeness.ID]; home != "" && home != address.Site(it.Link()) && !it.Source.Authoritative {
+		if home := homes[it.Keys.ID]; home != "" && home != address.Site(it.Link()) && !it.Source.Authoritative {
 			ranks[it] = min(ranks[it], claimsSite)
 		}
 	}
@@ -49,83 +76,45 @@ func (c *Catalog) markDuplicates() {
 		return cmp.Or(a.Source.State.FirstSuccess.Compare(b.Source.State.FirstSuccess),
 			cmp.Compare(a.Order(), b.Order()), strings.Compare(a.Source.Address, b.Source.Address))
 	})
-	shown := map[uint64]*Item{}
+	shown := map[uint64][]*Item{}
 	for _, it := range suspects {
-		hashes := twins(it)
-		for _, hash := range hashes {
-			if first := shown[hash]; first != nil && it.Original == nil && repeats(it, first, ranks[it]) {
-				it.Original = first
-				// Hiding an imitation must not take the real post with it.
-				first.Hidden = first.Hidden || it.Hidden && ranks[it] == ranks[first]
+		for _, clue := range clues(it) {
+			others := shown[clue]
+			for _, first := range others[max(0, len(others)-maxAlike):] {
+				if it.Original == nil && repeats(it, first, ranks) {
+					it.Original = cmp.Or(first.Original, first)
+					// Hiding an imitation must not take the real post with it.
+					it.Original.Hidden = it.Original.Hidden || it.Hidden && !it.Marks.Has(atomstore.Withdrawn) && ranks[it] == ranks[it.Original]
+				}
 			}
 		}
-		for _, hash := range hashes {
-			if hash != 0 && shown[hash] == nil {
-				shown[hash] = cmp.Or(it.Original, it)
+		for _, clue := range clues(it) {
+			if clue != 0 {
+				shown[clue] = append(shown[clue], it)
 			}
 		}
 	}
 }
 
-// repeats reports whether an item of some nearness is a copy of its twin.
-func repeats(it, twin *Item, nearness int) bool {
-	a, b := &it.Likeness, &twin.Likeness
-	switch {
-	case it.Source == twin.Source:
+// repeats reports whether an item is a copy of one that is at least as near.
+func repeats(it, first *Item, nearness map[*Item]int) bool {
+	if it.Source == first.Source || first.Original != nil && it.Source == first.Original.Source {
 		return false
-	case a.Link == b.Link:
-		// An id that is the link says no more than the link. A copy keeps the date, and a link blog has its own.
-		return a.ID != a.Link || a.Title == b.Title || it.Place().Sub(twin.Place()).Abs() < time.Minute
+	}
+	homes := 0
+	for _, each := range [...]*Item{it, first} {
+		if nearness[each] >= claimsSite || each.Marks.Has(atomstore.Stub) {
+			homes++
+		}
+	}
+	if !match.IsCopy(new(it.Traits()), new(first.Traits()), homes) {
+		return false
 	}
 	// Anybody can borrow an id and a title, so a post on its own site gives way only to the one
 	// that its id names.
-	return nearness < claimsSite || twin.Source.Authoritative || a.ID == b.Link || address.Site(it.Link()) == address.Site(twin.Link())
+	return it.Keys.Link == first.Keys.Link || nearness[it] < claimsSite || first.Source.Authoritative ||
+		it.Keys.ID == first.Keys.Link || address.Site(it.Link()) == address.Site(first.Link())
 }
-
-// suspects marks the hidden items, and returns the few posts that share a hash with another.
-// A Bloom filter finds them, and a few more, several times faster than a map of all would.
-func (c *Catalog) suspects() []*Item {
-	total := 0
-	for _, s := range c.Sources {
-		total += len(s.Items)
-	}
-	once, twice := newBloom(total/2), newBloom(total/32) // the second stays in the processor's cache
-	for _, s := range c.Sources {
-		for i := range s.Items {
-			it := &s.Items[i]
-			it.Hidden = c.hide.has(it.Row)
-			for _, hash := range twins(it) {
-				if once.has(hash) {
-					twice.add(hash)
-				}
-				once.add(hash)
-			}
-		}
-	}
-	var suspects []*Item
-	for _, s := range c.Sources {
-		for i := range s.Items {
-			it := &s.Items[i]
-			for _, hash := range twins(it) {
-				if twice.has(hash) && hash != 0 && !it.Marks.Has(atomstore.CalendarOnly) {
-					suspects = append(suspects, it)
-					break
-				}
-			}
-		}
-	}
-	return suspects
-}
-
-// A bloom is a set of hashes that may also claim a few that were never added.
-type bloom []uint64
-
-func newBloom(words int) bloom { return make(bloom, 1<<bits.Len(uint(words))) }
-
-func marks(hash uint64) uint64 { return 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63) }
-
-func (b bloom) add(hash uint64)      { b[hash&uint64(len(b)-1)] |= marks(hash) }
-func (b bloom) has(hash uint64) bool { return b[hash&uint64(len(b)-1)]&marks(hash) == marks(hash) }
 
 // The degrees of Nearness that are compared with.
 const (

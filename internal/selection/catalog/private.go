@@ -155,7 +155,7 @@ func (s *Source) publicRows(store *atomstore.Store, rows []atomstore.Row) []atom
 			e.Links, e.FormerLinks = stored.Links, stored.FormerLinks
 		}
 		public := atomstore.NewRow(e, nil)
-		public.Key, public.Revision, public.Likeness = rows[i].Key, rows[i].Revision, rows[i].Likeness
+		public.Key, public.Revision, public.Keys = rows[i].Key, rows[i].Revision, rows[i].Keys
 		rows[i] = public
 	}
 	return rows

@@ -36,8 +36,8 @@ func (s *Source) IsAfterRetirement(t time.Time) bool {
 
 // LaterNamed returns the posts of after the source's retirement that an address or id names.
 func (s *Source) LaterNamed(name string) []atomstore.Row {
-	list := newHideList([]string{name}, nil)
-	return slices.DeleteFunc(slices.Clone(s.Later), func(r atomstore.Row) bool { return !list.has(&r) })
+	names := named([]string{name}, nil)
+	return slices.DeleteFunc(slices.Clone(s.Later), func(r atomstore.Row) bool { return !names.Has(r.Subject()) })
 }
 
 // Disowned reports whether the source's site and feed may belong to a stranger by now.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 )
 
 // A plan is what the expunge page has listed.
@@ -20,11 +21,11 @@ type plan struct {
 }
 
 // Removed returns the part of the plan that takes sources which have left the config.
-func (p *plan) Removed() []planet.Expunged { return planet.OnlyRemoved(p.All) }
+func (p *plan) Removed() []planet.Expunged { return retention.OnlyRemoved(p.All) }
 
 func (p *Page) planExpunge(v *visit) (err error) {
 	v.Plan = &plan{}
-	if v.Plan.All, v.Plan.Caveat, err = v.Planet.PlanExpunge(); err != nil {
+	if v.Plan.All, v.Plan.Caveat, err = v.Planet.PlanExpunge(v.r.Context()); err != nil {
 		return err
 	}
 	if v.Plan.CanUndo, err = v.Planet.CanUndoExpunge(); err != nil {

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/store/bin"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -203,14 +203,11 @@ func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[
 }
 
 func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceKey) error {
-	b, err := bin.Open(w.Store, source)
-	if err == nil {
-		err = b.Recover(time.Time{})
-	}
+	binned, err := ledger.BinFiles(w.Store, source)
 	if err != nil {
 		return err
 	}
-	for key := range b.Items {
+	for _, key := range binned {
 		kept[IDOf(source, key)] = true
 	}
 	if !w.Has(source) { // asking for its index would make one

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 )
@@ -31,24 +29,6 @@ func Read[T any](store *atomstore.Store, name string) (*T, error) {
 	return value, nil
 }
 
-// Check returns a *DamageError if a state file does not hold what its name promises.
-func Check(name string, data []byte) (err error) {
-	switch {
-	case name == SourcesFile:
-		err = json.Unmarshal(data, new(Sources))
-	case ledgerName.MatchString(name):
-		err = json.Unmarshal(data, new(Ledger))
-	case strings.HasSuffix(name, ".json"):
-		err = json.Unmarshal(data, new(json.RawMessage))
-	}
-	if err != nil {
-		return &DamageError{name, err}
-	}
-	return nil
-}
-
-var ledgerName = regexp.MustCompile(`[0-9a-f]{16}\.json$`)
-
 // Write stages a state file.
 func Write[T any](change *atomstore.Change, name string, value *T) error {
 	data, err := encode(name, value)
@@ -64,10 +44,11 @@ func Update[T any](store *atomstore.Store, change *atomstore.Change, name string
 	if err != nil {
 		return err
 	}
-	return update(store, change, name, data)
+	return UpdateData(store, change, name, data)
 }
 
-func update(store *atomstore.Store, change *atomstore.Change, name string, data []byte) error {
+// UpdateData is Update for a file that is encoded already.
+func UpdateData(store *atomstore.Store, change *atomstore.Change, name string, data []byte) error {
 	if old, err := store.State(name); err == nil && bytes.Equal(old, data) {
 		return nil
 	}

@@ -29,8 +29,8 @@ type Traits struct {
 	// Mirrored sources are followed change by change: a batch leaves out what has not changed,
 	// and an entry's dates are part of what is copied.
 	Mirrored bool
-	// EventsOnly says that a snapshot says nothing of the posts that the address served before,
-	// and UpcomingOnly nothing of the events that have begun.
+	// EventsOnly says that a snapshot says nothing of the posts that the address served before, nor
+	// of the events that have begun. UpcomingOnly says that its ids hold the start.
 	EventsOnly, UpcomingOnly bool
 	// NoBacklog says that new_feed_items does not apply.
 	NoBacklog bool

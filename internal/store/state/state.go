@@ -19,13 +19,7 @@ const SumsFile = "sums"
 
 // Sources is the content of SourcesFile.
 type Sources struct {
-	// Clock is when the last run started. Floor is when the run before it did, so that it has
-	// passed even if the last run's clock was wrong.
-	Clock time.Time `json:"clock,omitzero"`
-	Floor time.Time `json:"floor,omitzero"`
-	// Behind and Outage say that the operator has been told of a clock that is behind, and of
-	// nearly all sources failing at once.
-	Behind bool `json:"clock_behind,omitempty"`
+	// Outage says that the operator has been told of nearly all sources failing at once.
 	Outage bool `json:"outage,omitempty"`
 
 	Hosts     map[string]Host    `json:"hosts,omitempty"`
@@ -98,8 +92,14 @@ type Source struct {
 	FirstSuccess time.Time `json:"first_success,omitzero"`
 	LastSuccess  time.Time `json:"last_success,omitzero"`
 	LastAttempt  time.Time `json:"last_attempt,omitzero"`
-	// LastNew is when the source last came with a new entry, whatever its date and the filters said.
-	LastNew time.Time `json:"last_new,omitzero"`
+	// FirstAttempt is kept only until the source has been read.
+	FirstAttempt time.Time `json:"first_attempt,omitzero"`
+	// Dated is the median date of the posts that it last listed: a time that has surely passed.
+	Dated time.Time `json:"dated,omitzero"`
+	// SteppedBack is set for a while after the clock has gone back.
+	SteppedBack *Span `json:"stepped_back,omitempty"`
+	// ProbeAt is when to ask for the page of a post that has vanished from the feed, if there is one.
+	ProbeAt time.Time `json:"probe_at,omitzero"`
 	// FullFetchBy is when the source must next be read whatever its validators say.
 	FullFetchBy time.Time `json:"full_fetch_by,omitzero"`
 	// RetryAfter is set by the server's own word.
@@ -110,6 +110,8 @@ type Source struct {
 	// Failures counts those in a row that were the source's own, and not the planet's.
 	Failures int  `json:"failures,omitempty"`
 	Gone     bool `json:"gone,omitempty"`
+	// Lapse runs from the first to the last time since it worked that the source was found to be no more.
+	Lapse *Span `json:"lapse,omitempty"`
 	// Postponed is the trouble of its host for which the source was not asked, the last time it was due.
 	Postponed string `json:"postponed,omitempty"`
 	// Told is when the operator was told of a failure. LastFailure and LastProblem are when the
@@ -133,6 +135,12 @@ type Source struct {
 	Held []Held `json:"held,omitempty"`
 	// Was is what the feed called itself before its title and site both changed.
 	Was *Identity `json:"was,omitempty"`
+}
+
+// A Span runs from one reading of the clock to the next that matters.
+type Span struct {
+	From time.Time `json:"from"`
+	To   time.Time `json:"to"`
 }
 
 // Held describes an entry that its source lists, and that was not stored.

@@ -16,7 +16,7 @@ type Suspect struct {
 
 // Notice says why the feed is held, in words that are safe to publish.
 func (s *Suspect) Notice() string {
-	return "held back: it lists none of its earlier posts; " + s.Reason
+	return "held back: " + s.Reason
 }
 
 // Evidence is what the operator needs to judge the feed. It may be spam.

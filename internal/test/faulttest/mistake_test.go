@@ -200,7 +200,7 @@ func TestExpungeTakesOnlyWhatWasListed(t *testing.T) {
 	a.list("/a.xml", "/b.xml")
 	a.run(both)
 	p := open(t, a.now)
-	plan, _, err := p.PlanExpunge()
+	plan, _, err := p.PlanExpunge(t.Context())
 	check(t, err)
 
 	a.publish(2)

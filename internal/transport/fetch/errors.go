@@ -17,6 +17,8 @@ type StatusError struct {
 	Code int
 	// RetryAfter is how long the server asks to be left alone, or 0. It has no upper bound.
 	RetryAfter time.Duration
+	// Host is the one that answered, after any redirects.
+	Host string
 }
 
 func (e *StatusError) Error() string {

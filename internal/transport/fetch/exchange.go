@@ -250,9 +250,11 @@ func (c *Client) respond(ctx context.Context, x *exchange, a answer, u *url.URL,
 	now := c.options.Now()
 	unchanged := a.status == http.StatusNotModified && x.Validators != Validators{}
 	if !unchanged && !a.isSuccess() {
-		return nil, &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now)}
+		return nil, &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now), Host: hostKey(u)}
 	}
+	date, _ := http.ParseTime(a.header.Get("Date")) // it may be missing
 	r := &Response{
+		Date:        date,
 		NotModified: unchanged,
 		ContentType: a.header.Get("Content-Type"),
 		URL:         u.String(),

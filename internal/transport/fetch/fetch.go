@@ -81,6 +81,8 @@ type Response struct {
 	Validators Validators
 	// Fresh is how long the server asks not to be asked again, up to an hour.
 	Fresh time.Duration
+	// Date is the server's clock, or zero.
+	Date time.Time
 	// Links are the hub and self links of the headers.
 	Links []atomstore.Link
 }

@@ -4,29 +4,32 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/entry/normalize"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
-	"github.com/vesper-planet/vesper/internal/store/trace"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // A target is a source of the store, as it was before the import.
 type target struct {
-	key atomstore.SourceKey
-	// ids and posts are those of the entries that it has or has buried.
-	ids    map[atomstore.EntryKey]bool
-	posts  map[atomstore.Likeness]bool
-	change *atomstore.Change
+	key    atomstore.SourceKey
+	ledger *ledger.Ledger
+	guard  *ledger.Guard
+	// fetched has, by link, the posts that it has or had, and that did not come from Venus.
+	fetched map[uint64][]match.Traits
+	change  *atomstore.Change
 	// feed is what its newest imported entry says of the feed.
 	feed   atomstore.Feed
 	newest time.Time
-	erased trace.Erased
 }
 
 // importFile stages one entry. The error is the store's: a file that is no use is only noted.
@@ -52,7 +55,7 @@ func (j *job) importFile(name string, rank time.Duration) error {
 		j.planet2 = true
 	case err != nil:
 		j.damaged = append(j.damaged, fmt.Sprintf("%s is not imported: %v", file, err))
-	case j.blacklisted(e.ID, e.Link(), e.Headline()):
+	case j.isBlacklisted(e):
 	case source == nil:
 		j.strays[j.feeds.stray(from)]++
 	default:
@@ -85,9 +88,11 @@ func (j *job) put(source *config.Source, e *atomstore.Entry) error {
 	if !e.Place.Before(t.newest) {
 		t.feed, t.newest = e.Source.Feed, e.Place
 	}
-	key := atomstore.KeyOfEntry(e.ID)
-	erased := t.erased.Has(trace.Post{Source: t.key, Key: key, Link: e.Link(), Title: e.Headline(), Date: e.Place})
-	if erased || t.ids[key] || e.Link() != "" && t.posts[atomstore.LikenessOf("", e.Link(), e.Headline())] {
+	post := postOf(e)
+	_, erased := t.guard.Find(&post)
+	if erased || t.ledger.Posts[post.Key] != nil || slices.ContainsFunc(t.fetched[post.Traits.Link], func(traits match.Traits) bool {
+		return match.IsCopy(new(ledger.ByLinkAndTitle(post.Link, post.Title)), &traits, 2) // Venus's ids, dates and filters are its own
+	}) {
 		j.report.Known++
 		return nil
 	}
@@ -99,76 +104,100 @@ func (j *job) put(source *config.Source, e *atomstore.Entry) error {
 	return err
 }
 
+func postOf(e *atomstore.Entry) ledger.Post {
+	post := ledger.OfRow(new(atomstore.NewRow(e, nil)))
+	post.Traits.Date = e.Place.Unix()
+	return post
+}
+
+func (j *job) isBlacklisted(e *atomstore.Entry) bool {
+	return len(j.planet.Blacklist) > 0 && j.planet.Blacklist.Has(e.ID, new(postOf(e)))
+}
+
 func (j *job) target(source *config.Source) (*target, error) {
 	if t := j.targets[source]; t != nil {
 		return t, nil
 	}
-	t := &target{key: atomstore.KeyOfSource(source.Address), ids: map[atomstore.EntryKey]bool{}, posts: map[atomstore.Likeness]bool{}}
+	t := &target{key: atomstore.KeyOfSource(source.Address), fetched: map[uint64][]match.Traits{}}
 	rows, err := j.store.Index(t.key)
 	if err != nil {
 		return nil, err
 	}
+	if t.ledger, err = ledger.Open(j.store.Store, t.key); state.Tolerate(err) != nil {
+		return nil, err
+	}
+	// The import may bring back what has been lost.
+	maps.DeleteFunc(t.ledger.Posts, func(_ atomstore.EntryKey, r *ledger.Record) bool {
+		return r.Status.IsStored() || r.Status == ledger.Lost
+	})
+	for _, r := range t.ledger.Posts {
+		t.fetched[r.Traits.Link] = append(t.fetched[r.Traits.Link], r.Traits)
+	}
 	for i := range rows {
-		row := &rows[i]
 		// Venus may have kept two posts of one link and title. Only a fetched one is the same post.
-		if t.ids[row.Key] = true; !row.Marks.Has(atomstore.Imported) {
-			t.posts[atomstore.LikenessOf("", row.Link(), row.Headline())] = true
+		if row := &rows[i]; !row.Marks.Has(atomstore.Imported) {
+			t.fetched[row.Keys.Link] = append(t.fetched[row.Keys.Link], row.Traits())
 		}
 	}
-	ledger, err := state.ReadLedger(j.store.Store, t.key)
-	if state.Tolerate(err) != nil {
-		return nil, err
-	}
-	for key := range ledger.Tombstones {
-		t.ids[key] = true
-	}
-	if t.erased, err = trace.ReadErased(j.store.Store); err != nil {
-		return nil, err
-	}
-	j.targets[source] = t
+	t.ledger.Align(rows)
+	t.guard, j.targets[source] = j.planet.Erasures().Guard(t.ledger), t
 	return t, nil
 }
 
 // importBlacklist adds the cache's blacklist to the store's, and deletes the posts that it names.
-func (j *job) importBlacklist() error {
-	stored, err := state.Read[state.Blacklist](j.store.Store, state.BlacklistFile)
-	if state.Tolerate(err) != nil {
+func (j *job) importBlacklist() (err error) {
+	if j.planet, err = ledger.OpenPlanet(j.store.Store); state.Tolerate(err) != nil {
 		return err
 	}
 	names, err := fileNames(filepath.Join(j.Dir, blacklistDir))
-	if j.blacklisted = stored.Matcher(); err != nil || len(names) == 0 || j.only != nil {
+	if err != nil || len(names) == 0 || j.only != nil {
 		return err
 	}
-	if *stored == nil {
-		*stored = state.Blacklist{}
+	if j.planet.Blacklist == nil {
+		j.planet.Blacklist = ledger.Blacklist{}
 	}
 	for _, name := range names {
-		var stone state.Tombstone
+		var traits match.Traits
 		if e, _, err := readEntry(filepath.Join(j.Dir, blacklistDir, name)); err == nil {
-			name, stone = state.VenusFile(e.ID), state.Tombstone{Link: sanitize.URL(e.Link(), ""), Title: e.Headline()}
+			name, traits = ledger.VenusFile(e.ID), ledger.ByLinkAndTitle(sanitize.URL(e.Link(), ""), e.Headline())
 		}
-		(*stored)[name] = stone
+		j.planet.Blacklist[name] = traits
 	}
-	j.blacklisted, j.report.Blacklisted = stored.Matcher(), len(names)
+	j.report.Blacklisted = len(names)
 
 	changes := []*atomstore.Change{j.store.Change("")}
-	if err := state.Write(changes[0], state.BlacklistFile, stored); err != nil {
-		return err
-	}
 	keys, err := j.store.Sources()
-	if err != nil {
+	if err := cmp.Or(err, j.planet.Save(j.store.Store, changes[0])); err != nil {
 		return err
 	}
 	for _, key := range keys {
 		change := j.store.Change(key)
-		for e, err := range j.store.Entries(key) {
-			if err == nil && j.blacklisted(e.ID, e.Link(), e.Headline()) {
-				if _, err := change.Delete(atomstore.KeyOfEntry(e.ID)); err != nil {
-					return err
-				}
-			}
+		if err := j.deleteBlacklisted(change, key); err != nil {
+			return err
 		}
 		changes = append(changes, change)
 	}
 	return j.store.Commit(changes...)
+}
+
+func (j *job) deleteBlacklisted(change *atomstore.Change, source atomstore.SourceKey) error {
+	l, err := ledger.Open(j.store.Store, source)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	deleted := false
+	for e, err := range j.store.Entries(source) {
+		if err == nil && j.isBlacklisted(e) {
+			post := postOf(e)
+			if _, err := change.Delete(post.Key); err != nil {
+				return err
+			}
+			l.Of(post.Key).Set(ledger.Banned, post.Traits)
+			deleted = true
+		}
+	}
+	if deleted {
+		_, err = l.Save(change)
+	}
+	return state.Tolerate(err)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/readinglist"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
@@ -82,7 +83,7 @@ func readFeeds(dir string, sources []config.Source) (*feeds, error) {
 		}
 		f := &feed{source: s}
 		fs.add(f, origin{self: s.Address, location: s.Address, name: s.Name})
-		for _, name := range []string{state.VenusFile(s.Address), state.VenusFile(s.URL)} {
+		for _, name := range []string{ledger.VenusFile(s.Address), ledger.VenusFile(s.URL)} {
 			byFile[name] = append(byFile[name], f)
 		}
 	}
@@ -162,7 +163,7 @@ func (fs *feeds) stray(o origin) stray {
 	if o.name != "" {
 		s.label += fmt.Sprintf(" (%s)", o.name)
 	}
-	s.keys[0], s.keys[1] = waitingKey(state.VenusFile(o.self)), waitingKey(state.VenusFile(o.location))
+	s.keys[0], s.keys[1] = waitingKey(ledger.VenusFile(o.self)), waitingKey(ledger.VenusFile(o.location))
 	if f, score := fs.best(o, false); score > byName {
 		s.keys[2] = waitingKey(f.file)
 	}
@@ -176,26 +177,26 @@ func SeedLists(w *atomstore.Writer, dir string, sources []config.Source) error {
 		if !s.Kind.IsList() {
 			continue
 		}
-		file, ledgerFile := filepath.Join(dir, listsDir, state.VenusFile(s.Address)), state.LedgerFile(atomstore.KeyOfSource(s.Address))
+		file, key := filepath.Join(dir, listsDir, ledger.VenusFile(s.Address)), atomstore.KeyOfSource(s.Address)
 		data, err := os.ReadFile(file)
 		if err != nil {
 			continue // the list itself is the authority
 		}
-		if ledger, err := w.State(ledgerFile); err != nil || ledger != nil {
+		if ledger.Exists(w.Store, key) {
 			continue
 		}
 		members, err := readinglist.Parse(string(config.KindConfig), data, "", s.Address)
 		if err != nil {
 			continue
 		}
-		var ledger state.Ledger
+		var l ledger.Ledger
 		for _, m := range members {
 			// The copy also has the list's own section, and options that members inherit anyway.
 			if name := address.Public(m.Address); name != s.Address && address.IsWeb(name) {
-				ledger.Members = append(ledger.Members, state.Member{Address: name, Options: map[string]string{"name": strings.TrimSpace(m.Options["name"])}})
+				l.Members = append(l.Members, ledger.Member{Address: name, Options: map[string]string{"name": strings.TrimSpace(m.Options["name"])}})
 			}
 		}
-		if err := state.Save(w, ledgerFile, &ledger); err != nil {
+		if err := state.Save(w, ledger.File(key), &l); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -46,9 +47,9 @@ type Report struct {
 // A job is one import.
 type job struct {
 	Options
-	store       *atomstore.Writer
-	feeds       *feeds
-	blacklisted func(id, link, title string) bool
+	store  *atomstore.Writer
+	feeds  *feeds
+	planet *ledger.Planet
 	// only, if not nil, picks the sources to import.
 	only func(*config.Source) bool
 
@@ -185,7 +186,7 @@ func Pending(ctx context.Context, w *atomstore.Writer, o Options) (Report, error
 		if joined = (*done).joined(o.Sources); len(joined) == 0 {
 			return Report{}, nil
 		}
-		j.only = func(s *config.Source) bool { return joined[waitingKey(state.VenusFile(s.Address))] }
+		j.only = func(s *config.Source) bool { return joined[waitingKey(ledger.VenusFile(s.Address))] }
 	}
 	files, found, err := list(o.Dir)
 	if err != nil || !found && *done == nil {
@@ -209,7 +210,7 @@ func Pending(ctx context.Context, w *atomstore.Writer, o Options) (Report, error
 func (r *record) joined(sources []config.Source) map[atomstore.EntryKey]bool {
 	found := map[atomstore.EntryKey]bool{}
 	for i := 0; i < len(sources) && len(r.Waiting) > 0; i++ {
-		key := waitingKey(state.VenusFile(sources[i].Address))
+		key := waitingKey(ledger.VenusFile(sources[i].Address))
 		if _, ok := slices.BinarySearch(r.Waiting, key); ok {
 			found[key] = true
 		}

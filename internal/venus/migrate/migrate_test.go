@@ -16,6 +16,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/store/disk"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -167,8 +168,8 @@ func TestSeedLists(t *testing.T) {
 		t.Fatal(err)
 	}
 	store, _ := atomstore.Open(dir)
-	ledger, err := state.ReadLedger(store, atomstore.KeyOfSource(list.Address))
-	if err != nil || fmt.Sprint(ledger.Members) != "[{https://b.example/feed map[name:Bo]}]" {
-		t.Errorf("members %v, %v", ledger.Members, err)
+	l, err := ledger.Open(store, atomstore.KeyOfSource(list.Address))
+	if err != nil || fmt.Sprint(l.Members) != "[{https://b.example/feed map[name:Bo]}]" {
+		t.Errorf("members %v, %v", l.Members, err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // isAtHome reports whether an item is the planet's own, or came with no address elsewhere.
 func isAtHome(it *catalog.Item) bool {
-	return it.Source.Authoritative || it.Likeness.Link == 0 && !it.Marks.Has(atomstore.CalendarOnly)
+	return it.Source.Authoritative || it.Keys.Link == 0 && !it.Marks.Has(atomstore.CalendarOnly)
 }
 
 // keepsPages reports whether post_pages gives a page to each of a source's posts.

@@ -1,0 +1,223 @@
+package retention
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// The store is checked in two ways. Whenever a writer reads an index it compares it with the sums,
+// and flags a source that differs: that is the cheap check of every run, and [Keeper.MendFlagged]
+// follows it up. The full check reads every file: [Keeper.Check] on request, and [Keeper.Tend] once a week.
+
+// changedFolder, in the state, is where a writer flags a source.
+const changedFolder = "changed"
+
+// Findings are what a check has found, and what it has done about that, a line each.
+type Findings struct {
+	Faults  []error
+	Repairs []string
+}
+
+// Check reads every entry, picture and file of the state. With repair it sets damaged files aside,
+// rebuilds the indexes, and has the next run fetch what it can.
+func (k *Keeper) Check(ctx context.Context, w *atomstore.Writer, repair bool) (Findings, error) {
+	return k.check(ctx, w, repair, nil)
+}
+
+// MendFlagged repairs the sources that the run has found changed, and returns the news of that.
+func (k *Keeper) MendFlagged(ctx context.Context, w *atomstore.Writer) (news []string, err error) {
+	flagged, err := state.Folder(w.Store, changedFolder)
+	if err != nil || len(flagged) == 0 {
+		return nil, err
+	}
+	return k.mend(ctx, w, flagged)
+}
+
+// mend is check with repair, for a run.
+func (k *Keeper) mend(ctx context.Context, w *atomstore.Writer, only []string) (news []string, err error) {
+	found, err := k.check(ctx, w, true, only)
+	for _, fault := range found.Faults {
+		news = append(news, fault.Error())
+	}
+	if len(news) > 0 && err == nil {
+		news[len(news)-1] += "\nhint: the store is mended: " + strings.Join(found.Repairs, "; ")
+	}
+	return news, err
+}
+
+// A checker is one check.
+type checker struct {
+	Findings
+	*storeEdit
+	repair  bool
+	flagged []string
+}
+
+// check looks at only some sources, or if that is nil, at everything.
+func (k *Keeper) check(ctx context.Context, w *atomstore.Writer, repair bool, only []string) (_ Findings, err error) {
+	c := &checker{repair: repair}
+	if c.storeEdit, err = newStoreEdit(w); err != nil {
+		return Findings{}, err
+	}
+	addresses, err := knownSources(w.Store, c.states)
+	if err == nil && only == nil {
+		err = errors.Join(c.checkState(), c.checkCopies())
+	}
+	if err == nil {
+		c.flagged, err = state.Folder(w.Store, changedFolder)
+	}
+	for _, key := range slices.Sorted(maps.Keys(addresses)) {
+		if err = cmp.Or(err, ctx.Err()); err == nil && (only == nil || slices.Contains(only, string(key))) {
+			err = c.checkSource(key, addresses[key])
+		}
+	}
+	if err != nil || !repair || len(c.Faults)+len(c.flagged) == 0 {
+		return c.Findings, err
+	}
+	return c.Findings, cmp.Or(c.stateChange().SetState(changedFolder, nil), c.commit())
+}
+
+func (c *checker) did(format string, args ...any) {
+	c.Repairs = append(c.Repairs, fmt.Sprintf(format, args...))
+}
+
+// checkState looks at the files that are no source's ledger.
+func (c *checker) checkState() error {
+	names, err := c.w.StateFiles()
+	for _, name := range names {
+		var damage error
+		switch _, isLedger := ledger.SourceOf(name); {
+		case isLedger || !strings.HasSuffix(name, ".json"):
+		case name == state.SourcesFile:
+			_, damage = state.ReadSources(c.w.Store)
+		case name == ledger.PlanetFile:
+			_, damage = ledger.OpenPlanet(c.w.Store)
+		default:
+			_, damage = state.Read[json.RawMessage](c.w.Store, name)
+		}
+		if damage != nil {
+			err = errors.Join(err, c.setAside(name, damage))
+		}
+	}
+	return err
+}
+
+// setAside deals with a file of the state that could not be read.
+func (c *checker) setAside(name string, damage error) error {
+	data, err := c.w.State(name)
+	if err = cmp.Or(state.Tolerate(damage), err); err != nil {
+		return err
+	}
+	if c.Faults = append(c.Faults, damage); !c.repair {
+		return nil
+	}
+	change := c.stateChange()
+	c.did("state/%s is set aside in state/%s, and is begun anew", name, damagedFolder)
+	err = change.SetState(damagedFolder+"/"+name+".bad", append([]byte{}, data...))
+	switch _, isLedger := ledger.SourceOf(name); {
+	case name == copies.RecordFile: // the lines that can be read are all that leads to their copies, so the sweep rewrites it
+		return errors.Join(err, change.SetState(copies.ProgressFile, nil))
+	case name == state.SourcesFile:
+		c.statesChanged = true
+	case !isLedger:
+		return errors.Join(err, change.SetState(name, nil))
+	}
+	return err
+}
+
+// checkCopies deletes a damaged picture, and so has it fetched again.
+func (c *checker) checkCopies() error {
+	damaged, err := copies.Damaged(c.w.Store)
+	for _, name := range damaged {
+		if c.Faults = append(c.Faults, fmt.Errorf("state/%s is not the picture that was copied", name)); c.repair {
+			change := c.stateChange()
+			c.did("state/%s is deleted, and the next run asks for that picture again", name)
+			err = errors.Join(err, change.SetState(name, nil), change.SetState(copies.ProgressFile, nil))
+		}
+	}
+	return err
+}
+
+func (c *checker) checkSource(key atomstore.SourceKey, address string) error {
+	faults, err := c.w.Verify(key)
+	if err != nil {
+		return err
+	}
+	st, err := readStock(c.w.Store, c.w.Store, key, address)
+	if err != nil {
+		return err
+	}
+	if st.damage != nil {
+		if err := c.setAside(ledger.File(key), st.damage); err != nil {
+			return err
+		}
+	}
+	switch missing := len(st.missing(st.rows)); {
+	case len(faults) > 0:
+	case missing > 0:
+		faults = append(faults, fmt.Errorf("entries/%s: %d of its entries are missing", key, missing))
+	case slices.Contains(c.flagged, string(key)):
+		faults = append(faults, fmt.Errorf("entries/%s: its files were changed by something other than Vesper", key))
+	}
+	if c.Faults = append(c.Faults, faults...); !c.repair || len(faults) == 0 && st.damage == nil {
+		return nil
+	}
+	return c.repairSource(c.edit(st))
+}
+
+// missing returns the posts that the ledger has as stored, and that are not among the rows.
+func (s *stock) missing(rows []atomstore.Row) []atomstore.EntryKey {
+	there := make(map[atomstore.EntryKey]bool, len(rows))
+	for i := range rows {
+		there[rows[i].Key] = true
+	}
+	return slices.DeleteFunc(s.ledger.Keys(func(r *ledger.Record) bool { return r.Status.IsStored() }), func(key atomstore.EntryKey) bool { return there[key] })
+}
+
+func (c *checker) repairSource(s *sourceEdit) error {
+	indexed := map[atomstore.EntryKey]match.Traits{}
+	for _, row := range c.w.Indexed(s.key) { // it may still have what is lost
+		indexed[row.Key] = s.ledger.Traits(&row)
+	}
+	rows, damaged, err := s.change.Repair()
+	if err != nil {
+		return err
+	}
+	c.did("the index of entries/%s is rebuilt", s.key)
+	if len(damaged) > 0 {
+		c.did("%d of its files are set aside in state/%s", len(damaged), damagedFolder)
+	}
+	listed, lost := 0, s.missing(rows)
+	for _, key := range lost {
+		r, data := s.ledger.Posts[key], damaged[key]
+		if r.Set(ledger.Lost, cmp.Or(indexed[key], traitsOfDamaged(data))); data != nil {
+			r.Reason = fmt.Sprintf("damaged, and is set aside as state/%s/%s.atom.bad", damagedFolder, damagedName(s.key, key))
+		}
+		if r.Position > 0 {
+			listed++
+		}
+	}
+	if listed > 0 {
+		c.did("%d that its source still lists are fetched again by the next run", listed)
+	}
+	if listed < len(lost) {
+		c.did("%d that it no longer lists come back only from a backup", len(lost)-listed)
+	}
+	for _, r := range s.ledger.Posts { // an entry that was altered is still there, and would pass for unchanged
+		r.Digest = ""
+	}
+	s.refetch()
+	return s.save()
+}

@@ -1,0 +1,204 @@
+package retention
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// applyErasures purges the store if it has not been cleared of the config's erasures, or if that is
+// due. So a post stays erased when the store is lost, restored or kept elsewhere.
+func (k *Keeper) applyErasures(ctx context.Context, w *atomstore.Writer, u *upkeep, due bool) (news []string, err error) {
+	hide := k.Config.Planet.Hide
+	planet, err := ledger.OpenPlanet(w.Store)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	if len(newErasures(planet, hide)) == 0 && (len(planet.Erased) == 0 || !due && u.Erased == sumOfErasures(hide)) {
+		return nil, nil
+	}
+	u.Erased = sumOfErasures(hide)
+	return k.purge(ctx, w, hide, nil)
+}
+
+func sumOfErasures(hide []string) string {
+	lines := newErasures(&ledger.Planet{}, hide)
+	slices.Sort(lines)
+	return strconv.FormatUint(uint64(digest.Sum(0).Text(lines...)), 16)
+}
+
+func newErasures(planet *ledger.Planet, hide []string) (lines []string) {
+	known := make(map[string]bool, len(planet.Erased))
+	for _, line := range planet.Erased {
+		known[line] = true
+	}
+	for _, line := range hide {
+		if ledger.IsErasure(line) && !known[line] {
+			lines, known[line] = append(lines, line), true
+		}
+	}
+	return lines
+}
+
+// purge deletes every word of the erased posts and sources from the store, and saves the lines, in
+// one commit. Doomed are sources that go though this reading of the config still has them.
+func (k *Keeper) purge(ctx context.Context, w *atomstore.Writer, hide []string, doomed map[atomstore.SourceKey]string) (news []string, err error) {
+	sources, err := k.Sources()
+	if err != nil {
+		return nil, err
+	}
+	sources = slices.DeleteFunc(slices.Clone(sources), func(s config.Source) bool { return doomed[atomstore.KeyOfSource(s.Address)] != "" })
+	stocks, err := readStocks(ctx, w.Store)
+	if err != nil {
+		return nil, err
+	}
+	planet, err := ledger.OpenPlanet(w.Store)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	fresh := newErasures(planet, hide)
+	planet.Erased = append(planet.Erased, fresh...)
+	leaving := erasedSources(planet, ledger.ParseErasures(fresh), stocks, byKey(sources))
+	if news, err = k.resolveNames(ctx, planet, stocks); err != nil {
+		return nil, err
+	}
+	if len(leaving)+len(doomed) > 0 && k.Unsubscribe != nil {
+		if err := k.Unsubscribe(ctx, w, sources); err != nil {
+			return nil, err
+		}
+	}
+	all, err := newStoreEdit(w)
+	if err != nil {
+		return nil, err
+	}
+	all.planet, all.planetChanged = planet, true
+	erasures := planet.Erasures()
+	for _, s := range stocks {
+		if leaving[s.key] || doomed[s.key] != "" {
+			err = all.edit(s).forget(erasedWithSource)
+		} else {
+			err = all.edit(s).purge(erasures)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	// Nobody can tell which titles a damaged state file holds.
+	erased := len(all.changes) > 0
+	if err := discardDamaged(w.Store, all.stateChange(), func(name string) bool { return erased && strings.HasSuffix(name, ".json.bad") }); err != nil {
+		return nil, err
+	}
+	return news, all.commit()
+}
+
+// erasedSources returns those that have left the config, and that a new line or a name erases.
+func erasedSources(planet *ledger.Planet, fresh *ledger.Erasures, stocks []*stock, configured map[atomstore.SourceKey]*config.Source) map[atomstore.SourceKey]bool {
+	leaving, names := map[atomstore.SourceKey]bool{}, planet.Erasures().Names
+	for _, s := range stocks {
+		if configured[s.key] != nil || s.address == "" {
+			continue
+		}
+		if fresh.HasSource(s.address) {
+			leaving[s.key] = true
+		}
+		for line, name := range names {
+			if own := ledger.NameOf(s.address); name.Key == own.Key || name.Address != 0 && name.Address == own.Address {
+				leaving[s.key], planet.Spent = true, append(planet.Spent, line)
+			}
+		}
+	}
+	return leaving
+}
+
+// resolveNames adds the lines of the posts that were erased by name, where there was no store.
+func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks []*stock) (news []string, err error) {
+	names := planet.Erasures().Names
+	if len(names) == 0 {
+		return nil, nil
+	}
+	c, err := k.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range slices.Sorted(maps.Keys(names)) {
+		found := named(stocks, names[line])
+		if len(found) == 0 {
+			continue // it is kept out if it comes
+		}
+		planet.Spent = append(planet.Spent, line)
+		if x, err := planErasePost(c, stocks, found); err != nil {
+			news = append(news, fmt.Sprintf("the hide list's line %s: %v", line, err))
+		} else {
+			planet.Erased = append(planet.Erased, x.lines...)
+		}
+	}
+	return news, nil
+}
+
+// purge erases those of a source's posts that are to be, and ends the edit.
+func (s *sourceEdit) purge(erasures *ledger.Erasures) error {
+	guard, links := erasures.Guard(s.ledger), map[uint64]int{}
+	for post := range s.sightings {
+		links[post.subject().Link]++
+	}
+	changed := false
+	for _, seen := range slices.Collect(s.sightings) {
+		if seen.isErased() || !guard.MayHave(seen.subject().Link) && s.ledger.Posts[seen.entry].Status != ledger.Erased {
+			continue
+		}
+		post := seen.post()
+		post.SharedLink = links[post.Traits.Link] > 1
+		key, erased := guard.Find(&post)
+		if !erased && s.ledger.Posts[seen.entry].Status != ledger.Erased { // else a backup has brought its file back
+			continue
+		}
+		// The writer's index may lack a file that the reader's has.
+		if rows, err := s.all.w.Index(s.key); !changed && (err != nil || len(rows) != len(s.rows)) {
+			if _, err := s.all.w.Reindex(s.key); err != nil {
+				return err
+			}
+		}
+		changed = true
+		if err := s.erase(&post, key); err != nil {
+			return err
+		}
+	}
+	if !changed {
+		return nil
+	}
+	return s.save()
+}
+
+// erase leaves of a post only its record, under a key, with nothing readable.
+func (s *sourceEdit) erase(post *ledger.Post, key atomstore.EntryKey) error {
+	_, err := s.change.Delete(post.Key)
+	err = errors.Join(err, s.ledger.Discard(s.change, post.Key), discardDamaged(s.all.w.Store, s.change, func(name string) bool {
+		return strings.HasPrefix(name, damagedName(s.key, post.Key))
+	}))
+	r := s.ledger.Of(post.Key)
+	if key != post.Key {
+		r.ListedAs, s.ledger.Posts[key] = cmp.Or(r.ListedAs, post.Key), r
+		delete(s.ledger.Posts, post.Key)
+	}
+	r.Set(ledger.Erased, post.Traits)
+	r.ID, r.Title, r.Link, r.Arrived = "", "", "", 0
+	if known := s.all.states.ByAddress[s.address]; known != nil {
+		known.Problems = slices.DeleteFunc(known.Problems, post.IsSubjectOf)
+		known.Held = slices.DeleteFunc(known.Held, func(h state.Held) bool { return h.Link == post.Link && h.Title == post.Title })
+		if s.all.statesChanged = true; known.Suspect != nil {
+			known.Suspect.Sample = nil
+		}
+	}
+	return err
+}

@@ -1,0 +1,154 @@
+package retention
+
+import (
+	"cmp"
+	"context"
+	"iter"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/parallel"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
+)
+
+// A stock is all that the store has of one source, which need not be in the config.
+type stock struct {
+	key     atomstore.SourceKey
+	address string // "" if it is not known
+	rows    []atomstore.Row
+	ledger  *ledger.Ledger
+	// damage is set if the ledger could not be read.
+	damage error
+}
+
+func readStock(store *atomstore.Store, index catalog.Indexer, key atomstore.SourceKey, address string) (s *stock, err error) {
+	s = &stock{key: key, address: address}
+	s.ledger, s.damage = ledger.Open(store, key)
+	if s.rows, err = index.Index(key); s.address == "" {
+		s.address = s.ledger.Address
+	}
+	if s.address == "" && len(s.rows) > 0 {
+		if e, err := store.Read(key, s.rows[0].Key); err == nil {
+			s.address = e.Source.Address
+		}
+	}
+	s.ledger.Align(s.rows)
+	return s, cmp.Or(err, state.Tolerate(s.damage))
+}
+
+// readStocks reads every index and ledger.
+func readStocks(ctx context.Context, store *atomstore.Store) ([]*stock, error) {
+	states, err := state.ViewSources(store)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	addresses, err := knownSources(store, states)
+	if err != nil {
+		return nil, err
+	}
+	keys := slices.Sorted(maps.Keys(addresses))
+	stocks := make([]*stock, len(keys))
+	return stocks, parallel.Each(ctx, len(keys), func(i int) (err error) {
+		stocks[i], err = readStock(store, store, keys[i], addresses[keys[i]])
+		return err
+	})
+}
+
+func (s *stock) shown() string { return cmp.Or(s.address, string(s.key)) }
+
+// A sighting is a post that the store knows. Just one of row and record is set: the first if it is stored.
+type sighting struct {
+	*stock
+	entry  atomstore.EntryKey
+	row    *atomstore.Row
+	record *ledger.Record
+}
+
+// sightings yields the source's posts, the stored ones first.
+func (s *stock) sightings(yield func(sighting) bool) {
+	for i := range s.rows {
+		if !yield(sighting{stock: s, entry: s.rows[i].Key, row: &s.rows[i]}) {
+			return
+		}
+	}
+	for _, key := range s.ledger.Keys(func(r *ledger.Record) bool { return !r.Status.IsStored() }) {
+		if !yield(sighting{stock: s, entry: key, record: s.ledger.Posts[key]}) {
+			return
+		}
+	}
+}
+
+func allSightings(stocks []*stock) iter.Seq[sighting] {
+	return func(yield func(sighting) bool) {
+		for _, s := range stocks {
+			for post := range s.sightings {
+				if !yield(post) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// hasEntry reports whether the post's file is there, among the entries or in the bin.
+func (s sighting) hasEntry() bool { return s.row != nil || s.record.Bin != nil }
+
+func (s sighting) isErased() bool { return s.row == nil && s.record.Status == ledger.Erased }
+
+func (s sighting) post() ledger.Post {
+	if s.row == nil {
+		return ledger.Post{Key: s.entry, ListedAs: s.record.ListedAs, Link: s.record.Link, Title: s.record.Title, Traits: s.record.Traits}
+	}
+	post := ledger.OfRow(s.row)
+	post.Traits = s.ledger.Traits(s.row)
+	return post
+}
+
+func (s sighting) subject() match.Subject {
+	if s.row != nil {
+		return s.row.Subject()
+	}
+	return match.Subject{Key: uint64(s.entry), Keys: s.record.Traits.Keys, Page: s.record.Traits.Page}
+}
+
+// name returns the post's catalog.Item.Name.
+func (s sighting) name() string { return catalog.NameOf(s.key, s.entry) }
+
+// A Name is how the operator names a post or a source.
+type Name struct {
+	// Text is as it was typed, and Address the same with a scheme, if it is a web address that lacked one.
+	Text, Address string
+}
+
+// hashed returns the name as an address or id, and before that, if it may be one, as a post's page
+// or anchor on the planet. That has only a Key, which is the post's name there.
+func (n Name) hashed() (names []match.Name) {
+	if page, err := strconv.ParseUint(catalog.NameIn(n.Text), 16, 64); err == nil && len(catalog.NameIn(n.Text)) == catalog.NameLength {
+		names = append(names, match.Name{Key: page})
+	}
+	return append(names, match.NameOf(uint64(atomstore.KeyOfEntry(n.Text)), n.Address))
+}
+
+// named returns the posts that the first of some names means that means any.
+func named(stocks []*stock, names ...match.Name) (found []sighting) {
+	for _, name := range names {
+		has := match.NewNames([]match.Name{name}, func(yield func(match.Subject) bool) {
+			allSightings(stocks)(func(s sighting) bool { return yield(s.subject()) })
+		}).Has
+		key := atomstore.EntryKey(name.Key)
+		for s := range allSightings(stocks) {
+			if has(s.subject()) || s.ledger.Posts[s.entry].ListedAs == key || name.Address == 0 && s.name() == key.String() {
+				found = append(found, s)
+			}
+		}
+		if len(found) > 0 {
+			break
+		}
+	}
+	return found
+}
