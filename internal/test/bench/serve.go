@@ -24,6 +24,8 @@ import (
 // A visitor times requests to vesper serve. After a failure it makes no more.
 type visitor struct {
 	site   string
+	server int     // its process
+	cpu    float64 // what it had used after the last request
 	client http.Client
 	page   string // the last one
 	timed  []measurement
@@ -44,7 +46,7 @@ func (p *planet) serve(member, newcomer string) ([]measurement, error) {
 		return nil, err
 	}
 	line, err := bufio.NewReader(out).ReadString('\n')
-	v := &visitor{site: strings.TrimSpace(strings.TrimPrefix(line, "listening on ")), err: err}
+	v := &visitor{site: strings.TrimSpace(strings.TrimPrefix(line, "listening on ")), server: cmd.Process.Pid, err: err}
 	v.client.Jar, _ = cookiejar.New(nil) // it has no way to fail
 	v.get("", "")
 	v.note("`serve`, from its start to the front page", start)
@@ -120,5 +122,12 @@ func (v *visitor) time(work string, request func() (*http.Response, error)) {
 }
 
 func (v *visitor) note(work string, start time.Time) {
-	v.timed = append(v.timed, show(work, result{Wall: time.Since(start).Seconds()}))
+	wall, before := time.Since(start).Seconds(), v.cpu
+	stat, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", v.server))
+	if err == nil {
+		var user, system float64 // in hundredths of a second
+		_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[13:], " "), &user, &system)
+		v.cpu = (user + system) / 100
+	}
+	v.timed, v.err = append(v.timed, show(work, result{Wall: wall, CPU: v.cpu - before})), cmp.Or(v.err, err)
 }

@@ -40,7 +40,7 @@ func waits(b *bench) error {
 func (p *planet) otherCommands(newcomer string) (all []measurement, err error) {
 	addresses := strings.NewReplacer("URL", newcomer, "NEW", newcomer+"?moved")
 	for _, line := range []string{
-		"check", "status", "status --json", "events", "posts", "verify", "splice", "splice --force",
+		"check", "status", "status --json", "events", "verify", "splice", "splice --force",
 		"add URL", "move URL NEW", "remove NEW", "expunge --dry-run", "expunge", "expunge --undo", "splice",
 	} {
 		r, err := p.command(strings.Fields(addresses.Replace(line))...)
