@@ -73,6 +73,14 @@ func (l *Live) CloseIdle() {
 	l.HTTP.Close()
 }
 
+// At returns a view of the planet that answers from a site which it has loaded, and does not read
+// the indexes again. The view sees no later change, so it is only for reading, and needs no Close.
+func (l *Live) At(site *splice.Site) *Live {
+	p, view := *l.Planet, *l
+	p.loaded, view.Planet = site, &p
+	return &view
+}
+
 // XMPP returns the connection, or nil without an account.
 func (l *Live) XMPP() *xmpp.Client { return l.xmpp }
 

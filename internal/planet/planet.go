@@ -40,9 +40,11 @@ type Planet struct {
 	account xmpp.Account
 	xmpp    *xmpp.Client // nil without an account
 	// warnings are those that only show once the config is put to use.
-	warnings problemList
+	warnings *problemList
 	// serving says that this is a server's planet, which never waits for the lock.
 	serving bool
+	// loaded, if set, stands in for every loading of the site and its catalog.
+	loaded *splice.Site
 }
 
 // Open reads the config, the theme and the store's version. It writes nothing and connects to
@@ -80,7 +82,7 @@ func Open(o Options) (*Planet, error) {
 }
 
 func newPlanet(c *config.Config, o Options) *Planet {
-	return &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout, o.Now)}
+	return &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout, o.Now), warnings: new(problemList)}
 }
 
 func (p *Planet) readFilters() error {
@@ -196,6 +198,9 @@ func (p *Planet) spliceOptions() splice.Options {
 
 // Site returns the site as a build would write it now.
 func (p *Planet) Site(ctx context.Context) (*splice.Site, error) {
+	if p.loaded != nil {
+		return p.loaded, nil
+	}
 	sources, err := p.Sources()
 	if err != nil {
 		return nil, err
@@ -205,6 +210,9 @@ func (p *Planet) Site(ctx context.Context) (*splice.Site, error) {
 
 // catalog returns what the planet shows.
 func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
+	if p.loaded != nil {
+		return p.loaded.Catalog(), nil
+	}
 	sources, err := p.Sources()
 	if err != nil {
 		return nil, err

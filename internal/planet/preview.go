@@ -46,7 +46,7 @@ func (p *Planet) inScratch(f func(*Planet, *atomstore.Writer) error) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	scratch := &Planet{Config: p.Config, options: p.options, spider: p.spider, filters: p.filters}
+	scratch := &Planet{Config: p.Config, options: p.options, spider: p.spider, filters: p.filters, warnings: new(problemList)}
 	if scratch.Store, err = atomstore.Open(dir); err != nil {
 		return err
 	}

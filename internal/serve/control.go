@@ -14,6 +14,9 @@ import (
 func (l *loop) Look() admin.Condition {
 	now, broken := l.tracker.lookAndFault()
 	c := admin.Condition{Planet: now.planet, Broken: broken}
+	if now.siteErr == nil {
+		c.Planet = now.planet.At(now.site)
+	}
 	if failure := l.buildErr.Load(); failure != nil {
 		c.Unbuilt = *failure
 	}
@@ -24,10 +27,10 @@ func (l *loop) Look() admin.Condition {
 func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.Live) error) (unbuilt, err error) {
 	var outcome struct{ unbuilt, err error }
 	if err := l.do(ctx, func(ctx context.Context) {
-		before := l.Look()
-		if before.Broken != nil {
+		before, broken := l.tracker.lookAndFault()
+		if broken != nil {
 			outcome.err = admin.ErrBroken
-		} else if outcome.err = change(ctx, before.Planet); outcome.err == nil {
+		} else if outcome.err = change(ctx, before.planet); outcome.err == nil {
 			outcome.unbuilt = l.buildNow(ctx)
 		}
 	}); err != nil {

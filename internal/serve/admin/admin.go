@@ -35,7 +35,7 @@ type Server interface {
 
 // A Condition is how a server stands at one moment.
 type Condition struct {
-	// Planet is the last good config and theme.
+	// Planet is the last good config and theme, with the posts of that moment. It is only for reading.
 	Planet *planet.Live
 	// Broken is why those on disk are not in use, and Unbuilt why the last build failed.
 	Broken, Unbuilt error
