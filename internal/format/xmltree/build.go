@@ -145,7 +145,9 @@ func (p *parser) flushText() {
 	if data == "" {
 		return
 	}
-	p.run, p.buf = "", p.buf[:0]
+	if p.run, p.buf = "", p.buf[:0]; cap(p.buf) > longDocument { // too large to keep for the next text
+		p.buf = nil
+	}
 	n := p.newNode()
 	n.Data, n.Parent = data, p.top()
 	p.children = append(p.children, n)

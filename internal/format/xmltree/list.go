@@ -6,8 +6,9 @@ package xmltree
 type List struct {
 	Root *Node
 
-	first *parser // that made Root
-	again *parser // that Whole moves through the document
+	doc      string
+	settings settings // that made Root
+	again    *parser  // that Whole moves through the document
 }
 
 // longDocument is the size above which a List holds only one item whole.
@@ -23,7 +24,7 @@ func RecoverList(doc string, isItem func(*Node) bool) (*List, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &List{Root: p.root, first: p}, nil
+	return &List{Root: p.root, doc: p.doc, settings: p.settings}, nil
 }
 
 // Whole returns an element of the list with all that it holds. Ask for the items in the document's
@@ -33,7 +34,7 @@ func (l *List) Whole(n *Node) *Node {
 		return n
 	}
 	if l.again == nil || l.again.items > n.item {
-		l.again = newParser(l.first.doc, l.first.settings)
+		l.again = newParser(l.doc, l.settings)
 	}
 	for l.again.items < n.item && l.again.step() {
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -181,7 +182,7 @@ func (p *parser) text() {
 	case strings.IndexByte(s, '&') < 0:
 		p.addText(s)
 	default:
-		p.buf, p.run = p.decode(append(p.buf, p.run...), s, 0), ""
+		p.buf, p.run = p.decode(slices.Grow(append(p.buf, p.run...), len(s)), s, 0), ""
 	}
 	if strings.Contains(s, "]]>") {
 		p.failAt("%q outside a CDATA section", "]]>")
