@@ -14,6 +14,7 @@ import (
 
 // A manifest says, by path, what each file of a folder was rendered from. It is kept in the store,
 // and spares a build the rendering only while its entry for the folder's record matches that record.
+// Which files are Vesper's is for the record to say.
 type manifest map[string]entry
 
 type entry struct {
@@ -21,9 +22,6 @@ type entry struct {
 	facts  site.Facts
 	size   int64
 }
-
-// inFlight is the entry that earlier versions left for a file that they were writing.
-var inFlight = entry{size: -2}
 
 // entryOfRecord ties a manifest of so many other entries to the text of a record.
 func entryOfRecord(text []byte, others int) entry {
@@ -62,24 +60,6 @@ func parseEntry(line string) (name string, e entry, ok bool) {
 	facts, err2 := strconv.ParseUint(factsText, 16, 64)
 	size, err3 := strconv.ParseInt(sizeText, 10, 64)
 	return name, entry{digest, site.Facts(facts), size}, whole && err1 == nil && err2 == nil && err3 == nil && filepath.IsLocal(name)
-}
-
-// allManifests reads those of every folder, under whatever path it was named.
-func allManifests(store *atomstore.Store) (all []manifest, err error) {
-	files, err := store.StateFiles()
-	if err != nil {
-		return nil, err
-	}
-	for _, file := range files {
-		if strings.HasPrefix(file, "site-") && strings.HasSuffix(file, ".txt") {
-			m, err := readManifest(store, file)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, m)
-		}
-	}
-	return all, nil
 }
 
 func (m manifest) save(store *atomstore.Writer, dir string) error {

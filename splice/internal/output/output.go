@@ -51,8 +51,7 @@ type Update struct {
 	recordText []byte
 	record     func() record
 	last       manifest
-	manifests  []manifest // last, and without a record all the others
-	// thorough says that every route is rendered, and the folder searched for lost pages.
+	// thorough says that every route is rendered, and the record checked against the folder.
 	thorough bool
 	vacated  []string // the folders of files that are no longer produced
 
@@ -74,12 +73,9 @@ func newUpdate(store *atomstore.Writer, f Folder, force bool) (u *Update, err er
 	if u.last, err = readManifest(store.Store, manifestFile(f.Dir)); err != nil {
 		return nil, err
 	}
-	u.change, u.next, u.manifests = u.stage.Change(), make(manifest, len(u.last)), []manifest{u.last}
+	u.change, u.next = u.stage.Change(), make(manifest, len(u.last))
 	u.thorough = force || u.last[u.recordFile] != entryOfRecord(u.recordText, len(u.last)-1)
-	if u.recordText == nil {
-		u.manifests, err = allManifests(store.Store)
-	}
-	return u, err
+	return u, nil
 }
 
 // Prepare renders what has changed, and leaves the folder as it is. With force it renders
@@ -88,6 +84,9 @@ func Prepare(ctx context.Context, store *atomstore.Writer, f Folder, s *site.Sit
 	u, err := newUpdate(store, f, force)
 	if err != nil {
 		return nil, err
+	}
+	if u.thorough {
+		u.restoreRecord(s.Routes)
 	}
 	if err := parallel.Each(ctx, len(s.Routes), func(i int) error { return u.refresh(s, s.Routes[i]) }); err != nil {
 		return nil, errors.Join(err, u.Close())
@@ -143,53 +142,36 @@ func (u *Update) note(list *[]string, name string) {
 	*list = append(*list, name)
 }
 
-// mayReplace reports whether the file in a route's place is Vesper's.
-func (u *Update) mayReplace(name string) bool {
-	old, err := os.ReadFile(filepath.Join(u.dir, name))
-	return err == nil && (site.Signed(old) || u.wrote(name, old))
-}
-
 func holds(file string, data []byte) bool {
 	old, err := os.ReadFile(file)
 	return err == nil && bytes.Equal(old, data)
 }
 
-// findStale stages the removal of files that are no longer produced. One that someone has
-// replaced with a file of their own stays.
+// unchanged reports whether the folder has just the files that the last build left.
+func (u *Update) unchanged() bool {
+	return !u.thorough && len(u.rendered) == 0 && len(u.next) == len(u.last)-1
+}
+
+// findStale stages the removal of files that are no longer produced.
 func (u *Update) findStale() {
-	stale := map[string]bool{}
-	consider := func(names iter.Seq[string]) {
-		for name := range names {
-			if _, current := u.next[name]; !current && name != u.recordFile {
-				stale[name] = true
-			}
-		}
+	if u.unchanged() {
+		return
 	}
-	for _, m := range u.manifests {
-		consider(maps.Keys(m))
-	}
-	if u.thorough {
-		consider(maps.Keys(u.record()))
-		consider(slices.Values(u.unrecorded()))
-	}
-	for name := range stale {
-		file := filepath.Join(u.dir, name)
-		if _, listed := u.last[name]; listed {
-			u.vacated = append(u.vacated, path.Dir(name))
-		}
-		if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || u.isInput(name) {
+	for name := range u.record() {
+		if _, current := u.next[name]; current {
 			continue
 		}
-		if data, err := os.ReadFile(file); err == nil && u.wrote(name, data) {
+		u.vacated = append(u.vacated, path.Dir(name))
+		if info, err := os.Lstat(filepath.Join(u.dir, name)); err == nil && info.Mode().IsRegular() && !u.isInput(name) && u.owns(name) {
 			u.change.Remove(name)
-			u.Removed, u.vacated = append(u.Removed, name), append(u.vacated, path.Dir(name))
+			u.Removed = append(u.Removed, name)
 		}
 	}
 }
 
 // updateRecord stages the folder's record, and enters it in the manifest.
 func (u *Update) updateRecord() error {
-	if !u.thorough && len(u.rendered) == 0 && len(u.next) == len(u.last)-1 {
+	if u.unchanged() {
 		u.next[u.recordFile] = u.last[u.recordFile]
 		return nil
 	}

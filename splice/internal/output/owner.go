@@ -5,7 +5,6 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/splice/internal/site"
@@ -22,78 +21,54 @@ var (
 		`page/(\d+|older(\.\d+)?)\.html|search/[\w-]+\.js|(authors|tags)/[^/]+\.(html|xml)|pictures/[0-9a-f]{32}\.\w+)$`)
 )
 
-// wrote reports whether Vesper wrote a file of the folder: by the record, by a manifest, or where
-// both are lost, by the file's name and content.
-func (u *Update) wrote(name string, data []byte) bool {
-	if hash, ok := u.record()[name]; ok && hash == hashOf(data) {
-		return true
-	}
-	for _, m := range u.manifests {
-		if e, ok := m[name]; ok && (e == inFlight || e.size == int64(len(data)) || e.size == int64(len(withLF(data)))) {
-			return true
-		}
-	}
+// isPage reports whether a file's name and content show that it is one of Vesper's pages.
+func isPage(name string, data []byte) bool {
 	return madeName.MatchString(name) || pageName.MatchString(name) && (site.Signed(data) || copies.IsCopy(path.Base(name), data))
 }
 
-// unrecorded lists the files that look like Vesper's pages, whatever the record says.
-func (u *Update) unrecorded() (names []string) {
-	var folders []string
-	for name := range u.next {
-		if front := path.Dir(name); path.Base(name) == "index.html" || name == "atom.xml" { // of the planet, or of an edition
-			for _, folder := range pageFolders {
-				folders = append(folders, path.Join(front, folder))
+// owns reports whether a file of the folder is Vesper's: the record lists it, and nobody has put a
+// file of their own in its place. A page stays Vesper's if a script of the operator's reworks it.
+func (u *Update) owns(name string) bool {
+	hash, listed := u.record()[name]
+	data, err := os.ReadFile(filepath.Join(u.dir, name))
+	return listed && err == nil && (hash == hashOf(data) || isPage(name, data))
+}
+
+// mayReplace reports whether an extra route may take the place of a file.
+func (u *Update) mayReplace(name string) bool {
+	old, err := os.ReadFile(filepath.Join(u.dir, name))
+	return err == nil && site.Signed(old) || u.owns(name)
+}
+
+// restoreRecord enters the files that a lost or outdated record lacks, so that a post which is
+// taken down does not stay on a forgotten page.
+func (u *Update) restoreRecord(routes []*site.Route) {
+	enter := func(name string, isOurs func(data []byte) bool) {
+		if data, err := os.ReadFile(filepath.Join(u.dir, name)); err == nil && isOurs(data) {
+			u.record()[name] = hashOf(data)
+		}
+	}
+	rewritten := map[string]bool{} // whoever wrote them
+	var fronts []string            // the folders of the planet and of its editions
+	for _, route := range routes {
+		rewritten[route.Path] = !route.Extra
+		if path.Base(route.Path) == "index.html" || route.Path == "atom.xml" {
+			fronts = append(fronts, path.Dir(route.Path))
+		}
+	}
+	for name, e := range u.last {
+		if u.recordText == nil && !rewritten[name] {
+			enter(name, func(data []byte) bool { return e.size == int64(len(data)) || e.size == int64(len(withLF(data))) })
+		}
+	}
+	for _, front := range fronts {
+		for _, folder := range pageFolders {
+			files, _ := os.ReadDir(filepath.Join(u.dir, front, folder)) // a site need not have them all
+			for _, f := range files {
+				if name := path.Join(front, folder, f.Name()); !rewritten[name] && (madeName.MatchString(name) || pageName.MatchString(name)) {
+					enter(name, func(data []byte) bool { return isPage(name, data) })
+				}
 			}
 		}
 	}
-	for _, folder := range folders {
-		files, _ := os.ReadDir(filepath.Join(u.dir, folder)) // a site need not have them all
-		for _, f := range files {
-			name := path.Join(folder, f.Name())
-			if _, current := u.next[name]; !current && (madeName.MatchString(name) || pageName.MatchString(name)) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names
-}
-
-// inputsIn returns those of a planet's input files and folders that lie in dir, relative to it.
-func inputsIn(dir string, inputs []string) map[string]bool {
-	root, inside := resolve(dir), map[string]bool{}
-	for _, input := range inputs {
-		// An input that is a symbolic link is lost if either end is replaced.
-		for _, file := range []string{resolve(input), filepath.Join(resolve(filepath.Dir(input)), filepath.Base(input))} {
-			if rel, err := filepath.Rel(root, file); err == nil && filepath.IsLocal(rel) {
-				inside[strings.ToLower(filepath.ToSlash(rel))] = true
-			}
-		}
-	}
-	return inside
-}
-
-// isInput reports whether a path is one of the planet's inputs, or lies below one. Letter case is
-// ignored, as some file systems do.
-func (u *Update) isInput(name string) bool {
-	inputs := u.inputs()
-	for name = strings.ToLower(name); len(inputs) > 0 && name != "."; name = path.Dir(name) {
-		if inputs[name] {
-			return true
-		}
-	}
-	return false
-}
-
-// resolve returns the absolute path, without symbolic links, of a file that need not exist.
-func resolve(file string) string {
-	if abs, err := filepath.Abs(file); err == nil {
-		file = abs
-	}
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		return target
-	}
-	if parent := filepath.Dir(file); parent != file {
-		return filepath.Join(resolve(parent), filepath.Base(file))
-	}
-	return file
 }

@@ -19,7 +19,7 @@ import (
 
 // A record holds, by path, a hash of each file that Vesper wrote to a folder. It lies in the folder
 // and is committed with it, so it is true wherever the site is copied and whatever befalls the store.
-// It depends on nothing but the site's bytes.
+// It depends on nothing but the site's bytes. A file that it does not list is never removed.
 type record map[string]uint64
 
 // recordFile names a folder's record. Planets with template_files may share a folder, and are told
