@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,6 +30,41 @@ func largeFeeds(t *testing.T, vesper string) {
 	out, err := capped(vesper).CombinedOutput()
 	if stored, _ := filepath.Glob("cache/entries/*/*.atom"); err != nil || len(out) > 0 || len(stored) != 8*30 {
 		t.Errorf("%v, with %d entries stored:\n%.500s", err, len(stored), out)
+	}
+}
+
+// realLargeFeeds are the kinds that people really have. Each must be stored whole, and published.
+func realLargeFeeds(t *testing.T, vesper string) {
+	testenv.Need(t, "sh") // for ulimit
+	photo := func(size int) string {
+		return `<img alt="A photo" src="data:image/jpeg;base64,/9j/` + strings.Repeat("AAAA", size/4) + `">`
+	}
+	notes := strings.Repeat("<p>"+strings.Repeat("word ", 200)+"</p>", 36)
+	code := strings.Repeat(`<span class="k">return</span> `, 920)
+	for name, c := range map[string]struct {
+		feed, message   string
+		entries, photos int
+	}{
+		"a podcast of 37 MB": {"<rss><channel>" + numbered("<item><guid>%d</guid><title>Episode %[1]d</title><description><![CDATA["+notes+"]]></description></item>", 1020) + "</channel></rss>", "", 1020, 0},
+		"16.5 MB of XHTML":   {"<feed>" + numbered(`<entry><id>%d</id><title>Post %[1]d</title><content type="xhtml"><div><pre>`+code+"</pre></div></content></entry>", 600) + "</feed>", "", 600, 0},
+		"two phone photos":   {atomFeed("Photos", post{id: 1, body: photo(4.25e6) + photo(4.25e6)}), "", 1, 2},
+		"a photo of 60 MB":   {atomFeed("Photos", post{id: 1, body: photo(60e6) + photo(1e5)}), "a picture is left out", 1, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			workIn(t)
+			w := newWeb(t)
+			w.setFault("/feed", document(c.feed))
+			tree{"config.ini": "[Planet]\nname = Large\n[" + w.URL + "/feed]\n"}.restore(t)
+			out, err := capped(vesper).CombinedOutput()
+			stored, _ := filepath.Glob("cache/entries/*/*.atom")
+			if err != nil || len(stored) != c.entries || !bytes.Contains(out, []byte(c.message)) || c.message == "" && len(out) > 0 {
+				t.Fatalf("%v, with %d entries stored:\n%.500s", err, len(stored), out)
+			}
+			page, err := os.ReadFile("output/index.html")
+			if check(t, err); bytes.Count(page, []byte("data:image/jpeg")) != c.photos {
+				t.Errorf("the front page does not have %d photos", c.photos)
+			}
+		})
 	}
 }
 

@@ -41,6 +41,7 @@ func document(text string) http.HandlerFunc {
 // Going past a limit costs one source or entry, with a message that names the limit.
 func limits(t *testing.T, vesper string) {
 	t.Run("large feeds", func(t *testing.T) { largeFeeds(t, vesper) })
+	t.Run("real large feeds", func(t *testing.T) { realLargeFeeds(t, vesper) })
 	workIn(t)
 	w := newWeb(t)
 	w.set("/good.xml", atomFeed("Good", dated(1, day)))
