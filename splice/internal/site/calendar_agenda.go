@@ -1,6 +1,7 @@
 package site
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -62,6 +63,9 @@ func (r *rendering) fillAgenda(v *view.Calendar) {
 	v.Ongoing = r.cards(r.coming(c.day(c.today).ongoing), c.today, seen)
 	weekend, monday := c.weekend()
 	count, budget := 0, pageBudget
+	if !r.theme.CutsMonths() { // then it knows of no day that is incomplete
+		budget = math.MaxInt
+	}
 	for _, day := range c.between(c.today, c.to) {
 		shown, listed, ongoing := r.eventDay(&day), r.coming(day.listed), r.coming(day.ongoing)
 		linked := day.date.Equal(weekend) && !c.isCut(weekend) // a link leads here, even if nothing is planned

@@ -70,7 +70,7 @@ func (s *Site) planDayPages() {
 			c.dayPages[date] = n
 		}
 	}
-	if published.Digest != s.layoutDigest() && s.themed() {
+	if published.Digest != s.layoutDigest() && s.themed() && s.theme.CutsMonths() {
 		for date, n := range c.neededDayPages() {
 			c.dayPages[date] = max(c.dayPages[date], n)
 		}

@@ -35,7 +35,12 @@ func (r *rendering) fillWeek(p *view.Page, start time.Time) {
 		to, p.Newer = next, r.link(weekPath(next))
 	}
 	p.Month = monthStart(from)
-	days := c.between(from, to)
+	days := slices.Clone(c.between(from, to))
+	for i, day := range days {
+		days[i].listed = slices.DeleteFunc(slices.Clone(day.listed), func(o *agenda.Occurrence) bool {
+			return o.Start.Before(day.date) && o.End.Before(day.date.Add(view.Night))
+		})
+	}
 	// A week that is too heavy even in lines has as many of each day as fit. The ongoing give way first.
 	first := func(day calendarDay, n int) (listed, ongoing []*agenda.Occurrence) {
 		listed = day.listed[:min(n, len(day.listed))]

@@ -17,6 +17,7 @@ import (
 	"github.com/zeebo/xxh3"
 
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -151,6 +152,11 @@ func (t *Theme) Assets() []Asset {
 // Extras names the user's further page templates. Each becomes a page with the front page's data.
 func (t *Theme) Extras() []string {
 	return slices.DeleteFunc(t.names(pageFile), func(name string) bool { return pageKinds[name] != nil })
+}
+
+// CutsMonths reports whether the theme's month can leave its events to the pages of its days.
+func (t *Theme) CutsMonths() bool {
+	return strings.Contains(charset.Text(t.files["month.html"].data), ".Cut")
 }
 
 // Fingerprint changes whenever a file or an option does.

@@ -110,12 +110,15 @@ func (d EventDay) First(n int) []*Event { return d.Listed[:min(max(n, 0), len(d.
 // Beyond returns how many Listed events First leaves out.
 func (d EventDay) Beyond(n int) int { return len(d.Listed) - len(d.First(n)) }
 
+// Night is how long after midnight an event still belongs to the evening before.
+const Night = 6 * time.Hour
+
 // Peek returns up to n events that give an idea of the day. Those of the night before, and the
 // Ongoing ones, come last.
 func (d EventDay) Peek(n int) []*Event {
 	var own, lastNight []*Event
 	for _, e := range d.Listed {
-		if e.Continued && !e.AllDay && e.End.Before(d.Date.Add(6*time.Hour)) {
+		if e.Continued && !e.AllDay && e.End.Before(d.Date.Add(Night)) {
 			lastNight = append(lastNight, e)
 		} else {
 			own = append(own, e)
