@@ -1,9 +1,11 @@
 package splice_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -113,5 +115,30 @@ func TestBuildFollowsEachChange(t *testing.T) {
 		if p.now = p.now.Add(time.Second); !slices.Contains(p.update("a second"), "clock.html") {
 			t.Error("a page that shows the time was not built again")
 		}
+	}
+}
+
+func TestSearchIndexFollowsAGrowingArchive(t *testing.T) {
+	p := &scheduled{planet: newPlanet(t), now: newest.Add(time.Hour)}
+	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ItemsPerPage: 1}
+	var archive []*atomstore.Entry
+	for age := 10; age < 300; age++ {
+		archive = append(archive, post(fmt.Sprint("old", age), 7*age))
+	}
+	p.add(archive...)
+	ofIndex := func(paths []string) int {
+		return len(slices.DeleteFunc(paths, func(path string) bool { return !strings.HasPrefix(path, "search/") }))
+	}
+	all, rewritten := ofIndex(p.update("the first build")), []int(nil)
+	for age := 8; age >= 0; age-- {
+		p.add(post(fmt.Sprint("new", age), 7*age))
+		rewritten = append(rewritten, ofIndex(p.update("a new post")))
+	}
+	if slices.Sort(rewritten); rewritten[0] == 0 || rewritten[4] > 40 {
+		t.Errorf("new posts rewrote %v of the index's %d files", rewritten, all)
+	}
+	p.options.Hide = []string{"https://example.org/post/old200"}
+	if count := ofIndex(p.update("a hidden post")); count == 0 || count > all/2 {
+		t.Errorf("hiding a post rewrote %d of the index's %d files", count, all)
 	}
 }

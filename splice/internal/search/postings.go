@@ -53,7 +53,7 @@ func (h hit) value(length int) uint64 {
 type collector struct {
 	ids   map[string]int32
 	slots []int32  // by word: its index in hits plus one, or zero
-	bags  [][]byte // by document: varints of word and value
+	bags  [][]byte // by document: varints of word and value, or nil if it has not been added
 
 	splitter words.Splitter
 	hits     []hit // of the document at hand
@@ -92,7 +92,7 @@ func (c *collector) add(n int, d *Document, blocks []string, rest string) {
 		c.bag = binary.AppendUvarint(binary.AppendUvarint(c.bag, uint64(h.word)), h.value(length))
 		c.slots[h.word] = 0
 	}
-	c.bags[n], c.hits = slices.Clone(c.bag), c.hits[:0]
+	c.bags[n], c.hits = append([]byte{}, c.bag...), c.hits[:0]
 }
 
 func (c *collector) addField(text string, f field) {

@@ -93,7 +93,14 @@ func (s *Segment) text(i int) *packText {
 	})
 	t.spread(span.Files)
 	t.stamp = stampOf(t)
-	s.collect(func(w *Work) { w.packs[i] = placesOf(span, t) })
+	s.collect(func(w *Work) {
+		for n, blocks := range t.blocks {
+			if blocks != nil && w.collector.bags[span.From+n-s.layout.From] == nil {
+				return // the work has ended and begun again meanwhile
+			}
+		}
+		w.packs[i] = placesOf(span, t)
+	})
 	p.text = weak.Make(t)
 	return t
 }
