@@ -24,7 +24,7 @@ func Text(fragment string) string {
 	if isTidyLine(fragment) {
 		return fragment
 	}
-	var l line
+	l := line{out: make([]byte, 0, len(fragment))}
 	return l.read(fragment)
 }
 
@@ -176,9 +176,9 @@ func (l *line) text(s string) {
 	if l.markup {
 		s = textEscaper.Replace(s)
 	}
-	for i := range len(s) {
-		if isSpace(s[i]) {
-			l.gap = true
+	for s != "" {
+		if isSpace(s[0]) {
+			s, l.gap = s[1:], true
 			continue
 		}
 		if l.gap && l.words {
@@ -187,6 +187,20 @@ func (l *line) text(s string) {
 		for ; l.shown < len(l.open); l.shown++ {
 			l.out = append(l.out, "<"+l.open[l.shown]+">"...)
 		}
-		l.out, l.gap, l.words = append(l.out, s[i]), false, true
+		n := tidyStart(s)
+		s, l.out, l.gap, l.words = s[n:], append(l.out, s[:n]...), false, true
 	}
+}
+
+// tidyStart returns the length of the words with which s starts, as far as single spaces part them.
+// It tests two bytes at once, since a branch at every space costs more than all the rest.
+func tidyStart(s string) int {
+	n := 1
+	for n+1 < len(s) && s[n] >= ' ' && max(s[n], s[n+1]) > ' ' {
+		n++
+	}
+	if n+1 == len(s) && s[n] > ' ' {
+		n++
+	}
+	return n
 }
