@@ -117,6 +117,7 @@ func TestAdminActions(t *testing.T) {
 
 	b.set(feedOf("", "Second post", "First post"))
 	r.sees(act("refresh", "", "v-ok.*1 more entry"), "Second post")
+	r.sees(r.read("output/index.html"), "Second post")
 	act("refresh", b.URL+"/feed", "v-ok.*as many entries as before")
 	b.answer(http.NotFound)
 	act("refresh", b.URL+"/feed", "v-failing.*could not be read: 404")

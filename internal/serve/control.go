@@ -68,7 +68,7 @@ func (w *waiter) pollEnded(err error) {
 }
 
 // Refresh polls one source, or with "" all, whatever their waits. It returns when what they said is
-// stored or ctx ends, and the polls go on either way.
+// in the site or ctx ends, and the polls go on either way.
 func (l *loop) Refresh(ctx context.Context, address string) error {
 	w := &waiter{polls: 1, done: make(chan struct{})}
 	err := l.do(ctx, func(ctx context.Context) {
@@ -86,10 +86,14 @@ func (l *loop) Refresh(ctx context.Context, address string) error {
 	}
 	select {
 	case <-w.done:
-		return w.err
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+	// One build for all the polls. Look tells of its failure.
+	if w.err == nil && l.do(ctx, func(ctx context.Context) { _ = l.buildNow(ctx) }) != nil {
+		return ctx.Err()
+	}
+	return w.err
 }
 
 var errBusy = errors.New("the server is busy with other work, so nothing was done: try again")

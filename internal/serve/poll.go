@@ -102,10 +102,6 @@ func (l *loop) commit(ctx context.Context) {
 		polled = append(polled, r.poll.task.Target)
 	}
 	l.background.Go(func() { p.CheckVanished(ctx, polled) })
-	if slices.ContainsFunc(l.uncommitted, func(r result) bool { return len(r.poll.waiters) > 0 }) {
-		l.tracker.look()
-		l.publisher.soon = true
-	}
 	for _, r := range l.uncommitted {
 		if t := r.poll.task; slices.Contains(report.Outdated, t.Address) && t.overtaken < maxOvertaken {
 			t.overtaken++
