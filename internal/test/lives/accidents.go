@@ -124,7 +124,7 @@ func (l *life) suffer() {
 			continue
 		}
 		if what := a.happen(l); what != "" {
-			l.blog.history = append(l.blog.history, event{l.now, what})
+			l.history = append(l.history, event{l.now, what})
 		}
 	}
 }

@@ -162,7 +162,7 @@ func (l *life) giveSlug(p *post) {
 // serve decides what this month's run finds.
 func (l *life) serve() {
 	m := &l.month
-	m.style, m.filtered = l.site.String(), l.filter > 0
+	m.style, m.filtered = l.String(), l.filter > 0
 	l.filter = max(l.filter-1, 0)
 	switch {
 	case l.outage > 0:

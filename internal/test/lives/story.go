@@ -27,9 +27,9 @@ func (p *planet) miss(m *member, kind Kind, post *post, details ...string) {
 			if i := slices.IndexFunc(f.entries, func(e *entry) bool { return e.post == post }); i >= 0 {
 				next, first, last = f.entries[i], min(first, month), month
 			}
-			switch {
-			case next == form:
-			case next == nil:
+			switch next {
+			case form:
+			case nil:
 				story = append(story, event{p.run(month), "no longer listed"})
 			default:
 				story = append(story, event{p.run(month), "listed: " + next.String()})
