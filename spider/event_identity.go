@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/ical"
+	"github.com/vesper-planet/vesper/sanitize"
 )
 
 // An eventTrait is something by which an event may be known again. It is empty if the event lacks it.
@@ -24,6 +25,19 @@ func eventStart(e *atomstore.Entry) string {
 }
 
 func eventPlace(e *atomstore.Entry) string { return clean.Line(e.Event.Location) }
+
+func eventText(e *atomstore.Entry) string { return sanitize.Text(e.Content.HTML) }
+
+func eventSlot(e *atomstore.Entry) string {
+	return eventStart(e) + "\n" + eventPlace(e) + "\n" + eventGroup(e)
+}
+
+func eventGroup(e *atomstore.Entry) string {
+	if len(e.Authors) == 0 {
+		return ""
+	}
+	return clean.Line(e.Authors[0].Name)
+}
 
 func both(a, b eventTrait) eventTrait {
 	return func(e *atomstore.Entry) string {
@@ -39,6 +53,8 @@ var (
 	// The surest come first.
 	unmovedTraits = []eventTrait{both(both(eventTitle, eventStart), eventPlace), both(ownLink, eventStart), both(eventTitle, eventStart)}
 	editedTraits  = []eventTrait{ownLink, both(eventTitle, eventPlace), eventTitle, both(eventStart, eventPlace)}
+	// A row may have little but a title and a start. An edit leaves one of them, or the description.
+	typedTraits = []eventTrait{both(eventTitle, eventGroup), both(eventStart, eventGroup), eventText, eventSlot}
 )
 
 // recognizeEvents finds the stored events that a calendar or a page now lists under another id, so
@@ -81,7 +97,9 @@ func (in *ingest) recognizeEvents(items []*item) {
 	// Where ids last, a new one is a new event. And one that has begun was not moved: this is the next.
 	if b.Snapshot && (in.kind.UpcomingOnly || len(unknown) < count || count == len(items)) {
 		missing = slices.DeleteFunc(missing, func(e *atomstore.Entry) bool { return len(e.Event.Rules) == 0 && in.hasBegun(e) })
-		pairEvents(unknown, missing, editedTraits)
+		if unknown, missing = pairEvents(unknown, missing, editedTraits); in.kind.Typed {
+			pairEvents(unknown, missing, typedTraits)
+		}
 	}
 }
 

@@ -66,6 +66,8 @@ func (r *reader) read(ctx context.Context) error {
 		return partialError{errSecretUnknown}
 	case state.Kind(r.source.Kind) == state.Registry:
 		return r.readRegistry(ctx)
+	case state.Kind(r.source.Kind) == state.Sheet:
+		return r.byKnownLocation(ctx, r.readSheet)
 	case r.source.Kind != "":
 		return r.readList(ctx)
 	case r.isNode():

@@ -31,7 +31,7 @@ type Source struct {
 	Name string
 	// Link is the source's web site, to which its links to localhost are moved.
 	Link string
-	// Kind is "registry", or for a reading list "opml", "csv", "foaf" or "config".
+	// Kind is "registry", "events" for a spreadsheet, or for a reading list "opml", "csv", "foaf" or "config".
 	// If it is empty, the source is recognized by what it serves.
 	Kind string
 

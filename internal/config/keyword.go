@@ -66,7 +66,7 @@ func setContentType(l *loader, s *Source, v value) {
 	if state.Kind(scalar(v)).Traits().Named {
 		s.Kind = Kind(scalar(v))
 	} else if s.Kind = kinds[scalar(v)]; s.Kind == "" {
-		const expected = "text, html, xhtml, opml, csv, foaf, config, registry or atomstore (feeds and calendars need none)"
+		const expected = "text, html, xhtml, opml, csv, foaf, config, events, registry or atomstore (feeds and calendars need none)"
 		set(oneOf(expected, textTypes), func(s *Source) *string { return &s.ContentType })(l, s, v)
 	}
 }

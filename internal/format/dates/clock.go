@@ -22,6 +22,8 @@ func (p *parser) readClock(c cursor) int {
 			return 0
 		}
 		p.setCompactClock(first.text)
+		// With no full year before it, it may be the year of a span of days: "5.-6. Juli 2025".
+		p.rolled = p.rolled || max(p.numbers[0].width, p.numbers[1].width, p.numbers[2].width) <= 2
 		return 1 + fractionAt(c, 1)
 	case c.joined(1, ":"):
 		return p.readSeparated(c, ":")

@@ -47,6 +47,7 @@ type reading struct {
 	zone             zone
 	hasDay, hasClock bool
 	rolled           bool
+	otherDay         time.Time // that the numbers could also mean
 }
 
 type zone struct {

@@ -12,6 +12,7 @@ func (p *parser) day() (t time.Time, exact, ok bool) {
 		return t, true, ok
 	case p.count == 3:
 		t, ok = p.numericDay()
+		p.rolled = p.rolled || p.month != 0 // "5-6 July 2025" is not in June
 		return t, true, ok
 	case p.count == 2 && p.month != 0:
 		if a.width > 2 || a.value > 31 {
@@ -40,6 +41,9 @@ func (p *parser) day() (t time.Time, exact, ok bool) {
 func (p *parser) numericDay() (time.Time, bool) {
 	a, b, c := p.numbers[0], p.numbers[1], p.numbers[2]
 	if a.width > 2 || p.yearFirst || a.value > 31 || (c.width == 2 && p.separator == '-' && c.value <= 31) {
+		if a.width <= 2 && !p.yearFirst && a.value <= 31 && a.value != c.value {
+			p.otherDay, _ = p.date(c.year(), b.value, a.value)
+		}
 		return p.date(a.year(), b.value, c.value)
 	}
 	if c.width == 1 {
@@ -53,6 +57,9 @@ func (p *parser) numericDay() (time.Time, bool) {
 	fits := func(t time.Time) bool { return int(t.Weekday())+1 == p.weekday }
 	if !usualOK || (otherOK && fits(other) && !fits(usual)) {
 		return other, otherOK
+	}
+	if otherOK && p.separator != '.' && !other.Equal(usual) && fits(other) == fits(usual) {
+		p.otherDay = other
 	}
 	return usual, true
 }

@@ -24,9 +24,11 @@ type parser struct {
 	hasClock             bool
 	clockEnd             int // position after the clock and the words that belong to it
 
+	otherDay time.Time // that the numbers could also mean
+
 	named, numeric zone
 	korean         bool
-	rolled         bool // a part was out of range, and was carried over
+	rolled         bool // a part was out of range and was carried over, or is as doubtful
 }
 
 type numeral struct{ value, width int }
@@ -244,7 +246,7 @@ func (p *parser) finish() (reading, bool) {
 	if !ok || !valid || (!hasDay && (p.hasClock || p.unknown > 0 || p.weekday != 0)) {
 		return reading{}, false
 	}
-	r := reading{wall: day.Add(clock), zone: p.named, hasDay: hasDay, hasClock: p.hasClock, rolled: p.rolled}
+	r := reading{wall: day.Add(clock), zone: p.named, hasDay: hasDay, hasClock: p.hasClock, rolled: p.rolled, otherDay: p.otherDay}
 	if p.numeric.known {
 		r.zone = p.numeric
 	}

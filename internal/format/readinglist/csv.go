@@ -1,13 +1,13 @@
 package readinglist
 
 import (
-	"encoding/csv"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/format/table"
 )
 
 // addressHeaders name the column of addresses, where that is not the first.
@@ -22,13 +22,17 @@ func isAddress(cell string) bool {
 
 // readCSV takes addresses from the first column, and option names from the header.
 func readCSV(text string) ([]Member, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(text)
-	if strings.IndexAny(strings.TrimSpace(text), "<{") == 0 {
-		return nil, errors.New("the document is markup or JSON, not a table")
-	}
-	rows, err := readRows(text)
+	text, err := table.Text(text)
 	if err != nil {
 		return nil, err
+	}
+	numbered, err := table.Rows(text, separator(text), '#')
+	if err != nil {
+		return nil, err
+	}
+	rows := make([][]string, len(numbered))
+	for i, row := range numbered {
+		rows[i] = row.Cells
 	}
 	first := slices.IndexFunc(rows, func(row []string) bool { return isAddress(row[0]) || slices.ContainsFunc(row, address.IsHTTP) })
 	if first < 0 {
@@ -88,33 +92,6 @@ func addressColumn(header, row []string) int {
 		}
 	}
 	return slices.IndexFunc(row, isAddress)
-}
-
-// readRows returns the rows that hold anything, with their cells trimmed.
-func readRows(text string) ([][]string, error) {
-	comma := separator(text)
-	read := func(lazy bool) ([][]string, error) {
-		r := csv.NewReader(strings.NewReader(text))
-		r.Comma, r.Comment, r.FieldsPerRecord, r.LazyQuotes, r.TrimLeadingSpace = comma, '#', -1, lazy, comma != '\t'
-		return r.ReadAll()
-	}
-	rows, err := read(false)
-	if err != nil {
-		// Names such as Jo "JJ" Smith are typed without escapes. But an open quote
-		// swallows the rows below it, or marks where the document was cut.
-		lazy, lazyErr := read(true)
-		spansLines := func(row []string) bool { return strings.Contains(strings.Join(row, ""), "\n") }
-		if lazyErr != nil || slices.ContainsFunc(lazy, spansLines) || strings.Count(text[strings.LastIndexByte(text, '\n')+1:], `"`)%2 == 1 {
-			return nil, err
-		}
-		rows = lazy
-	}
-	return slices.DeleteFunc(rows, func(row []string) bool {
-		for i, cell := range row {
-			row[i] = strings.TrimSpace(cell)
-		}
-		return strings.Join(row, "") == ""
-	}), nil
 }
 
 // firstSeparator finds what ends a line's first cell. The "?;" is from xmpp: addresses.

@@ -31,11 +31,12 @@ func Events(merged []*Occurrence) []Event {
 		e := Event{
 			UID: o.UID, Title: o.Name,
 			Start: o.Start.Format(layout), End: o.End.Format(layout), AllDay: o.AllDay,
-			Location: o.Location, Link: o.Link, Source: o.Item.Source.Name,
+			Location: o.Location, Link: o.Link,
 		}
-		for _, source := range o.Sources() {
-			e.Sources = append(e.Sources, source.Name)
+		for _, credit := range o.Credits() {
+			e.Sources = append(e.Sources, credit.Name())
 		}
+		e.Source = e.Sources[0]
 		events = append(events, e)
 	}
 	return events

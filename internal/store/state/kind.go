@@ -32,6 +32,8 @@ type Traits struct {
 	// EventsOnly says that a snapshot says nothing of the posts that the address served before, nor
 	// of the events that have begun. UpcomingOnly says that its ids hold the start.
 	EventsOnly, UpcomingOnly bool
+	// Typed says that its events are rows that someone edits, so that less is needed to know one again.
+	Typed bool
 	// NoBacklog says that new_feed_items does not apply.
 	NoBacklog bool
 	// NoBackoff says that asking again after a failure is no burden on anyone.
@@ -42,7 +44,7 @@ var traits = map[Kind]Traits{
 	Feed:     {Posts: true, Syndicated: true, LooseIDs: true},
 	Calendar: {Unlisted: true, EventsOnly: true},
 	Page:     {EventsOnly: true, UpcomingOnly: true},
-	Sheet:    {Unlisted: true, EventsOnly: true},
+	Sheet:    {Named: true, Unlisted: true, EventsOnly: true, UpcomingOnly: true, Typed: true},
 	Pubsub:   {Posts: true, Mirrored: true, NoBackoff: true},
 	Registry: {Named: true, Posts: true, Mirrored: true, NoBacklog: true},
 	List:     {},

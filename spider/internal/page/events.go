@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -64,7 +63,7 @@ func readEvents(doc string, s *scan, title, address, base string) batch.Batch {
 			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: %v", l.name, err))
 			continue
 		}
-		if _, ok := dates.EventTime(l.end); !ok && l.end != "" {
+		if _, ok := dates.EventEnd(l.start, l.end); !ok && l.end != "" {
 			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: the end %.40q is not a date or a time, so it is shown without one", l.name, l.end))
 		}
 		e.Source.Feed = b.Feed
@@ -96,18 +95,7 @@ func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
 	if ev.Start, ok = dates.EventTime(l.start); !ok || ev.Start.IsZero() {
 		return nil, fmt.Errorf("the start %.40q is not a date or a time", l.start)
 	}
-	// Unlike iCalendar's, an end that is a date is the last day, not the one after it.
-	end, ok := dates.EventTime(l.end)
-	if ok && end.Date {
-		sameDay := strings.HasPrefix(l.start, l.end) || end.Wall.Before(ev.Start.Wall)
-		ok, end.Wall = !sameDay, end.Wall.AddDate(0, 0, 1)
-	}
-	if ok && end.Wall.Year() <= 9999 {
-		ev.End = end
-	}
-	if ev.Start.Zone != "" && !ev.End.Date && ev.End.Zone == "" {
-		ev.End = onClockOf(l.start, ev.Start, ev.End)
-	}
+	ev.End, _ = dates.EventEnd(l.start, l.end)
 	e := &atomstore.Entry{
 		Title: atomstore.Text{HTML: html.EscapeString(name), Lang: lang, Base: base},
 		Event: ev, Marks: atomstore.CalendarOnly,
@@ -125,18 +113,6 @@ func (l listing) entry(base, lang string) (*atomstore.Entry, error) {
 		e.Categories = append(e.Categories, atomstore.Category{Term: term})
 	}
 	return e, nil
-}
-
-// statedZone finds the offset or the abbreviation after a time of day.
-var statedZone = regexp.MustCompile(`(?i)(\d:\d\d(?:\.\d+)?(?: ?[ap]\.?m\.?)?|T\d{4,6}) ?(?:[+-]\d|[a-z]).*$`)
-
-// onClockOf gives an end without an offset that of its start, which was written as text.
-func onClockOf(text string, start, end atomstore.EventTime) atomstore.EventTime {
-	written, ok := dates.EventTime(statedZone.ReplaceAllString(text, "$1"))
-	if !ok || written.Zone != "" || end.IsZero() {
-		return atomstore.EventTime{}
-	}
-	return atomstore.EventTime{Wall: end.Wall.Add(start.Wall.Sub(written.Wall)), Zone: start.Zone}
 }
 
 // identify names each event by its start and its own address, or else its title. The start is

@@ -1,0 +1,144 @@
+// Package sheet reads a spreadsheet of events, saved as CSV, into entries.
+//
+// It is kept by hand, so a row that is in doubt is never guessed at: it is left out, and named.
+package sheet
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/format/table"
+)
+
+const maxRows = 50_000
+
+type column int
+
+const (
+	title column = iota
+	start
+	startTime
+	end
+	endTime
+	place
+	group
+	categories
+	link
+	description
+	columnCount
+)
+
+var columnNames = map[string]column{
+	"title": title,
+	"start": start, "start date": start, "date": start, "start time": startTime, "time": startTime,
+	"end": end, "end date": end, "end time": endTime,
+	"place": place, "location": place,
+	"group":      group,
+	"categories": categories, "category": categories,
+	"link": link, "url": link,
+	"description": description,
+}
+
+// A header has the indexes of the cells of each column. Other columns may be private, and are not read.
+type header struct {
+	cells map[column]int
+	width int
+}
+
+var headerMarks = strings.NewReplacer("_", " ", "-", " ", ":", " ", "*", " ")
+
+func headerOf(row table.Row) (header, bool) {
+	h := header{map[column]int{}, len(row.Cells)}
+	for i, cell := range slices.Backward(row.Cells) { // of two with one name, the first counts
+		if c, known := columnNames[strings.Join(strings.Fields(headerMarks.Replace(strings.ToLower(cell))), " ")]; known {
+			h.cells[c] = i
+		}
+	}
+	_, hasTitle := h.cells[title]
+	_, hasStart := h.cells[start]
+	return h, hasTitle && hasStart
+}
+
+// Parse reads a spreadsheet. It fails if the document has no header, since an error page or an
+// empty file says nothing of which events are gone.
+func Parse(doc string) (batch.Batch, error) {
+	h, rows, err := readTable(doc)
+	if err != nil {
+		return batch.Batch{}, fmt.Errorf("spreadsheet of events: %w", err)
+	}
+	b := batch.Batch{Snapshot: true}
+	seen, uses := map[record]bool{}, map[string]int{}
+	for _, row := range rows {
+		r, err := h.record(row.Cells)
+		if _, repeated := headerOf(row); repeated || seen[r] || r == (record{}) {
+			continue
+		}
+		seen[r] = true
+		e, notes := r.entry(), []error{}
+		if err == nil {
+			notes, err = r.complete(e)
+		}
+		if err != nil {
+			b.Undated, notes = append(b.Undated, e.Headline()), []error{err}
+		} else {
+			id := r.id(e, 0)
+			e.ID = r.id(e, uses[id])
+			uses[id]++
+			b.Entries = append(b.Entries, e)
+		}
+		for _, note := range notes {
+			b.Problems = append(b.Problems, fmt.Sprintf("row %d, %.60q: %v", row.Number, r[title], note))
+		}
+	}
+	return b, nil
+}
+
+// readTable returns the header and the rows below it. The separator is the one that gives a header.
+func readTable(doc string) (header, []table.Row, error) {
+	text, err := table.Text(doc)
+	if err != nil {
+		return header{}, nil, err
+	}
+	var fault error
+	for _, separator := range ",;\t|" {
+		if !hasHeader(text, separator) {
+			continue
+		}
+		rows, err := table.Rows(text, separator, 0)
+		if fault = cmp.Or(fault, err); len(rows) > maxRows {
+			return header{}, nil, fmt.Errorf("more than the limit of %d rows", maxRows)
+		}
+		for i, row := range rows {
+			if h, ok := headerOf(row); ok {
+				return h, rows[i+1:], nil
+			}
+		}
+	}
+	return header{}, nil, cmp.Or(fault, errors.New(`no row has the headers "title" and "start"`))
+}
+
+// hasHeader goes by single lines, so that a fault is told as the right separator finds it.
+func hasHeader(text string, separator rune) bool {
+	for line := range strings.Lines(text) {
+		if _, ok := headerOf(table.Row{Cells: strings.Split(strings.ReplaceAll(line, `"`, ""), string(separator))}); ok {
+			return true
+		}
+	}
+	return false
+}
+
+func (h header) record(cells []string) (r record, err error) {
+	for c, i := range h.cells {
+		if i < len(cells) {
+			r[c] = cells[i]
+		}
+	}
+	if len(cells) > h.width && strings.Join(cells[h.width:], "") != "" {
+		err = errors.New("it has more cells than the header: put quotes around a text that holds the separator")
+	}
+	return r, err
+}
