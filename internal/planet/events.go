@@ -8,7 +8,7 @@ import (
 )
 
 // Events returns the occurrences that overlap [from, to), by start, less the cancelled ones.
-// The warnings name the sources that are over a limit.
+// The warnings say what a limit leaves out.
 func (p *Planet) Events(ctx context.Context, from, to time.Time) (events []agenda.Event, warnings []string, err error) {
 	c, err := p.catalog(ctx)
 	if err != nil {

@@ -19,9 +19,12 @@ func (p *Planet) whyMerged(c *catalog.Catalog, items []*catalog.Item) (answers [
 	now := p.options.Now().In(o.Timezone)
 	all, refused := agenda.Expand(c, agenda.Day(now, -o.CalendarDaysBack), agenda.Day(now, o.CalendarDaysAhead+1), o.Timezone)
 	for _, refusal := range refused {
-		if slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.Source == refusal.Source }) {
+		if refusal.Source == nil || slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.Source == refusal.Source }) {
 			answers = append(answers, refusal.String())
 		}
+	}
+	if i := slices.IndexFunc(items, func(it *catalog.Item) bool { return it.IsEvent && !it.Source.GoneSince.IsZero() }); i >= 0 {
+		answers = append(answers, "the coming events of "+items[i].Source.Describe()+" are left out until it can be read again")
 	}
 	asked := func(o *agenda.Occurrence) bool { return slices.Contains(items, o.Item) }
 	told := map[string]bool{}

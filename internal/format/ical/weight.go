@@ -15,7 +15,7 @@ const LongEvent = 7*24*time.Hour + time.Hour
 // pages, so events get an allowance, and beyond that only a multiple of what they say.
 const (
 	sourceAllowance = 80e6
-	planetAllowance = 160e6
+	planetAllowance = 480e6
 	growth          = 30
 	// MaxBytes is the most for one source, however much it says.
 	MaxBytes = 400e6

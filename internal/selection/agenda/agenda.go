@@ -134,7 +134,7 @@ func weighed(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to 
 			o.Name = sanitize.Text(o.Title.HTML)
 		}
 		o.Start, o.End = inZone(o.Start, o.AllDay, zone), inZone(o.End, o.AllDay, zone)
-		if o.Overlaps(from, to) && !it.Source.IsAfterRetirement(o.Start) && (o.Link == it.Link() || !c.Hides("", o.Link)) {
+		if o.Overlaps(from, to) && !it.Source.IsAfterRetirement(o.Start) && !it.Source.IsStale(o.Start) && (o.Link == it.Link() || !c.Hides("", o.Link)) {
 			list = append(list, o)
 		}
 	}

@@ -165,6 +165,16 @@ func TestRareWordsNeedNoPlace(t *testing.T) {
 	}
 }
 
+func TestAChainsClassesStayApart(t *testing.T) {
+	var classes []posted
+	for _, centre := range []string{"a", "b", "c"} {
+		classes = append(classes, posted{source: centre, name: "Yoga", place: "Studio " + centre, text: "Gentle stretching for all ages, with mats and blocks provided"})
+	}
+	if got, want := merged(classes), "0 a, 0 b, 0 c"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestTheBestCopiesPairFirst(t *testing.T) {
 	got := merged([]posted{
 		{source: "a", uid: "1", name: "Story time", place: lion}, {source: "a", uid: "2", name: "Baby story time", place: lion},

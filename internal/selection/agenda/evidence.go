@@ -61,9 +61,8 @@ type verdict struct {
 	score float64
 	proof Proof
 	// apart says that something contradicts, so that no third copy can join the two either.
-	apart bool
-	// unlike says that their places have different names.
-	unlike bool
+	apart  bool
+	places bearing
 	// verbatim says that title and description agree, and nothing but the place speaks against.
 	verbatim bool
 }
@@ -136,8 +135,8 @@ func (j *judge) compare(a, b *listing) verdict {
 
 func (j *judge) weigh(a, b *listing) verdict {
 	title, places, links := j.compareTitles(a, b), comparePlaces(a, b), compareLinks(a, b)
-	v := verdict{unlike: places.bearing == unlike}
-	v.apart = title.replaced || places.bearing == elsewhere || v.unlike && links.contradict()
+	v := verdict{places: places.bearing}
+	v.apart = title.replaced || places.bearing == elsewhere || places.bearing == unlike && links.contradict()
 	if title.shared == 0 || title.replaced {
 		return v
 	}
@@ -145,7 +144,8 @@ func (j *judge) weigh(a, b *listing) verdict {
 	wordy := min(a.text().Len(), b.text().Len()) >= fewWords
 	sameText := wordy && a.text().Likeness(b.text()) >= alike
 	// The branches of a library have one description for their story times, and a page for each.
-	doubts := places.bearing <= unlike && links.contradict() || !wordy && (places.bearing == elsewhere || links == ownSites)
+	doubts := places.bearing <= unlike && links.contradict() || places.bearing == elsewhere && links == twoSites ||
+		!wordy && (places.bearing == elsewhere || links == ownSites)
 	v.verbatim = title.equal && a.text().Len() > 0 && a.text() == b.text() && !doubts
 
 	lighter, heavier := min(title.lacked[0], title.lacked[1]), max(title.lacked[0], title.lacked[1])

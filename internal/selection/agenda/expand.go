@@ -27,6 +27,8 @@ type Refusal struct {
 	Source  *catalog.Source
 	Horizon time.Time
 	Limit   error
+
+	days int // from today to Horizon
 }
 
 // Horizon returns the midnight from which on all events are left out, or zero.
@@ -40,44 +42,46 @@ func Horizon(refused []Refusal) time.Time {
 }
 
 func (r Refusal) String() string {
+	if r.Source == nil {
+		return fmt.Sprintf("the calendar shows only the next %d days: %v", r.days, r.Limit)
+	}
 	return fmt.Sprintf("%s: its events are left out: %v", r.Source.Address, r.Limit)
 }
 
 // A share is one source's occurrences.
 type share struct {
 	source *catalog.Source
-	found  []*Occurrence
+	found  [][]*Occurrence // of each entry
 	weight ical.Weight
 }
 
 // Expand returns every source's occurrences that overlap [from, to), by start, cancelled ones
 // included. An event that cannot be expanded yields what it can: spider has reported it.
-// If all sources together are over the limit, the heaviest give way.
+// If all sources together are over the limit, the span is cut short for all. Only if its first
+// month is too much do the heaviest give way.
 func Expand(c *catalog.Catalog, from, to time.Time, zone *time.Location) (all []*Occurrence, refused []Refusal) {
 	factor := margin * max(1, float64(to.Sub(from))/float64(limitedSpan))
-	most := int64(factor * ical.MaxBytes)
-	var shares []share
-	var total ical.Weight
-	for rest := c.Events; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].Source == rest[0].Source {
-			n++
-		}
-		s := expandSource(c, rest[:n], from, to, zone, most)
-		if rest = rest[n:]; s.weight.Exceeds(factor) {
-			refused = append(refused, Refusal{Source: s.source, Limit: ical.ErrTooHeavy})
-			continue
-		}
-		shares, total = append(shares, s), total.Add(s.weight)
-		for total.ExceedsPlanet(factor) {
-			slices.SortStableFunc(shares, func(a, b share) int { return cmp.Compare(b.weight.Excess(), a.weight.Excess()) })
-			refused = append(refused, Refusal{Source: shares[0].source, Limit: ical.ErrPlanetTooHeavy})
-			total.Site, total.Own = total.Site-shares[0].weight.Site, total.Own-shares[0].weight.Own
-			shares = slices.Delete(shares, 0, 1)
+	each := func(until time.Time, use func(share)) {
+		for _, source := range c.Sources {
+			if len(source.Events) > 0 && !slices.ContainsFunc(refused, func(r Refusal) bool { return r.Source == source }) {
+				use(expandSource(c, source.Events, from, until, zone, int64(factor*ical.MaxBytes)))
+			}
 		}
 	}
-	for _, s := range shares {
-		all = append(all, s.found...)
+	// Past the limit only the weights are kept, so that memory stays bounded.
+	budget := newBudget(c.Now.In(zone), from, to, factor)
+	each(to, func(s share) {
+		if s.weight.Exceeds(factor) {
+			refused = append(refused, Refusal{Source: s.source, Limit: ical.ErrTooHeavy})
+		} else if budget.add(s); budget.exceeded() {
+			all = nil
+		} else {
+			all = append(all, slices.Concat(s.found...)...)
+		}
+	})
+	if budget.exceeded() {
+		refused, all = append(refused, budget.refusals()...), nil
+		each(cmp.Or(Horizon(refused), to), func(s share) { all = append(all, slices.Concat(s.found...)...) })
 	}
 	slices.SortFunc(all, byStart)
 	return all, refused
@@ -101,7 +105,7 @@ func expandSource(c *catalog.Catalog, items []*catalog.Item, from, to time.Time,
 		})
 	}
 	wg.Wait()
-	return share{items[0].Source, slices.Concat(found...), ical.Weight{Site: site.Load(), Own: own.Load()}}
+	return share{items[0].Source, found, ical.Weight{Site: site.Load(), Own: own.Load()}}
 }
 
 func byStart(a, b *Occurrence) int {

@@ -207,7 +207,7 @@ func (m *merger) judged(a, b candidate) verdict {
 	case longer > 24*time.Hour: // an exhibition and one of its days: as one, they would lose the other days
 		v.score = 0
 	case longer == 0 && v.verbatim:
-		return verdict{score: enough + max(v.score, 0), proof: SameText}
+		return verdict{score: enough + max(v.score, 0), proof: SameText, places: v.places}
 	}
 	return v
 }
@@ -218,5 +218,5 @@ func (m *merger) differ(a, b candidate) bool {
 		return false
 	}
 	v := m.judged(a, b)
-	return v.apart || v.score < enough && v.unlike
+	return v.apart || v.places == elsewhere || v.places == unlike && v.score < enough
 }

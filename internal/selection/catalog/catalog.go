@@ -45,6 +45,7 @@ type Catalog struct {
 	Posts []*Item
 	// Events are the entries that have one, by source. One event may be among them twice.
 	Events []*Item
+	Now    time.Time
 
 	store      *atomstore.Store
 	hide       match.Names
@@ -83,7 +84,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
-	c := &Catalog{store: store, Sources: make([]*Source, len(o.Sources))}
+	c := &Catalog{Now: o.Now, store: store, Sources: make([]*Source, len(o.Sources))}
 	c.editions, c.damage = o.Editions, &damage{unreadable: map[*Source]error{}}
 	err = parallel.Each(ctx, len(o.Sources), func(i int) (err error) {
 		c.Sources[i], err = loadSource(ctx, store, index, o.Sources[i], states, &o)

@@ -1,6 +1,9 @@
 package catalog
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // The values of Settings.PostPages that give pages.
 const (
@@ -12,10 +15,21 @@ const (
 // certificate that ran out during a holiday, is over long before.
 const deadAfter = 90
 
-// isDead reports whether the source's site is taken to be gone, or to be a stranger's. The clock
+// goneSince returns when the source's site came to be taken as gone, or zero if it is not. The clock
 // changes the answer only at midnight in the zone of now, when the site is built in any case.
-func (s *Source) isDead(now time.Time) bool {
+func (s *Source) goneSince(now time.Time) time.Time {
 	year, month, day := now.Date()
-	limit := time.Date(year, month, day-deadAfter, 0, 0, 0, 0, now.Location())
-	return s.Disowned() || s.State.Gone || !s.State.FailingSince.IsZero() && s.State.FailingSince.Before(limit)
+	switch since := s.State.FailingSince; {
+	case s.State.Gone:
+		return cmp.Or(since, now)
+	case !since.IsZero() && since.Before(time.Date(year, month, day-deadAfter, 0, 0, 0, 0, now.Location())):
+		return since.AddDate(0, 0, deadAfter)
+	}
+	return time.Time{}
+}
+
+// IsStale reports whether an event that starts at some time is left out because its source was gone
+// by then: nobody is left to say that it is off. It is shown again once the source answers.
+func (s *Source) IsStale(start time.Time) bool {
+	return !s.GoneSince.IsZero() && start.After(s.GoneSince)
 }

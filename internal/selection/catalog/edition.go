@@ -92,7 +92,7 @@ func (c *Catalog) Edition(name string) *Catalog {
 }
 
 func (c *Catalog) narrow(sel *selector) *Catalog {
-	part := &Catalog{store: c.store, hide: c.hide, damage: c.damage, Sources: make([]*Source, len(c.Sources))}
+	part := &Catalog{Now: c.Now, store: c.store, hide: c.hide, damage: c.damage, Sources: make([]*Source, len(c.Sources))}
 	byRank := make([]*Item, len(c.Posts))
 	for i, whole := range c.Sources {
 		s := *whole

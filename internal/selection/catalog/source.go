@@ -74,6 +74,8 @@ type Source struct {
 	Message string
 	// Dead says that it is retired, or that its site has been gone for long.
 	Dead bool
+	// GoneSince is zero unless its site is taken to be gone.
+	GoneSince time.Time
 	// LastPost is zero if the source has no dated post.
 	LastPost time.Time
 	// Err is set if the source is a folder that cannot be read.
@@ -124,7 +126,8 @@ func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, sett
 	case !s.Retired || s.State.Suspect != nil:
 		s.Link = ""
 	}
-	s.sortName, s.Dead = Fold(s.Name), s.isDead(o.Now)
+	s.sortName, s.GoneSince = Fold(s.Name), s.goneSince(o.Now)
+	s.Dead = s.Disowned() || !s.GoneSince.IsZero()
 	s.judge(o.Now)
 	return s, ctx.Err()
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/table"
 )
@@ -99,7 +101,7 @@ func Parse(doc string) (batch.Batch, error) {
 
 // readTable returns the header and the rows below it. The separator is the one that gives a header.
 func readTable(doc string) (header, []table.Row, error) {
-	text, err := table.Text(doc)
+	text, err := table.Text(norm.NFC.String(doc))
 	if err != nil {
 		return header{}, nil, err
 	}

@@ -92,11 +92,11 @@ func (s *Site) partOf(merged []*agenda.Occurrence) []*agenda.Occurrence {
 	return agenda.Within(merged, func(it *catalog.Item) bool { return own[it.Row] })
 }
 
-// leftOutBit, in the Facts of calendar.ics, says that it lacks the events of a source that is over a limit.
+// leftOutBit, in the Facts of calendar.ics, says that it lacks events that are over a limit.
 const leftOutBit Facts = 1 << factCount
 
-// CalendarWarnings names the sources whose events the files with these facts leave out, whether
-// or not this build has rendered them. It expands no event unless there is such a source.
+// CalendarWarnings says which events the files with these facts leave out, whether
+// or not this build has rendered them. It expands no event unless there are some.
 func (s *Site) CalendarWarnings(files iter.Seq[Facts]) (lines []string) {
 	for used := range files {
 		if used&leftOutBit != 0 && s.calendar != nil {
@@ -113,7 +113,13 @@ func (s *Site) CalendarWarnings(files iter.Seq[Facts]) (lines []string) {
 // calendarDigest sums up the events that may show between two times.
 func (s *Site) calendarDigest(from, to time.Time) digest.Sum {
 	// All events count: a copy from outside these dates, or this edition, may displace one within.
-	return s.top.sum(s.top.catalog.Events).Add(uint64(s.sum(s.catalog.Events))).Add(uint64(from.Unix())).Add(uint64(to.Unix())).
+	sum := s.top.sum(s.top.catalog.Events)
+	for _, source := range s.top.catalog.Sources {
+		if len(source.Events) > 0 && !source.GoneSince.IsZero() {
+			sum = sum.Text(source.Address).Add(uint64(source.GoneSince.Unix()))
+		}
+	}
+	return sum.Add(uint64(s.sum(s.catalog.Events))).Add(uint64(from.Unix())).Add(uint64(to.Unix())).
 		Add(uint64(s.calendar.today.Unix())).Add(uint64(s.catalog.HideDigest()))
 }
 
