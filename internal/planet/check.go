@@ -33,6 +33,11 @@ func (p *Planet) Check() (errs []error, warnings []config.Problem) {
 	return p.splicer.Check(), append(p.allWarnings(), p.missingFaces()...)
 }
 
+// Warnings returns the faults of a config that is in use all the same.
+func (p *Planet) Warnings() []config.Problem {
+	return slices.DeleteFunc(append(p.allWarnings(), p.missingFaces()...), func(w config.Problem) bool { return w.Harmless })
+}
+
 func (p *Planet) allWarnings() []config.Problem {
 	return slices.Concat(p.Config.Warnings, p.warnings.all(), p.filters.warnings.all())
 }

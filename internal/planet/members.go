@@ -118,12 +118,43 @@ func (p *Planet) Approve(ctx context.Context, name string) (source string, err e
 	return s.Section, p.setOption(s, "approved", at.UTC().Format(time.RFC3339))
 }
 
+// retirementDay returns the day that was typed, or else today, and its end.
+func (p *Planet) retirementDay(typed string) (string, time.Time, error) {
+	typed = cmp.Or(strings.TrimSpace(typed), p.options.Now().In(p.zone()).Format(time.DateOnly))
+	day, err := config.ParseDay(typed)
+	if err != nil {
+		err = fmt.Errorf("%w, not %q", err, typed)
+	}
+	return typed, day.End(p.zone()), err
+}
+
+// PlanRetire returns the day that Retire would write, and the posts that it would hide.
+func (p *Planet) PlanRetire(ctx context.Context, name, day string) (on string, hidden []Post, _ error) {
+	on, end, err := p.retirementDay(day)
+	if err != nil {
+		return "", nil, err
+	}
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return "", nil, err
+	}
+	_, shown, err := p.sourceNamed(c, name)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, it := range shown.Posts {
+		if it.Place().Unix() > end.Unix() {
+			hidden = append(hidden, p.post(it))
+		}
+	}
+	return on, hidden, nil
+}
+
 // Retire stops fetching a source, and hides its posts of after a day, which is today if empty.
 // It returns the source's address and the day.
 func (p *Planet) Retire(ctx context.Context, name, day string) (source, on string, err error) {
-	day = cmp.Or(strings.TrimSpace(day), p.options.Now().In(p.zone()).Format(time.DateOnly))
-	if _, err := config.ParseDay(day); err != nil {
-		return "", "", fmt.Errorf("%w, not %q", err, day)
+	if day, _, err = p.retirementDay(day); err != nil {
+		return "", "", err
 	}
 	c, err := p.catalog(ctx)
 	if err != nil {

@@ -2,6 +2,9 @@ package planet
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -40,6 +43,9 @@ func (p *Planet) Overview(ctx context.Context, n int) (o Overview, err error) {
 		o.Latest = append(o.Latest, p.namedPost(c, it))
 	}
 	for _, name := range p.Config.Planet.Hide {
+		if IsErasure(name) {
+			continue
+		}
 		var post Post
 		if found := c.Find(name); len(found) > 0 {
 			post = p.post(found[0])
@@ -49,6 +55,27 @@ func (p *Planet) Overview(ctx context.Context, n int) (o Overview, err error) {
 	}
 	o.Sources, err = p.status(c)
 	return o, err
+}
+
+// IsErasure reports whether a line of the hide list keeps out what was erased, and so is not for unhiding.
+func IsErasure(line string) bool { return strings.HasPrefix(line, "erased:") }
+
+// CheckShown returns why Hide would take no post off the site, or nil if it would.
+func (p *Planet) CheckShown(ctx context.Context, name string) error {
+	c, err := p.catalog(ctx)
+	if err != nil {
+		return err
+	}
+	items := c.Find(postNamed(c, name))
+	switch {
+	case slices.ContainsFunc(items, func(it *catalog.Item) bool { return !it.Hidden }):
+		return nil
+	case len(items) > 0:
+		return errors.New("that post is hidden already")
+	case c.FindSource(name, true) != nil:
+		return errors.New("that is the address of a source, which you can remove, retire or erase")
+	}
+	return errors.New("no stored post has that address or id")
 }
 
 func (p *Planet) post(it *catalog.Item) Post {

@@ -17,16 +17,19 @@ func TestAdminExpungesThroughTheBin(t *testing.T) {
 	r.act("refresh", "", "v-ok")
 
 	r.sees(r.get("/admin/expunge").body, "in the bin for 30 days", "Only the removed sources", "!Undo")
-	r.submit("expunge", url.Values{"removed": {"only"}}, "v-ok.*Expunged 1 entry.*30 days")
+	r.submit("expunge", r.shown("expunge?removed=only"), "v-ok.*Expunged 1 entry.*30 days")
 	r.sees(r.read("output/index.html"), "Cedar")
 
 	// What leaves its feed after the page was shown is not taken.
 	r.sees(r.get("/admin/expunge").body, "!Only the removed sources", "Undo")
+	form := r.shown("expunge")
 	b.set(feedOf("", "Alder"))
 	r.act("refresh", "", "v-ok")
-	r.submit("expunge", url.Values{}, "v-ok.*Expunged 1 entry")
+	r.submit("expunge", form, "v-ok.*Expunged 1 entry")
 	r.sees(r.read("output/index.html"), "Birch", "!Cedar")
 
-	r.submit("undo-expunge", url.Values{}, `v-ok.*Brought back 1 entry\.`)
+	form = r.shown("expunge")
+	r.submit("undo-expunge", form, `v-ok.*Brought back 1 entry\.`)
+	r.submit("undo-expunge", form, "v-failing")
 	r.sees(r.read("output/index.html"), "Cedar")
 }

@@ -56,6 +56,14 @@ func (o operator) act(name, address, want string, headers ...string) string {
 	return o.submit(name, url.Values{"url": {address}}, want, headers...)
 }
 
+// shown returns a form that is sent from a page as it is now.
+func (o operator) shown(page string) url.Values {
+	_, query, _ := strings.Cut(page, "?")
+	form, _ := url.ParseQuery(query)
+	form.Set("seen", field(o.get("/admin/"+page).body, "seen"))
+	return form
+}
+
 // sees checks that a page has each text, or lacks it if that starts with "!".
 func (r *rig) sees(page string, texts ...string) {
 	r.Helper()
@@ -193,7 +201,7 @@ func TestDoubleClickOnAddIsNoError(t *testing.T) {
 	}
 	clicks.Wait()
 	r.sees(r.get("/admin/").body, "Added Field Notes", "!v-failing")
-	r.submit("add", add, "v-ok.*Added Field Notes")
+	r.submit("add", add, "v-failing.*out of date")
 	if n := strings.Count(r.read("config.ini"), b.URL); n != 1 {
 		t.Errorf("the config has the source %d times", n)
 	}
@@ -208,7 +216,7 @@ func TestAdminMovesApprovesAndRetires(t *testing.T) {
 	r.untilBuilt("First post")
 	move := func(from, to, want string, headers ...string) string {
 		t.Helper()
-		return r.submit("move", url.Values{"url": {from}, "to": {to}}, want, headers...)
+		return r.submit("preview-move", url.Values{"url": {from}, "to": {to}}, want, headers...)
 	}
 
 	before, dead := r.read("config.ini"), newBlog(t, "")
@@ -223,17 +231,17 @@ func TestAdminMovesApprovesAndRetires(t *testing.T) {
 		t.Fatalf("%d polls, config:\n%s", moved.polls.Load(), r.read("config.ini"))
 	}
 
-	r.sees(move(from, to, "v-ok.*Moved.*1 more entry"), to+" · 2 entries")
+	r.sees(r.submit("move", url.Values{"preview": {field(move(from, to, "^$"), "preview")}}, "v-ok.*Moved.*1 more entry"), to+" · 2 entries")
 	r.sees(r.read("config.ini"), "["+to+"]", "formerly = "+from)
 
 	moved.set(strings.NewReplacer("Field Notes", "Lucky Slots", "and so on", "every day").Replace(feedOf("", "Jackpot")))
 	r.sees(r.act("refresh", to, "v-failing.*held back"), `id="approve"`, "Lucky Slots")
 	r.sees(r.get("/admin/").body, "1 source needs attention", ">Review<")
 	r.shows("Jackpot", false)
-	r.act("approve", to, "v-ok.*Approved.*1 more entry")
+	r.submit("approve", r.shown("source?url="+to), "v-ok.*Approved.*1 more entry")
 	r.untilBuilt("Jackpot")
 
-	r.sees(r.submit("retire", url.Values{"url": {to}, "day": {"2020-01-31"}}, "v-ok.*Retired.*2020-01-31"), "v-retired")
+	r.sees(r.submit("retire", r.shown("retire?day=2020-01-31&url="+to), "v-ok.*Retired.*2020-01-31"), "v-retired")
 	r.sees(r.read("output/index.html"), "!Jackpot", "Local post")
 	r.act("refresh", to, "v-failing.*retired")
 }

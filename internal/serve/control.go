@@ -10,7 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/serve/admin"
 )
 
-// Look returns the planet as it is now. It and the next two methods make the loop an admin.Server.
+// Look returns the planet as it is now. It and the next three methods make the loop an admin.Server.
 func (l *loop) Look() admin.Condition {
 	now, broken := l.tracker.lookAndFault()
 	c := admin.Condition{Planet: now.planet, Broken: broken}
@@ -31,7 +31,9 @@ func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.
 		if broken != nil {
 			outcome.err = admin.ErrBroken
 		} else if outcome.err = change(ctx, before.planet); outcome.err == nil {
-			outcome.unbuilt = l.buildNow(ctx)
+			if _, outcome.unbuilt = l.tracker.lookAndFault(); outcome.unbuilt == nil {
+				outcome.unbuilt = l.buildNow(ctx)
+			}
 		}
 	}); err != nil {
 		return nil, err
@@ -39,11 +41,17 @@ func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.
 	return outcome.unbuilt, outcome.err
 }
 
-// buildNow returns why the site is not as the files on disk would have it.
-func (l *loop) buildNow(ctx context.Context) error {
-	if broken := l.Look().Broken; broken != nil {
-		return broken
+// Build builds the site between two of the loop's steps.
+func (l *loop) Build(ctx context.Context) error {
+	var unbuilt error
+	if err := l.do(ctx, func(ctx context.Context) { unbuilt = l.buildNow(ctx) }); err != nil {
+		return err
 	}
+	return unbuilt
+}
+
+// buildNow returns why the site is not as the store and the config in use would have it.
+func (l *loop) buildNow(ctx context.Context) error {
 	l.locked, l.publisher.soon = false, true
 	if l.build(ctx); l.locked {
 		return fmt.Errorf("%w, and the site is written once that ends", atomstore.ErrLocked)

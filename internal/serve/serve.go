@@ -59,10 +59,6 @@ func New(o Options) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := t.current.Load().planet.Config.Planet.AdminPassword(); err != nil {
-		t.close()
-		return nil, config.Problems{{Message: err.Error()}}
-	}
 	s := &Server{options: o, tracker: t, loop: newLoop(o, t), pages: &pages{cache: newCache(), warn: o.Warn}}
 	s.admin = admin.New(s.loop)
 	return s, nil

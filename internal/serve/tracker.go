@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -164,7 +165,26 @@ func (t *tracker) open(last *planet.Live) (*planet.Live, error) {
 		p.Close(last)
 		return nil, config.Problems{{Pos: p.Config.Theme.Pos, Message: errors.Join(errs...).Error()}}
 	}
+	if err := checkAdminPassword(p, last); err != nil {
+		p.Close(last)
+		return nil, err
+	}
 	return p, nil
+}
+
+// checkAdminPassword refuses a config that would lock the operator out by a slip: in the name of the
+// password's file, or in that of the option.
+func checkAdminPassword(p, last *planet.Live) error {
+	password, err := p.Config.Planet.AdminPassword()
+	if err != nil {
+		return config.Problems{{Message: err.Error()}}
+	}
+	for _, w := range p.Config.Warnings {
+		if password == "" && last != nil && last.Config.Planet.AdminPasswordFile != "" && strings.Contains(w.String(), "admin_password_file") {
+			return config.Problems{w}
+		}
+	}
+	return nil
 }
 
 func withLastGoodHint(err error) error {

@@ -31,14 +31,14 @@ func (p *Page) changeNamed(v *visit, change func(ctx context.Context, l *planet.
 func (p *Page) hide(v *visit) (string, error) {
 	var posts []planet.TakenDown
 	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {
+		if err = l.CheckShown(ctx, name); err != nil {
+			return fmt.Errorf("nothing was changed: %w", err)
+		}
 		posts, err = l.Hide(ctx, name)
 		return err
 	})
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case len(posts) == 0:
-		return "No stored post has that address. If one comes, it will be hidden.", nil
 	}
 	return "Hidden: " + describe(posts) + ".", p.checkGone(v, posts)
 }
@@ -66,6 +66,9 @@ func describe(posts []planet.TakenDown) string {
 
 func (p *Page) unhide(v *visit) (string, error) {
 	return "The post is no longer hidden.", p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) error {
+		if planet.IsErasure(name) {
+			return errors.New("nothing was changed: that line keeps out what was erased")
+		}
 		return l.Unhide(ctx, name)
 	})
 }

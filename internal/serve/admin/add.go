@@ -21,12 +21,14 @@ import (
 
 const previewPosts = 8
 
-// A preview is a source that has been tried, and not yet added.
+// A preview is a source that has been tried, and not yet added or moved to.
 type preview struct {
 	// ID tells it from a later one, made in another tab.
 	ID    string
 	Trial *planet.Trial
 	Posts []planet.Post
+	// From is the source that is to move there, or nil.
+	From *planet.Status
 }
 
 var (
@@ -72,9 +74,22 @@ func (p *Page) try(v *visit) (string, error) {
 		v.typed = address.Public(typed)
 		return "", err
 	}
-	v.session.preview.Store(&preview{ID: rand.Text(), Trial: trial, Posts: trial.Entries[:min(len(trial.Entries), previewPosts)]})
-	v.next = "preview"
+	v.showTrial(trial, nil)
 	return "", nil
+}
+
+func (v *visit) showTrial(trial *planet.Trial, from *planet.Status) {
+	v.session.preview.Store(&preview{rand.Text(), trial, trial.Entries[:min(len(trial.Entries), previewPosts)], from})
+	v.next, v.typed = "preview", ""
+}
+
+// previewed returns the preview that a form was shown with.
+func (v *visit) previewed(ofMove bool) (*preview, error) {
+	tried := v.session.preview.Load()
+	if tried == nil || tried.ID != v.r.PostForm.Get("preview") || (tried.From != nil) != ofMove {
+		return nil, errors.New("that preview is out of date: enter the address again")
+	}
+	return tried, nil
 }
 
 // tryRemote reads an address that was typed, if it is one that the page may put into the config.
@@ -103,9 +118,9 @@ func (p *Page) showPreview(v *visit) error {
 }
 
 func (p *Page) add(v *visit) (string, error) {
-	tried := v.session.preview.Load()
-	if tried == nil || tried.ID != v.r.PostForm.Get("preview") {
-		return "", errors.New("that preview is out of date: enter the address again")
+	tried, err := v.previewed(false)
+	if err != nil {
+		return "", err
 	}
 	name := cmp.Or(clean.Line(v.r.PostForm.Get("name")), tried.Trial.Name)
 	v.typed = tried.Trial.Shown

@@ -31,6 +31,8 @@ type Server interface {
 	Change(ctx context.Context, change func(context.Context, *planet.Live) error) (unbuilt, err error)
 	// Refresh polls a source, or with "" all, and waits until that is done or ctx ends.
 	Refresh(ctx context.Context, address string) error
+	// Build returns nil once the site has all that is stored.
+	Build(ctx context.Context) error
 }
 
 // A Condition is how a server stands at one moment.
@@ -81,11 +83,15 @@ type visit struct {
 	Name, Token string
 	Note        note
 
-	Overview *overview
-	Listing  *listing
-	Source   *planet.Status
-	Preview  *preview
-	Plan     *plan
+	Overview   *overview
+	Listing    *listing
+	Source     *planet.Status
+	Preview    *preview
+	Plan       *plan
+	Erasure    *erasure
+	Retirement *retirement
+	// Return is the page to show after signing in.
+	Return   string
 	Question string
 	Answers  []string
 }
@@ -99,6 +105,8 @@ func (v *visit) Time(t time.Time) string {
 type note struct {
 	Text   string
 	Failed bool
+	// Pending says that it has neither failed nor happened yet.
+	Pending bool
 	// Typed is the address that could not be previewed.
 	Typed string
 }
@@ -107,28 +115,31 @@ type note struct {
 type handler struct {
 	page   func(*Page, *visit) error
 	action func(*Page, *visit) (done string, err error)
-	// once marks an action that would fail if a double click did it twice.
-	once bool
 }
 
 var handlers = map[string]handler{
-	"":         {page: (*Page).overview},
-	"sources":  {page: (*Page).sources},
-	"source":   {page: (*Page).source},
-	"why":      {page: (*Page).why},
-	"preview":  {page: (*Page).showPreview, action: (*Page).try},
-	"expunge":  {page: (*Page).planExpunge, action: (*Page).expunge, once: true},
-	"add":      {action: (*Page).add, once: true},
-	"remove":   {page: confirm("remove.html"), action: (*Page).remove, once: true},
-	"move":     {action: (*Page).move, once: true},
-	"approve":  {action: (*Page).approve, once: true},
-	"retire":   {action: (*Page).retire},
-	"hide":     {action: (*Page).hide},
-	"unhide":   {action: (*Page).unhide, once: true},
-	"refresh":  {action: (*Page).refresh},
-	"sign-out": {action: (*Page).signOut},
+	"":        {page: (*Page).overview},
+	"sources": {page: (*Page).sources},
+	"source":  {page: (*Page).source},
+	"why":     {page: (*Page).why},
+	"preview": {page: (*Page).showPreview, action: (*Page).try},
+	"expunge": {page: (*Page).planExpunge, action: (*Page).expunge},
+	"erase":   {page: (*Page).planErase, action: (*Page).erase},
+	"remove":  {page: (*Page).planRemove, action: (*Page).remove},
+	"retire":  {page: (*Page).planRetire, action: (*Page).retire},
 
-	"undo-expunge": {action: (*Page).undoExpunge, once: true},
+	"add":          {action: (*Page).add},
+	"preview-move": {action: (*Page).tryMove},
+	"move":         {action: (*Page).move},
+	"approve":      {action: (*Page).approve},
+	"hide":         {action: (*Page).hide},
+	"refresh":      {action: (*Page).refresh},
+	"sign-out":     {action: (*Page).signOut},
+
+	"unhide":       {action: (*Page).unhide},
+	"undo-expunge": {action: (*Page).undoExpunge},
+	"undo-remove":  {action: (*Page).undoRemove},
+	"undo-retire":  {action: (*Page).undoRetire},
 }
 
 // Serve answers a request for name, which is the path below /admin/. The password is not empty.
@@ -166,7 +177,7 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 		v.Note = failure("Sign in first.")
 		v.render("sign-in.html", http.StatusForbidden)
 	case v.session == nil:
-		v.redirect("sign-in")
+		v.redirect(signInFor(name, r.URL.RawQuery))
 	case !posted && to.page != nil:
 		v.Token = v.session.token
 		if last := v.session.note.Swap(nil); last != nil {
@@ -193,14 +204,14 @@ func (p *Page) act(v *visit, name string, to handler) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(v.r.Context()), actWithin)
 	defer cancel()
 	v.r = v.r.WithContext(ctx)
-	result := v.session.act(name+"?"+v.r.PostForm.Encode(), to.once, func() outcome {
+	result := v.session.act(name+"?"+v.r.PostForm.Encode(), func() outcome {
 		done, err := to.action(p, v)
 		if err != nil {
 			done = err.Error()
 		}
-		return outcome{note{done, err != nil, v.typed}, v.next}
+		pending := errors.Is(err, errStillReading)
+		return outcome{note{Text: done, Failed: err != nil && !pending, Pending: pending, Typed: v.typed}, v.next}
 	})
-	v.session.note.Store(&result.note)
 	v.redirect(result.next)
 }
 

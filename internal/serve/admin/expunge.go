@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/planet"
@@ -20,15 +21,29 @@ type plan struct {
 	CanUndo bool
 }
 
+// Seen stands for what the page lists.
+func (p *plan) Seen() string {
+	parts := []string{strconv.FormatBool(p.CanUndo)}
+	for _, x := range p.All {
+		parts = append(parts, x.Source, strconv.Itoa(x.Entries), strconv.FormatBool(x.Removed))
+	}
+	return seen(parts...)
+}
+
 // Removed returns the part of the plan that takes sources which have left the config.
 func (p *plan) Removed() []planet.Expunged { return retention.OnlyRemoved(p.All) }
 
-func (p *Page) planExpunge(v *visit) (err error) {
-	v.Plan = &plan{}
-	if v.Plan.All, v.Plan.Caveat, err = v.Planet.PlanExpunge(v.r.Context()); err != nil {
-		return err
+func newPlan(ctx context.Context, l *planet.Live) (p *plan, err error) {
+	p = &plan{}
+	if p.All, p.Caveat, err = l.PlanExpunge(ctx); err != nil {
+		return nil, err
 	}
-	if v.Plan.CanUndo, err = v.Planet.CanUndoExpunge(); err != nil {
+	p.CanUndo, err = l.CanUndoExpunge()
+	return p, err
+}
+
+func (p *Page) planExpunge(v *visit) (err error) {
+	if v.Plan, err = newPlan(v.r.Context(), v.Planet); err != nil {
 		return err
 	}
 	v.session.plan.Store(v.Plan)
@@ -42,18 +57,23 @@ func (p *Page) expunge(v *visit) (string, error) {
 	if shown == nil {
 		return "", errors.New("nothing was expunged: open the Expunge page first, to see what would go")
 	}
+	if err := v.checkSeen(shown.Seen(), "expunge"); err != nil { // another tab has listed something else
+		return "", err
+	}
 	listed := shown.All
 	if v.r.PostForm.Has("removed") {
 		listed = shown.Removed()
 	}
 	var taken []planet.Expunged
 	err := p.change(v, func(ctx context.Context, l *planet.Live) (err error) {
-		taken, err = l.ExpungeListed(ctx, listed)
+		if taken, err = l.ExpungeListed(ctx, listed); err == nil && len(taken) == 0 {
+			v.next, err = "expunge", errOutOfDate
+		}
 		return err
 	})
 	done := "Expunged " + countEntries(taken) + "."
 	if days := v.Planet.Config.Planet.BinDays; days > 0 && len(taken) > 0 {
-		done += fmt.Sprintf(" For %s you can undo that on the Expunge page.", count(days, "day", "days"))
+		done += fmt.Sprintf(" They wait in the bin, so for %s you can undo that on the Expunge page.", count(days, "day", "days"))
 	}
 	return done, err
 }
@@ -62,12 +82,21 @@ func (p *Page) undoExpunge(v *visit) (string, error) {
 	var back []planet.Expunged
 	var lost []string
 	err := p.change(v, func(ctx context.Context, l *planet.Live) (err error) {
-		back, lost, err = l.UndoExpunge(ctx)
+		now, err := newPlan(ctx, l)
+		if err == nil {
+			err = v.checkSeen(now.Seen(), "expunge")
+		}
+		if err != nil {
+			return err
+		}
+		if back, lost, err = l.UndoExpunge(ctx); err == nil && len(back)+len(lost) == 0 {
+			return errors.New("nothing was changed: the bin holds nothing that was expunged")
+		}
 		return err
 	})
 	done := "Brought back " + countEntries(back) + "."
 	if slices.ContainsFunc(back, func(x planet.Expunged) bool { return x.Removed }) {
-		done += " Those of a removed source show once you add it again."
+		done += " Those of a removed source show once you undo its removal."
 	}
 	if err == nil && len(lost) > 0 {
 		err = fmt.Errorf("%s Not all could be: %s", done, strings.Join(lost, "; "))

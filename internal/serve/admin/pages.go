@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -28,6 +29,8 @@ type overview struct {
 	planet.Overview
 	// Attention counts the sources that need it.
 	Attention int
+	Warnings  some[config.Problem]
+	Removed   some[config.Removed]
 }
 
 // A listing is some of the sources, and the filter that chose them.
@@ -48,7 +51,7 @@ func newListing(all []planet.Status, query, inState string) *listing {
 	l := &listing{Totals: planet.Totals(all), Query: strings.TrimSpace(query), State: inState, All: len(all)}
 	words := strings.Fields(catalog.Fold(l.Query))
 	for _, s := range all {
-		text := catalog.Fold(s.Name + " " + s.URL + " " + s.Message)
+		text := catalog.Fold(s.Name + " " + s.URL + " " + s.Message + " " + string(s.State))
 		lacks := func(word string) bool { return !strings.Contains(text, word) }
 		if !slices.ContainsFunc(words, lacks) && (inState == "" || inState == string(s.State) || inState == attention && needsAttention(s)) {
 			l.Sources = append(l.Sources, s)
@@ -72,7 +75,11 @@ func (p *Page) overview(v *visit) error {
 	}
 	slices.Reverse(o.Hidden) // the last to be hidden is the likeliest mistake
 	v.Listing = newListing(o.Sources, "", attention)
-	v.Overview = &overview{o, v.Listing.Found}
+	removed, err := v.Planet.Removed()
+	if err != nil {
+		return err
+	}
+	v.Overview = &overview{o, v.Listing.Found, firstOf(v.Planet.Warnings()), firstOf(removed)}
 	if len(o.Sources) <= firstSources {
 		v.Listing = newListing(o.Sources, "", "")
 	}
@@ -103,17 +110,24 @@ func (p *Page) sources(v *visit) error {
 	return nil
 }
 
-func (p *Page) source(v *visit) (err error) {
-	if v.Source, err = v.statusOf(v.Planet, v.r.Form.Get("url")); err != nil {
-		v.Note = failure(err.Error())
-		v.render("failure.html", http.StatusNotFound)
-	} else {
+func (p *Page) source(v *visit) error {
+	if v.findSource() {
 		v.render("source.html", http.StatusOK)
 	}
 	return nil
 }
 
-func sourcePage(source string) string { return "source?url=" + url.QueryEscape(source) }
+// findSource sets the source that a page is about, or else answers that there is none.
+func (v *visit) findSource() bool {
+	var err error
+	if v.Source, err = v.statusOf(v.Planet, v.r.Form.Get("url")); err != nil {
+		v.Note = failure(strings.TrimPrefix(v.Note.Text+"; "+err.Error(), "; "))
+		v.render("failure.html", http.StatusNotFound)
+	}
+	return err == nil
+}
+
+func sourcePage(source string) string { return pageOf("source", source) }
 
 func (v *visit) statusOf(l *planet.Live, source string) (*planet.Status, error) {
 	all, err := l.Status(v.r.Context())
@@ -135,13 +149,4 @@ func (p *Page) why(v *visit) (err error) {
 	}
 	v.render("why.html", http.StatusOK)
 	return nil
-}
-
-// confirm returns a page that asks before an action on what the address names.
-func confirm(file string) func(*Page, *visit) error {
-	return func(_ *Page, v *visit) error {
-		v.Question = v.r.Form.Get("url")
-		v.render(file, http.StatusOK)
-		return nil
-	}
 }

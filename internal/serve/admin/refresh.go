@@ -15,7 +15,7 @@ import (
 // It goes on without them.
 const readWithin = 25 * time.Second
 
-const stillReading = "Still reading. Load this page again in a moment."
+var errStillReading = errors.New("it is still being read: load this page again in a moment")
 
 func (p *Page) refresh(v *visit) (string, error) {
 	source := v.r.PostForm.Get("url")
@@ -34,21 +34,25 @@ func (p *Page) refresh(v *visit) (string, error) {
 	return before.Name + ": " + result, nil
 }
 
-// poll reports whether the polls ended in time.
-func (p *Page) poll(v *visit, source string) (bool, error) {
+// poll returns nil once the polls have ended, and the site has what they brought.
+func (p *Page) poll(v *visit, source string) error {
 	ctx, cancel := context.WithTimeout(v.r.Context(), readWithin)
 	defer cancel()
-	err := p.server.Refresh(ctx, source)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return false, nil
+	if err := p.server.Refresh(ctx, source); errors.Is(err, context.DeadlineExceeded) {
+		return errStillReading
+	} else if err != nil {
+		return err
 	}
-	return err == nil, err
+	if err := p.server.Build(v.r.Context()); err != nil {
+		return fmt.Errorf("what was read has not reached the site: %w", err)
+	}
+	return nil
 }
 
 // read polls a source that had so many entries, and says how that went.
 func (p *Page) read(v *visit, source string, had int) (string, error) {
-	if ended, err := p.poll(v, source); !ended {
-		return stillReading, err
+	if err := p.poll(v, source); err != nil {
+		return "", err
 	}
 	s, err := v.statusOf(p.server.Look().Planet, source)
 	switch {
@@ -80,8 +84,8 @@ func (p *Page) refreshAll(v *visit) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if ended, err := p.poll(v, ""); !ended {
-		return stillReading, err
+	if err := p.poll(v, ""); err != nil {
+		return "", err
 	}
 	has, failing, err := tally(p.server.Look().Planet)
 	if err == nil && failing > 0 {

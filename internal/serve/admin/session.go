@@ -8,6 +8,7 @@ import (
 	"maps"
 	"net/http"
 	"net/netip"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,14 +70,16 @@ type outcome struct {
 	next string
 }
 
-// act runs one action at a time. With once, the form that has just succeeded gets the same answer again.
-func (s *session) act(form string, once bool, action func() outcome) outcome {
+// act runs one action at a time, and leaves its note for the next page. A form that comes again
+// before the note of its success has been shown is a double click, and gets the same answer.
+func (s *session) act(form string, action func() outcome) outcome {
 	s.acting.Lock()
 	defer s.acting.Unlock()
-	if last := &s.last; !once || form != last.form || last.outcome.note.Failed || time.Since(last.ended) > doubleClick {
+	if last := &s.last; form != last.form || last.outcome.note.Failed || s.note.Load() == nil || time.Since(last.ended) > doubleClick {
 		last.outcome = action()
 		last.form, last.ended = form, time.Now()
 	}
+	s.note.Store(new(s.last.outcome.note))
 	return s.last.outcome
 }
 
@@ -160,7 +163,26 @@ func clientOf(r *http.Request) netip.Prefix {
 	return client
 }
 
+// signInFor returns the address of the sign-in page that leads on to another.
+func signInFor(page, query string) string {
+	if page == "" {
+		return "sign-in"
+	}
+	return "sign-in?to=" + url.QueryEscape(strings.TrimSuffix(page+"?"+query, "?"))
+}
+
+// ownPage returns an address if it is one of the admin page's own, and else that of the first page.
+func ownPage(address string) string {
+	page, query, _ := strings.Cut(address, "?")
+	values, err := url.ParseQuery(query)
+	if err != nil || handlers[page].page == nil {
+		return ""
+	}
+	return strings.TrimSuffix(page+"?"+values.Encode(), "?")
+}
+
 func (p *Page) signIn(v *visit, password string) {
+	v.Return = ownPage(v.r.Form.Get("to"))
 	if v.r.Method != http.MethodPost {
 		v.render("sign-in.html", http.StatusOK)
 		return
@@ -179,7 +201,7 @@ func (p *Page) signIn(v *visit, password string) {
 	default:
 		right()
 		v.setCookie(p.sessions.start(password), 0)
-		v.redirect("")
+		v.redirect(v.Return)
 	}
 }
 
