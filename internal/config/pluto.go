@@ -1,7 +1,9 @@
 package config
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/ini"
 )
@@ -9,7 +11,7 @@ import (
 // plutoNames gives the option that a Pluto key stands for.
 var plutoNames = map[string]string{"title": "name", "url": "link", "author": "owner_name", "email": "owner_email"}
 
-// plutoFilters gives the option to use in place of Pluto's keyword filters.
+// plutoFilters gives the option that stands for Pluto's keyword filters.
 var plutoFilters = map[string]string{"includes": "filter", "excludes": "exclude"}
 
 // fromPluto restates a section of planet.ini as one of config.ini. A section
@@ -27,7 +29,10 @@ func (l *loader) fromPluto(file *ini.File, block ini.Section) ini.Section {
 	}
 	for _, v := range block.Values {
 		if instead, ok := plutoFilters[v.Key]; ok {
-			l.warn(v.Pos, "write it as a regular expression in "+instead, "Pluto's %s is ignored", v.Key)
+			if _, taken := block.Get(instead); !taken { // a pattern of the operator's own has taken its place
+				out.Values = append(out.Values, literal(instead, anyKeyword(v.Text()), v.Pos).Value)
+			}
+			continue
 		}
 		if !slices.Contains(ini.PlutoFeedKeys, v.Key) {
 			out.Values = append(out.Values, v)
@@ -42,4 +47,18 @@ func (l *loader) fromPluto(file *ini.File, block ini.Section) ini.Section {
 		}
 	}
 	return out
+}
+
+// anyKeyword returns a pattern for any of the words or phrases between commas or bars, in any letter case.
+func anyKeyword(list string) string {
+	var words []string
+	for word := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' || r == '|' }) {
+		if word = strings.TrimSpace(word); word != "" {
+			words = append(words, regexp.QuoteMeta(word))
+		}
+	}
+	if words == nil {
+		return ""
+	}
+	return `(?i)(?:^|\W)(?:` + strings.Join(words, "|") + `)(?:\W|$)`
 }

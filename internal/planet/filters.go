@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/filter"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 )
 
@@ -18,6 +20,8 @@ type filterSet struct {
 	timeout        time.Duration
 	now            func() time.Time
 	errs, warnings problemList
+	// found are the names of those that an earlier run has had.
+	found []string
 
 	mu       sync.Mutex
 	programs map[string]*filter.Filter // nil for one that is skipped
@@ -44,9 +48,44 @@ func (fs *filterSet) of(s config.Source) []spider.Filter {
 	for _, f := range s.Filters {
 		if program := fs.program(f); program != nil {
 			filters = append(filters, program.For(s.Options, fs.now))
+		} else if slices.Contains(fs.found, f.Name) {
+			filters = append(filters, lostFilter(f.Name))
 		}
 	}
 	return filters
+}
+
+// foundFiltersFile holds filterSet.found.
+const foundFiltersFile = "filters.json"
+
+// A lostFilter stands for a program that has gone missing. To skip it would publish all that it kept out.
+type lostFilter string
+
+func (f lostFilter) Name() string        { return string(f) }
+func (f lostFilter) Fingerprint() string { return "lost " + string(f) }
+
+func (f lostFilter) Apply(context.Context, *atomstore.Entry) (*atomstore.Entry, error) {
+	return nil, fmt.Errorf("filter %s: its file has gone", f)
+}
+
+// recordFilters notes which of the sources' filters are there, or have been.
+func (p *Planet) recordFilters(w *atomstore.Writer, sources []config.Source) error {
+	found := slices.Clone(p.filters.found)
+	for _, s := range sources {
+		for _, f := range s.Filters {
+			if f.Path != "" && !slices.Contains(found, f.Name) && p.filters.program(f) != nil {
+				found = append(found, f.Name)
+			}
+		}
+	}
+	if len(found) == len(p.filters.found) {
+		return nil
+	}
+	change := w.Change("")
+	if err := state.Update(w.Store, change, foundFiltersFile, &found); err != nil {
+		return err
+	}
+	return w.Commit(change)
 }
 
 func (fs *filterSet) program(f config.Filter) *filter.Filter {
@@ -59,6 +98,8 @@ func (fs *filterSet) program(f config.Filter) *filter.Filter {
 	}
 	made, err := filter.New(filter.Spec{Name: f.Name, Path: f.Path, Args: f.Args}, fs.timeout)
 	switch {
+	case errors.Is(err, filter.ErrMissing) && slices.Contains(fs.found, f.Name):
+		fs.warnings.add(config.Problem{Pos: f.Pos, Message: err.Error() + "; new posts wait for it"})
 	case errors.Is(err, filter.ErrMissing), errors.Is(err, filter.ErrUnsupported):
 		fs.warnings.add(config.Problem{Pos: f.Pos, Message: err.Error() + ", so it is skipped"})
 	case err != nil:

@@ -23,6 +23,9 @@ func (p *Planet) Hide(ctx context.Context, name string) ([]TakenDown, error) {
 	}
 	name = postNamed(c, name)
 	items, names := c.Find(name), []string{name}
+	if len(items) == 0 && c.FindSource(name, false) != nil {
+		return nil, errSourceNotPost
+	}
 	for _, it := range items {
 		// Nothing is remembered of a folder's entries, so only the id holds when the address changes.
 		if it.Source.Folder != "" && len(items) == 1 {
@@ -92,6 +95,9 @@ func postNamed(c *catalog.Catalog, text string) string {
 
 // Unhide takes a post off the hide list, however its address is spelt there.
 func (p *Planet) Unhide(ctx context.Context, name string) error {
+	if ledger.IsErasure(strings.TrimSpace(name)) {
+		return errors.New("that line keeps out what was erased, which cannot be undone")
+	}
 	c, err := p.catalog(ctx)
 	if err != nil {
 		return err

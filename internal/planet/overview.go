@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
 // A Post is an entry, as far as it is needed to recognize and hide it.
@@ -43,7 +43,7 @@ func (p *Planet) Overview(ctx context.Context, n int) (o Overview, err error) {
 		o.Latest = append(o.Latest, p.namedPost(c, it))
 	}
 	for _, name := range p.Config.Planet.Hide {
-		if IsErasure(name) {
+		if ledger.IsErasure(name) {
 			continue
 		}
 		var post Post
@@ -57,8 +57,7 @@ func (p *Planet) Overview(ctx context.Context, n int) (o Overview, err error) {
 	return o, err
 }
 
-// IsErasure reports whether a line of the hide list keeps out what was erased, and so is not for unhiding.
-func IsErasure(line string) bool { return strings.HasPrefix(line, "erased:") }
+var errSourceNotPost = errors.New("that is the address of a source, which you can remove, retire or erase")
 
 // CheckShown returns why Hide would take no post off the site, or nil if it would.
 func (p *Planet) CheckShown(ctx context.Context, name string) error {
@@ -73,7 +72,7 @@ func (p *Planet) CheckShown(ctx context.Context, name string) error {
 	case len(items) > 0:
 		return errors.New("that post is hidden already")
 	case c.FindSource(name, true) != nil:
-		return errors.New("that is the address of a source, which you can remove, retire or erase")
+		return errSourceNotPost
 	}
 	return errors.New("no stored post has that address or id")
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider"
 	"github.com/vesper-planet/vesper/splice"
@@ -64,13 +65,15 @@ func Open(o Options) (*Planet, error) {
 		return nil, err
 	}
 	p := newPlanet(c, o)
+	if p.Store, err = atomstore.Open(c.Planet.CacheDirectory); err != nil {
+		return nil, err
+	}
+	found, _ := state.Read[[]string](p.Store, foundFiltersFile) // if it is lost, the next run writes it anew
+	p.filters.found = *found
 	if err := p.readFilters(); err != nil {
 		return nil, err
 	}
 	if err := p.readTheme(); err != nil {
-		return nil, err
-	}
-	if p.Store, err = atomstore.Open(c.Planet.CacheDirectory); err != nil {
 		return nil, err
 	}
 	for i := range c.Sources {

@@ -24,6 +24,12 @@ func (p *Planet) Remove(ctx context.Context, name string) (string, error) {
 	if s.List != "" {
 		return "", fmt.Errorf("%s comes from the reading list %s: take it out there", s.Section, s.List)
 	}
+	if i := slices.IndexFunc(p.Config.Sources, func(own config.Source) bool { return own.Section == s.Section }); len(p.Config.Sources[i].Formerly) < len(s.Formerly) {
+		// Its key has been changed. What is set aside must say where its posts are.
+		if err := p.setOption(s, "formerly", s.Formerly...); err != nil {
+			return "", err
+		}
+	}
 	return s.Section, config.SetAside(p.options.Configs, s.Section)
 }
 

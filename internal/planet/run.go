@@ -143,7 +143,7 @@ func (p *Planet) poll(ctx context.Context, w *atomstore.Writer, keeper *retentio
 			if sources, err = p.Sources(); err != nil { // the cache may know a list's members
 				return total, err
 			}
-			if err := p.recordLapses(w, sources); err != nil {
+			if err := errors.Join(p.recordLapses(w, sources), p.recordFilters(w, sources)); err != nil {
 				return total, err
 			}
 		}

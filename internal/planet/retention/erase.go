@@ -174,10 +174,17 @@ func (k *Keeper) Record(x *Erasure) error {
 			return err
 		}
 	}
-	if x.configured != nil && x.configured.List == "" {
+	removed, err := config.ListRemoved(k.Files)
+	for _, r := range removed {
+		isErased := func(a string) bool { return a == x.Source || x.keys[atomstore.KeyOfSource(a)] != "" }
+		if err == nil && slices.ContainsFunc(append(r.Formerly, r.Address), isErased) {
+			err = config.ForgetRemoved(k.Files, r.Address)
+		}
+	}
+	if err == nil && x.configured != nil && x.configured.List == "" {
 		return config.RemoveSource(k.Files, x.configured.Section)
 	}
-	return nil
+	return err
 }
 
 // Erase deletes a post or a source for good from the store, its bin and its state. The site changes when it is next built.

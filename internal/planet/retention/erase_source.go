@@ -23,7 +23,7 @@ func (k *Keeper) planEraseSource(c *catalog.Catalog, stocks []*stock, name Name,
 	if s := cmp.Or(c.FindSource(name.Text, bySite), c.FindSource(name.Address, bySite)); s != nil {
 		x, err = k.planEraseConfigured(sources, s)
 	} else {
-		x = planEraseRemoved(sources, stocks, name)
+		x, err = k.planEraseRemoved(sources, stocks, name)
 	}
 	if err != nil || len(x.keys) == 0 {
 		return nil, err
@@ -82,7 +82,7 @@ func (k *Keeper) planEraseConfigured(sources []config.Source, shown *catalog.Sou
 }
 
 // planEraseRemoved looks among the sources that have left the config.
-func planEraseRemoved(sources []config.Source, stocks []*stock, name Name) *Erasure {
+func (k *Keeper) planEraseRemoved(sources []config.Source, stocks []*stock, name Name) (*Erasure, error) {
 	x, configured := &Erasure{keys: map[atomstore.SourceKey]string{}}, byKey(sources)
 	typed := []string{address.Canonical(address.Public(name.Text)), address.Canonical(address.Public(name.Address))}
 	for _, s := range stocks {
@@ -91,5 +91,18 @@ func planEraseRemoved(sources []config.Source, stocks []*stock, name Name) *Eras
 			x.Source, x.keys[s.key] = max(x.Source, cmp.Or(s.address, name.Text)), cmp.Or(s.address, name.Text)
 		}
 	}
-	return x
+	// One that had moved is stored under a former address, which its section knows.
+	removed, err := config.ListRemoved(k.Files)
+	for _, r := range removed {
+		all := append(r.Formerly, r.Address)
+		if !slices.ContainsFunc(all, func(a string) bool { return slices.Contains(typed, address.Canonical(a)) }) {
+			continue
+		}
+		for _, a := range all {
+			if key := atomstore.KeyOfSource(a); configured[key] == nil {
+				x.Source, x.keys[key] = r.Address, a
+			}
+		}
+	}
+	return x, err
 }

@@ -66,9 +66,6 @@ func describe(posts []planet.TakenDown) string {
 
 func (p *Page) unhide(v *visit) (string, error) {
 	return "The post is no longer hidden.", p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) error {
-		if planet.IsErasure(name) {
-			return errors.New("nothing was changed: that line keeps out what was erased")
-		}
 		return l.Unhide(ctx, name)
 	})
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/entry/pictures"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -126,7 +127,9 @@ func (r *rendering) briefs(list []*agenda.Occurrence, day time.Time) (events []*
 // fullEvent also has the description.
 func (r *rendering) fullEvent(o *agenda.Occurrence, role string, day time.Time) *view.Event {
 	v := r.brief(o, role, day)
-	v.Description = r.description(o.Content.HTML, v.Anchor)
+	if v.Description = r.description(o.Content.HTML, v.Anchor); o.Item.Source.CopyImages {
+		v.Description = template.HTML(pictures.Replace(string(v.Description), pictures.None))
+	}
 	return v
 }
 
