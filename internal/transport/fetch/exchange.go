@@ -18,6 +18,8 @@ const (
 	maxRedirects = 10
 	// An answer that breaks off after it was left unread for longWait is asked for again.
 	longWait = time.Second
+	// maxLost is how often an answer that our own pool has lost is asked for again.
+	maxLost = 3
 )
 
 // An exchange is one request on its way through redirects.
@@ -167,7 +169,11 @@ func (c *Client) sendInTime(ctx context.Context, x *exchange, u *url.URL) (answe
 func (c *Client) send(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	response, err := c.network.roundTrip(ctx, c.pools, x.from, u, func() *http.Request { return c.newRequest(ctx, x, u) })
+	request := func() *http.Request { return c.newRequest(ctx, x, u) }
+	response, err := c.network.roundTrip(ctx, c.pools, x.from, u, request)
+	for try := 0; try < maxLost && isLostToPool(err); try++ {
+		response, err = c.network.roundTrip(ctx, c.pools, x.from, u, request)
+	}
 	if err != nil {
 		if isFailedHandshake(err) && c.network.offersOnlyRSA(ctx, x.from, u) {
 			err = errOnlyRSA

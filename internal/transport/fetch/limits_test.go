@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/http/httptrace"
 	"net/url"
 	"os"
 	"strconv"
@@ -103,6 +104,34 @@ func TestManyRequestsAndFewBodies(t *testing.T) {
 	wg.Wait()
 	if !c.limiter.medium.TryAcquire(mediumBytes) {
 		t.Error("room was not given back")
+	}
+}
+
+func TestAnswerThatThePoolLosesIsAskedForAgain(t *testing.T) {
+	var asked atomic.Int32
+	s, other := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		asked.Add(1)
+		w.WriteHeader(http.StatusNotModified)
+	}), serve(t, hello)
+	c := newClient(t, Options{})
+	c.network.open.MaxIdleConns = 1
+	for name, disturb := range map[string]func(){
+		"full":    func() { _, _ = c.Get(t.Context(), Request{URL: other.URL}) },
+		"emptied": c.Close,
+	} {
+		asked.Store(0)
+		var pooled atomic.Int32
+		ctx := httptrace.WithClientTrace(t.Context(), &httptrace.ClientTrace{PutIdleConn: func(error) {
+			if pooled.Add(1) == 1 {
+				disturb()
+				for deadline := time.Now().Add(time.Second); asked.Load() < 2 && time.Now().Before(deadline); {
+					time.Sleep(time.Millisecond) // the answer is held back, as on a busy machine
+				}
+			}
+		}})
+		if got, err := c.Get(ctx, Request{URL: s.URL, Validators: Validators{ETag: `"1"`}}); err != nil || !got.NotModified {
+			t.Errorf("%s: %v", name, err)
+		}
 	}
 }
 

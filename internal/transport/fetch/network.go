@@ -153,6 +153,13 @@ func (n *network) roundTrip(ctx context.Context, p *pools, from, u *url.URL, req
 	return response, err
 }
 
+// isLostToPool reports whether a pool closed a connection before its answer was handed over. Go pools
+// the connection of an answer without a body first, so on a busy machine a 304 can be lost when the
+// pool is full or is emptied. It has no public names for these errors, and does not try again.
+func isLostToPool(err error) bool {
+	return err != nil && (strings.Contains(err.Error(), "http: putIdleConn") || strings.Contains(err.Error(), "http: CloseIdleConnections"))
+}
+
 func (n *network) publicRoundTrip(ctx context.Context, p *pools, u *url.URL, r *http.Request) (*http.Response, error) {
 	proxy, err := n.proxy(u)
 	if err != nil {
