@@ -9,8 +9,10 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/filter"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/entry/normalize"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -29,14 +31,14 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 		return false, nil
 	}
 	if in.options.ID != "" && slices.Contains(it.Via, in.options.ID) {
-		in.leaveOut(it, ledger.Unusable, "passed on by this planet itself")
+		in.leaveOut(it, ledger.Unusable, problem.Plain("passed on by this planet itself"))
 		return false, nil
 	}
 	if due, waits := in.embargo(it); waits {
 		if in.recheck.IsZero() || due.Before(in.recheck) {
 			in.recheck = due
 		}
-		in.leaveOut(it, ledger.Waiting, "dated in the future, "+due.Format("2006-01-02 15:04 UTC"))
+		in.leaveOut(it, ledger.Waiting, problem.New("future_until", "dated in the future, %s", due.Format("2006-01-02 15:04 UTC")))
 		return false, nil
 	}
 	switch kept, by, err := in.filter(ctx, it); {
@@ -44,7 +46,7 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 		r.Digest = it.digest
 		return false, in.drop(it, by)
 	case !kept:
-		in.leaveOut(it, ledger.Unusable, "")
+		in.leaveOut(it, ledger.Unusable, nil)
 		return false, err
 	}
 	if err := in.restore(it); err != nil {
@@ -52,7 +54,7 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	}
 	problems := len(in.problems)
 	if !in.sanitize(it) {
-		in.leaveOut(it, ledger.Unusable, "")
+		in.leaveOut(it, ledger.Unusable, nil)
 		return false, nil
 	}
 	if r.SetStored(); len(in.problems) == problems {
@@ -63,16 +65,16 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 }
 
 // leaveOut records why an entry is not stored. What the store or the bin has of it stays as it is.
-func (in *ingest) leaveOut(it *item, status ledger.Status, reason string) {
+func (in *ingest) leaveOut(it *item, status ledger.Status, reason problem.Problem) {
 	if r := in.ledger.Of(it.key); in.stored[it.key] == nil && r.Bin == nil {
 		in.setStatus(it, status, reason)
 	}
 }
 
-func (in *ingest) setStatus(it *item, status ledger.Status, reason string) {
+func (in *ingest) setStatus(it *item, status ledger.Status, reason problem.Problem) {
 	r := in.ledger.Of(it.key)
 	r.Set(status, in.toRemember(*it.Traits()))
-	r.ID, r.Title, r.Link, r.Reason = it.ID, clean.Line(it.Headline()), sanitize.URL(it.Link(), ""), clean.Line(reason)
+	r.ID, r.Title, r.Link, r.Reason = it.ID, clean.Line(it.Headline()), sanitize.URL(it.Link(), ""), reason.Map(clean.Line)
 }
 
 // toRemember returns what the ledger needs of a post's traits.
@@ -156,7 +158,7 @@ func (in *ingest) readStored(it *item) *atomstore.Entry {
 
 // problem records that an entry could not be used. What is stored of it stays.
 func (in *ingest) problem(it *item, err error) {
-	in.problems = append(in.problems, fmt.Sprintf("%.100q: %v", it.ID, err))
+	in.problems = append(in.problems, fmt.Errorf("%.100q: %w", it.ID, err))
 	in.failed[it.ID] = true
 }
 
@@ -190,11 +192,18 @@ func (in *ingest) drop(it *item, by Filter) (err error) {
 		stay.Place = r.Bin.Place
 		r.Bin = &stay
 	}
-	in.setStatus(it, ledger.Dropped, "dropped by "+by.Name())
+	in.setStatus(it, ledger.Dropped, verdictOf(by))
 	if err = cmp.Or(err, in.unstore(it.key)); err != nil {
 		return storeError{err}
 	}
 	return nil
+}
+
+func verdictOf(f Filter) problem.Problem {
+	if rule, ok := f.(*filter.Rule); ok {
+		return rule.Verdict()
+	}
+	return problem.New("dropped", "dropped by %s", f.Name())
 }
 
 // reportDropped tells of a source that has lost more than half of its posts to the filters.

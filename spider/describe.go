@@ -3,7 +3,6 @@ package spider
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -41,7 +41,9 @@ func (in *ingest) updateState(b *batch.Batch) {
 	}
 	problems := slices.Concat(in.problems, b.Problems, keepsNothing(in.source.Filters, b, s.Stored))
 	if b.Partial {
-		problems = append(problems, s.Problems...)
+		for _, message := range s.Problems {
+			problems = append(problems, s.Coded(message))
+		}
 	} else {
 		s.Dated = in.medianDate(b)
 		if in.reading.full || !in.kind.Mirrored {
@@ -72,7 +74,9 @@ func (in *ingest) leftOut() (held []state.Held) {
 		return cmp.Or(first.Position-second.Position, strings.Compare(first.ID, second.ID))
 	})
 	for _, key := range keys[:min(len(keys), maxLeftOut)] {
-		held = append(held, in.ledger.Posts[key].Describe())
+		r := in.ledger.Posts[key]
+		in.state.Say(r.Reason)
+		held = append(held, r.Describe())
 	}
 	return held
 }
@@ -92,15 +96,25 @@ func (in *ingest) medianDate(b *batch.Batch) time.Time {
 }
 
 // noteProblems records what the last reading could not use.
-func (in *ingest) noteProblems(problems []string) {
-	problems = slices.Compact(slices.Sorted(slices.Values(problems)))
+func (in *ingest) noteProblems(errs []error) {
+	var problems []problem.Problem
+	for _, err := range errs {
+		problems = append(problems, problem.Of(err))
+	}
+	slices.SortStableFunc(problems, problem.Compare)
+	problems = slices.CompactFunc(problems, func(a, b problem.Problem) bool { return problem.Compare(a, b) == 0 })
 	if more := len(problems) - maxProblems; more > 0 {
-		problems = append(problems[:maxProblems], fmt.Sprintf("and %d more", more))
+		problems = append(problems[:maxProblems], problem.New("and_more", "and %d more", more))
 	}
-	for i := range problems {
-		problems[i] = clean.Line(in.reading.mask.text(problems[i]))
+	in.state.Problems = nil
+	for _, p := range problems {
+		in.state.Problems = append(in.state.Problems, in.state.Say(in.reading.storable(p)))
 	}
-	in.state.Problems = problems
+}
+
+// storable returns a problem on one line, and without the source's secrets.
+func (r *Reading) storable(p problem.Problem) problem.Problem {
+	return p.Map(func(text string) string { return clean.Line(r.mask.text(text)) })
 }
 
 func describes(f atomstore.Feed) bool { return f.Title.HTML != "" || len(f.Links) > 0 }

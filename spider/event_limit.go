@@ -41,7 +41,7 @@ func (in *ingest) limitEvents(entries []*atomstore.Entry) []*atomstore.Entry {
 	for _, e := range refused {
 		e.Event = nil
 	}
-	in.problems = append(in.problems, fmt.Sprintf("%v: %d of %d events are left out, such as %.80q",
+	in.problems = append(in.problems, fmt.Errorf("%w: %d of %d events are left out, such as %.80q",
 		ical.ErrTooHeavy, len(refused), len(events), refused[len(refused)-1].Headline()))
 	return slices.DeleteFunc(slices.Clone(entries), func(e *atomstore.Entry) bool { return e.Event == nil && e.Marks.Has(atomstore.CalendarOnly) })
 }

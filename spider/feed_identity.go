@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/format/dates"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -54,9 +55,9 @@ func (c identityChange) isAnotherSite(oneAtATime bool) bool {
 	return c.unlike && (!oneAtATime || c.site || c.language) || c.language && (c.title || c.site)
 }
 
-func (c identityChange) first() string {
+func (c identityChange) first() problem.Problem {
 	if c.title {
-		return "title"
+		return problem.New("new_title", "its title has changed")
 	}
-	return "site"
+	return problem.New("new_site", "its site has changed")
 }

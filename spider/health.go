@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/address"
-	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -27,22 +27,25 @@ const (
 )
 
 // errGone is the error of a source that says it will not come back.
-var errGone = errors.New("gone")
+var errGone = problem.Errorf("gone", "gone")
 
 // A partialError is a failure after which asking again is no burden on a server that is down:
 // a broken filter, or some documents of a registry.
 type partialError struct{ error }
 
+func (e partialError) Problem() problem.Problem { return problem.Of(e.error) }
+
 // judge records how a reading went. It reports what has changed for the worse, but for failures:
 // those are told together, by reportFailures.
 func (st *staged) judge(r *Reading, before state.Source, now time.Time, err error) {
 	s := &st.state
+	defer s.PruneCodes()
 	s.Postponed, s.Left = "", false
 	for _, t := range [...]*time.Time{&s.FirstSuccess, &s.LastSuccess, &s.FailingSince, &s.Told, &s.LastFailure, &s.LastProblem, &s.FirstAttempt, &s.Dated} {
 		*t = earlier(*t, now) // a clock that was ahead may have set it
 	}
 	if pause, ok := errors.AsType[*fetch.Pause](err); ok {
-		s.Contact, s.Postponed, st.failure = before.Contact, pause.Error(), &failure{st.address, pause.Host, true}
+		s.Contact, s.Postponed, st.failure = before.Contact, s.Say(pause.Problem()), &failure{st.address, pause.Host, true}
 		st.report.Waiting++
 		return
 	}
@@ -59,12 +62,12 @@ func (st *staged) judge(r *Reading, before state.Source, now time.Time, err erro
 		s.Told = time.Time{}
 	}
 	if s.Was != nil && s.Was != before.Was {
-		st.report.news(s.Shown(st.address), s.Was.Notice())
+		st.report.news(s.Shown(st.address), s.Was.Notice().Error())
 	}
 	// A feed that is always a little broken would otherwise write to its operator on every change.
 	if len(before.Problems) == 0 && s.LastProblem.IsZero() {
-		for _, problem := range s.Problems {
-			st.report.news(s.Shown(st.address), problem)
+		for _, message := range s.Problems {
+			st.report.news(s.Shown(st.address), message)
 		}
 	}
 	if len(s.Problems) > 0 {
@@ -107,7 +110,7 @@ func (st *staged) fail(r *Reading, now time.Time, err error) {
 	if s.Error == "" {
 		s.FailingSince = now
 	}
-	s.Error, s.Gone = clean.Line(r.mask.text(err.Error())), errors.Is(err, errGone)
+	s.Error, s.Gone = s.Say(r.storable(problem.Of(err))), errors.Is(err, errGone)
 	s.Failures, s.LastFailure = s.Failures+1, now
 	if s.FirstSuccess.IsZero() {
 		s.FirstAttempt = cmp.Or(s.FirstAttempt, now)

@@ -47,7 +47,7 @@ type ingest struct {
 	counted map[atomstore.EntryKey]*int
 
 	events    ical.Checker
-	problems  []string
+	problems  []error
 	failed    map[string]bool // the IDs that the problems are about
 	recheck   time.Time       // when the first entry that waits for its date is due
 	approved  bool            // the operator has let the feed in as another one
@@ -175,10 +175,10 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 	}
 	items, before := in.identify(in.limitEvents(b.Entries)), len(in.stored)
 	switch reason := in.suspicion(b, items); {
-	case in.reading.pushed && (reason != "" || in.state.Suspect != nil): // it lists only new posts in any case
+	case in.reading.pushed && (reason != nil || in.state.Suspect != nil): // it lists only new posts in any case
 		in.report.Outdated = append(in.report.Outdated, in.source.Address)
 		return false, nil
-	case reason != "":
+	case reason != nil:
 		err := in.hold(ctx, b, items, reason)
 		return err == nil, err
 	}

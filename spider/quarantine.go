@@ -15,6 +15,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
@@ -74,40 +75,40 @@ func (r *reader) onProbation() bool {
 	return last.FoundMoved && r.out.contact.Location == "" && r.now.Sub(last.FirstSuccess) < probation
 }
 
-// suspicion returns why the source seems to have become another one, or "".
-func (in *ingest) suspicion(b *batch.Batch, items []*item) string {
+// suspicion returns why the source seems to have become another one, or nil.
+func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 	s := &in.state
 	if !in.kind.LooseIDs && !in.kind.EventsOnly || in.reading.vouched || in.source.AlwaysApproved || in.approved {
-		return ""
+		return nil
 	}
 	if len(items) == 0 && s.Suspect != nil {
-		return s.Suspect.Reason
+		return s.Coded(s.Suspect.Reason)
 	}
 	had, listed, kept, newest := in.continuity(items)
 	lapsed := in.hasLapsed()
 	if len(items) == 0 || had == 0 || kept > 0 && (!lapsed || in.kind.EventsOnly || 2*kept >= len(items)) {
-		return ""
+		return nil
 	}
 	change := changeOfIdentity(s.Feed, clean.Feed(b.Feed))
-	reason := "it lists none of its earlier posts"
+	reason := problem.New("lists_none", "it lists none of its earlier posts")
 	if kept > 0 {
-		reason = "it lists few of its earlier posts"
+		reason = problem.New("lists_few", "it lists few of its earlier posts")
 	}
 	switch {
 	case in.kind.EventsOnly && (change.isNone() || !lapsed && in.reading.last.Kind != state.Feed):
-		return "" // a new season may replace all of a calendar, and its name too
+		return nil // a new season may replace all of a calendar, and its name too
 	case lapsed && kept >= min(severalPosts, max(listed, 2)) && newest && change.isNone():
-		return ""
+		return nil
 	case lapsed:
-		reason += "; it had been gone for months"
+		reason = reason.And(problem.New("was_gone", "it had been gone for months"))
 	case change.isAnotherSite(listed == 1 && had > 1):
-		reason += "; its " + change.first() + " has changed"
+		reason = reason.And(change.first())
 	default:
-		return ""
+		return nil
 	}
 	if s.Suspect == nil && in.isApproved(in.now) { // in advance
 		in.noteApproval()
-		return ""
+		return nil
 	}
 	return reason
 }
@@ -198,9 +199,9 @@ func (in *ingest) release(since time.Time) error {
 
 // hold keeps what a suspect feed lists in the bin, unpublished and for as long as it takes. The source
 // stays as it was known, at the address where it was known.
-func (in *ingest) hold(ctx context.Context, b *batch.Batch, items []*item, reason string) error {
+func (in *ingest) hold(ctx context.Context, b *batch.Batch, items []*item, reason problem.Problem) error {
 	s, r := &in.state, in.reading
-	suspect := state.Suspect{Since: in.now, Reason: reason, Title: fmt.Sprintf("%.80s", clean.Line(sanitize.Text(b.Feed.Title.HTML)))}
+	suspect := state.Suspect{Since: in.now, Reason: s.Say(reason), Title: fmt.Sprintf("%.80s", clean.Line(sanitize.Text(b.Feed.Title.HTML)))}
 	if s.Suspect != nil {
 		suspect.Since, suspect.Reason = earlier(s.Suspect.Since, in.now), s.Suspect.Reason
 	}

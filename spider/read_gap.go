@@ -3,7 +3,6 @@ package spider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -50,7 +50,7 @@ func (r *reader) closeGap(ctx context.Context, b *batch.Batch, first *fetch.Resp
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	b.Problems = append(b.Problems, "older posts may be missing: "+err.Error())
+	b.Problems = append(b.Problems, problem.Errorf("gap", "older posts may be missing: %w", err))
 	if !isLasting(err) {
 		contact.GapSince, contact.Validators = since, fetch.Validators{}
 	}
@@ -58,7 +58,7 @@ func (r *reader) closeGap(ctx context.Context, b *batch.Batch, first *fetch.Resp
 }
 
 var (
-	errGapTooWide   = fmt.Errorf("more than %d further pages or %d MiB, the limit for one feed", maxGapPages, maxGapBytes>>20)
+	errGapTooWide   = problem.Errorf("gap_limit", "more than %d further pages or %d MiB, the limit for one feed", maxGapPages, maxGapBytes>>20)
 	errNextIsSecret = errors.New("the address of the next page holds a secret")
 )
 
@@ -80,12 +80,12 @@ func (r *reader) readFurtherPages(ctx context.Context, b *batch.Batch, page *fet
 			URL: next, From: subscription.Referrer(page), Accept: fetch.AcceptFeed,
 			Timeout: r.source.Timeout, MaxSize: r.source.MaxSize, Turn: r.turn,
 		}); err != nil {
-			return fmt.Errorf("the next page: %w", err)
+			return problem.Errorf("next_page", "the next page: %w", err)
 		}
 		r.startParsing()
 		older, err := r.parseServed(r.decode(page.Body, page.ContentType), page)
 		if err != nil {
-			return fmt.Errorf("the next page: %w", err)
+			return problem.Errorf("next_page", "the next page: %w", err)
 		}
 		next, size, b.Problems = older.Next, size+len(page.Body), append(b.Problems, older.Problems...)
 		for i, known := range posts.find(older.Entries) {

@@ -44,7 +44,7 @@ func (r *reader) keepMembers(members []readinglist.Member) {
 	for _, m := range members {
 		public, url := r.mask.address(m.Address), address.ToFetch(m.Address, local)
 		if !local && url != address.ToFetch(m.Address, true) {
-			b.Problems = append(b.Problems, fmt.Sprintf("%s: a password in a remote list is not used: give this source a section in the config", public))
+			b.Problems = append(b.Problems, fmt.Errorf("%s: a password in a remote list is not used: give this source a section in the config", public))
 		}
 		if url != r.mask.address(url) {
 			r.spider.secrets.Store(public, url)

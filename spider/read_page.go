@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -61,7 +62,7 @@ func (r *reader) readEventsOrFeed(ctx context.Context, at location, response *fe
 		// This is more likely an error page, or a wall against robots.
 		r.out.contact.Validators = fetch.Validators{}
 		r.out.batch = &batch.Batch{Problems: append(pg.Events.Problems,
-			fmt.Sprintf("the page has no events and is titled %.80q, not %.80q, so its events are kept", title, usual))}
+			fmt.Errorf("the page has no events and is titled %.80q, not %.80q, so its events are kept", title, usual))}
 		return nil
 	}
 	links := slices.Concat(pg.Feeds, pg.Calendars)
@@ -72,7 +73,7 @@ func (r *reader) readEventsOrFeed(ctx context.Context, at location, response *fe
 			return nil
 		}
 		if i == 0 {
-			err = fmt.Errorf("the page's feed %s: %w", r.mask.address(link), linkErr)
+			err = problem.Errorf("page_feed", "the page's feed %s: %w", r.mask.address(link), linkErr)
 		}
 	}
 	return err

@@ -94,6 +94,7 @@ func (in *ingest) postOf(it *item) ledger.Post {
 // forgetProblems keeps the source's status from quoting an erased post.
 func (in *ingest) forgetProblems(it *item) {
 	if b := in.reading.batch; len(b.Problems) > 0 {
-		b.Problems = slices.DeleteFunc(b.Problems, new(in.postOf(it)).IsSubjectOf)
+		post := in.postOf(it)
+		b.Problems = slices.DeleteFunc(b.Problems, func(err error) bool { return post.IsSubjectOf(err.Error()) })
 	}
 }

@@ -23,7 +23,7 @@ func (p *Planet) keepsNothing(s *catalog.Source) (string, error) {
 	}
 	var filters []string
 	for _, key := range listed {
-		name, dropped := strings.CutPrefix(l.Posts[key].Reason, "dropped by ")
+		name, dropped := strings.CutPrefix(l.Posts[key].Fate(), "dropped by ")
 		if !dropped {
 			return "", nil
 		}

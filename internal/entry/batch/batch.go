@@ -31,5 +31,5 @@ type Batch struct {
 	// CutOff says that the document ended early, so that it is worth fetching again.
 	CutOff bool
 	// Problems are faults that cost a part of the source, each a line for its status.
-	Problems []string
+	Problems []error
 }

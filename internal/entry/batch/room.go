@@ -1,8 +1,9 @@
 package batch
 
 import (
-	"fmt"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // The limits on one entry, in bytes. Pictures that are written into it as data: addresses have a
@@ -13,7 +14,7 @@ const (
 )
 
 // ErrTooLarge is the error for an entry past MaxEntrySize.
-var ErrTooLarge = fmt.Errorf("larger than the limit of %d MiB for one entry", MaxEntrySize>>20)
+var ErrTooLarge = problem.Errorf("large_entry", "larger than the limit of %d MiB for one entry", MaxEntrySize>>20)
 
 // A Room counts the parts of one entry against the limits. The zero value is empty.
 type Room struct {

@@ -19,6 +19,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/program"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 )
 
@@ -57,7 +58,7 @@ type step func(context.Context, *atomstore.Entry, venusxml.Settings) (*atomstore
 func New(s Spec, timeout time.Duration) (*Filter, error) {
 	source, run, err := resolve(s, timeout)
 	if err != nil {
-		return nil, fmt.Errorf("filter %s: %w", s.Name, err)
+		return nil, failure(s.Name, err)
 	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", s.Name, s.Args, source))
 	readsXML := source != nil || baseName(s.Name) == "xpath_sifter.py"
@@ -118,7 +119,12 @@ func (f *Filter) Apply(ctx context.Context, e *atomstore.Entry) (*atomstore.Entr
 	clone := *e
 	result, err := f.run(ctx, &clone, venusxml.Settings{Options: f.options, Now: f.now()})
 	if err != nil {
-		return nil, fmt.Errorf("filter %s: %w", f.name, err)
+		return nil, failure(f.name, err)
 	}
 	return result, nil
+}
+
+// failure names the filter for the operator. The words of its code do not, since they are public.
+func failure(name string, cause error) error {
+	return problem.Wrap(problem.Problem{{Text: "filter " + name + ": " + cause.Error(), Code: "filter"}}, cause)
 }

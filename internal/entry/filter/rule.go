@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/format/pattern"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A Rule is one of the options that keep or drop an entry whole, by a pattern or by its categories.
@@ -107,13 +109,24 @@ func (r *Rule) Advice(entries []*atomstore.Entry, added Addition, keptBefore boo
 }
 
 // Name names the option, and its value if that is short.
-func (r *Rule) Name() string {
+func (r *Rule) Name() string { return cmp.Or(r.setting(), "the option "+r.option) }
+
+// Verdict says that the rule has dropped an entry.
+func (r *Rule) Verdict() problem.Problem {
+	if setting := r.setting(); setting != "" {
+		return problem.New("dropped", "dropped by %s", setting)
+	}
+	return problem.New("dropped_option", "dropped by the option %s", r.option)
+}
+
+// setting returns the option with its value, or "" if that is long.
+func (r *Rule) setting() string {
 	if values := r.values(); len(values) <= 3 {
 		if text := strings.Join(values, ", "); len(text) <= 60 {
 			return r.option + " = " + text
 		}
 	}
-	return "the option " + r.option
+	return ""
 }
 
 // Fingerprint changes with the option's value.

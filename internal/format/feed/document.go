@@ -28,7 +28,7 @@ type rewriter struct {
 	out      xmlwrite.Writer
 	taken    int // bytes of out that have been read
 	written  int // elements
-	problems []string
+	problems []error
 }
 
 func (o *Options) newRewriter(tree *xmltree.List, f *format, s scope) (*rewriter, error) {

@@ -19,6 +19,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -29,13 +30,14 @@ const (
 
 // Errors for documents that are something else.
 var (
-	ErrHTML    = errors.New("HTML page, not a feed")
-	ErrNotFeed = errors.New("not a feed")
+	ErrHTML    = problem.Errorf("html", "HTML page, not a feed")
+	ErrNotFeed = problem.Errorf("not_feed", "not a feed")
 )
 
 var (
-	errEmpty    = fmt.Errorf("empty document, %w", ErrNotFeed)
-	errList     = fmt.Errorf("%w, but a list of feeds: import it, or give it content_type = opml", ErrNotFeed)
+	errEmpty = problem.Wrap(problem.New("empty", "empty document, not a feed"), ErrNotFeed)
+	errList  = problem.Wrap(problem.New("list", "not a feed, but a list of feeds").
+			Because(problem.New("import", "import it, or give it content_type = opml")), ErrNotFeed)
 	errTooMany  = errors.New("more than 50,000 entries, the limit for one document")
 	errElements = errors.New("more than 500,000 links, names, dates and the like, the limit for one document")
 )
@@ -109,22 +111,22 @@ func (o *Options) readTree(tree *xmltree.List) (batch.Batch, error) {
 	case "opml":
 		return batch.Batch{}, errList
 	}
-	return batch.Batch{}, fmt.Errorf("%w: the root element is <%.40s>", ErrNotFeed, tree.Root.Name)
+	return batch.Batch{}, problem.Errorf("root", "%w: the root element is %s", ErrNotFeed, fmt.Sprintf("<%.40s>", tree.Root.Name))
 }
 
 // noteLoss adds to a list of problems what was lost of the entry with an index: all of it for a
 // cause, some pictures, or nothing.
-func noteLoss(problems []string, index, pictures int, cause error) []string {
+func noteLoss(problems []error, index, pictures int, cause error) []error {
 	const listed = 20
 	switch {
 	case cause == nil && pictures == 0, len(problems) > listed:
 		return problems
 	case len(problems) == listed:
-		return append(problems, "more entries skipped")
+		return append(problems, errors.New("more entries skipped"))
 	case cause != nil:
-		return append(problems, fmt.Sprintf("entry %d skipped: %v", index+1, cause))
+		return append(problems, problem.Errorf("skipped", "entry %d skipped: %w", index+1, cause))
 	}
-	return append(problems, fmt.Sprintf("entry %d: a picture is left out, past the limit of %d MiB for those written into one post", index+1, batch.MaxPictures>>20))
+	return append(problems, fmt.Errorf("entry %d: a picture is left out, past the limit of %d MiB for those written into one post", index+1, batch.MaxPictures>>20))
 }
 
 // bounded limits what a feed says of itself. Its authors have the least room, since every entry

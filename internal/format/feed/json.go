@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 var parseJSONFeed = new(jsonfeed.Parser).Parse
@@ -32,7 +33,7 @@ func parseJSON(doc string, o Options) (batch.Batch, error) {
 	case err != nil:
 		return batch.Batch{}, fmt.Errorf("parsing the repaired document: %w", err)
 	case !strings.Contains(feed.Version, "jsonfeed.org") && (feed.Title == "" || len(feed.Items)+len(problems) == 0):
-		return batch.Batch{}, fmt.Errorf("%w: JSON without a JSON Feed version", ErrNotFeed)
+		return batch.Batch{}, problem.Errorf("not_json_feed", "%w: JSON without a JSON Feed version", ErrNotFeed)
 	}
 	s := documentScope(o.URL).onWeb(feed.FeedURL, feed.HomePageURL)
 	s.lang = language(feed.Language)
@@ -43,7 +44,7 @@ func parseJSON(doc string, o Options) (batch.Batch, error) {
 		b.Entries = append(b.Entries, e)
 	}
 	if damage != nil {
-		b.Problems, b.CutOff = append(b.Problems, damage.Error()), errors.Is(damage, xmltree.ErrCutOff)
+		b.Problems, b.CutOff = append(b.Problems, damage), errors.Is(damage, xmltree.ErrCutOff)
 	}
 	o.override(&b)
 	return b, nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 type jsonObject map[string]json.RawMessage
@@ -64,7 +65,7 @@ func splitJSON(data []byte) (members jsonObject, items []json.RawMessage, err er
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		err = xmltree.ErrCutOff
 	default:
-		err = fmt.Errorf("the JSON is broken after %d entries: %w", len(items), err)
+		err = problem.Errorf("json", "the JSON is broken after %d entries: %w", len(items), err)
 	}
 	return members, items, err
 }

@@ -15,7 +15,7 @@ import (
 
 // rewriteJSON returns the document that gofeed reads, and what had to be left out of it. With
 // checkTypes, that includes each member that gofeed refuses for its type.
-func rewriteJSON(members jsonObject, items []json.RawMessage, checkTypes bool) (doc io.Reader, problems []string) {
+func rewriteJSON(members jsonObject, items []json.RawMessage, checkTypes bool) (doc io.Reader, problems []error) {
 	head := maps.Clone(members)
 	maps.DeleteFunc(head, func(key string, _ json.RawMessage) bool {
 		return strings.EqualFold(key, "items") || strings.EqualFold(key, "user_comment")

@@ -2,7 +2,6 @@ package feed
 
 import (
 	"cmp"
-	"fmt"
 	"net/netip"
 	"net/url"
 	"regexp"
@@ -12,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A preview is a feed that was built with the address of its author's own preview server, such
@@ -80,9 +80,9 @@ func (o *Options) movePreviewLinks(b *batch.Batch) {
 	}
 	switch {
 	case p.left != "":
-		b.Problems = append(b.Problems, fmt.Sprintf("links lead to %.100s, which readers cannot reach", p.left))
+		b.Problems = append(b.Problems, problem.Errorf("local_links", "links lead to %.100s, which readers cannot reach", p.left))
 	case p.moved != "" && guessed:
-		b.Problems = append(b.Problems, fmt.Sprintf("links to %.100s now lead to %.100s: set link if the site is elsewhere", p.moved, p.site.host))
+		b.Problems = append(b.Problems, problem.Errorf("mended_links", "links to %.100s now lead to %.100s: set link if the site is elsewhere", p.moved, p.site.host))
 	}
 }
 

@@ -49,7 +49,7 @@ func (o *Options) readIn(s scope, tree *xmltree.List, f *format) (batch.Batch, e
 	case root.CutOff && root.TooDeep && len(entries) == 0: // the nesting swallowed the rest
 		return batch.Batch{}, xmltree.ErrTooDeep
 	case root.CutOff:
-		doc.problems = append(doc.problems, xmltree.ErrCutOff.Error())
+		doc.problems = append(doc.problems, xmltree.ErrCutOff)
 	}
 	b := batch.Batch{Feed: bounded(o.feed(head, s)), Next: head.nextPage(), Problems: doc.problems, CutOff: tree.Root.CutOff}
 	s = head.more.scope("", s)
@@ -58,7 +58,7 @@ func (o *Options) readIn(s scope, tree *xmltree.List, f *format) (batch.Batch, e
 			e := o.entry(r, f, s, b.Feed)
 			b.Entries = append(b.Entries, e)
 			if start := r.more.eventStart(); start != "" && e.Event == nil {
-				b.Problems = append(b.Problems, fmt.Sprintf("%.80q is not in the calendar: its start %.40q is not a date or a time", e.Headline(), start))
+				b.Problems = append(b.Problems, fmt.Errorf("%.80q is not in the calendar: its start %.40q is not a date or a time", e.Headline(), start))
 			}
 		} else if r.id != "" {
 			b.Drafts = append(b.Drafts, r.id)

@@ -2,12 +2,12 @@ package ical
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 type frequency int
@@ -84,7 +84,7 @@ func parseRule(text string) (*rule, error) {
 	for part := range strings.SplitSeq(text, ";") {
 		name, value, _ := strings.Cut(part, "=")
 		if !r.set(name, value) {
-			return nil, fmt.Errorf("the recurrence rule has %.40q, which is not understood", part)
+			return nil, problem.Errorf("rule", "the recurrence rule has %.40q, which is not understood", part)
 		}
 	}
 	if r.freq == 0 {

@@ -1,11 +1,10 @@
 package ical
 
 import (
-	"errors"
-	"fmt"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A series is an event being worked on. It keeps the first fault that it meets.
@@ -30,7 +29,7 @@ func newSeries(ev *atomstore.Event, zone *time.Location, steps int) *series {
 	}
 	s.clock = s.clockOf(ev.Start, s.local)
 	if ev.Start.IsZero() && len(ev.Overrides) == 0 {
-		s.fail(errors.New("the event has no start"))
+		s.fail(problem.Errorf("no_start", "the event has no start"))
 	}
 	return s
 }
@@ -67,7 +66,7 @@ func (s *series) clockOf(t atomstore.EventTime, floating clock) clock {
 	}
 	loc := location(t.Zone)
 	if loc == nil {
-		s.fail(fmt.Errorf("unknown time zone %.80q", t.Zone))
+		s.fail(problem.Errorf("zone", "unknown time zone %.80q", t.Zone))
 		return floating
 	}
 	return locationClock{loc}

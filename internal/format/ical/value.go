@@ -8,7 +8,6 @@
 package ical
 
 import (
-	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -48,7 +48,7 @@ func ParseTime(value string) (atomstore.EventTime, error) {
 		t, ok = parseLooseTime(s)
 	}
 	if !ok || !t.Wall.After(time.Time{}) || t.Wall.Unix() >= endOfTime {
-		return atomstore.EventTime{}, fmt.Errorf("%.40q is not a date or a time", value)
+		return atomstore.EventTime{}, problem.Errorf("no_date", "%.40q is not a date or a time", value)
 	}
 	return t, nil
 }

@@ -1,13 +1,14 @@
 package readinglist
 
 import (
-	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/table"
+	"github.com/vesper-planet/vesper/internal/format/xmltree"
 )
 
 // addressHeaders name the column of addresses, where that is not the first.
@@ -40,7 +41,7 @@ func readCSV(text string) ([]Member, error) {
 	}
 	header := headerOf(rows[:first])
 	if !strings.HasSuffix(text, "\n") && len(rows[len(rows)-1]) < len(header) {
-		return nil, errors.New("document is cut off: its last row is short and has no line break")
+		return nil, fmt.Errorf("%w: its last row is short and has no line break", xmltree.ErrCutOff)
 	}
 	column := addressColumn(header, rows[first])
 	var members []Member

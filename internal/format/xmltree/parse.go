@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/net/html"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // MaxDepth is how deeply elements may nest.
@@ -25,8 +27,8 @@ const (
 var (
 	ErrTooDeep = fmt.Errorf("elements are nested more than %d deep", MaxDepth)
 	ErrTooMany = errors.New("more elements than the limit for a document of its size")
-	ErrCutOff  = errors.New("document is cut off")
-	ErrNoRoot  = errors.New("no XML element found")
+	ErrCutOff  = problem.Errorf("cut_off", "document is cut off")
+	ErrNoRoot  = problem.Errorf("no_xml", "no XML element found")
 )
 
 // Parse returns the root element of a well-formed document.

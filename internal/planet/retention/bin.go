@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
@@ -97,7 +98,7 @@ func (k *Keeper) restoreUndone(ctx context.Context, s *sourceEdit, source *confi
 				return nil, err
 			}
 			r.Set(ledger.Unusable, r.Traits)
-			r.Reason = "held back with its feed, and dropped when that was retired"
+			r.Reason = problem.Plain("held back with its feed, and dropped when that was retired")
 			s.refetch()
 		case r.Status == ledger.Dropped && r.Bin.Filters != fingerprint:
 			e, err := s.ledger.ReadBin(key)

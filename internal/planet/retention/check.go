@@ -12,6 +12,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -203,7 +204,7 @@ func (c *checker) repairSource(s *sourceEdit) error {
 	for _, key := range lost {
 		r, data := s.ledger.Posts[key], damaged[key]
 		if r.Set(ledger.Lost, cmp.Or(indexed[key], traitsOfDamaged(data))); data != nil {
-			r.Reason = fmt.Sprintf("damaged, and is set aside as state/%s/%s.atom.bad", damagedFolder, damagedName(s.key, key))
+			r.Reason = problem.Plain(fmt.Sprintf("damaged, and is set aside as state/%s/%s.atom.bad", damagedFolder, damagedName(s.key, key)))
 		}
 		if r.Position > 0 {
 			listed++

@@ -195,6 +195,7 @@ func (s *sourceEdit) erase(post *ledger.Post, key atomstore.EntryKey) error {
 	r.ID, r.Title, r.Link, r.Arrived = "", "", "", 0
 	if known := s.all.states.ByAddress[s.address]; known != nil {
 		known.Problems = slices.DeleteFunc(known.Problems, post.IsSubjectOf)
+		known.PruneCodes()
 		known.Held = slices.DeleteFunc(known.Held, func(h state.Held) bool { return h.Link == post.Link && h.Title == post.Title })
 		if s.all.statesChanged = true; known.Suspect != nil {
 			known.Suspect.Sample = nil

@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -72,6 +73,8 @@ type Source struct {
 
 	Health  state.Health
 	Message string
+	// Trouble is Message with its codes.
+	Trouble problem.Problem
 	// Dead says that it is retired, or that its site has been gone for long.
 	Dead bool
 	// GoneSince is zero unless its site is taken to be gone.
@@ -133,10 +136,11 @@ func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, sett
 }
 
 func (s *Source) judge(now time.Time) {
-	s.Health, s.Message = s.State.Health(now, s.LastPost, s.ActivityThreshold)
+	s.Health, s.Trouble = s.State.Health(now, s.LastPost, s.ActivityThreshold)
 	if s.Retired {
-		s.Health, s.Message = state.Retired, ""
+		s.Health, s.Trouble = state.Retired, nil
 	}
+	s.Message = s.Trouble.Error()
 }
 
 // CurrentAddress returns the address that the config has for the source.
@@ -148,10 +152,10 @@ func (s *Source) readFolder(ctx context.Context, o *Options) []atomstore.Row {
 		Address: s.Address, Name: s.Name, Link: s.Link, Path: s.Folder, Filter: s.Filter,
 	}, o.Now)
 	if s.Err != nil {
-		s.State.Error, s.State.FailingSince = s.Err.Error(), o.Now
+		s.State.Error, s.State.FailingSince = s.State.Say(problem.Of(s.Err)), o.Now
 		return nil
 	}
-	s.State.LastSuccess, s.State.Problems, s.State.Held = o.Now, s.folder.Problems, s.folder.Held
+	s.State.LastSuccess, s.State.Problems, s.State.Held, s.State.Codes = o.Now, s.folder.Problems, s.folder.Held, s.folder.Codes
 	return s.folder.Rows
 }
 

@@ -81,7 +81,7 @@ func parse(text, name, base string) (*atomstore.Entry, error) {
 	case len(doc.Entries) > 0:
 		return doc.Entries[0], nil
 	case len(doc.Problems) > 0:
-		return nil, errors.New(doc.Problems[0])
+		return nil, doc.Problems[0]
 	}
 	return nil, nil
 }

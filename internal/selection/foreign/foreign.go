@@ -17,6 +17,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -35,7 +36,9 @@ type Folder struct {
 	Rows     []atomstore.Row // newest first
 	Entries  map[atomstore.EntryKey]*atomstore.Entry
 	Problems []string
-	Held     []state.Held
+	// Codes are as in state.Source.
+	Codes []problem.Problem
+	Held  []state.Held
 }
 
 // A Reader remembers what it has read, and reads again only the files that have changed.
@@ -86,12 +89,12 @@ func (r *Reader) Read(ctx context.Context, s Source, now time.Time) (*Folder, er
 		}
 		f := r.file(ctx, root, name, &s, before[name])
 		if files[name] = f; f.err != nil {
-			folder.Problems = append(folder.Problems, clean.Line(name+": "+f.err.Error()))
+			folder.Problems = append(folder.Problems, folder.say(problem.Plain(name).Because(problem.Of(f.err)).Map(clean.Line)))
 		}
 		switch {
 		case f.entry == nil:
 		case f.entry.Place.After(now):
-			folder.Held = append(folder.Held, state.Held{ID: f.entry.ID, Title: f.row.Headline(), Link: f.row.Link(), Reason: "dated in the future"})
+			folder.Held = append(folder.Held, state.Held{ID: f.entry.ID, Title: f.row.Headline(), Link: f.row.Link(), Reason: folder.say(problem.New("future", "dated in the future"))})
 		case latest[f.row.Key] == nil || f.entry.Updated.After(latest[f.row.Key].entry.Updated):
 			latest[f.row.Key] = f
 		}
@@ -145,4 +148,9 @@ func cause(err error) error {
 		return err
 	}
 	return cmp.Or(pe.Err, err)
+}
+
+func (f *Folder) say(p problem.Problem) string {
+	f.Codes = append(f.Codes, p)
+	return p.Error()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -62,7 +63,7 @@ type Record struct {
 	Title  string       `json:"title,omitempty"`
 	Link   string       `json:"link,omitempty"`
 	// Reason completes the words "it was", where the status does not say all.
-	Reason string `json:"reason,omitempty"`
+	Reason problem.Problem `json:"reason,omitempty"`
 	// Updated is the last change to a Deleted post. It returns with a later one.
 	Updated int64 `json:"updated,omitempty"`
 	// Bin is set while its file is in the bin.
@@ -103,7 +104,7 @@ func Fingerprint[F interface{ Fingerprint() string }](filters []F) string {
 
 // Set gives the post a status in which it is not stored.
 func (r *Record) Set(status Status, traits match.Traits) {
-	r.Status, r.Traits, r.Reason, r.Updated, r.Probe = status, traits, "", 0, nil
+	r.Status, r.Traits, r.Reason, r.Updated, r.Probe = status, traits, nil, 0, nil
 }
 
 // SetStored says that the post's file is among the entries.
@@ -113,7 +114,7 @@ func (r *Record) SetStored() {
 }
 
 // Fate says why the post is not on the planet. It completes the words "it was".
-func (r *Record) Fate() string { return cmp.Or(r.Reason, r.Status.Fate()) }
+func (r *Record) Fate() string { return cmp.Or(r.Reason.Error(), r.Status.Fate()) }
 
 // Fate completes the words "it was".
 func (s Status) Fate() string {

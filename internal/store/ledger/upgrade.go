@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -217,7 +218,7 @@ func (u *upgrade) upgradeBin(l *Ledger) {
 		}
 		r := l.noteInBin(e, Status(item.Cause), Stay{Since: item.At, Expunge: item.Expunge, Keep: item.Keep, Filters: item.Filters})
 		if r.ListedAs = item.ListedAs; item.Cause == "filtered" {
-			r.Status, r.Reason = Dropped, "dropped by "+item.Filter
+			r.Status, r.Reason = Dropped, problem.New("dropped", "dropped by %s", item.Filter)
 		}
 	}
 }
@@ -229,7 +230,7 @@ func upgradeListing(l *Ledger, old *oldLedger, rows []atomstore.Row) {
 		if held := listing.Held; held != nil && l.Posts[key] == nil {
 			r := l.Of(key)
 			r.Set(Dropped, ByLinkAndTitle(held.Link, held.Title))
-			if r.ID, r.Title, r.Link, r.Reason = held.ID, held.Title, held.Link, held.Reason; !strings.HasPrefix(held.Reason, "dropped") {
+			if r.ID, r.Title, r.Link, r.Reason = held.ID, held.Title, held.Link, problem.Plain(held.Reason); !strings.HasPrefix(held.Reason, "dropped") {
 				r.Status = Waiting
 			}
 		}

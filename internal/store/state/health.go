@@ -1,9 +1,9 @@
 package state
 
 import (
-	"fmt"
-	"strings"
 	"time"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // Health is a source's state in a word.
@@ -26,35 +26,36 @@ const flagIdentityFor = 90 * 24 * time.Hour
 
 // Health returns the source's state, and what there is to say of it. A source is inactive when
 // lastPost is more than inactiveDays ago; zero days means never.
-func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, string) {
+func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, problem.Problem) {
 	limit := s.inactiveAfter(lastPost, inactiveDays)
 	inactive := s.Kind.Traits().Posts && inactiveDays > 0 && !limit.IsZero() && now.After(limit)
 
-	health, notes := OK, []string(nil)
+	health, notes := OK, problem.Problem(nil)
 	switch {
 	case s.Suspect != nil:
-		return Suspected, s.Suspect.Notice()
+		return Suspected, heldBack.Because(s.Coded(s.Suspect.Reason))
 	case s.Gone:
-		health, notes = Gone, append(notes, s.Error)
+		health, notes = Gone, s.Coded(s.Error)
 	case s.Error != "":
-		health, notes = Failing, append(notes, s.Error)
+		health, notes = Failing, s.Coded(s.Error)
 	case s.LastSuccess.IsZero():
-		return New, s.Postponed
+		return New, s.Coded(s.Postponed)
 	case s.Moved:
-		health, notes = Moved, append(notes, "moved to "+s.Location)
+		health, notes = Moved, problem.New("moved", "moved to %s", s.Location)
 	case inactive:
 		health = Inactive
 	}
-	if s.Postponed != "" {
-		notes = append(notes, s.Postponed)
-	}
+	notes = notes.And(s.Coded(s.Postponed))
 	if inactive && s.Error == "" {
-		notes = append(notes, fmt.Sprintf("no activity in %d days", inactiveDays))
+		notes = notes.And(problem.New("inactive", "no activity in %d days", inactiveDays))
 	}
 	if s.Was != nil && now.Sub(s.Was.Until) < flagIdentityFor {
-		notes = append(notes, s.Was.Notice())
+		notes = notes.And(s.Was.Notice())
 	}
-	return health, strings.Join(append(notes, s.Problems...), "; ")
+	for _, message := range s.Problems {
+		notes = notes.And(s.Coded(message))
+	}
+	return health, notes
 }
 
 // inactiveAfter returns zero if the source has neither a post nor been read.
@@ -69,6 +70,6 @@ func (s *Source) inactiveAfter(lastPost time.Time, days int) time.Time {
 }
 
 // Notice says that the feed is no longer what it was.
-func (id *Identity) Notice() string {
-	return fmt.Sprintf("title and site both changed, as when a domain lapses: it was %q at %s", id.Title, id.Link)
+func (id *Identity) Notice() problem.Problem {
+	return problem.New("changed", "title and site both changed, as when a domain lapses: it was %q at %s", id.Title, id.Link)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // SourcesFile holds what changes on every run, for all sources at once, so that a run in
@@ -34,8 +35,8 @@ type Host struct {
 	Seen time.Time `json:"seen"`
 	Told bool      `json:"told,omitempty"`
 	// Until is the end of the pause that it asked for, with Cause.
-	Until time.Time `json:"until,omitzero"`
-	Cause string    `json:"cause,omitempty"`
+	Until time.Time       `json:"until,omitzero"`
+	Cause problem.Problem `json:"cause,omitempty"`
 }
 
 // Validators recognize a document that has not changed.
@@ -133,6 +134,8 @@ type Source struct {
 	Problems []string `json:"problems,omitempty"`
 	// Held is the first few of the listed entries that were not stored.
 	Held []Held `json:"held,omitempty"`
+	// Codes holds, for the status page, those of Error, Postponed, Problems and the reasons that have codes.
+	Codes []problem.Problem `json:"codes,omitempty"`
 	// Was is what the feed called itself before its title and site both changed.
 	Was *Identity `json:"was,omitempty"`
 }

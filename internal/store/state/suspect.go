@@ -3,6 +3,8 @@ package state
 import (
 	"fmt"
 	"time"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A Suspect is a feed that seems to have become another one, as when its domain has lapsed.
@@ -14,9 +16,11 @@ type Suspect struct {
 	Sample []string `json:"sample,omitempty"`
 }
 
+var heldBack = problem.New("held_back", "held back")
+
 // Notice says why the feed is held, in words that are safe to publish.
 func (s *Suspect) Notice() string {
-	return "held back: " + s.Reason
+	return heldBack.Because(problem.Plain(s.Reason)).Error()
 }
 
 // Evidence is what the operator needs to judge the feed. It may be spam.

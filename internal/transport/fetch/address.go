@@ -1,7 +1,6 @@
 package fetch
 
 import (
-	"errors"
 	"fmt"
 	"net"
 	"net/url"
@@ -9,10 +8,12 @@ import (
 
 	"golang.org/x/net/idna"
 	"golang.org/x/net/publicsuffix"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // errAddress leaves the address out, since one that does not parse cannot be rid of its password.
-var errAddress = errors.New("not a valid address")
+var errAddress = problem.Errorf("address", "not a valid address")
 
 func parseAddress(address string) (*url.URL, error) { return resolve(&url.URL{}, address) }
 

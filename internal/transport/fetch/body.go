@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A bodyLimit says how much may be read of a body, and how to wait for room for it.
@@ -68,7 +70,7 @@ func (l bodyLimit) decompress(body []byte, label string) ([]byte, error) {
 		body, err = l.gunzip(body)
 	}
 	if _, tooLarge := errors.AsType[sizeError](err); err != nil && !tooLarge {
-		return nil, errors.New("the compressed data is damaged or cut off")
+		return nil, problem.Errorf("compressed", "the compressed data is damaged or cut off")
 	}
 	return body, err
 }

@@ -8,8 +8,12 @@ import (
 	"net"
 	"net/http"
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A StatusError is a server's refusal.
@@ -21,27 +25,33 @@ type StatusError struct {
 	Host string
 }
 
-func (e *StatusError) Error() string {
-	text := strings.ToLower(http.StatusText(e.Code))
-	if text == "" {
-		text = "unknown status"
+func (e *StatusError) Error() string { return e.Problem().Error() }
+
+// Problem has the status's number for its code.
+func (e *StatusError) Problem() problem.Problem {
+	number := strconv.Itoa(e.Code)
+	if text := http.StatusText(e.Code); text != "" {
+		return problem.Problem{{Text: number}, {Text: strings.ToLower(text), Code: number}}
 	}
-	return fmt.Sprintf("%d: %s", e.Code, text)
+	return problem.Plain(number).Because(problem.New("status", "unknown status"))
 }
 
 var (
-	errPrivate      = errors.New("a public document may not lead to a private address")
+	errPrivate      = problem.Errorf("private", "a public document may not lead to a private address")
 	errRemoteToFile = errors.New("a remote document may not lead to a file")
 )
 
 // A sizeError is the limit that a body went past.
 type sizeError int64
 
-func (e sizeError) Error() string {
+func (e sizeError) Error() string { return e.Problem().Error() }
+
+func (e sizeError) Problem() problem.Problem {
+	size := fmt.Sprintf("%d bytes", int64(e))
 	if e%(1<<20) == 0 {
-		return fmt.Sprintf("larger than %d MiB (max_feed_size)", int64(e>>20))
+		size = fmt.Sprintf("%d MiB", int64(e>>20))
 	}
-	return fmt.Sprintf("larger than %d bytes (max_feed_size)", int64(e))
+	return problem.New("too_large", "larger than %s (max_feed_size)", size)
 }
 
 // IsRefusal reports whether a request failed by one of the client's own rules: on private
@@ -59,67 +69,59 @@ func IsTooLarge(err error) bool {
 // RefusedAsPrivate reports whether a failure, kept as text, is that of a private address.
 func RefusedAsPrivate(message string) bool { return strings.Contains(message, errPrivate.Error()) }
 
-// A steadyError gives an error a short text that is the same on every run, so that a source
-// that keeps failing in one way is not news.
-type steadyError struct {
-	text  string
-	cause error
-}
-
-func (e *steadyError) Error() string { return e.text }
-func (e *steadyError) Unwrap() error { return e.cause }
-
+// explain gives an error a short text that is the same on every run, so that a source that keeps
+// failing in one way is not news.
 func explain(err error) error {
-	text := describe(err)
+	p := describe(err)
 	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
-		text = "proxy: " + text
+		p = problem.Plain("proxy").Because(p)
 	}
-	return &steadyError{text, err}
+	return problem.Wrap(p, err)
 }
+
+var closedEarly = problem.New("closed", "connection closed before the end of the response")
 
 // phrases maps parts of the messages of Go, Unix and Windows to our own.
-var phrases = [][2]string{
-	{"connection refused", "connection refused"},
-	{"actively refused", "connection refused"},
-	{"connection reset", "connection reset"},
-	{"forcibly closed", "connection reset"},
-	{"broken pipe", "connection reset"},
-	{"server closed idle connection", "connection closed before the end of the response"},
-	{"malformed HTTP", "the answer is not valid HTTP"},
-	{"malformed MIME", "the answer is not valid HTTP"},
-	{"stream error", "the server broke off the response"},
-	{"GOAWAY", "the server broke off the response"},
+var phrases = []struct {
+	theirs []string
+	ours   problem.Problem
+}{
+	{[]string{"connection refused", "actively refused"}, problem.New("refused", "connection refused")},
+	{[]string{"connection reset", "forcibly closed", "broken pipe"}, problem.New("reset", "connection reset")},
+	{[]string{"server closed idle connection"}, closedEarly},
+	{[]string{"malformed HTTP", "malformed MIME"}, problem.New("not_http", "the answer is not valid HTTP")},
+	{[]string{"stream error", "GOAWAY"}, problem.New("broke_off", "the server broke off the response")},
 }
 
 // socketAddress matches an IP address with a port.
 var socketAddress = regexp.MustCompile(`(\d+(\.\d+){3}|\[[0-9a-fA-F:.]+(%\w+)?\]):\d+(->)?`)
 
-func describe(err error) string {
+func describe(err error) problem.Problem {
 	if errors.Is(err, errPrivate) {
-		return errPrivate.Error()
+		return problem.Of(errPrivate)
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return "connection closed before the end of the response"
+		return closedEarly
 	}
 	if dns, ok := errors.AsType[*net.DNSError](err); ok {
 		if dns.IsNotFound {
-			return "no such host"
+			return problem.New("no_host", "no such host")
 		}
-		return "cannot look up the host's name"
+		return problem.New("lookup", "cannot look up the host's name")
 	}
 	if certificate, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return describeCertificate(certificate)
 	}
 	if _, ok := errors.AsType[tls.RecordHeaderError](err); ok {
-		return "the server does not speak TLS"
+		return problem.New("no_tls", "the server does not speak TLS")
 	}
 	for _, phrase := range phrases {
-		if strings.Contains(err.Error(), phrase[0]) {
-			return phrase[1]
+		if slices.ContainsFunc(phrase.theirs, func(part string) bool { return strings.Contains(err.Error(), part) }) {
+			return phrase.ours
 		}
 	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
-	return fmt.Sprintf("%.200s", socketAddress.ReplaceAllString(headerValue(err.Error()), ""))
+	return problem.Plain(fmt.Sprintf("%.200s", socketAddress.ReplaceAllString(headerValue(err.Error()), "")))
 }

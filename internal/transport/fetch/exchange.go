@@ -12,6 +12,8 @@ import (
 	"os"
 	"strings"
 	"time"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -77,7 +79,7 @@ func (c *Client) follow(ctx context.Context, x *exchange, u *url.URL) (*Response
 		a, err := c.hop(ctx, x, u)
 		if err != nil {
 			if redirects > 0 && ctx.Err() == nil && hostname(u) != hostname(x.from) {
-				err = fmt.Errorf("redirected to %s: %w", hostname(u), err)
+				err = problem.Errorf("redirected", "redirected to %s: %w", hostname(u), err)
 			}
 			return nil, err
 		}
@@ -88,7 +90,7 @@ func (c *Client) follow(ctx context.Context, x *exchange, u *url.URL) (*Response
 			return c.respond(ctx, x, a, u, moved)
 		}
 		if redirects == maxRedirects {
-			return nil, fmt.Errorf("more than %d redirects", maxRedirects)
+			return nil, problem.Errorf("redirects", "more than %d redirects", maxRedirects)
 		}
 		permanent = permanent && a.isPermanent()
 		if u, err = x.redirect(u, a); err != nil {

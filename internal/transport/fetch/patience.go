@@ -1,10 +1,11 @@
 package fetch
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"time"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -50,7 +51,7 @@ func (p *patience) exhausted() error {
 	if p.spent >= p.longest() {
 		after = p.longest()
 	}
-	return &steadyError{fmt.Sprintf("timed out after %v (feed_timeout)", after), os.ErrDeadlineExceeded}
+	return problem.Wrap(problem.New("timeout", "timed out after %v (feed_timeout)", after), os.ErrDeadlineExceeded)
 }
 
 // A patientReader credits what it reads to a patience whose clock is running.

@@ -5,8 +5,11 @@ import (
 	"errors"
 	"net/http"
 	"os"
+	"strconv"
 	"sync"
 	"time"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -22,15 +25,21 @@ const (
 // has stopped answering.
 type Pause struct {
 	// Host is a host or a Domain.
-	Host, Cause string
-	Until       time.Time
+	Host  string
+	Cause problem.Problem
+	Until time.Time
 	// Asked says that the host named the time.
 	Asked bool
 	// Stalled says that it has not refused, but stopped answering.
 	Stalled bool
 }
 
-func (p *Pause) Error() string { return "left for later: " + p.Cause }
+func (p *Pause) Error() string { return p.Problem().Error() }
+
+// Problem returns the pause with its codes.
+func (p *Pause) Problem() problem.Problem {
+	return problem.New("postponed", "left for later").Because(p.Cause)
+}
 
 // pauses are the hosts that are left alone for now, and those that may soon be.
 type pauses struct {
@@ -81,7 +90,7 @@ func (c *Client) noteOutcome(host string, a answer, err error) {
 		if p.timeouts[domain]++; p.timeouts[domain] < timeoutsToPause {
 			return
 		}
-		p.byHost[domain] = &Pause{Host: domain, Cause: err.Error(), Until: now.Add(shortPause), Stalled: true}
+		p.byHost[domain] = &Pause{Host: domain, Cause: problem.Of(err), Until: now.Add(shortPause), Stalled: true}
 	}
 	delete(p.timeouts, domain)
 	if err != nil || a.status < http.StatusBadRequest {
@@ -90,7 +99,7 @@ func (c *Client) noteOutcome(host string, a answer, err error) {
 	refusal := &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now)}
 	if key := Overloaded(refusal, host); key != "" {
 		wait := cmp.Or(min(refusal.RetryAfter, longestPause), shortPause)
-		p.byHost[key] = &Pause{Host: key, Cause: refusal.Error(), Until: now.Add(wait), Asked: refusal.RetryAfter > 0}
+		p.byHost[key] = &Pause{Host: key, Cause: refusal.Problem(), Until: now.Add(wait), Asked: refusal.RetryAfter > 0}
 	}
 }
 
@@ -111,6 +120,6 @@ func Overloaded(err error, host string) string {
 }
 
 // IsRationing reports whether the Cause of a pause is that of a host which counts requests.
-func IsRationing(cause string) bool {
-	return cause == (&StatusError{Code: http.StatusTooManyRequests}).Error()
+func IsRationing(cause problem.Problem) bool {
+	return cause.Find(strconv.Itoa(http.StatusTooManyRequests)) >= 0
 }

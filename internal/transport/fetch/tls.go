@@ -10,22 +10,24 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
-var errOnlyRSA = errors.New("the server offers only RSA key exchange, which is no longer safe")
+var errOnlyRSA = problem.Errorf("only_rsa", "the server offers only RSA key exchange, which is no longer safe")
 
-func describeCertificate(failure *tls.CertificateVerificationError) string {
+func describeCertificate(failure *tls.CertificateVerificationError) problem.Problem {
 	if invalid, ok := errors.AsType[x509.CertificateInvalidError](failure); ok && invalid.Reason == x509.Expired {
-		return "the certificate has expired or is not yet valid"
+		return problem.New("expired", "the certificate has expired or is not yet valid")
 	}
 	if _, ok := errors.AsType[x509.HostnameError](failure); ok {
-		return "the certificate is for another host"
+		return problem.New("other_host", "the certificate is for another host")
 	}
 	// Browsers fetch the missing certificate, so the site's author sees nothing wrong.
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](failure); ok && lacksIssuer(failure.UnverifiedCertificates) {
-		return "the certificate's issuer is unknown, and the server does not send its intermediate certificate"
+		return problem.New("intermediate", "the certificate's issuer is unknown, and the server does not send its intermediate certificate")
 	}
-	return "the certificate is not trusted"
+	return problem.New("untrusted", "the certificate is not trusted")
 }
 
 // lacksIssuer reports whether the first certificate's issuer is none of those that were sent.

@@ -16,6 +16,8 @@ import (
 	"mellium.im/xmpp/mux"
 	"mellium.im/xmpp/ping"
 	"mellium.im/xmpp/stanza"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -60,7 +62,7 @@ func newConn(session *mellium.Session, s *stream, in *inbox) *conn {
 }
 
 func (c *conn) fail(cause error) {
-	c.end(offline{fmt.Errorf("lost the connection to the XMPP server: %w", stableError(context.Background(), cause))})
+	c.end(offline{problem.Errorf("xmpp_lost", "lost the connection to the XMPP server: %w", stableError(context.Background(), cause))})
 }
 
 // close ends the stream and lets the server end its own, so that it holds no session to route to.

@@ -4,12 +4,14 @@ import (
 	"encoding/xml"
 	"errors"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // Causes that callers branch on, with errors.Is.
 var (
 	// ErrNotFound says that the service has no such node or item.
-	ErrNotFound = errors.New("no such node")
+	ErrNotFound = problem.Errorf("no_node", "no such node")
 	// ErrExists says that the node to be created is there already.
 	ErrExists = errors.New("the node exists")
 	// ErrTooBig says that the service, or the server on the way to it, takes no item of this size.

@@ -19,6 +19,8 @@ import (
 	"golang.org/x/net/idna"
 	mellium "mellium.im/xmpp"
 	"mellium.im/xmpp/jid"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // maxLogin bounds what a server may send before the session is ready, certificates included.
@@ -80,7 +82,7 @@ func (a Account) login(ctx context.Context, resolver *net.Resolver) (*mellium.Se
 	server := cmp.Or(a.Server, self.Domainpart())
 	raw, err := a.dial(ctx, resolver, config)
 	if err != nil {
-		return nil, nil, fmt.Errorf("cannot connect to the XMPP server %s: %w", server, stableError(ctx, err))
+		return nil, nil, problem.Errorf("xmpp_connect", "cannot connect to the XMPP server %s: %w", server, stableError(ctx, err))
 	}
 	stop := context.AfterFunc(ctx, func() { raw.Close() })
 	session, s, err := a.negotiate(raw, self, config)

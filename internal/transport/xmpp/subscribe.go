@@ -9,6 +9,8 @@ import (
 	"mellium.im/xmpp/jid"
 	"mellium.im/xmpp/pubsub"
 	"mellium.im/xmpp/stanza"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // A Subscription is what must be remembered of one.
@@ -40,7 +42,7 @@ func (c *Client) Subscribe(ctx context.Context, n Node, last Subscription) (Subs
 		if _, err := c.query(ctx, n, stanza.SetIQ, 0, a, c.subscriptionRequest("subscribe", n, "")); err != nil {
 			return last, err
 		} else if a.Subscription.State == "pending" {
-			return last, errors.New("the node's owner has yet to approve the subscription")
+			return last, problem.Errorf("xmpp_approval", "the node's owner has yet to approve the subscription")
 		}
 		if s.ID = a.Subscription.ID; last.ID != "" && s.ID != last.ID {
 			ids, _ = c.subscriptions(ctx, n) // the new one works even if the others cannot be listed

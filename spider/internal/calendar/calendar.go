@@ -8,11 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"strconv"
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/ical"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -38,7 +40,7 @@ func Is(doc string) bool {
 // Private and confidential events are left out. Whatever is left out is among the problems.
 func Parse(doc, address string) (batch.Batch, error) {
 	if !Is(doc) {
-		return batch.Batch{}, errors.New("not a calendar: it does not start with " + beginning)
+		return batch.Batch{}, problem.New("not_calendar", "not a calendar").Because(problem.New("start", "it does not start with %s", beginning))
 	}
 	f, err := split(strings.TrimLeft(doc, padding))
 	if err != nil {
@@ -46,7 +48,7 @@ func Parse(doc, address string) (batch.Batch, error) {
 	}
 	b := batch.Batch{Feed: f.feed(address), Snapshot: f.strays == 0}
 	if f.strays > 0 {
-		b.Problems = append(b.Problems, "an event has no BEGIN:VEVENT")
+		b.Problems = append(b.Problems, errors.New("an event has no BEGIN:VEVENT"))
 	}
 	var limits limits
 	private := 0
@@ -55,8 +57,9 @@ func Parse(doc, address string) (batch.Batch, error) {
 		if private += s.countPrivate(); lead == nil {
 			continue
 		}
-		report := func(fault any) {
-			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q (%.80q): %v", lead.get("SUMMARY").text(), s.id, fault))
+		report := func(fault error) {
+			name := fmt.Sprintf("%.80q (%.80q)", lead.get("SUMMARY").text(), s.id)
+			b.Problems = append(b.Problems, problem.Errorf("event", "event %s: %w", name, fault))
 		}
 		var r timeReader
 		e := s.entry(&r, lead, address)
@@ -70,16 +73,17 @@ func Parse(doc, address string) (batch.Batch, error) {
 			continue
 		}
 		if r.endErr != nil {
-			report(fmt.Sprintf("%v, so it is shown without an end", r.endErr))
+			report(fmt.Errorf("%w, so it is shown without an end", r.endErr))
 		}
 		if old := s.replaced; old != nil && !old.private() {
-			report(fmt.Sprintf("%.80q at %.30s has the same UID, and is left out as an older version", old.get("SUMMARY").text(), old.start()))
+			report(fmt.Errorf("%.80q at %.30s has the same UID, and is left out as an older version", old.get("SUMMARY").text(), old.start()))
 		}
 		e.Source.Feed = b.Feed
 		b.Entries = append(b.Entries, e)
 	}
 	if private > 0 {
-		b.Problems = append(b.Problems, fmt.Sprintf("events that are marked private or confidential are not shown: %d", private))
+		b.Problems = append(b.Problems, problem.New("private_events", "events that are marked private or confidential are not shown").
+			Because(problem.Plain(strconv.Itoa(private))))
 	}
 	return b, nil
 }

@@ -87,7 +87,7 @@ func TestOccurrences(t *testing.T) {
 				got += describe(o)
 			}
 			for _, problem := range b.Problems {
-				got += problem + "\n"
+				got += problem.Error() + "\n"
 			}
 			if b.Kept != nil {
 				got += "kept " + strings.Join(b.Kept, " ") + "\n"

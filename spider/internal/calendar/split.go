@@ -1,10 +1,11 @@
 package calendar
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const maxEvents = 50_000
@@ -85,7 +86,7 @@ func split(doc string) (*file, error) {
 		}
 	}
 	if s.open || strings.HasPrefix(beginning, strings.ToUpper(last)) {
-		return nil, errors.New("the calendar is cut off: it does not end with END:VCALENDAR")
+		return nil, problem.Errorf("calendar_cut", "the calendar is cut off: it does not end with END:VCALENDAR")
 	}
 	return &s.file, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // zones resolves the TZIDs of one calendar.
@@ -57,7 +58,7 @@ func (z *zones) resolve(tzid string) (atomstore.Zone, error) {
 		fixed := atomstore.ZoneChange{From: offset, To: offset, Start: time.Unix(0, 0).UTC()}
 		return atomstore.Zone{Name: tzid, Changes: []atomstore.ZoneChange{fixed}}, nil
 	}
-	return atomstore.Zone{}, fmt.Errorf("unknown time zone %.80q", tzid)
+	return atomstore.Zone{}, problem.Errorf("zone", "unknown time zone %.80q", tzid)
 }
 
 func define(tzid string, parts []component) (atomstore.Zone, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/dates"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/spider/internal/calendar"
 )
@@ -41,13 +42,13 @@ func readEvents(doc string, s *scan, title, address, base string) batch.Batch {
 	}
 	marked, err := readHEvents(doc)
 	if err != nil {
-		problems = append(problems, err.Error())
+		problems = append(problems, err)
 	}
 	listings = append(listings, slices.DeleteFunc(marked, func(l listing) bool { return named[l.name] })...)
 
 	b := batch.Batch{Problems: problems}
 	if len(listings) > maxEvents {
-		b.Problems = append(b.Problems, fmt.Sprintf("the page has more than %d events", maxEvents))
+		b.Problems = append(b.Problems, fmt.Errorf("the page has more than %d events", maxEvents))
 		return b
 	}
 	b.Feed.Title = atomstore.Text{HTML: html.EscapeString(clip(title)), Base: base}
@@ -60,11 +61,12 @@ func readEvents(doc string, s *scan, title, address, base string) batch.Batch {
 		e, err := l.entry(base, clip(s.lang))
 		if err != nil {
 			b.Undated = append(b.Undated, l.name)
-			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: %v", l.name, err))
+			b.Problems = append(b.Problems, problem.Errorf("event", "event %.80q: %w", l.name, err))
 			continue
 		}
 		if _, ok := dates.EventEnd(l.start, l.end); !ok && l.end != "" {
-			b.Problems = append(b.Problems, fmt.Sprintf("event %.80q: the end %.40q is not a date or a time, so it is shown without one", l.name, l.end))
+			fault := fmt.Errorf("the end %.40q is not a date or a time, so it is shown without one", l.end)
+			b.Problems = append(b.Problems, problem.Errorf("event", "event %.80q: %w", l.name, fault))
 		}
 		e.Source.Feed = b.Feed
 		b.Entries = append(b.Entries, e)

@@ -36,7 +36,7 @@ type graph struct {
 	events []object
 }
 
-func readJSONLD(scripts []string) (listings []listing, problems []string) {
+func readJSONLD(scripts []string) (listings []listing, problems []error) {
 	g := graph{byID: map[string]object{}}
 	for i, script := range scripts {
 		d := json.NewDecoder(bytes.NewReader(scriptJSON(script)))
@@ -44,7 +44,7 @@ func readJSONLD(scripts []string) (listings []listing, problems []string) {
 			var v any
 			if err := d.Decode(&v); err != nil {
 				if !errors.Is(err, io.EOF) && (strings.Contains(script, `Event"`) || strings.Contains(script, "startDate")) {
-					problems = append(problems, fmt.Sprintf("JSON-LD script %d: %v", i+1, err))
+					problems = append(problems, fmt.Errorf("JSON-LD script %d: %w", i+1, err))
 				}
 				break
 			}

@@ -79,7 +79,7 @@ func TestFaultCostsOnlyItself(t *testing.T) {
 		b := Read(good+bad, address).Events
 		// Only a script that cannot be read may hide other events.
 		undated := strings.HasPrefix(want, "event")
-		if len(b.Entries) != 1 || b.Snapshot != undated || (len(b.Undated) == 1) != undated || len(b.Problems) != 1 || !strings.Contains(b.Problems[0], want) {
+		if len(b.Entries) != 1 || b.Snapshot != undated || (len(b.Undated) == 1) != undated || len(b.Problems) != 1 || !strings.Contains(b.Problems[0].Error(), want) {
 			t.Errorf("%s: got %+v", bad, b)
 		}
 	}
@@ -163,7 +163,7 @@ func TestOnlinePlaceAndBadEnd(t *testing.T) {
 	if len(b.Entries) != 1 || b.Entries[0].Event.Location != "Online, https://meet.example/talk" {
 		t.Fatalf("%+v", b)
 	}
-	if !b.Snapshot || len(b.Problems) != 1 || !strings.Contains(b.Problems[0], `the end "late"`) {
+	if !b.Snapshot || len(b.Problems) != 1 || !strings.Contains(b.Problems[0].Error(), `the end "late"`) {
 		t.Errorf("snapshot %v, problems %q", b.Snapshot, b.Problems)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
@@ -27,7 +28,7 @@ func (r *reading) follow(ctx context.Context, visited ...xmpp.Node) error {
 		next, err := xmpp.ParseNode(r.memo.Successor)
 		switch {
 		case err != nil:
-			return fmt.Errorf("moved to %.200q: %w", r.memo.Successor, err)
+			return problem.Errorf("moved", "moved to %.200q: %w", r.memo.Successor, err)
 		case slices.Contains(visited, next):
 			return fmt.Errorf("the node's moves go in a circle, back to %s", next)
 		case len(former) == maxMoves:
@@ -36,7 +37,7 @@ func (r *reading) follow(ctx context.Context, visited ...xmpp.Node) error {
 		former, visited = append(former, r.memo), append(visited, next)
 		r.move(next)
 		if err := r.visit(ctx); err != nil {
-			return fmt.Errorf("moved to %s: %w", next, err)
+			return problem.Errorf("moved", "moved to %s: %w", next, err)
 		}
 	}
 	// Only now: until the new node answers, the old one may yet name another.
@@ -80,7 +81,7 @@ func (r *reading) visit(ctx context.Context) error {
 		r.problem("the node has no item %.100q", r.only)
 	}
 	if unsubscribed != nil && r.memo.Successor == "" {
-		r.problem("cannot subscribe, so changes come late: %v", unsubscribed)
+		r.problem("cannot subscribe, so changes come late: %w", unsubscribed)
 	}
 	return nil
 }
@@ -116,6 +117,6 @@ func (r *reading) leave(ctx context.Context, m Memo) {
 		return
 	}
 	if err := Unsubscribe(ctx, r.client, m); err != nil {
-		r.problem("cannot unsubscribe from %s: %v", m.Node, err)
+		r.problem("cannot unsubscribe from %s: %w", m.Node, err)
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/format/xmlns"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
@@ -23,7 +23,7 @@ type payload struct {
 	successor string
 	// closed is the status line for a node that has been given up without one.
 	closed   string
-	problems []string
+	problems []error
 }
 
 func parsePayload(it xmpp.Item, o feed.Options) (payload, error) {
@@ -53,7 +53,11 @@ func parsePayload(it xmpp.Item, o feed.Options) (payload, error) {
 	case len(doc.Entries) > 0:
 		p.entry = doc.Entries[0]
 	case len(p.deleted) == 0 && root.Name == "entry":
-		return payload{}, errors.New(strings.Join(append([]string{"the entry is empty or unreadable"}, doc.Problems...), ": "))
+		fault := problem.Plain("the entry is empty or unreadable")
+		for _, cause := range doc.Problems {
+			fault = fault.Because(problem.Of(cause))
+		}
+		return payload{}, fault
 	}
 	return p, nil
 }

@@ -150,7 +150,7 @@ var eitherWay = []story{
 			o.publish("deep", `<entry xmlns="http://www.w3.org/2005/Atom">`+strings.Repeat("<a>", 600)+strings.Repeat("</a>", 600)+`</entry>`)
 			problem = "limit of 512"
 		}
-		f.until(problem, func() bool { return strings.Contains(strings.Join(f.last.Problems, "\n"), problem) })
+		f.until(problem, func() bool { return strings.Contains(fmt.Sprint(f.last.Problems), problem) })
 		o.posts("b")
 		f.has("a b")
 	}},

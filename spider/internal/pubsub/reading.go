@@ -43,7 +43,7 @@ type reading struct {
 	changes  map[string]change
 	count    int
 	wiped    bool
-	problems []string
+	problems []error
 }
 
 type change struct {
@@ -70,8 +70,9 @@ func newReading(c *xmpp.Client, n xmpp.Node, m Memo, o Options) *reading {
 }
 
 func (r *reading) problem(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); len(r.problems) < maxProblems && !slices.Contains(r.problems, text) {
-		r.problems = append(r.problems, text)
+	err := fmt.Errorf(format, args...)
+	if len(r.problems) < maxProblems && !slices.ContainsFunc(r.problems, func(told error) bool { return told.Error() == err.Error() }) {
+		r.problems = append(r.problems, err)
 	}
 }
 
@@ -107,11 +108,11 @@ func (r *reading) take(it xmpp.Item, was item) item {
 	}
 	p, err := parsePayload(it, r.options.Feed)
 	if err != nil {
-		r.problem("item %.100q: %v", it.ID, err)
+		r.problem("item %.100q: %w", it.ID, err)
 		return now
 	}
 	for _, problem := range p.problems {
-		r.problem("item %.100q: %s", it.ID, problem)
+		r.problem("item %.100q: %w", it.ID, problem)
 	}
 	switch {
 	case p.successor != "":

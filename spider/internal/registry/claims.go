@@ -6,6 +6,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 const (
@@ -51,7 +52,9 @@ func (h *harvest) claimAll(document int) {
 // take adds the records just read to document i, and delivers those that are the best so far.
 func (h *harvest) take(i int, c contents) {
 	d := &h.documents[i]
-	d.Problems = append(d.Problems, c.problems...)
+	for _, err := range c.problems {
+		d.Problems = append(d.Problems, problem.Of(err))
+	}
 	d.Problems = slices.Clone(d.Problems[:min(len(d.Problems), maxProblems)])
 	first := len(d.Holdings)
 	for n, r := range c.records {
@@ -104,8 +107,8 @@ func (h *harvest) result() Result {
 			r.Dead = append(r.Dead, d.URL)
 		}
 		r.Snapshot = r.Snapshot && !d.Partial
-		for _, problem := range d.Problems[:min(len(d.Problems), maxProblems-len(r.Problems))] {
-			r.Problems = append(r.Problems, h.listing.name(d.URL)+": "+problem)
+		for _, p := range d.Problems[:min(len(d.Problems), maxProblems-len(r.Problems))] {
+			r.Problems = append(r.Problems, problem.Plain(h.listing.name(d.URL)).Because(p))
 		}
 		for n := range d.Holdings {
 			held := &d.Holdings[n]

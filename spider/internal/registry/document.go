@@ -16,12 +16,13 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/format/xmltree"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 // contents is what one document holds.
 type contents struct {
 	records  []record
-	problems []string
+	problems []error
 	// foreign marks a file that is plainly of some other kind, such as a sitemap or a PDF.
 	foreign bool
 	isPage  bool
@@ -54,7 +55,7 @@ var recordRoots = map[string]bool{
 // A web page holds nothing.
 func parseDocument(body []byte, contentType string, encoding charset.Override, o feed.Options) (contents, error) {
 	if kind := http.DetectContentType(body); isMedia(kind) {
-		return contents{foreign: true, problems: []string{"holds no record: it is " + kind}}, nil
+		return contents{foreign: true, problems: []error{errors.New("holds no record: it is " + kind)}}, nil
 	}
 	text := encoding.Document(body, contentType)
 	// Each record gets a copy of its ancestors' namespace declarations.
@@ -74,7 +75,8 @@ func parseDocument(body []byte, contentType string, encoding charset.Override, o
 	}
 	s.visit(root, nil)
 	if !recordRoots[strings.ToLower(root.Name)] && len(s.records)+len(s.problems) == 0 {
-		s.foreign, s.problems = true, []string{fmt.Sprintf("holds no record: the root element is <%.40s>", root.Name)}
+		cause := problem.New("root", "the root element is %s", fmt.Sprintf("<%.40s>", root.Name))
+		s.foreign, s.problems = true, []error{fmt.Errorf("holds no record: %w", cause)}
 	}
 	return s.contents, s.err
 }
@@ -117,7 +119,7 @@ func fromFeed(d batch.Batch, root *xmltree.Node) contents {
 	c := contents{problems: d.Problems}
 	for i, e := range d.Entries {
 		if e.ID == "" {
-			c.problems = append(c.problems, fmt.Sprintf("entry %d has no id", i+1))
+			c.problems = append(c.problems, fmt.Errorf("entry %d has no id", i+1))
 			continue
 		}
 		c.records = append(c.records, newRecord(e.ID, cmp.Or(e.Updated, e.Published), e))

@@ -95,7 +95,10 @@ func TestKindsOfDocument(t *testing.T) {
 		for _, r := range c.records {
 			got = append(got, map[bool]string{true: "-"}[r.Withdrawn]+r.ID)
 		}
-		if got = append(got, c.problems...); err != nil {
+		for _, p := range c.problems {
+			got = append(got, p.Error())
+		}
+		if err != nil {
 			got = []string{"error"}
 		}
 		if strings.Join(got, " ") != test.want {

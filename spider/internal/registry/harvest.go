@@ -9,13 +9,14 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
 const accept = "application/xml, text/xml, application/atom+xml, */*;q=0.1"
 
 // errPage is most likely a wall against robots, or an error page.
-var errPage = errors.New("HTML page in place of its records")
+var errPage = problem.Errorf("wall", "HTML page in place of its records")
 
 // A harvest is one run through the documents of a listing.
 type harvest struct {
@@ -117,7 +118,7 @@ func (h *harvest) read(ctx context.Context, i int, got download) error {
 	switch {
 	case err != nil:
 	case c.foreign && len(d.Holdings) > 0:
-		err = errors.New(c.problems[0]) // most likely an error message in place of the records
+		err = c.problems[0] // most likely an error message in place of the records
 	case c.isPage && (len(d.Holdings) > 0 || isRequest(d.URL)):
 		err = errPage
 	case c.isPage && !d.Page:

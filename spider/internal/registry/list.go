@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -46,7 +47,7 @@ func (h *harvest) readPages(ctx context.Context, i int, token string) error {
 	for seen := map[string]bool{}; token != ""; {
 		if !isRequest(d.URL) || seen[token] || len(seen) == maxPages {
 			d.Partial = true
-			d.Problems = append(d.Problems, "only part of a list (resumptionToken), so absent records are not deleted")
+			d.Problems = append(d.Problems, problem.Plain("only part of a list (resumptionToken), so absent records are not deleted"))
 			break
 		}
 		seen[token] = true

@@ -17,6 +17,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/format/charset"
 	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -68,9 +69,9 @@ type index struct {
 type document struct {
 	URL string `json:"url"`
 	fetch.Validators
-	Holdings []holding `json:"records,omitempty"`
-	Problems []string  `json:"problems,omitempty"`
-	Dead     bool      `json:"dead,omitempty"`
+	Holdings []holding         `json:"records,omitempty"`
+	Problems []problem.Problem `json:"problems,omitempty"`
+	Dead     bool              `json:"dead,omitempty"`
 	// Partial marks the start of a list whose rest cannot be had.
 	Partial bool `json:"partial,omitempty"`
 	// Page marks an HTML page.
@@ -101,7 +102,7 @@ func (m Memo) Reread(failed func(id string) bool) {
 func (m Memo) equal(other Memo) bool {
 	return m.Index == other.Index && m.Doubtful == other.Doubtful && slices.EqualFunc(m.Documents, other.Documents, func(a, b document) bool {
 		return a.URL == b.URL && a.Validators == b.Validators && a.Dead == b.Dead && a.Partial == b.Partial &&
-			a.Page == b.Page && a.Resume == b.Resume && slices.Equal(a.Holdings, b.Holdings) && slices.Equal(a.Problems, b.Problems)
+			a.Page == b.Page && a.Resume == b.Resume && slices.Equal(a.Holdings, b.Holdings) && slices.CompareFunc(a.Problems, b.Problems, problem.Compare) == 0
 	})
 }
 
@@ -137,7 +138,7 @@ func Harvest(ctx context.Context, client *fetch.Client, o Options, last Memo, ad
 	if len(h.claims) == 0 && r.Failure == nil && !o.Force {
 		// The memo may have been lost while the store still has records.
 		r.Snapshot = false
-		r.Problems = append(r.Problems, "the registry lists no record")
+		r.Problems = append(r.Problems, problem.New("no_records", "the registry lists no record"))
 	}
 	r.Changed = !r.Memo.equal(last)
 	return r, nil

@@ -71,7 +71,7 @@ func (s *search) visitRecord(n *xmltree.Node) {
 	}
 	id := identifier(header)
 	if id == "" || !isWithdrawn(header) {
-		s.problems = append(s.problems, fmt.Sprintf("record %.200q is not a VOResource", id))
+		s.problems = append(s.problems, fmt.Errorf("record %.200q is not a VOResource", id))
 		return
 	}
 	s.append(newRecord(id, parseDate(field(header, "datestamp")), nil))
@@ -80,7 +80,7 @@ func (s *search) visitRecord(n *xmltree.Node) {
 func (s *search) addResource(n, header *xmltree.Node) {
 	id := cmp.Or(identifier(n), identifier(header))
 	if id == "" {
-		s.problems = append(s.problems, fmt.Sprintf("record %.80q has no identifier", field(n, "title")))
+		s.problems = append(s.problems, fmt.Errorf("record %.80q has no identifier", field(n, "title")))
 		return
 	}
 	date := cmp.Or(parseDate(n.Attr("", "updated")), parseDate(n.Attr("", "created")))

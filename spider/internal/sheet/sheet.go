@@ -93,7 +93,7 @@ func Parse(doc string) (batch.Batch, error) {
 			b.Entries = append(b.Entries, e)
 		}
 		for _, note := range notes {
-			b.Problems = append(b.Problems, fmt.Sprintf("row %d, %.60q: %v", row.Number, r[title], note))
+			b.Problems = append(b.Problems, fmt.Errorf("row %d, %.60q: %w", row.Number, r[title], note))
 		}
 	}
 	return b, nil

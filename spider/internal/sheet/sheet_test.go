@@ -26,7 +26,10 @@ func describe(doc string) string {
 	for _, e := range b.Entries {
 		lines = append(lines, strings.TrimSpace(fmt.Sprintf("%s %s %s %s", e.Headline(), when(e.Event.Start), when(e.Event.End), e.Link())))
 	}
-	return strings.Join(append(lines, b.Problems...), "\n")
+	for _, err := range b.Problems {
+		lines = append(lines, err.Error())
+	}
+	return strings.Join(lines, "\n")
 }
 
 func TestTimes(t *testing.T) {

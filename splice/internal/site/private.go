@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 )
 
@@ -15,6 +16,11 @@ var (
 	// filterFault matches the error of package filter, which goes on with whatever the program printed.
 	filterFault = regexp.MustCompile(`(?s)(^|[:;] )filter \S+: .*`)
 )
+
+// publicProblem is publicMessage for a problem with codes.
+func publicProblem(p problem.Problem, source *catalog.Source) problem.Problem {
+	return p.Map(func(text string) string { return publicMessage(text, source) })
+}
 
 // publicMessage returns what status says of a source, less what is for the operator alone:
 // a filter's output, the machine's folders, addresses that hold a key, and e-mail addresses.

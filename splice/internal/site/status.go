@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
@@ -44,11 +45,11 @@ func stateOf(source *catalog.Source) string {
 // addStatus adds the page on which authors see how their feed is doing. It leaves out the time of
 // the last fetch, which would change it on every run.
 func (s *Site) addStatus() {
-	statuses := make([]view.Status, len(s.sources))
+	statuses := make([]status, len(s.sources))
 	var sum digest.Sum
 	for i, source := range s.sources {
 		st := s.trouble(source)
-		st.Entries, st.Held = len(source.Items), s.held(source)
+		st.Entries, st.held = len(source.Items), s.held(source)
 		if !source.LastPost.IsZero() {
 			st.LastPost = source.LastPost.In(s.options.Zone)
 		}
@@ -62,31 +63,44 @@ func (s *Site) addStatus() {
 	})
 }
 
-// trouble returns what is wrong with a source, in English.
-func (s *Site) trouble(source *catalog.Source) view.Status {
-	st := view.Status{Address: shortAddress(source), Message: publicMessage(source.Message, source)}
+// A status is a source's, with its messages not yet in any language.
+type status struct {
+	view.Status
+	trouble problem.Problem
+	held    []heldPost
+}
+
+type heldPost struct {
+	headline, link string
+	reason         problem.Problem
+}
+
+// trouble returns what is wrong with a source.
+func (s *Site) trouble(source *catalog.Source) status {
+	st := status{Status: view.Status{Address: shortAddress(source)}, trouble: publicProblem(source.Trouble, source)}
 	if since := source.State.FailingSince; !since.IsZero() {
 		st.FailingSince = since.In(s.options.Zone)
 	}
 	return st
 }
 
-func statusDigest(st *view.Status) digest.Sum {
-	sum := digest.Sum(st.Entries).Text(st.Address, st.Message).Add(uint64(st.FailingSince.Unix())).Add(uint64(st.LastPost.UnixMicro()))
-	for _, h := range st.Held {
-		sum = sum.Text(h.Headline, h.Link, h.Reason)
+func statusDigest(st *status) digest.Sum {
+	sum := digest.Sum(st.Entries).Text(st.Address, st.trouble.In(codeAndText)).Add(uint64(st.FailingSince.Unix())).Add(uint64(st.LastPost.UnixMicro()))
+	for _, h := range st.held {
+		sum = sum.Text(h.headline, h.link, h.reason.In(codeAndText))
 	}
 	return sum
 }
 
+func codeAndText(c problem.Clause) string { return c.Code + " " + c.Text }
+
 // status completes a source's status for a page, in the page's language.
-func (r *rendering) status(source *catalog.Source, st view.Status) *view.Status {
-	st.Source, st.Message = r.fullSource(source), r.theme.Reason(st.Message)
-	st.Held = slices.Clone(st.Held)
-	for i := range st.Held {
-		st.Held[i].Reason = r.theme.Reason(st.Held[i].Reason)
+func (r *rendering) status(source *catalog.Source, st status) *view.Status {
+	st.Source, st.Message = r.fullSource(source), r.theme.Reason(st.trouble)
+	for _, h := range st.held {
+		st.Held = append(st.Held, view.Held{Headline: h.headline, Link: h.link, Reason: r.theme.Reason(h.reason)})
 	}
-	return &st
+	return &st.Status
 }
 
 // shortAddress tells a source from the others on its host. Where the address is not for the
@@ -119,31 +133,31 @@ func summarize(statuses []view.Status) *view.Health {
 }
 
 // held lists posts that are not in the river. Hidden ones are not named, here or anywhere.
-func (s *Site) held(source *catalog.Source) []view.Held {
-	var held []view.Held
+func (s *Site) held(source *catalog.Source) []heldPost {
+	var held []heldPost
 	for _, h := range source.State.Held {
 		if !s.catalog.Hides(h.ID, h.Link) {
 			link := source.WithoutKey(h.Link)
-			held = append(held, view.Held{Headline: cmp.Or(source.WithoutKey(h.Title), link), Link: link, Reason: publicMessage(h.Reason, source)})
+			held = append(held, heldPost{cmp.Or(source.WithoutKey(h.Title), link), link, publicProblem(source.State.Coded(h.Reason), source)})
 		}
 	}
 	inRiver, limit := 0, source.ItemsPerFeed
 	for i := range source.Items[:min(len(source.Items), limit+heldAmong)] {
-		it, reason := &source.Items[i], ""
+		it, reason := &source.Items[i], problem.Problem(nil)
 		switch {
 		case it.Hidden:
 		case it.Original != nil:
-			reason = "a duplicate of the post from " + it.Original.Source.Name
+			reason = problem.New("duplicate", "a duplicate of the post from %s", it.Original.Source.Name)
 		case it.Marks.Has(atomstore.Backlog):
-			reason = "part of a new feed's backlog, so only in the archives"
+			reason = problem.New("backlog", "part of a new feed's backlog, so only in the archives")
 		case it.Marks.Has(atomstore.CalendarOnly):
 		case limit > 0 && inRiver == limit:
-			reason = "past this source's share of the front page (items_per_feed), so only in the archives"
+			reason = problem.New("share", "past this source's share of the front page (items_per_feed), so only in the archives")
 		default:
 			inRiver++
 		}
-		if reason != "" {
-			held = append(held, view.Held{Headline: cmp.Or(it.Headline(), it.PublicLink()), Link: it.PublicLink(), Reason: reason})
+		if reason != nil {
+			held = append(held, heldPost{cmp.Or(it.Headline(), it.PublicLink()), it.PublicLink(), reason})
 		}
 	}
 	return held[:min(len(held), maxHeld)]

@@ -107,10 +107,10 @@ func (t *Theme) wordWarnings() []string {
 	var warnings []string
 	for _, l := range t.wordLayers[1:] {
 		for _, name := range slices.Sorted(maps.Keys(l)) {
-			builtIn, own := t.wordLayers[0].texts(wordsName), l.texts(wordsName)
+			builtIn := t.wordLayers[0].texts(wordsName)
 			for _, v := range l[name]() {
 				english, known := builtIn[v.Key]
-				if !known && !t.uses(v.Key) && (own[v.Key] == "" || !strings.HasPrefix(v.Key, reasonPrefix)) {
+				if !known && !t.uses(v.Key) && !httpReason.MatchString(v.Key) {
 					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, nearestKey(v.Key, builtIn)))
 				}
 				if quotedOrCommented.MatchString(v.Text()) {
@@ -136,6 +136,7 @@ var (
 	numbered = regexp.MustCompile(`^\{[1-9]\d*\}$`)
 	// quotedOrCommented matches what other formats would take for a string or a comment.
 	quotedOrCommented = regexp.MustCompile(`^"[^"]*"$|\s#\s`)
+	placeholder       = regexp.MustCompile(`\{[^{}]*\}`)
 	// printfVerb matches the placeholders that translators know from gettext.
 	printfVerb = regexp.MustCompile(`%(\d\$|\(\w+\))?[sd]\b`)
 )

@@ -20,7 +20,6 @@ const formatSuffix = "_format"
 type words struct {
 	text    map[string]string
 	locales []string
-	reasons func() []reason
 	formats sync.Map // a strftime format to its func(time.Time) string
 }
 
@@ -81,7 +80,6 @@ func newWords(layers []wordLayer, o Options) *words {
 			maps.Copy(w.text, own)
 		}
 	}
-	w.reasons = sync.OnceValue(func() []reason { return reasonsOf(layers, w.text) })
 	if o.DateFormat != "" {
 		w.text["post"+formatSuffix], w.text["river"+formatSuffix] = o.DateFormat, o.DateFormat
 	}

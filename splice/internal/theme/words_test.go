@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/internal/format/ini"
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 var shipped = strings.Fields("de es fr it ja pt ru zh")
@@ -44,51 +46,52 @@ func TestEveryLanguageHasEveryKey(t *testing.T) {
 	}
 }
 
-// A reason that was reworded in the program would go untranslated, and nothing else would fail.
-func TestReasonsAreSpeltAsInTheProgram(t *testing.T) {
-	var program strings.Builder
+// A code without words would go untranslated, and nothing else would fail.
+func TestEveryCodeHasItsWords(t *testing.T) {
+	call := regexp.MustCompile(`problem\.(?:New|Errorf)\("(\w+)", "(?:%w: )?(.*?)(?:: %w)?"`)
+	verb := regexp.MustCompile(`%[\d.]*[a-z]`)
+	words, used := load(t, Options{}).words.text, map[string]bool{"reason_filter": true, "reason_no_file": true}
 	err := filepath.WalkDir("../../..", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
 		data, err := os.ReadFile(name)
-		program.Write(data)
+		for _, m := range call.FindAllStringSubmatch(string(data), -1) {
+			key := reasonPrefix + m[1]
+			if used[key] = true; placeholder.ReplaceAllString(words[key], "_") != verb.ReplaceAllString(m[2], "_") {
+				t.Errorf("%s says %q, and %s is %q", name, m[2], key, words[key])
+			}
+		}
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	// These are Go's own texts, or are put together from pieces.
-	indirect := strings.Fields("400 401 403 404 429 500 502 503 504 no_file new_title new_site new_language dropped_option empty list")
-	for key, text := range load(t, Options{}).words.text {
-		if name, ok := strings.CutPrefix(key, reasonPrefix); ok && !slices.Contains(indirect, name) {
-			for _, part := range placeholder.Split(text, -1) {
-				if !strings.Contains(program.String(), part) {
-					t.Errorf("%s: the program does not say %q", key, part)
-				}
-			}
+	for key := range words {
+		if strings.HasPrefix(key, reasonPrefix) && !used[key] && !httpReason.MatchString(key) {
+			t.Errorf("no problem has the code of %s", key)
 		}
 	}
 }
 
 func TestReason(t *testing.T) {
 	th := load(t, Options{Locales: []string{"de_AT"}, Dir: folder(t, map[string]string{
-		"words.ini":    "reason_teapot = i'm a {1}\nreason_403 = keep out",
-		"words.de.ini": "reason_teapot = ich bin eine {1}",
+		"words.ini":    "reason_403 = keep out",
+		"words.de.ini": "reason_418 = ich bin eine Teekanne",
 	})})
-	for message, want := range map[string]string{
-		"":                  "",
-		"404: not found":    "404: nicht gefunden",
-		"403: forbidden":    "403: keep out",
-		"418: i'm a teapot": "418: ich bin eine teapot",
-		"redirected to b.example.org: connection refused":            "weitergeleitet zu b.example.org: Verbindung abgelehnt",
-		"moved to https://b.example.org/; no activity in 90 days":    "umgezogen nach https://b.example.org/; seit 90 Tagen keine Aktivität",
-		"a duplicate of the post from Notes: {1} & more":             "ein Duplikat des Beitrags von Notes: {1} & more",
-		"dropped by the option categories":                           "aussortiert durch die Option categories",
-		"held back: it lists none of its earlier posts; novel: gone": "zurückgehalten: Der Feed enthält keinen seiner früheren Beiträge; novel: dauerhaft entfernt",
+	refused := problem.Errorf("refused", "reworded in the program")
+	for want, p := range map[string]problem.Problem{
+		"":                      nil,
+		"keep out":              problem.New("403", "forbidden"),
+		"ich bin eine Teekanne": problem.New("418", "i'm a teapot"),
+		"connection refused":    problem.Plain("connection refused"),
+		"of a later version":    problem.New("unknown", "of a later version"),
+		"weitergeleitet zu b.example.org: Verbindung abgelehnt": problem.Of(problem.Errorf("redirected", "redirected to %s: %w", "b.example.org", refused)),
+		"ein Duplikat des Beitrags von A: {1}; gone; seit 90 Tagen keine Aktivität": problem.New("duplicate", "%s", "A: {1}; gone").
+			And(problem.New("inactive", "%d", 90)),
 	} {
-		if got := th.Reason(message); got != want {
-			t.Errorf("%q became %q, want %q", message, got, want)
+		if got := th.Reason(p); got != want {
+			t.Errorf("%q became %q, want %q", p, got, want)
 		}
 	}
 }
@@ -126,8 +129,8 @@ func TestWhichWordsWin(t *testing.T) {
 
 func TestWarningsAboutWords(t *testing.T) {
 	dir := folder(t, map[string]string{
-		"words.ini":    "\ufeffOlderr = Back\r\noriginal = On {host} or {2}\r\nmotto = Onward, {1}\r\nyear_format = %Y\r\nreason_mine = mine\r\n",
-		"words.de.ini": "older = Älter {1}\nreason_mine = meins\nreason_yours = deins\nupdated = Neu am %s\nshort_format = %d. %b\n",
+		"words.ini":    "\ufeffOlderr = Back\r\noriginal = On {host} or {2}\r\nmotto = Onward, {1}\r\nyear_format = %Y\r\n",
+		"words.de.ini": "older = Älter {1}\nreason_418 = meins\nreason_yours = deins\nupdated = Neu am %s\nshort_format = %d. %b\n",
 		"words.fr.ini": "older = \"Avant\"\nnewer = Après # vu\nsearch = \"Où\" ou \"quoi\" #1\n",
 		"about.html":   `{{word "Motto" 1}} {{date "year" .Now}}`,
 	})

@@ -3,7 +3,6 @@ package venus
 import (
 	"cmp"
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -78,12 +77,13 @@ func sourceID(s *catalog.Source) string {
 	return "urn:vesper:" + string(s.Key)
 }
 
-var inactivity = regexp.MustCompile(`no activity in \d+ days`)
-
 // message is a source's trouble. Templates grey out a source that has one, so it leaves out
 // the lesser notes of the status page.
 func message(s *catalog.Source) string {
-	return cmp.Or(s.State.Error, inactivity.FindString(s.Message))
+	if i := s.Trouble.Find("inactive"); i >= 0 {
+		return s.Trouble[i].Text
+	}
+	return s.State.Error
 }
 
 func first[T any](list []T) (item T) {
