@@ -143,24 +143,28 @@ func TestSearchFindsEvents(t *testing.T) {
 	calendar := func(name string, events ...string) string {
 		text := "BEGIN:VCALENDAR\nVERSION:2.0\nX-WR-CALNAME:" + name + "\n"
 		for _, e := range events {
-			text += "BEGIN:VEVENT\nDURATION:PT1H\n" + e + "\nEND:VEVENT\n"
+			text += "BEGIN:VEVENT\n" + e + "\nEND:VEVENT\n"
 		}
 		file := filepath.Join(t.TempDir(), name+".ics")
 		write(t, file, text+"END:VCALENDAR\n")
 		return "[" + file + "]\n"
 	}
 	const fair = "UID:fair@example.org\nSUMMARY:Lantern fair\nLOCATION:Old Mill\nDTSTART:20250621T170000Z"
-	s := build(t, "[Planet]\nname = Town\ntimezone = Europe/Berlin\n"+calendar("Library", fair)+calendar("Choir", fair,
+	s := build(t, "[Planet]\nname = Town\ntimezone = Europe/Berlin\n"+calendar("Library", fair,
+		"UID:1@example.org\nSUMMARY:Lantern\nDTSTART:20250610T100000Z",
+		"UID:2@example.org\nSUMMARY:Make a lantern\nDTSTART;VALUE=DATE:20250620", "UID:3@example.org\nSUMMARY:Make a lantern\nDTSTART;VALUE=DATE:20250627")+calendar("Choir", fair,
 		"UID:s@example.org\nSUMMARY:Singing\nDESCRIPTION:Bring a lantern\nDTSTART:20250610T160000Z\nRRULE:FREQ=WEEKLY;COUNT=3",
 		"UID:s@example.org\nSUMMARY:Singing\nRECURRENCE-ID:20250624T160000Z\nDTSTART:20250624T160000Z\nSTATUS:CANCELLED",
 		"UID:walk@example.org\nSUMMARY:Lantern walk\nDTSTART:20250701T200000Z\nSTATUS:CANCELLED"))
 	tab := browse(t)
 	openSearch(tab, s.url, "lantern")
-	wantFirst(t, tab, "#v-found", "Results: 3")
+	wantFirst(t, tab, "#v-found", "Results: 5")
 	got := strings.ReplaceAll(strings.Join(texts(tab, "#v-results li"), "\n"), ",", "")
-	if diff := cmp.Diff(`Lantern fair Event Sat 21 Jun 2025 19:00 Old Mill · Choir Library
+	if diff := cmp.Diff(`Make a lantern Event Fri 20 Jun 2025 · Fri 27 Jun 2025 Library
+Lantern fair Event Sat 21 Jun 2025 19:00 Old Mill · Choir Library
 Lantern walk Cancelled Tue 1 Jul 2025 22:00 Choir
-Singing Event Tue 17 Jun 2025 18:00 · Tue 24 Jun 2025 18:00 (Cancelled) Choir Bring a lantern`, strings.Replace(got, "Library Choir", "Choir Library", 1)); diff != "" {
+Singing Event Tue 17 Jun 2025 18:00 · Tue 24 Jun 2025 18:00 (Cancelled) Choir Bring a lantern
+Lantern Event Tue 10 Jun 2025 12:00 Library`, strings.Replace(got, "Library Choir", "Choir Library", 1)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 	for _, group := range []string{"Choir", "Library"} {

@@ -14,6 +14,8 @@ type Document struct {
 	// SourceIDs and Years are what a reader can narrow a search by.
 	SourceIDs []string
 	Years     []int
+	// IsOver marks an event of the past. Those are the last of their segment, and of any results.
+	IsOver bool
 }
 
 // A Card is what a result shows beside its passage.

@@ -55,6 +55,7 @@ type index struct {
 type head struct {
 	Stamp  Stamp  `json:"stamp"`
 	Size   int    `json:"size"`
+	Over   int    `json:"over"`
 	Bounds string `json:"bounds"`
 }
 
@@ -99,7 +100,7 @@ func newIndex(c *collector, packs []*packPlaces, shards int) *index {
 	for _, p := range packs {
 		sum = sum.Add(uint64(p.Stamp))
 	}
-	x := &index{head: head{Stamp(sum), len(c.bags), bounds}, places: places{Stamp(sum), packs}}
+	x := &index{head: head{Stamp(sum), len(c.bags), c.over, bounds}, places: places{Stamp(sum), packs}}
 	for n, from := range starts[:shards] {
 		// Neither words nor postings hold a space, or anything that needs an escape.
 		x.shards = append(x.shards, fmt.Appendf(nil, `{"stamp":"%s","words":"%s","postings":"%s"}`,

@@ -54,6 +54,7 @@ type collector struct {
 	ids   map[string]int32
 	slots []int32  // by word: its index in hits plus one, or zero
 	bags  [][]byte // by document: varints of word and value, or nil if it has not been added
+	over  int      // how many documents are IsOver
 
 	splitter words.Splitter
 	hits     []hit // of the document at hand
@@ -66,6 +67,9 @@ func newCollector(documents int) *collector {
 
 // add enters document n, whose text is in blocks and a rest.
 func (c *collector) add(n int, d *Document, blocks []string, rest string) {
+	if d.IsOver {
+		c.over++
+	}
 	// No word starts with these signs.
 	for _, id := range d.SourceIDs {
 		c.hit([]byte("@" + id))

@@ -36,8 +36,8 @@ func (s *Site) addEventSearch() []search.Listing {
 	return []search.Listing{listing}
 }
 
-// A series is the occurrences of one event that have one name, in order. Next is the first that
-// has not ended, or else the last.
+// A series is the occurrences that have one name, of one event or of one source and place, in order.
+// Next is the first that has not ended, or else the last.
 type series struct {
 	all  []*agenda.Occurrence
 	next int
@@ -47,8 +47,9 @@ type series struct {
 // those that are over, the last first.
 func (s *Site) searchedSeries() []*series {
 	type event struct {
-		row  *atomstore.Row
-		name string
+		row         *atomstore.Row
+		source      *catalog.Source
+		name, place string
 	}
 	c, byEvent, inFront := s.calendar, map[event]*series{}, map[*atomstore.Row]bool{}
 	for _, it := range s.front.Events {
@@ -61,11 +62,14 @@ func (s *Site) searchedSeries() []*series {
 		if isOnlyPost || !o.Overlaps(c.from, c.to) || !slices.ContainsFunc(o.Listings(), func(l *agenda.Occurrence) bool { return inFront[l.Item.Row] }) {
 			continue
 		}
-		e := byEvent[event{o.Item.Row, o.Name}]
+		// Many calendars list each date of a series as an event of its own.
+		same, alike := event{row: o.Item.Row, name: o.Name}, event{source: o.Item.Source, name: o.Name, place: o.Location}
+		e := cmp.Or(byEvent[same], byEvent[alike])
 		if e == nil {
 			e = new(series)
-			byEvent[event{o.Item.Row, o.Name}], found = e, append(found, e)
+			found = append(found, e)
 		}
+		byEvent[same], byEvent[alike] = e, e
 		if len(e.all) > 0 && !e.all[e.next].Overlaps(c.today, c.to) {
 			e.next = len(e.all)
 		}
@@ -94,6 +98,7 @@ func (s eventDocuments) Document(i int) *search.Document {
 	e := s.series()[i]
 	next := e.all[e.next]
 	d := &search.Document{Text: catalog.Text{Title: next.Name, Body: sanitize.Text(next.Content.HTML)}}
+	d.IsOver = !next.Overlaps(s.calendar.today, s.calendar.to)
 	d.Card = search.Card{
 		Headline: cmp.Or(next.Name, next.Item.Source.Name), Link: s.calendar.eventPath(next, s.calendar.dayShown(next)),
 		Lang: cmp.Or(next.Title.Lang, next.Content.Lang), Place: next.Location, IsEvent: true, More: len(e.all)-e.next > datesOfSeries,

@@ -110,10 +110,12 @@ window.vesperIndex = (folder) => {
         documents = (documents ?? [...matches.keys()]).filter((n) => matches.has(n));
         lists.push(matches);
       }
-      for (const n of documents) this.hits.push({ segment, n, matches: this.terms.map((_, i) => lists[i].get(n)) });
+      const { size, over } = await loadHead(segment);
+      for (const n of documents) this.hits.push({ segment, n, isOver: n >= size - over, matches: this.terms.map((_, i) => lists[i].get(n)) });
     }
 
-    // ranked has first the hits with every term in the title. A rare term counts for more, and of equals the newer is first.
+    // ranked has first the hits with every term in the title, and last the events that are over.
+    // A rare term counts for more, and of equals the newer is first.
     ranked() {
       const rarity = this.counts.map(({ having, seen }) => Math.log(1 + (seen - having + 0.5) / (having + 0.5)));
       const rarestFirst = [...this.terms.keys()].sort((a, b) => rarity[b] - rarity[a]);
@@ -122,7 +124,7 @@ window.vesperIndex = (folder) => {
         hit.worth = hit.matches.reduce((sum, match, i) => sum + rarity[i] * match.worth, 0);
         hit.block = rarestFirst.map((i) => hit.matches[i].block).find((block) => block >= 0) ?? 0;
       }
-      return [...this.hits].sort((a, b) => b.inTitle - a.inTitle || b.worth - a.worth || a.segment.rank - b.segment.rank || a.n - b.n);
+      return [...this.hits].sort((a, b) => a.isOver - b.isOver || b.inTitle - a.inTitle || b.worth - a.worth || a.segment.rank - b.segment.rank || a.n - b.n);
     }
   }
 
