@@ -185,7 +185,7 @@ func support(places comparison, links linkage, equalTitles bool) (score float64,
 		score, proof = agreed, SamePlace
 	}
 	switch {
-	case links == onePage && places.bearing != unlike:
+	case links == onePage && (places.bearing != unlike || equalTitles):
 		return score + forOnePage, SameLink
 	case links == onePage, links == oneList:
 		score += forOneList
