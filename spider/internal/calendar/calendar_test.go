@@ -50,6 +50,8 @@ func parse(t testing.TB, doc string) batch.Batch {
 	return b
 }
 
+var sameMessage = cmp.Comparer(func(a, b error) bool { return a.Error() == b.Error() })
+
 func describe(o ical.Occurrence) string {
 	s := o.Start.Format("01-02 15:04") + " to " + o.End.Format("01-02 15:04")
 	if o.AllDay {
@@ -117,7 +119,7 @@ func TestEachDownloadGivesTheSameEntries(t *testing.T) {
 					return strings.Join(slices.Insert(lines, 1, stamp), "")
 				})
 			}
-			if diff := cmp.Diff(parse(t, f.doc), parse(t, doc)); diff != "" {
+			if diff := cmp.Diff(parse(t, f.doc), parse(t, doc), sameMessage); diff != "" {
 				t.Fatalf("%s: %s", f.name, diff)
 			}
 		}
@@ -161,7 +163,7 @@ func TestEntries(t *testing.T) {
 		"comment from a cache": strings.TrimSpace(doc) + "<!-- cached -->\n<!-- 0.2 s -->",
 		"twice":                doc + doc,
 	} {
-		if diff := cmp.Diff(want, parse(t, saved)); diff != "" {
+		if diff := cmp.Diff(want, parse(t, saved), sameMessage); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
