@@ -66,6 +66,9 @@ func (v *Preview) warnOfContent(c *catalog.Catalog, now time.Time) {
 			v.warn(problem, "a part of it cannot be used")
 		}
 	}
+	if slices.ContainsFunc(s.Items, func(it catalog.Item) bool { return it.PublicLink() != it.Link() }) {
+		v.warn("", "its posts' links hold what looks like the key in its address, and would be published without that; if it is none, set private = false")
+	}
 	if undated > 0 {
 		v.warn("", "undated posts, which take their place from when they are first read: %d of %d", undated, len(s.Items))
 	}

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -30,6 +32,8 @@ type Status struct {
 	List string `json:"list,omitempty"`
 	// Postponed says that it was not asked when it was last due, since its host is in trouble.
 	Postponed bool `json:"postponed,omitempty"`
+	// Held are the posts that an approval would let in.
+	Held []atomstore.EntryKey `json:"-"`
 }
 
 // HasProblem reports whether there is anything to say of a source that is still followed.
@@ -80,8 +84,12 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 			continue
 		}
 		notes := []string{s.Message, deadLinks(s.State.DeadLinks)}
+		var held []atomstore.EntryKey
 		if s.Health == state.Suspected {
 			notes = append(notes, s.State.Suspect.Evidence())
+			if held, err = p.heldPosts(s.Key); err != nil {
+				return nil, err
+			}
 		}
 		if twin := duplicateOf(s, feeds); twin != nil {
 			notes = append(notes, "duplicate of "+twin.CurrentAddress())
@@ -113,9 +121,24 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 			SeemDeleted:  deleted,
 			List:         source.List,
 			Postponed:    s.State.Postponed != "",
+			Held:         held,
 		})
 	}
 	return statuses, nil
+}
+
+func (p *Planet) heldPosts(source atomstore.SourceKey) (held []atomstore.EntryKey, _ error) {
+	l, err := ledger.Open(p.Store, source)
+	if state.Tolerate(err) != nil {
+		return nil, err
+	}
+	for key, record := range l.Posts {
+		if record.Status == ledger.Held {
+			held = append(held, key)
+		}
+	}
+	slices.Sort(held)
+	return held, nil
 }
 
 // duplicateOf returns the source that s repeats: one at the same address, which it notes in

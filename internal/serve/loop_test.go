@@ -247,3 +247,20 @@ func TestCommandStopsOnSIGTERM(t *testing.T) {
 		t.Error("an accepted push is not in the site")
 	}
 }
+
+func TestChangedKeyInAServer(t *testing.T) {
+	t.Parallel()
+	b, r := newBlog(t, feedOf("", "Alder", "Birch")), newRig(t)
+	r.configure("[" + b.URL + "/feed?token=one]")
+	r.start()
+	r.untilBuilt("Birch")
+	b.set(feedOf("", "Cedar", "Alder"))
+	r.configure("[" + b.URL + "/feed?token=two]")
+	r.untilBuilt("Cedar")
+	r.shows("Birch", true)
+
+	b.set(strings.ReplaceAll(feedOf("", "Knitting"), "Field Notes", "Wool"))
+	r.configure("[" + b.URL + "/feed?token=three]")
+	r.untilBuilt("Knitting")
+	r.sees(r.read("output/index.html"), "!Birch")
+}

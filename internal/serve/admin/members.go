@@ -101,7 +101,7 @@ func (p *Page) move(v *visit) (string, error) {
 }
 
 // SeenHeld stands for what a source's page says of its held feed.
-func (*visit) SeenHeld(s *planet.Status) string { return seen(s.URL, s.Message) }
+func (*visit) SeenHeld(s *planet.Status) string { return seen(s.URL, s.Message, fmt.Sprint(s.Held)) }
 
 // approve reads the feed once more first, since what it holds now is what would come in.
 func (p *Page) approve(v *visit) (string, error) {
