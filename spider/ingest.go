@@ -42,7 +42,7 @@ type ingest struct {
 	aliased       map[atomstore.EntryKey][]atomstore.EntryKey // see keysOf
 	vanished      []atomstore.EntryKey
 	ties          map[int64]int // see rank
-	latest        *time.Time    // see newest
+	places        *state.Span   // see span
 	// counted points at the figure in the report that each entry put or removed has added to.
 	counted map[atomstore.EntryKey]*int
 

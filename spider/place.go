@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // dateOf returns the date that the source gives an entry, or zero.
@@ -61,30 +62,33 @@ func (in *ingest) dropBadDates(e *atomstore.Entry) (undated bool) {
 const oldNews = 30 * 24 * time.Hour
 
 // placeNew gives a post its date as its place, or else the time at which it was first seen. One that
-// the source has only begun to list is no news, and if it is undated, nobody knows where it belongs.
+// the source has only begun to list is no news, and if it is undated, it goes behind the source's other posts.
 func (in *ingest) placeNew(it *item, undated bool) {
 	r := in.ledger.Of(it.key)
 	old := it.old && in.reading.last.GapSince.IsZero()
-	if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated && !old {
+	if it.Place = dateOf(it.Entry); it.Place.IsZero() && !undated {
 		it.Place = time.Unix(r.Seen, 0).UTC()
+		if first := in.span().From; old && !first.IsZero() {
+			it.Place = first.Add(-time.Second)
+		}
 	}
-	if old || in.kind.LooseIDs && !it.Place.IsZero() && in.newest().Sub(it.Place) > oldNews {
+	if old || in.kind.LooseIDs && !it.Place.IsZero() && in.span().To.Sub(it.Place) > oldNews {
 		r.Arrived = cmp.Or(r.Arrived, max(unix(it.Place), 1))
 	}
 }
 
-// newest returns the place of the newest post that was stored when the last reading had ended.
-func (in *ingest) newest() time.Time {
-	if in.latest == nil {
-		in.latest = new(time.Time)
-		for _, row := range in.stored {
-			if row.Place().After(*in.latest) {
-				*in.latest = row.Place()
+// span returns the places of the oldest and the newest stored post, the latter before any gap in the feed.
+func (in *ingest) span() *state.Span {
+	if in.places == nil {
+		in.places = new(state.Span)
+		for _, row := range in.sortedRows() {
+			if place := row.Place(); !place.IsZero() {
+				in.places.From, in.places.To = place, cmp.Or(in.places.To, place)
 			}
 		}
-		*in.latest = earlier(*in.latest, cmp.Or(in.reading.last.GapSince, in.now))
+		in.places.To = earlier(in.places.To, cmp.Or(in.reading.last.GapSince, in.now))
 	}
-	return *in.latest
+	return in.places
 }
 
 // revise carries over to an entry what it keeps from its stored version, and reports whether it

@@ -3,6 +3,7 @@ package match
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // None is the index of no post.
@@ -24,6 +25,8 @@ type Known struct {
 	IDs [2]uint64
 	// Position is where it stood in the last listing, from 1, or 0 if it was not there.
 	Position int
+	// Seen is when it was first listed, in seconds since 1970, or zero if that is not known.
+	Seen int64
 	// Imported says that another program made its id, and may have changed its text.
 	Imported bool
 }
@@ -64,7 +67,7 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 	r := Result{Is: p.is, Intact: make([]bool, len(entries)), Old: make([]bool, len(entries))}
 	for e, k := range p.is {
 		if k == None {
-			r.Old[e] = p.window.isBehind(e)
+			r.Old[e] = p.window.isBehind(e) && entries[e].Date <= p.window.earliest
 		} else {
 			c := compare(&entries[e].Traits, &known[k].Traits)
 			redated := c.date == differs && entries[e].Published // as every new blog's sample post is
@@ -134,6 +137,7 @@ func (p *pairing) best(only func(*Entry, *Known, context) bool, base context) []
 			if newID && (known.Imported || p.churned && !p.steady) { // the ids say nothing
 				x.id = noID
 			}
+			x.vanished = x.vanished || p.window.anchors > 0 && hasYearMended(entry, known)
 			x.waived.text = x.waived.text || known.Imported
 			x.steady, x.vanished = p.steady, p.window.hasLost(known, e, entry)
 			if only != nil && !only(entry, known, x) {
@@ -155,6 +159,16 @@ func (p *pairing) best(only func(*Entry, *Known, context) bool, base context) []
 	})
 }
 
+// hasYearMended reports whether an entry is dated whole years after a post of the last listing, and
+// before that was first seen. Had it been the next of a series, it would have been listed then.
+func hasYearMended(e *Entry, k *Known) bool {
+	if k.Position == 0 || k.Date == 0 || e.Date <= k.Date || e.Date >= k.Seen {
+		return false
+	}
+	was, is := time.Unix(k.Date, 0).UTC(), time.Unix(e.Date, 0).UTC()
+	return was.AddDate(is.Year()-was.Year(), 0, 0).Equal(is)
+}
+
 func (p *pairing) take(pairs []pair) {
 	for _, x := range pairs {
 		p.is[x.entry], p.taken[x.known] = x.known, true
@@ -173,10 +187,10 @@ func (p *pairing) findMigration() (pairs []pair, waived waivers, ok bool) {
 		return nil, waived, false
 	}
 	wasListed := func(e *Entry, k *Known, _ context) bool {
-		return k.Position > 0 && (compareTitles(&e.Traits, &k.Traits) >= unknown || compareLinks(&e.Traits, &k.Traits) >= alike)
+		return (k.Position > 0 || compareDates(e.Date, k.Date) >= alike) && (compareTitles(&e.Traits, &k.Traits) >= unknown || compareLinks(&e.Traits, &k.Traits) >= alike)
 	}
 	tried := p.best(wasListed, context{migrated: true, waived: waivers{date: true, text: true}})
-	var redated, reworded, moved int
+	var redated, reworded, sure int
 	for _, x := range tried {
 		c := compare(&p.entries[x.entry].Traits, &p.known[x.known].Traits)
 		if c.date < unknown {
@@ -185,8 +199,9 @@ func (p *pairing) findMigration() (pairs []pair, waived waivers, ok bool) {
 		if c.text < unknown {
 			reworded++
 		}
-		if c.link != same && c.link != unknown && (c.date == same || c.date >= near && len(tried) > 1 || c.date >= alike && c.text >= alike) {
-			moved++
+		newLink := c.link != same && c.link != unknown
+		if c.date == same && c.text >= doubtful || c.date >= alike && c.text >= alike && (newLink || len(tried) > 1) || newLink && c.date >= near && len(tried) > 1 {
+			sure++
 		}
 	}
 	// A new engine may come with some new posts, which push old ones out.
@@ -194,7 +209,7 @@ func (p *pairing) findMigration() (pairs []pair, waived waivers, ok bool) {
 	switch {
 	case len(tried) >= quorum && (2*len(tried) > expected || !p.steady && 2*redated < len(tried)):
 		waived = waivers{date: 2*redated > len(tried), text: 2*reworded > len(tried)}
-	case p.steady || moved == 0 || moved < len(tried):
+	case p.steady || sure == 0 || sure < len(tried):
 		return nil, waived, false
 	}
 	return p.best(wasListed, context{migrated: true, waived: waived}), waived, true

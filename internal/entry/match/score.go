@@ -14,7 +14,8 @@ const (
 	common = 1
 
 	// A new id counts against when the link has not changed with it: the feed says "another post".
-	newID = -13
+	newID     = -13
+	otherLink = -3
 	// Having vanished from among posts that are still listed is evidence, and so is a migration.
 	vanished  = 13
 	migration = 5
@@ -74,6 +75,8 @@ func score(e, k *Traits, x context) int {
 		total += rareID - rareLink
 	case x.id == noID && link >= rareLink && e.Date == k.Date && e.Date != 0: // the two are all the id that it has
 		total += rareID - 2*rareLink
+	case x.id == otherID && !x.migrated && c.link == same && !x.rareLink && x.rareTitle: // it has no link of its own to change
+		total += otherLink - common
 	case x.id == otherID && !x.migrated && c.link != differs && c.link != alike:
 		total += newID
 	}
@@ -94,9 +97,11 @@ func score(e, k *Traits, x context) int {
 // isAnotherPost reports whether two posts differ in a way that no other evidence outweighs.
 func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 	sameID, later := x.id == ownID || x.id == linkID, c.date == differs && e.Published
+	// A link that other posts have too is no address of a series, and a series does not come so fast.
+	retimed := x.vanished && x.rareTitle && !x.rareLink && (e.Date-k.Date < 6*day || c.text == same && x.rareText && e.Date-k.Date > 360*day)
 	ownText := c.text >= alike && (x.rareText || c.text == same && sameID)
 	switch {
-	case c.date < unknown && x.id == otherID && c.link != differs && !x.migrated && e.Date > k.Date:
+	case c.date < unknown && x.id == otherID && c.link != differs && !x.migrated && e.Date > k.Date && !retimed:
 		return true // the next of a series, at the same address
 	case c.date == differs && !sameID && !x.vanished:
 		return true // the post has scrolled out
@@ -117,7 +122,7 @@ func linkPoints(c comparison, x context) int {
 	case c.link == alike:
 		return points(x.rareLink, rareLink-2)
 	case c.link == differs && !x.migrated:
-		return -3
+		return otherLink
 	}
 	return 0
 }

@@ -1,12 +1,18 @@
 package match
 
-import "slices"
+import (
+	"cmp"
+	"math"
+	"slices"
+)
 
 // A window says where a document stands among the source's posts, going by the entries that are
 // known to be posts of the last listing. They are its anchors.
 type window struct {
 	// listed is the length of the last listing.
 	listed int
+	// earliest is the first date in it.
+	earliest int64
 	// oldestFirst says that the feed adds its posts at the end.
 	oldestFirst bool
 	anchors     int
@@ -19,12 +25,13 @@ type window struct {
 const maxMissing = 32
 
 func (p *pairing) findWindow() {
-	w := window{oldestFirst: p.isOldestFirst()}
+	w := window{oldestFirst: p.isOldestFirst(), earliest: math.MaxInt64}
 	p.missing = p.missing[:0]
 	for k := range p.known {
 		if p.known[k].Position == 0 {
 			continue
 		}
+		w.earliest = min(w.earliest, cmp.Or(p.known[k].Date, w.earliest))
 		if w.listed++; !p.taken[k] && len(p.missing) < maxMissing {
 			p.missing = append(p.missing, k)
 		}

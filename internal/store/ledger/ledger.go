@@ -123,7 +123,7 @@ func (l *Ledger) Traits(row *atomstore.Row) match.Traits {
 func (l *Ledger) Known(rows []atomstore.Row) (known []match.Known, keys []atomstore.EntryKey) {
 	add := func(key atomstore.EntryKey, traits match.Traits) {
 		r := cmp.Or(l.Posts[key], &Record{})
-		known = append(known, match.Known{Traits: traits, IDs: [2]uint64{uint64(key), uint64(cmp.Or(r.ListedAs, key))}, Position: r.Position})
+		known = append(known, match.Known{Traits: traits, IDs: [2]uint64{uint64(key), uint64(cmp.Or(r.ListedAs, key))}, Position: r.Position, Seen: r.Seen})
 		keys = append(keys, key)
 	}
 	gone := l.Keys(func(r *Record) bool { return r.Traits != match.Traits{} })

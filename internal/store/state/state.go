@@ -140,7 +140,7 @@ type Source struct {
 	Was *Identity `json:"was,omitempty"`
 }
 
-// A Span runs from one reading of the clock to the next that matters.
+// A Span runs from one time to another.
 type Span struct {
 	From time.Time `json:"from"`
 	To   time.Time `json:"to"`
