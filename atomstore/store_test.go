@@ -113,7 +113,7 @@ func TestOneWriterAtATime(t *testing.T) {
 }
 
 func TestUnknownFormatIsRefusedUntouched(t *testing.T) {
-	for version, want := range map[string]string{"2\n": "upgrade vesper", "": "not a format version", "0": "not a format version"} {
+	for version, want := range map[string]string{"3\n": "upgrade vesper", "": "not a format version", "0": "not a format version"} {
 		dir := t.TempDir()
 		early, err := atomstore.Open(dir)
 		must(t, err)

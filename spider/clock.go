@@ -18,6 +18,8 @@ const (
 	sameRun = 5 * time.Minute
 	// A step back of the clock is remembered for this long, in case it was a mistake.
 	rememberStep = 60 * 24 * time.Hour
+	// A clock that was this far ahead of all the feeds' dates was the mistake.
+	farAhead = 3 * 365 * 24 * time.Hour
 
 	// So many hosts must agree that the machine's clock is off by more than maxSkew.
 	minWitnesses = 3
@@ -92,7 +94,12 @@ func (in *ingest) followClock() step {
 	s := &in.state
 	switch back := s.SteppedBack; {
 	case s.LastAttempt.After(in.now.Add(sameRun)):
-		s.SteppedBack = &state.Span{From: s.LastAttempt, To: in.now}
+		if s.SteppedBack = nil; in.dated.IsZero() || s.LastAttempt.Sub(in.dated) < farAhead {
+			s.SteppedBack = &state.Span{From: s.LastAttempt, To: in.now}
+		}
+		if s.Lapse != nil {
+			s.Lapse = &state.Span{From: earlier(s.Lapse.From, in.now), To: earlier(s.Lapse.To, in.now)}
+		}
 		return steppedBack
 	case back == nil:
 	case !in.now.Before(back.From):
@@ -117,8 +124,15 @@ func (in *ingest) rewind(step step) error {
 			r.Seen, r.Rewound = now, seen
 		case seen > ahead, step == steppedForth && r.Rewound > seen && r.Rewound <= now:
 			r.Seen, r.Rewound = r.Rewound, seen
-		case in.state.SteppedBack == nil && step == steady:
-			r.Rewound = 0
+			// One that came while the clock was behind did so at some time since the last good run.
+			if back := in.reading.last.SteppedBack; back != nil && r.Seen == back.From.Unix() && r.Date <= now {
+				r.Seen = max(r.Seen, r.Date)
+			}
+		}
+		if in.state.SteppedBack == nil && step != steppedForth {
+			if r.Rewound = 0; r.Arrived > ahead {
+				r.Arrived = r.Seen
+			}
 		}
 		if r.Seen != seen {
 			r.Digest = ""
@@ -152,6 +166,14 @@ func (in *ingest) placeAnew(row *atomstore.Row, r *ledger.Record) error {
 		e.Updated = time.Time{}
 	}
 	e.Place, r.Digest = time.Unix(at, int64(e.Place.Nanosecond())).UTC(), ""
-	in.dropBadDates(e)
+	if in.state.SteppedBack == nil { // else the other clock may yet prove right
+		in.dropBadDates(e)
+	}
 	return in.keep(e, &in.report.Edited)
+}
+
+// clockHasJumped reports whether the source was last read under another clock, which may have cost its entries their dates.
+func (r *reader) clockHasJumped() bool {
+	last := &r.out.last
+	return r.now.Before(last.LastAttempt) || last.SteppedBack != nil && !r.now.Before(last.SteppedBack.From)
 }

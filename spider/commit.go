@@ -42,6 +42,7 @@ type commit struct {
 	http      *fetch.Client
 	store     *atomstore.Writer
 	now       time.Time
+	dated     time.Time // the latest by which any source's posts say that time has passed
 	witnesses *witnesses
 	bans      bans
 	done      func(address string) // may be nil
@@ -85,6 +86,11 @@ func (s *Spider) begin(w *atomstore.Writer) (*commit, error) {
 	if err != nil {
 		c.report.News = append(c.report.News, err.Error()+": reading every source anew")
 		c.dirty = true
+	}
+	for _, source := range states.ByAddress {
+		if source.Dated.After(c.dated) {
+			c.dated = source.Dated
+		}
 	}
 	planet, err := ledger.OpenPlanet(w.Store)
 	if err != nil { // going on would publish posts that were taken down

@@ -25,6 +25,7 @@ type ingest struct {
 	options *Options
 	store   *atomstore.Writer
 	now     time.Time
+	dated   time.Time // see commit
 	bans    bans
 
 	state  state.Source      // as it will be saved
@@ -69,7 +70,7 @@ func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
 	}
 	return &ingest{
 		reading: r, source: r.source, key: r.source.key(), kind: current.Kind.Traits(),
-		options: c.options, store: c.store, now: c.now, bans: c.bans,
+		options: c.options, store: c.store, now: c.now, dated: c.dated, bans: c.bans,
 		state: current,
 	}
 }
@@ -113,14 +114,12 @@ func (in *ingest) take(ctx context.Context) (err error) {
 }
 
 // seal stages the ledger and the index.
-func (in *ingest) seal() (err error) {
+func (in *ingest) seal() error {
 	if in.change == nil {
 		in.change = in.store.Change(in.key)
 	}
-	if in.state.Revision, err = in.ledger.Save(in.change); err != nil {
-		return err
-	}
-	return in.change.Seal()
+	in.state.Revision = in.ledger.Revision()
+	return cmp.Or(in.ledger.Save(in.change), in.change.Seal())
 }
 
 func (in *ingest) result() staged {

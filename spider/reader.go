@@ -52,7 +52,7 @@ func (s *Spider) newReader(store *atomstore.Store, states *state.Sources, source
 	}
 	// A date more than a week off was set by a clock that was ahead.
 	r.out.weekly = !r.now.Before(last.FullFetchBy) || last.FullFetchBy.Sub(r.now) > fullFetchEvery
-	r.out.full = force || r.out.weekly || r.out.vouched || last.Settings != r.out.settings || r.now.Before(last.LastAttempt) || last.Stored && !store.Has(source.key())
+	r.out.full = force || r.out.weekly || r.out.vouched || last.Settings != r.out.settings || r.clockHasJumped() || last.Stored && !store.Has(source.key())
 	if !r.isNode() {
 		r.out.host = fetch.Host(r.firstLocation().or(source.url()))
 	}

@@ -23,7 +23,7 @@ type bans struct {
 
 // watch prepares to hold a source's entries against the bans.
 func (b *bans) watch(in *ingest, items []*item) {
-	if b.erasures.IsEmpty() && len(b.blacklist) == 0 {
+	if b.erasures.IsEmpty() && b.blacklist == nil {
 		return
 	}
 	if b.guard == nil {
@@ -58,6 +58,7 @@ func (in *ingest) refuses(it *item) bool {
 	r := in.ledger.Posts[it.key]
 	switch {
 	case r != nil && r.Status == ledger.Deleted && max(unix(it.Updated), unix(it.Published)) > r.Updated:
+	case r != nil && r.Status == ledger.Banned && in.reading.force && in.bans.blacklist != nil: // the operator may have taken it off the list
 	case r != nil && isFinal(r):
 		if r.Status == ledger.Erased {
 			in.forgetProblems(it)

@@ -192,8 +192,7 @@ func (p *prober) record(w *atomstore.Writer, change *atomstore.Change, s *state.
 			s.ProbeAt = time.Unix(r.Probe.Next, 0).UTC()
 		}
 	}
-	_, err = l.Save(change)
-	return err
+	return l.Save(change)
 }
 
 func (p *prober) note(probe *ledger.Probe, a pageAnswer) {

@@ -57,8 +57,7 @@ func (s *sourceEdit) refetch() {
 
 func (s *sourceEdit) save() error {
 	s.all.changes = append(s.all.changes, s.change)
-	_, err := s.ledger.Save(s.change)
-	return cmp.Or(err, s.change.Seal())
+	return cmp.Or(s.ledger.Save(s.change), s.change.Seal())
 }
 
 // forget deletes the source for good, with all that the store has of it but hashes of its posts.

@@ -137,8 +137,7 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	change := w.Change("")
 	err = errors.Join(r.discountCopies(c), state.Write(change, SummariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, now))
 	for key := range r.edited {
-		_, saveErr := r.book.bySource[key].Save(change)
-		err = errors.Join(err, saveErr)
+		err = errors.Join(err, r.book.bySource[key].Save(change))
 	}
 	for _, key := range dropped {
 		if (*saved)[key].Folder {

@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -18,9 +19,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -144,8 +144,19 @@ func (l *Ledger) Known(rows []atomstore.Row) (known []match.Known, keys []atomst
 	return known, keys
 }
 
-// Save stages the ledger, unless it is unchanged, and returns a digest of it.
-func (l *Ledger) Save(change *atomstore.Change) (revision string, err error) {
+// Revision returns a digest of what the source has last said.
+func (l *Ledger) Revision() string {
+	sum := digest.Sum(0).Text(string(l.Memo), fmt.Sprint(l.Members))
+	for key, r := range l.Posts {
+		if r.Position > 0 {
+			sum += digest.Sum(key).Text(r.Digest)
+		}
+	}
+	return strconv.FormatUint(uint64(sum), 36)
+}
+
+// Save stages the ledger, unless it is unchanged.
+func (l *Ledger) Save(change *atomstore.Change) (err error) {
 	binned := l.Removal != nil
 	for _, r := range l.Posts {
 		if binned = binned || r.Bin != nil; r.Position == 0 && r.Bin == nil {
@@ -160,9 +171,9 @@ func (l *Ledger) Save(change *atomstore.Change) (revision string, err error) {
 	}
 	data, jsonErr := json.Marshal(l)
 	if err := cmp.Or(err, jsonErr); err != nil {
-		return "", err
+		return err
 	}
-	return strconv.FormatUint(xxh3.Hash(data), 36), state.UpdateData(l.store, change, File(l.Source), append(data, '\n'))
+	return state.UpdateData(l.store, change, File(l.Source), append(data, '\n'))
 }
 
 // Delete stages the removal of the ledger, and of all that the source has in the bin.

@@ -102,7 +102,10 @@ func (u *upgrade) run() error {
 	if damage == nil {
 		u.err = errors.Join(u.err, state.Write(u.change, state.SourcesFile, states))
 	}
-	if err := errors.Join(u.err, u.planet.Save(u.w.Store, u.change), u.change.SetFormat()); err != nil {
+	if len(u.planet.Erased)+len(u.planet.Blacklist)+len(u.planet.Fates) > 0 {
+		u.err = errors.Join(u.err, u.planet.Save(u.w.Store, u.change))
+	}
+	if err := errors.Join(u.err, u.change.SetFormat()); err != nil {
 		return err
 	}
 	return u.w.Commit(u.change)
@@ -149,7 +152,6 @@ func upgradeState(s *state.Source) {
 		// Whether it had lapsed was not kept, and it must not get out by the upgrade.
 		s.Lapse = &state.Span{From: s.Suspect.Since.AddDate(-1, 0, 0), To: s.Suspect.Since}
 	}
-	s.Settings = "" // the next run reads it in full, which gives the positions and what a held feed lists
 }
 
 func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) error {
@@ -165,6 +167,9 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 	arrivals := take[map[atomstore.EntryKey]int64](u, string(source)+".arrivals.json")
 	if damage != nil || err != nil {
 		return u.change.SetState(l.binFolder()+"/list.json", nil) // its bin is recovered from the files
+	}
+	if old.Listed != nil {
+		s.Settings = "" // the next run reads it in full, which gives the true positions, and what a held feed lists
 	}
 	for key, stone := range old.Tombstones {
 		r := l.Of(key)
@@ -200,8 +205,7 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 	if l.Read = l.Read || Exists(u.w.Store, source) && !s.LastSuccess.IsZero(); s.Kind.Traits().LooseIDs && findVanished(l, rows) {
 		s.ProbeAt = s.LastAttempt
 	}
-	_, err = l.Save(u.change)
-	return err
+	return l.Save(u.change)
 }
 
 var oldSuffix = regexp.MustCompile(`(;[0-9a-f]{8}){1,2}$`)

@@ -84,7 +84,7 @@ type Source struct {
 
 	// Settings is a digest of the options under which the entries were last read.
 	Settings string `json:"settings,omitempty"`
-	// Revision is a digest of the ledger as spider last wrote it. A batch that was got under
+	// Revision is a digest of what the ledger has of the last listing. A batch that was got under
 	// another revision may be older than what is stored.
 	Revision string `json:"revision,omitempty"`
 	// Stored says that the source has had entries, so that their loss is noticed.

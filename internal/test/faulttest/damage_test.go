@@ -1,11 +1,10 @@
 package faulttest
 
 import (
-	"fmt"
 	"maps"
-	"net/http"
 	"os"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -101,7 +100,7 @@ func TestDamagedState(t *testing.T) {
 	t.Run("ledgers", func(t *testing.T) {
 		s.keptDespite(t, s.after.edit(t, "cache/state/127-*.json", zero), "cache/state/127-")
 	})
-	t.Run("all of it deleted", func(t *testing.T) { s.keptDespite(t, s.after.without("cache/state/")) })
+	t.Run("all of it deleted", func(t *testing.T) { s.keptDespite(t, s.after.without("cache/state/"), "cache/state/127-") })
 	t.Run("a source's entries deleted", func(t *testing.T) {
 		s.keptDespite(t, s.after.without("cache/entries/"+string(atomstore.KeyOfSource(s.web.URL+"/a.xml"))))
 	})
@@ -128,35 +127,35 @@ func TestDamagedEntryIsFetchedAgain(t *testing.T) {
 }
 
 func TestClockStepsBack(t *testing.T) {
-	for name, c := range map[string]struct {
-		clock time.Time
-		runs  int
-	}{
-		"an hour":          {start.Add(-time.Hour), 1},
-		"a year":           {start.AddDate(-1, 0, 0), 3},
-		"to 1970 for long": {time.Unix(3600, 0), 5},
-	} {
+	for name, behind := range map[string]time.Duration{"an hour": time.Hour, "three weeks": 21 * day} {
 		t.Run(name, func(t *testing.T) {
 			first := firstRun(t)
 			first.web.set("/a.xml", atomFeed("Alder", dated(20, -time.Hour), post{id: 1}, dated(2, day)))
 			s := newScenario(t, first.web, start.Add(2*time.Hour), both)
 
-			// The new post appears only in the last of the runs that are behind.
 			s.before.restore(t)
-			s.web.setFault("/a.xml", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(atomFeed("Alder", post{id: 1}))) })
-			for i := range c.runs {
-				if i == c.runs-1 {
-					s.web.setFault("/a.xml", nil)
-				}
-				_, err := run(c.clock.Add(time.Duration(i)*10*time.Minute), planet.Steps{Spider: true, Splice: i == c.runs-1})
+			for i := range time.Duration(3) {
+				_, err := run(start.Add(i*time.Minute-behind), both)
 				check(t, err)
 			}
-			// The post has arrived earlier than it would have, but not before the last good run.
-			arrivals := "cache/state/" + string(atomstore.KeyOfSource(s.web.URL+"/a.xml")) + ".arrivals.json"
-			s.keptDespite(t, readTree(t, "."), "cache/state/sources.json", arrivals)
-			if got := readTree(t, ".")[arrivals]; strings.Count(got, fmt.Sprint(":", start.Unix())) != strings.Count(s.after[arrivals], ":") {
-				t.Errorf("the arrivals are %s", got)
+			_, err := run(s.now, both)
+			check(t, err)
+			ranks := regexp.MustCompile(`\.0\d+Z<`) // among posts that the wrong clock had put in one second
+			if diff := readTree(t, ".").entries().edit(t, "cache/entries/*/*", func(_, data string) string { return ranks.ReplaceAllString(data, "Z<") }).diff(s.after.entries()); diff != "" {
+				t.Error(diff)
 			}
 		})
+	}
+}
+
+func TestClockThatCannotBeRightTouchesNothing(t *testing.T) {
+	s := firstRun(t)
+	for _, clock := range []time.Time{time.Unix(3600, 0), start.AddDate(-1, 0, 0)} {
+		if _, err := run(clock, both); err == nil || !strings.Contains(err.Error(), "the clock says") {
+			t.Errorf("a run at %v gives %v", clock, err)
+		}
+		if diff := readTree(t, ".").diff(s.after); diff != "" {
+			t.Error(diff)
+		}
 	}
 }

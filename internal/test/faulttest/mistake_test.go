@@ -184,11 +184,11 @@ func TestAuthorsDeletionReachesTheBin(t *testing.T) {
 	}
 }
 
-func TestBinSurvivesTheLossOfItsLists(t *testing.T) {
+func TestBinSurvivesTheLossOfItsRecords(t *testing.T) {
 	a := newArchive(t)
 	a.list("/a.xml")
 	a.run(withExpunge)
-	readTree(t, ".").edit(t, "cache/state/bin/*/list.json", halve).restore(t)
+	readTree(t, ".").edit(t, "cache/state/127-*.json", halve).restore(t)
 	a.list("/a.xml", "/b.xml", "/c.xml")
 	a.run(both)
 	a.wantWhole()
@@ -277,8 +277,9 @@ func TestWrongClockLeavesTheBinAlone(t *testing.T) {
 	for _, shift := range []time.Duration{-60 * day, -55 * 365 * day, 10 * 365 * day} {
 		before.restore(t)
 		a.list("/a.xml") // so that one source enters the bin by the wrong clock, while another waits there
-		_, err := run(a.now.Add(shift), withExpunge)
-		check(t, err)
+		if _, err := run(a.now.Add(shift), withExpunge); err != nil && (shift > 0 || !strings.Contains(err.Error(), "the clock says")) {
+			t.Fatal(err)
+		}
 		a.now = a.now.Add(2 * day)
 		a.run(withExpunge)
 		a.list("/a.xml", "/b.xml", "/c.xml")

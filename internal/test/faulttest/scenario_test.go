@@ -1,14 +1,19 @@
 package faulttest
 
 import (
+	"cmp"
 	"context"
+	"embed"
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
@@ -21,6 +26,7 @@ type scenario struct {
 	// erase, if set, is erased before the steps.
 	erase         string
 	before, after tree
+	held          int      // how many feeds are
 	news          []string // of the undisturbed run
 }
 
@@ -32,7 +38,7 @@ func newScenario(t *testing.T, w *web, now time.Time, steps planet.Steps) *scena
 func (s *scenario) rehearse(t *testing.T) *scenario {
 	s.before = readTree(t, ".")
 	report, err := s.run(t)
-	if check(t, err); report.Spider.Failed > 0 || len(report.News) > 0 && !s.steps.Expunge {
+	if check(t, err); report.Spider.Failed > s.held || len(report.News) > 0 && !s.steps.Expunge {
 		t.Fatalf("the undisturbed run has news: %q", report.News)
 	}
 	s.after, s.news = readTree(t, "."), report.News
@@ -137,9 +143,48 @@ func erasing(t *testing.T, source bool) *scenario {
 	return s
 }
 
-// eachBinScenario runs a test on runs that take from the bin, and that erase.
+// upgrading is the first run on a store that version 0.2 has left with posts in the bin, a deleted and
+// an erased one that its feed lists again, a source that was expunged whole, and a held feed.
+func upgrading(t *testing.T) *scenario {
+	workIn(t)
+	store, err := fs.Sub(release, "testdata/0.2")
+	check(t, cmp.Or(err, os.CopyFS(".", store)))
+	// A rebuilt index is not flushed, so these tests could not compare it.
+	old, err := atomstore.Open("cache")
+	check(t, err)
+	w, err := old.Lock()
+	check(t, err)
+	for _, source := range []string{"ann.xml", "bo.xml"} {
+		_, err := w.Index(atomstore.KeyOfSource(source))
+		check(t, err)
+	}
+	check(t, w.Close())
+	s := &scenario{now: time.Date(2025, 6, 15, 12, 0, 0, 0, time.UTC), steps: both, held: 1}
+	s.rehearse(t)
+	for name, want := range map[string]string{
+		"ann.example/Elm": "is on", "ann.example/Ash": "is on", "bo.example/Wren": "is on", "bo.example/Casino": "is held back with its feed",
+		"ann.example/Oak": "was expunged, and is in the bin until 2025-07-14", "ann.example/Advert": "was dropped by exclude = Advert, and is in the bin",
+		"ann.example/Deleted": "was deleted by its feed", "ann.example/Regret": "it was erased", "cy.example/Flax": "was expunged with its source",
+	} {
+		if answers, err := open(t, s.now).Why(t.Context(), name); err != nil || len(answers) != 1 || !strings.Contains(answers[0], want) {
+			t.Errorf("of %s, why says %q and %v, want %q", name, answers, err, want)
+		}
+	}
+	for name := range s.after {
+		if strings.Contains(name, "gone/") || strings.HasSuffix(name, "list.json") || strings.HasSuffix(name, ".arrivals.json") || strings.HasSuffix(name, "erased.json") {
+			t.Errorf("%s is left of the old format", name)
+		}
+	}
+	return s
+}
+
+//go:embed testdata/0.2
+var release embed.FS
+
+// eachBinScenario runs a test on runs that take from the bin, that erase, and that upgrade the store.
 func eachBinScenario(t *testing.T, test func(*testing.T, *scenario)) {
 	t.Run("returning from the bin", func(t *testing.T) { test(t, returningRun(t)) })
+	t.Run("upgrading", func(t *testing.T) { test(t, upgrading(t)) })
 	t.Run("erasing a post", func(t *testing.T) { test(t, erasing(t, false)) })
 	t.Run("erasing a source", func(t *testing.T) { test(t, erasing(t, true)) })
 }

@@ -197,7 +197,7 @@ func (j *job) deleteBlacklisted(change *atomstore.Change, source atomstore.Sourc
 		}
 	}
 	if deleted {
-		_, err = l.Save(change)
+		err = l.Save(change)
 	}
 	return state.Tolerate(err)
 }
