@@ -114,6 +114,7 @@ func (n *network) newTransport(guarded bool) *http.Transport {
 		MaxIdleConnsPerHost:    n.maxIdlePerHost,
 		IdleConnTimeout:        30 * time.Second,
 		MaxResponseHeaderBytes: 256 << 10,
+		WriteBufferSize:        1 << 10, // a GET is short, and there are hundreds of connections
 	}
 }
 

@@ -11,10 +11,10 @@ import (
 // fills memory, and one that outgrows its class waits, unread, until the next has room for it.
 const (
 	// Any request may hold a body of up to smallBody.
-	smallBody = 8 << 10
+	smallBody = 2 << 10
 	// Bodies of up to largeBody share mediumBytes, and each counts in full.
 	largeBody   = 2 << 20
-	mediumBytes = 128 << 20
+	mediumBytes = 64 << 20
 	// Larger ones share largeBytes. Reading a document takes several times its size, so that leaves
 	// room for one of the default max_feed_size, or a dozen podcasts.
 	largeBytes = 64 << 20
