@@ -10,8 +10,8 @@ import (
 func (s *Source) Say(p problem.Problem) string {
 	message := p.Error()
 	if slices.ContainsFunc(p, func(c problem.Clause) bool { return c.Code != "" }) {
-		others := slices.DeleteFunc(slices.Clone(s.Codes), func(old problem.Problem) bool { return old.Error() == message })
-		s.Codes = append(others, p)
+		s.Codes = slices.DeleteFunc(slices.Clone(s.Codes), func(old problem.Problem) bool { return old.Error() == message })
+		s.Codes = append(s.Codes, p)
 		slices.SortFunc(s.Codes, problem.Compare)
 	}
 	return message
