@@ -14,7 +14,7 @@ import (
 
 // An identityChange says in what a feed describes itself otherwise than it did.
 type identityChange struct {
-	title, site, language bool
+	title, subtitle, site, language bool
 	// unlike says that nothing is left of its title, its subtitle and its authors.
 	unlike bool
 }
@@ -33,9 +33,10 @@ func changeOfIdentity(was, is atomstore.Feed) identityChange {
 	}
 	const shortWord = 4 // "the", "and" and "blog" are in any title
 	subtitle := nameWords(was.Subtitle)
+	c.subtitle = !slices.Equal(subtitle, nameWords(is.Subtitle))
 	c.unlike = c.title && len(title) > 0 &&
 		!slices.ContainsFunc(oldTitle, func(word string) bool { return len(word) > shortWord && slices.Contains(title, word) }) &&
-		(len(subtitle) == 0 || !slices.Equal(subtitle, nameWords(is.Subtitle))) &&
+		(len(subtitle) == 0 || c.subtitle) &&
 		!slices.ContainsFunc(was.Authors, func(p atomstore.Person) bool { return p.Name != "" && slices.Contains(is.Authors, p) })
 	return c
 }
@@ -50,9 +51,9 @@ func nameWords(t atomstore.Text) []string {
 func (c identityChange) isNone() bool { return !c.title && !c.site && !c.language }
 
 // isAnotherSite is for a feed that has worked all along, and lists none of the posts that it did.
-// That is no loss if it lists one post at a time.
-func (c identityChange) isAnotherSite(oneAtATime bool) bool {
-	return c.unlike && (!oneAtATime || c.site || c.language) || c.language && (c.title || c.site)
+// If it may just have moved on, a new title alone is only a new title.
+func (c identityChange) isAnotherSite(movedOn bool) bool {
+	return c.unlike && (!movedOn || c.subtitle || c.site || c.language) || c.language && (c.title || c.site)
 }
 
 func (c identityChange) first() problem.Problem {

@@ -101,7 +101,7 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 		return nil
 	case lapsed:
 		reason = reason.And(problem.New("was_gone", "it had been gone for months"))
-	case change.isAnotherSite(listed == 1 && had > 1):
+	case change.isAnotherSite(had > 1 && listed == 1 || in.mayHavePosted(len(items))):
 		reason = reason.And(change.first())
 	default:
 		return nil
@@ -111,6 +111,17 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 		return nil
 	}
 	return reason
+}
+
+// mayHavePosted reports whether a source may have posted so much since it was last read, going by its pace.
+func (in *ingest) mayHavePosted(posts int) bool {
+	const sample, burst, longPause, busy = 10, 6, 14 * 24 * time.Hour, 6 * time.Hour
+	rows, pause := in.sortedRows(), in.now.Sub(in.state.LastSuccess)
+	if rows = rows[:min(len(rows), sample)]; len(rows) < 2 {
+		return pause >= longPause && posts == 1
+	}
+	pace := rows[0].Place().Sub(rows[len(rows)-1].Place()) / time.Duration(len(rows)-1)
+	return (pause >= longPause || time.Second < pace && pace < busy) && pause/time.Duration(posts) >= pace/burst
 }
 
 // continuity counts the source's earlier posts, those of its last listing, and those that the items

@@ -105,10 +105,12 @@ func (x *clueIndex) isRare(c clue) bool { return x.listed[c] <= 1 && len(x.had[c
 func (x *clueIndex) describe(c *context, entry, known int) {
 	e, k := &x.entries[entry], &x.known[known]
 	key := clue{byKey, e.Key}
+	// Other posts have had the id too, but last time it was this one's, and it said the same.
+	unchanged := k.Position > 0 && x.listed[key] == 1 && e.Title == k.Title && e.text.hash == k.text.hash
 	switch hasKey := slices.Contains(k.IDs[:], e.Key); {
-	case e.Key == 0, hasKey && !x.isRare(key):
+	case e.Key == 0, hasKey && !x.isRare(key) && !unchanged:
 		c.id = noID
-	case !hasKey && (e.ID == 0 || e.ID != k.ID):
+	case !hasKey && (e.ID == 0 || e.ID != k.ID && (e.ID != e.Link || e.ID != k.Link)):
 		c.id = otherID
 	case !hasKey && !x.isRare(clue{byID, e.ID}):
 		c.id = noID

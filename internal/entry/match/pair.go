@@ -65,14 +65,25 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 	p.findWindow()
 
 	r := Result{Is: p.is, Intact: make([]bool, len(entries)), Old: make([]bool, len(entries))}
+	var redated []int
 	for e, k := range p.is {
 		if k == None {
 			r.Old[e] = p.window.isBehind(e) && entries[e].Date <= p.window.earliest
-		} else {
-			c := compare(&entries[e].Traits, &known[k].Traits)
-			redated := c.date == differs && entries[e].Published // as every new blog's sample post is
-			r.Intact[e] = entries[e].Is != None || !redated && (c.text >= alike || c.title == same && c.text >= doubtful)
+			continue
 		}
+		switch c := compare(&entries[e].Traits, &known[k].Traits); {
+		case entries[e].Is != None:
+			r.Intact[e] = true
+		case c.text < alike && (c.title != same || c.text < doubtful):
+		case c.date == differs && entries[e].Published:
+			redated = append(redated, e)
+		default:
+			r.Intact[e] = true
+		}
+	}
+	// Some feeds date all their posts anew. One alone may be the sample post that every new blog has.
+	for _, e := range redated {
+		r.Intact[e] = len(redated) > 1
 	}
 	for k := range known {
 		if !p.taken[k] && p.window.encloses(&known[k]) {
@@ -137,9 +148,8 @@ func (p *pairing) best(only func(*Entry, *Known, context) bool, base context) []
 			if newID && (known.Imported || p.churned && !p.steady) { // the ids say nothing
 				x.id = noID
 			}
-			x.vanished = x.vanished || p.window.anchors > 0 && hasYearMended(entry, known)
 			x.waived.text = x.waived.text || known.Imported
-			x.steady, x.vanished = p.steady, p.window.hasLost(known, e, entry)
+			x.steady, x.vanished = p.steady, p.window.hasLost(known, e, entry) || p.window.anchors > 0 && hasYearMended(entry, known)
 			if only != nil && !only(entry, known, x) {
 				continue
 			}
@@ -200,7 +210,9 @@ func (p *pairing) findMigration() (pairs []pair, waived waivers, ok bool) {
 			reworded++
 		}
 		newLink := c.link != same && c.link != unknown
-		if c.date == same && c.text >= doubtful || c.date >= alike && c.text >= alike && (newLink || len(tried) > 1) || newLink && c.date >= near && len(tried) > 1 {
+		newlyDated := (p.entries[x.entry].Date == 0) != (p.known[x.known].Date == 0)
+		if c.date == same && c.text >= doubtful || newlyDated && c.text >= alike && c.title >= alike ||
+			c.date >= alike && c.text >= alike && (newLink || len(tried) > 1) || newLink && c.date >= near && len(tried) > 1 {
 			sure++
 		}
 	}

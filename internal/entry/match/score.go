@@ -75,7 +75,7 @@ func score(e, k *Traits, x context) int {
 		total += rareID - rareLink
 	case x.id == noID && link >= rareLink && e.Date == k.Date && e.Date != 0: // the two are all the id that it has
 		total += rareID - 2*rareLink
-	case x.id == otherID && !x.migrated && c.link == same && !x.rareLink && x.rareTitle: // it has no link of its own to change
+	case x.id == otherID && !x.migrated && isOwnAtSharedLink(c, x): // it has no link of its own to change
 		total += otherLink - common
 	case x.id == otherID && !x.migrated && c.link != differs && c.link != alike:
 		total += newID
@@ -100,12 +100,13 @@ func score(e, k *Traits, x context) int {
 func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 	sameID, later := x.id == ownID || x.id == linkID, c.date == differs && e.Published
 	// A link that other posts have too is no address of a series, and a series does not come so fast.
-	retimed := x.vanished && x.rareTitle && !x.rareLink && (e.Date-k.Date < 6*day || c.text == same && x.rareText && e.Date-k.Date > 360*day)
+	retimed := x.vanished && isOwnAtSharedLink(c, x) && (e.Date-k.Date < 6*day || x.rareTitle && e.Date-k.Date > 360*day)
 	ownText := c.text >= alike && (x.rareText || c.text == same && sameID)
+	rezoned := x.migrated && ownText && x.rareTitle && max(e.Date-k.Date, k.Date-e.Date) < 2*day
 	switch {
 	case c.date < unknown && x.id == otherID && c.link != differs && !x.migrated && e.Date > k.Date && !retimed:
 		return true // the next of a series, at the same address
-	case c.date == differs && !sameID && !x.vanished:
+	case c.date == differs && !sameID && !x.vanished && !rezoned:
 		return true // the post has scrolled out
 	case ownText:
 		return c.title == renumbered && (later && (x.id != ownID || c.text != same) || c.link == differs && !sameID && c.date != same)
@@ -115,6 +116,11 @@ func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 		return true // the id or the address has been used again
 	}
 	return c.title < unknown && c.date != same && (c.link == differs || c.text < unknown && c.date < alike)
+}
+
+// isOwnAtSharedLink reports whether two posts have a link that others have too, and a title or a text that no other has.
+func isOwnAtSharedLink(c comparison, x context) bool {
+	return c.link == same && !x.rareLink && (x.rareTitle && c.title >= alike || x.rareText && c.text >= alike && c.words >= longText)
 }
 
 func linkPoints(c comparison, x context) int {

@@ -141,7 +141,10 @@ func TestClockStepsBack(t *testing.T) {
 			_, err := run(s.now, both)
 			check(t, err)
 			ranks := regexp.MustCompile(`\.0\d+Z<`) // among posts that the wrong clock had put in one second
-			if diff := readTree(t, ".").entries().edit(t, "cache/entries/*/*", func(_, data string) string { return ranks.ReplaceAllString(data, "Z<") }).diff(s.after.entries()); diff != "" {
+			unranked := func(files tree) tree {
+				return files.entries().edit(t, "cache/entries/*/*", func(_, data string) string { return ranks.ReplaceAllString(data, "Z<") })
+			}
+			if diff := unranked(readTree(t, ".")).diff(unranked(s.after)); diff != "" {
 				t.Error(diff)
 			}
 		})
