@@ -41,6 +41,9 @@ func (s *Site) Render(path string) (*File, error) {
 	return &File{Data: data, path: path, facts: facts, digest: s.routes.Digest(route, facts)}, nil
 }
 
+// Has reports whether the site has a file at a path.
+func (s *Site) Has(path string) bool { return s.routes.Route(path) != nil }
+
 // SameIn reports, without rendering, whether another site has the same bytes at the file's path.
 func (f *File) SameIn(other *Site) bool {
 	route := other.routes.Route(f.path)

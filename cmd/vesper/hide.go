@@ -12,7 +12,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/planet"
-	"github.com/vesper-planet/vesper/spider"
 )
 
 func (a *app) hideCommand() *cobra.Command {
@@ -85,18 +84,14 @@ func (a *app) printPosts(verb string, posts []planet.TakenDown) {
 	}
 }
 
-// rebuild renders anew a site that has been built before, and fails if a file still shows one of the posts.
+// rebuild brings up to date a site that has been built before, and fails if a file still shows one of the posts.
 func (a *app) rebuild(ctx context.Context, gone []planet.TakenDown) error {
 	return a.withPlanet(nil, func(p *planet.Planet) error {
 		if _, err := os.Stat(p.Config.Planet.OutputDir); errors.Is(err, os.ErrNotExist) {
 			return nil
 		}
-		report, err := p.Run(ctx, planet.Steps{Splice: true, Debug: p.HasDebugFile(), Publish: true, Pass: spider.Pass{Force: true}})
-		if a.tell(report); err != nil {
-			return err
-		}
-		files, err := p.StillShowing(ctx, gone)
-		if len(files) > 0 {
+		report, files, err := p.BuildWithout(ctx, gone)
+		if a.tell(report); len(files) > 0 {
 			return fmt.Errorf("it is in %s\nhint: Vesper does not know these files for its own, so delete or edit them", strings.Join(files, ", "))
 		}
 		return err

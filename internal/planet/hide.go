@@ -34,6 +34,11 @@ func (p *Planet) Hide(ctx context.Context, name string) ([]TakenDown, error) {
 			}
 		}
 	}
+	for _, it := range p.mergedInto(c, items) {
+		if e := c.Read(it); e != nil && len(c.Find(e.ID)) == 1 {
+			items, names = append(items, it), append(names, e.ID)
+		}
+	}
 	for _, name := range names {
 		if err := config.Hide(p.options.Configs[0], name); err != nil {
 			return nil, err
@@ -104,6 +109,11 @@ func (p *Planet) Unhide(ctx context.Context, name string) error {
 	}
 	name = postNamed(c, name)
 	items, names, found := c.Find(name), catalog.Names(name), false
+	if slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.IsEvent }) {
+		if items, err = p.withMergedCopies(ctx, c, name); err != nil {
+			return err
+		}
+	}
 	for _, hidden := range p.Config.Planet.Hide {
 		if len(items) == 0 && names(hidden, hidden) || hidden == name || slices.ContainsFunc(c.Find(hidden), func(it *catalog.Item) bool { return slices.Contains(items, it) }) {
 			if err := config.Unhide(p.options.Configs, hidden); err != nil && !errors.Is(err, config.ErrNotFound) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice"
 )
@@ -47,9 +48,11 @@ func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) erro
 			if state.Tolerate(err) != nil {
 				return err
 			}
+			states, _ := state.ViewSources(w.Store) // without these two the dates must do
+			records, _ := ledger.Open(w.Store, key)
 			posts := []atomstore.EntryKey{}
 			for _, row := range rows {
-				if l.Covers(row.Place()) {
+				if l.Covers(records.Written(&row, states.Of(s.Address).FirstSuccess)) {
 					posts = append(posts, row.Key)
 				}
 			}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/splice"
 )
 
 func takenDown(it *catalog.Item) TakenDown {
@@ -35,17 +36,40 @@ func isIn(t TakenDown, path, text string) bool {
 // pageEndings are those of the files that can show a post.
 var pageEndings = []string{".html", ".htm", ".xhtml", ".xml", ".atom", ".rss", ".rdf", ".json", ".js", ".ics"}
 
+// BuildWithout brings the site up to date after some posts have left it, and returns the files that
+// still show one. Those that the build has just seen to need no reading.
+func (p *Planet) BuildWithout(ctx context.Context, posts []TakenDown) (report Report, files []string, err error) {
+	steps := Steps{Splice: true, Debug: p.HasDebugFile(), Publish: true}
+	for _, steps.Pass.Force = range []bool{false, true} { // a full build also finds the pages that its record has forgotten
+		news := report.News
+		if report, err = p.Run(ctx, steps); err == nil {
+			files, err = p.showing(ctx, posts, report.Splice.Site, report.Splice.Site.Has)
+		}
+		if report.News = append(news, report.News...); err != nil || len(files) == 0 {
+			break
+		}
+	}
+	return report, files, err
+}
+
 // StillShowing reads the output folder, and returns the files that show one of the posts although
 // the site, as it would be built now, does not.
 func (p *Planet) StillShowing(ctx context.Context, posts []TakenDown) (files []string, err error) {
-	dir := p.Config.Planet.OutputDir
-	if _, err := os.Stat(dir); len(posts) == 0 || errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(p.Config.Planet.OutputDir); len(posts) == 0 || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	site, err := p.Site(ctx)
 	if err != nil {
 		return nil, err
 	}
+	return p.showing(ctx, posts, site, func(string) bool { return false })
+}
+
+func (p *Planet) showing(ctx context.Context, posts []TakenDown, site *splice.Site, isCurrent func(path string) bool) (files []string, err error) {
+	if len(posts) == 0 {
+		return nil, nil
+	}
+	dir := p.Config.Planet.OutputDir
 	isInput, err := p.inputTest()
 	if err != nil {
 		return nil, err
@@ -57,7 +81,7 @@ func (p *Planet) StillShowing(ctx context.Context, posts []TakenDown) (files []s
 			return err
 		case d.IsDir() && (err != nil || strings.HasPrefix(d.Name(), ".") || isInput(file)):
 			return fs.SkipDir
-		case !d.Type().IsRegular() || !slices.Contains(pageEndings, strings.ToLower(filepath.Ext(path))):
+		case !d.Type().IsRegular() || isCurrent(path) || !slices.Contains(pageEndings, strings.ToLower(filepath.Ext(path))):
 			return ctx.Err()
 		}
 		data, err := os.ReadFile(file)

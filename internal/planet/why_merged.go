@@ -15,9 +15,7 @@ func (p *Planet) whyMerged(c *catalog.Catalog, items []*catalog.Item) (answers [
 	if !slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.IsEvent }) {
 		return nil
 	}
-	o := &p.Config.Planet
-	now := p.options.Now().In(o.Timezone)
-	all, refused := agenda.Expand(c, agenda.Day(now, -o.CalendarDaysBack), agenda.Day(now, o.CalendarDaysAhead+1), o.Timezone)
+	all, refused := p.occurrences(c)
 	for _, refusal := range refused {
 		if refusal.Source == nil || slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.Source == refusal.Source }) {
 			answers = append(answers, refusal.String())

@@ -161,6 +161,10 @@ func (j *judge) weigh(a, b *listing) verdict {
 	if sameText {
 		v.score += forText
 	}
+	// Copies that agree in all that they say need no rare word, which a small planet cannot tell.
+	if title.equal && places.bearing == samePlace && places.words > 1 && links <= oneList { // "Online" is no place
+		v.score = max(v.score, enough)
+	}
 	return v
 }
 

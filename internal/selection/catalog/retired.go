@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
 // A Lapse is a time in which a source's former address was in a stranger's hands.
@@ -20,8 +21,8 @@ func (l Lapse) Covers(t time.Time) bool {
 	return t.Unix() > l.After.Unix() && t.Unix() <= l.Until.Unix()
 }
 
-func (s *Source) isOfLapse(r *atomstore.Row) bool {
-	return slices.ContainsFunc(s.Lapses, func(l Lapse) bool { return l.Covers(r.Place()) && (!l.Known || slices.Contains(l.Posts, r.Key)) })
+func (s *Source) isOfLapse(key atomstore.EntryKey, written time.Time) bool {
+	return slices.ContainsFunc(s.Lapses, func(l Lapse) bool { return slices.Contains(l.Posts, key) || !l.Known && l.Covers(written) })
 }
 
 // isUnread reports whether nothing has been read from the address that the source has now.
@@ -51,8 +52,10 @@ func (s *Source) cutAtRetirement(store *atomstore.Store, rows []atomstore.Row) [
 	if s.RetiredAfter.IsZero() && s.Lapses == nil {
 		return rows
 	}
+	l, _ := ledger.Open(store, s.Key) // without it the dates must do
 	rows = slices.DeleteFunc(slices.Clone(rows), func(r atomstore.Row) bool {
-		later := (s.IsAfterRetirement(r.Place()) || s.isOfLapse(&r)) && !r.Marks.Has(atomstore.CalendarOnly)
+		written := l.Written(&r, s.State.FirstSuccess)
+		later := (s.IsAfterRetirement(written) || s.isOfLapse(r.Key, written)) && !r.Marks.Has(atomstore.CalendarOnly)
 		if later {
 			s.Later = append(s.Later, r)
 		}

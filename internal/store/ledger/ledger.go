@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
@@ -117,6 +118,18 @@ func (l *Ledger) Traits(row *atomstore.Row) match.Traits {
 		traits.Date = r.Date
 	}
 	return traits
+}
+
+// Written returns a stored post's place, or if it came much later than that, about when it came:
+// whoever takes over a feed can date a post as they like. Those of the first reading may be of any age.
+func (l *Ledger) Written(row *atomstore.Row, firstReading time.Time) time.Time {
+	const lag = 2 * 24 * time.Hour
+	if r := l.Posts[row.Key]; r != nil && r.Seen > firstReading.Unix() && !firstReading.IsZero() {
+		if came := time.Unix(r.Seen, 0).Add(-lag); came.After(row.Place()) {
+			return came
+		}
+	}
+	return row.Place()
 }
 
 // Known returns the posts that an entry may be, newest first, and their keys.

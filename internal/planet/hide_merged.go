@@ -1,0 +1,58 @@
+package planet
+
+import (
+	"context"
+	"slices"
+
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+)
+
+// mergedInto returns the other sources' events that would take the place of some items on the
+// calendar: those that never occur but as their copies.
+func (p *Planet) mergedInto(c *catalog.Catalog, items []*catalog.Item) (copies []*catalog.Item) {
+	if !slices.ContainsFunc(items, func(it *catalog.Item) bool { return it.IsEvent }) {
+		return nil
+	}
+	all, _ := p.occurrences(c)
+	given := func(o *agenda.Occurrence) bool { return slices.Contains(items, o.Item) }
+	apart := map[*catalog.Item]bool{}
+	for _, shown := range agenda.Merge(c, all) {
+		group := append([]*agenda.Occurrence{shown}, shown.Copies...)
+		merged := slices.ContainsFunc(group, given)
+		for _, o := range group {
+			if !merged {
+				apart[o.Item] = true
+			} else if !given(o) && !slices.Contains(copies, o.Item) {
+				copies = append(copies, o.Item)
+			}
+		}
+	}
+	return slices.DeleteFunc(copies, func(it *catalog.Item) bool { return apart[it] })
+}
+
+// withMergedCopies returns the items of a catalog that hiding an event has hidden.
+func (p *Planet) withMergedCopies(ctx context.Context, c *catalog.Catalog, name string) ([]*catalog.Item, error) {
+	sources, err := p.Sources()
+	if err != nil {
+		return nil, err
+	}
+	unhidden, err := p.catalogOf(ctx, sources, catalog.Options{})
+	if err != nil {
+		return nil, err
+	}
+	items := c.Find(name)
+	for _, it := range p.mergedInto(unhidden, unhidden.Find(name)) {
+		if e := unhidden.Read(it); e != nil {
+			items = append(items, c.Find(e.ID)...)
+		}
+	}
+	return items, nil
+}
+
+// occurrences returns those of the time that the calendar shows.
+func (p *Planet) occurrences(c *catalog.Catalog) ([]*agenda.Occurrence, []agenda.Refusal) {
+	o := &p.Config.Planet
+	now := p.options.Now().In(o.Timezone)
+	return agenda.Expand(c, agenda.Day(now, -o.CalendarDaysBack), agenda.Day(now, o.CalendarDaysAhead+1), o.Timezone)
+}
