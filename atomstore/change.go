@@ -10,13 +10,13 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
-// A Change collects writes to one source, and to the state, until [Writer.Commit].
+// A Change collects writes to one source until [Writer.Commit].
 // Different Changes may be filled concurrently.
 type Change struct {
 	w      *Writer
 	source SourceKey
 	files  *disk.Change
-	rows   map[EntryKey]Row // as they will be; nil until needed
+	rows   map[EntryKey]row // as they will be; nil until needed
 	dirty  bool             // rows differ from the staged index
 
 	indexed bool   // an index is staged
@@ -31,7 +31,7 @@ var (
 	errDropped = errors.New("a change cannot both drop a source and edit its entries")
 )
 
-// Change starts a change to a source. For a change to the state alone, source is empty.
+// Change starts a change to a source.
 func (w *Writer) Change(source SourceKey) *Change {
 	return &Change{w: w, source: source, files: w.stage.Change()}
 }
@@ -53,11 +53,11 @@ func (c *Change) load() error {
 	if err := c.editable(); err != nil || c.rows != nil {
 		return err
 	}
-	rows, err := c.w.Index(c.source)
+	rows, err := c.w.index(c.source)
 	if err != nil {
 		return err
 	}
-	c.rows = make(map[EntryKey]Row, len(rows))
+	c.rows = make(map[EntryKey]row, len(rows))
 	for _, r := range rows {
 		c.rows[r.Key] = r
 	}
@@ -71,12 +71,12 @@ func (c *Change) Put(e *Entry) (changed bool, err error) {
 		return false, err
 	}
 	data := Marshal(e)
-	row := NewRow(e, data)
-	if old, ok := c.rows[row.Key]; ok && old.Revision == row.Revision {
+	r := newRow(e, data)
+	if old, ok := c.rows[r.Key]; ok && old.Revision == r.Revision {
 		return false, nil
 	}
-	c.rows[row.Key], c.dirty = row, true
-	return true, c.files.Put(c.source.file(row.Key), data)
+	c.rows[r.Key], c.dirty = r, true
+	return true, c.files.Put(c.source.file(r.Key), data)
 }
 
 // Delete removes an entry, and reports whether there was one.
@@ -111,10 +111,8 @@ func (c *Change) Drop() {
 	c.files.Remove(c.source.index())
 }
 
-// SetState writes a file of bookkeeping (see [Store.State]), or with nil data removes it.
-//
-// Deprecated: The state is for spider and splice. Keep your own files outside the store.
-func (c *Change) SetState(name string, data []byte) error {
+// setState writes a file of bookkeeping, or with nil data removes it.
+func (c *Change) setState(name string, data []byte) error {
 	if data == nil {
 		c.files.Remove(path.Join(stateDir, name))
 		return nil
@@ -122,11 +120,8 @@ func (c *Change) SetState(name string, data []byte) error {
 	return c.files.Put(path.Join(stateDir, name), data)
 }
 
-// Seal stages the source's new index and frees the memory that held it. Commit does so too;
-// calling it sooner spreads the work. Any later edit of the entries is an error.
-//
-// Deprecated: [Writer.Commit] seals a change.
-func (c *Change) Seal() error {
+// seal is index.Seal.
+func (c *Change) seal() error {
 	if c.failed != nil {
 		return c.failed
 	}
@@ -138,12 +133,9 @@ func (c *Change) Seal() error {
 	return c.putIndex(slices.SortedFunc(maps.Values(rows), compareRows))
 }
 
-func (c *Change) putIndex(rows []Row) error {
+func (c *Change) putIndex(rows []row) error {
 	c.indexed, c.sum = true, sumOf(rows)
 	return c.files.Put(c.source.index(), encodeIndex(rows))
 }
 
 var formatLine = []byte(strconv.Itoa(format) + "\n")
-
-// SetFormat says that with this change the store's state is in the current format.
-func (c *Change) SetFormat() error { return c.files.Put(formatFile, formatLine) }

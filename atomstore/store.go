@@ -6,8 +6,7 @@
 // network file system must be written from one machine only.
 //
 // To read, [Store.Sources] and [Store.Entries] are enough; to write, [Writer.Change], [Change.Put],
-// [Change.Delete] and [Writer.Commit]. The index, the state files, and verifying and repairing are
-// marked as deprecated: they keep working, but only Vesper's own packages have a use for them.
+// [Change.Delete] and [Writer.Commit].
 //
 // The format is described in docs/store.md. A store opens in every later version.
 package atomstore
@@ -75,13 +74,13 @@ func (s *Store) readFormat() (int, error) {
 	return version, nil
 }
 
-// IsOld reports whether the store's state may be in an earlier format. Its entries read the same in any.
-func (s *Store) IsOld() (bool, error) {
+// isOld reports whether the store's state may be in an earlier format. Its entries read the same in any.
+func (s *Store) isOld() (bool, error) {
 	version, err := s.readFormat()
 	if version > 0 || err != nil {
 		return version < format, err
 	}
-	files, err := s.StateFiles()
+	files, err := s.stateFiles()
 	return slices.ContainsFunc(files, func(name string) bool { return strings.HasSuffix(name, ".json") }), err
 }
 
@@ -156,7 +155,7 @@ func (e *damageError) Unwrap() error { return e.err }
 // error, and the rest follow.
 func (s *Store) Entries(source SourceKey) iter.Seq2[*Entry, error] {
 	return func(yield func(*Entry, error) bool) {
-		rows, err := s.Index(source)
+		rows, err := s.index(source)
 		if err != nil {
 			yield(nil, err)
 		}
@@ -168,11 +167,9 @@ func (s *Store) Entries(source SourceKey) iter.Seq2[*Entry, error] {
 	}
 }
 
-// State returns a file of the bookkeeping that spider and splice keep beside the entries,
+// state returns a file of the bookkeeping that spider and splice keep beside the entries,
 // or nil if there is none by that name.
-//
-// Deprecated: The state is for spider and splice. Keep your own files outside the store.
-func (s *Store) State(name string) ([]byte, error) {
+func (s *Store) state(name string) ([]byte, error) {
 	data, err := os.ReadFile(s.path(path.Join(stateDir, name)))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -180,10 +177,8 @@ func (s *Store) State(name string) ([]byte, error) {
 	return data, err
 }
 
-// StateFiles lists the names that State knows.
-//
-// Deprecated: The state is for spider and splice. Keep your own files outside the store.
-func (s *Store) StateFiles() ([]string, error) {
+// stateFiles lists the names that state knows.
+func (s *Store) stateFiles() ([]string, error) {
 	files, err := s.list(stateDir)
 	var names []string
 	for _, f := range files {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 )
 
 var blog = atomstore.KeyOfSource("https://blog.example.org/feed.xml")
@@ -136,18 +137,18 @@ func TestUnknownFormatIsRefusedUntouched(t *testing.T) {
 
 func TestStaleIndex(t *testing.T) {
 	store, w, dir := newStore(t)
-	index := filepath.Join(dir, "index", string(blog))
+	indexFile := filepath.Join(dir, "index", string(blog))
 	must(t, w.Commit(stage(t, w, post("edited", 2))))
-	stale, err := os.ReadFile(index)
+	stale, err := os.ReadFile(indexFile)
 	must(t, err)
 	must(t, w.Commit(stage(t, w, post("edited", 1), post("new", 3))))
-	must(t, os.WriteFile(index, stale, 0o666))
+	must(t, os.WriteFile(indexFile, stale, 0o666))
 
-	faults, err := store.Verify(blog)
+	faults, err := index.Verify(store, blog)
 	if must(t, err); len(faults) != 1 || !strings.Contains(faults[0].Error(), "the index does not match") {
 		t.Errorf("the faults are %v, want the index blamed and no entry", faults)
 	}
-	_, err = w.Index(blog)
+	_, err = index.Of(w).Rows(blog)
 	must(t, err)
 	wantIDs(t, store, "new", "edited")
 }
@@ -185,21 +186,21 @@ func TestReadersNeverSeeHalfAFile(t *testing.T) {
 func TestEditAfterSealIsAnError(t *testing.T) {
 	store, w, _ := newStore(t)
 	change := stage(t, w, post("first", 1))
-	must(t, change.Seal())
+	must(t, index.Seal(change))
 	if _, err := change.Put(post("late", 2)); err == nil {
 		t.Error("Put after Seal succeeded")
 	}
 	if _, err := change.Delete(atomstore.KeyOfEntry("first")); err == nil {
 		t.Error("Delete after Seal succeeded")
 	}
-	if _, _, err := change.Repair(); err == nil {
+	if _, _, err := index.Repair(change); err == nil {
 		t.Error("Repair after Seal succeeded")
 	}
 	must(t, w.Commit(change))
 	wantIDs(t, store, "first")
 
 	sealed, edited := w.Change(blog), stage(t, w, post("second", 2))
-	must(t, sealed.Seal())
+	must(t, index.Seal(sealed))
 	for _, change := range []*atomstore.Change{sealed, edited} {
 		if change.Drop(); w.Commit(change) == nil {
 			t.Error("a misplaced Drop was committed")
@@ -229,11 +230,11 @@ func TestReaderDoesNotTrustStaleIndex(t *testing.T) {
 			}
 		}
 	}
-	index, indexAndSums := backUp("index/"+string(blog)), backUp("index/"+string(blog), "state/sums")
+	indexAlone, indexAndSums := backUp("index/"+string(blog)), backUp("index/"+string(blog), "state/sums")
 	wantIDs(t, store, "b", "a")
 
 	must(t, w.Commit(stage(t, w, post("b", 1))))
-	index()
+	indexAlone()
 	wantIDs(t, store, "a", "b")
 
 	must(t, w.Commit(stage(t, w, post("c", 4))))

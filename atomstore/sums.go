@@ -17,7 +17,7 @@ type sums map[SourceKey]uint64
 
 const sumsName = "sums"
 
-func sumOf(rows []Row) (sum uint64) {
+func sumOf(rows []row) (sum uint64) {
 	for i := range rows {
 		sum += rows[i].Revision
 	}
@@ -25,14 +25,14 @@ func sumOf(rows []Row) (sum uint64) {
 }
 
 // match reports whether the rows are those that were last committed for the source.
-func (m sums) match(source SourceKey, rows []Row) bool {
+func (m sums) match(source SourceKey, rows []row) bool {
 	sum, ok := m[source]
 	return ok && sum == sumOf(rows)
 }
 
 // readSums skips a damaged line, which costs a rebuild of that source's index.
 func (s *Store) readSums() (sums, error) {
-	data, err := s.State(sumsName)
+	data, err := s.state(sumsName)
 	m := make(sums, len(data)/48)
 	for line := range strings.Lines(string(data)) {
 		source, digits, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -51,7 +51,7 @@ type sumsCache struct {
 }
 
 // intact reports whether the rows are as they were last committed.
-func (s *Store) intact(source SourceKey, rows []Row) bool {
+func (s *Store) intact(source SourceKey, rows []row) bool {
 	file, err := os.Stat(s.path(path.Join(stateDir, sumsName)))
 	if err != nil {
 		return false

@@ -1,7 +1,6 @@
 package atomstore
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -11,26 +10,23 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/zeebo/xxh3"
+	"github.com/vesper-planet/vesper/internal/store/rows"
 )
 
-// damagedDir, in the state, is where Repair sets files aside.
+// damagedDir, in the state, is where repair sets files aside.
 const damagedDir = "damaged"
 
 var errAltered = errors.New("the file has changed since it was stored")
 
-// Verify reads every entry file of a source and compares it with the index. It returns what
-// is wrong, a line each. A missing index is no fault: it is rebuilt when needed.
-//
-// Deprecated: Run "vesper verify", which checks the state too.
-func (s *Store) Verify(source SourceKey) (faults []error, err error) {
+// verify is index.Verify.
+func (s *Store) verify(source SourceKey) (faults []error, err error) {
 	if s.isWhole(source) {
 		return nil, nil
 	}
 	file := s.path(source.index())
 	data, indexErr := os.ReadFile(file)
-	noIndex := os.IsNotExist(indexErr) || bytes.HasPrefix(data, []byte(anyMagic)) && !bytes.HasPrefix(data, []byte(indexMagic))
-	rows, damaged, err := s.audit(source)
+	noIndex := os.IsNotExist(indexErr) || rows.IsOtherLayout(data)
+	found, damaged, err := s.audit(source)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +42,10 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 	if !ok {
 		return append(faults, fmt.Errorf("%s: the index is damaged", file)), nil
 	}
-	if sumOf(rows) == sumOf(indexed) {
+	if sumOf(found) == sumOf(indexed) {
 		return faults, nil
 	}
-	if !s.intact(source, rows) {
+	if !s.intact(source, found) {
 		for _, r := range indexed {
 			entry := s.path(source.file(r.Key))
 			if _, err := os.Stat(entry); err != nil {
@@ -58,50 +54,47 @@ func (s *Store) Verify(source SourceKey) (faults []error, err error) {
 		}
 	}
 	if len(faults) == 0 {
-		faults = append(faults, fmt.Errorf("%s: the index does not match the entries: it has %d, and the folder %d", file, len(indexed), len(rows)))
+		faults = append(faults, fmt.Errorf("%s: the index does not match the entries: it has %d, and the folder %d", file, len(indexed), len(found)))
 	}
 	return faults, nil
 }
 
 // audit is like scan, but also counts as damaged a file that differs from the index's record of it.
-func (s *Store) audit(source SourceKey) (rows []Row, damaged []*damageError, err error) {
-	rows, damaged, err = s.scan(source)
+func (s *Store) audit(source SourceKey) (found []row, damaged []*damageError, err error) {
+	found, damaged, err = s.scan(source)
 	indexed, _ := s.readIndex(source)
-	if err != nil || sumOf(rows) == sumOf(indexed) || s.intact(source, rows) {
-		return rows, damaged, err
+	if err != nil || sumOf(found) == sumOf(indexed) || s.intact(source, found) {
+		return found, damaged, err
 	}
-	stored := make(map[EntryKey]Row, len(indexed))
+	stored := make(map[EntryKey]row, len(indexed))
 	for _, r := range indexed {
 		stored[r.Key] = r
 	}
-	for i, r := range rows {
+	for i, r := range found {
 		if was, ok := stored[r.Key]; ok && was.Revision != r.Revision {
 			damaged = append(damaged, &damageError{s.path(source.file(r.Key)), errAltered})
-			rows[i].place, rows[i].Marks = was.place, was.Marks // fetching it again would not restore these
+			found[i].KeepStanding(&was) // fetching it again would not restore these
 		}
 	}
-	slices.SortFunc(rows, compareRows)
-	return rows, damaged, nil
+	slices.SortFunc(found, compareRows)
+	return found, damaged, nil
 }
 
 // isWhole reports, without parsing an entry, whether index, sums and files all agree.
 func (s *Store) isWhole(source SourceKey) bool {
-	rows, ok := s.readIndex(source)
-	return ok && len(rows) > 0 && s.isCurrent(source, rows) && !slices.ContainsFunc(rows, func(r Row) bool {
+	found, ok := s.readIndex(source)
+	return ok && len(found) > 0 && s.isCurrent(source, found) && !slices.ContainsFunc(found, func(r row) bool {
 		data, err := readEntryFile(s.path(source.file(r.Key)))
-		return err != nil || xxh3.Hash(data) != r.Revision
+		return err != nil || rows.Revision(data) != r.Revision
 	})
 }
 
-// Repair moves the source's unreadable entry files to state/damaged, and rebuilds its index.
-// A file that was altered but can be read is copied there, and stays. It returns the new rows, and those files.
-//
-// Deprecated: Run "vesper verify --repair", which mends the state too.
-func (c *Change) Repair() (rows []Row, setAside map[EntryKey][]byte, err error) {
+// repair is index.Repair.
+func (c *Change) repair() (found []row, setAside map[EntryKey][]byte, err error) {
 	if err := c.editable(); err != nil {
 		return nil, nil, err
 	}
-	rows, damaged, err := c.w.audit(c.source)
+	found, damaged, err := c.w.audit(c.source)
 	setAside = map[EntryKey][]byte{}
 	for _, d := range damaged {
 		data, readErr := os.ReadFile(d.file)
@@ -113,11 +106,11 @@ func (c *Change) Repair() (rows []Row, setAside map[EntryKey][]byte, err error) 
 			c.files.Remove(path.Join(c.source.folder(), name))
 		}
 	}
-	return rows, setAside, cmp.Or(err, c.putIndex(rows))
+	return found, setAside, cmp.Or(err, c.putIndex(found))
 }
 
-// Indexed returns the rows that a source's index file has, whether or not they are true.
-func (s *Store) Indexed(source SourceKey) []Row {
-	rows, _ := s.readIndex(source)
-	return rows
+// indexed returns the rows that a source's index file has, whether or not they are true.
+func (s *Store) indexed(source SourceKey) []row {
+	found, _ := s.readIndex(source)
+	return found
 }

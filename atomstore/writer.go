@@ -49,7 +49,7 @@ func (w *Writer) prepare() error {
 	if err != nil {
 		return err
 	}
-	if old, err := w.IsOld(); err != nil {
+	if old, err := w.isOld(); err != nil {
 		return err
 	} else if version == 0 && !old {
 		if err := disk.Replace(w.path(formatFile), formatLine); err != nil {
@@ -68,10 +68,8 @@ func (w *Writer) prepare() error {
 // Close discards what was not committed and releases the lock.
 func (w *Writer) Close() error { return errors.Join(w.Commit(), w.stage.Close(), w.lock.Close()) }
 
-// Index is like [Store.Index], but also rebuilds an index that is out of date, and saves the result.
-//
-// Deprecated: The index is for spider and splice. Use [Store.Entries].
-func (w *Writer) Index(source SourceKey) ([]Row, error) {
+// index is like the store's, but also rebuilds an index that is out of date, and saves the result.
+func (w *Writer) index(source SourceKey) ([]row, error) {
 	rows, ok := w.readIndex(source)
 	w.mu.Lock()
 	current := w.sums.match(source, rows)
@@ -79,13 +77,11 @@ func (w *Writer) Index(source SourceKey) ([]Row, error) {
 	if ok && (current || !w.Has(source)) {
 		return rows, nil
 	}
-	return w.Reindex(source)
+	return w.reindex(source)
 }
 
-// Reindex rebuilds a source's index from its entry files.
-//
-// Deprecated: A writer rebuilds an index by itself when it must.
-func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
+// reindex rebuilds a source's index from its entry files.
+func (w *Writer) reindex(source SourceKey) ([]row, error) {
 	rows, damaged, err := w.scan(source)
 	if err != nil {
 		return nil, err
@@ -107,7 +103,7 @@ func (w *Writer) Reindex(source SourceKey) ([]Row, error) {
 
 // flagIfChanged leaves word in the state that a source's files are not as they were committed,
 // before a new index and sum make them look so. A run mends the sources that are flagged.
-func (w *Writer) flagIfChanged(source SourceKey, rows []Row, damaged bool) error {
+func (w *Writer) flagIfChanged(source SourceKey, rows []row, damaged bool) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if sum, known := w.sums[source]; !damaged && (!known || sum == sumOf(rows)) {
@@ -121,7 +117,7 @@ func (w *Writer) flagIfChanged(source SourceKey, rows []Row, damaged bool) error
 func (w *Writer) Commit(changes ...*Change) error {
 	staged := make([]*disk.Change, len(changes))
 	for i, c := range changes {
-		if err := c.Seal(); err != nil {
+		if err := c.seal(); err != nil {
 			return err
 		}
 		staged[i] = c.files
@@ -134,7 +130,7 @@ func (w *Writer) Commit(changes ...*Change) error {
 	}
 	change := w.Change("")
 	w.unsaved = false // if this fails, the next writer rebuilds those indexes again
-	if err := change.SetState(sumsName, next.encode()); err != nil {
+	if err := change.setState(sumsName, next.encode()); err != nil {
 		return err
 	}
 	if err := w.stage.Commit(append(staged, change.files)...); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -25,7 +26,7 @@ func (in *ingest) adoptAliases() error {
 			continue
 		}
 		theirs, err := ledger.Open(in.store.Store, key)
-		rows, indexErr := in.store.Store.Index(key)
+		rows, indexErr := index.Of(in.store.Store).Rows(key)
 		if err := cmp.Or(state.Tolerate(err), indexErr); err != nil {
 			return storeError{err}
 		}
@@ -43,7 +44,7 @@ func (in *ingest) adoptAliases() error {
 	return nil
 }
 
-func (in *ingest) adopt(theirs *ledger.Ledger, rows []atomstore.Row) error {
+func (in *ingest) adopt(theirs *ledger.Ledger, rows []index.Row) error {
 	posts, keys := theirs.Known(rows)
 	own, ownKeys := in.ledger.Known(in.sortedRows())
 	entries := make([]match.Entry, len(posts))

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -153,7 +153,7 @@ func (in *ingest) rewind(step step) error {
 	return nil
 }
 
-func (in *ingest) placeAnew(row *atomstore.Row, r *ledger.Record) error {
+func (in *ingest) placeAnew(row *index.Row, r *ledger.Record) error {
 	e := in.read(row.Key)
 	if e == nil {
 		return nil

@@ -15,6 +15,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -45,7 +46,7 @@ func (it *item) Traits() *match.Traits {
 }
 
 func traitsOf(e *atomstore.Entry) match.Traits {
-	traits := atomstore.TraitsOf(e)
+	traits := index.TraitsOf(e)
 	date := dateOf(e)
 	traits.Date, traits.Published = unix(date), !date.IsZero() && date.Equal(e.Published)
 	return traits
@@ -231,7 +232,7 @@ type recognizer struct {
 
 func newRecognizer(store *atomstore.Store, source atomstore.SourceKey) (recognizer, error) {
 	l, err := ledger.Open(store, source)
-	rows, indexErr := store.Index(source)
+	rows, indexErr := index.Of(store).Rows(source)
 	if err := cmp.Or(state.Tolerate(err), indexErr); err != nil {
 		return recognizer{}, storeError{err}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/ical"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -35,8 +36,8 @@ type ingest struct {
 
 	// stored has the posts that were there before the batch's entries, and rows the same, newest
 	// first, unless it is nil. staged has those among them that this ingest has written.
-	stored map[atomstore.EntryKey]*atomstore.Row
-	rows   []atomstore.Row
+	stored map[atomstore.EntryKey]*index.Row
+	rows   []index.Row
 	staged map[atomstore.EntryKey]*atomstore.Entry
 	// listed has the posts that the batch lists, and given the keys that it has given to new ones.
 	listed, given map[atomstore.EntryKey]bool
@@ -119,7 +120,7 @@ func (in *ingest) seal() error {
 		in.change = in.store.Change(in.key)
 	}
 	in.state.Revision = in.ledger.Revision()
-	return cmp.Or(in.ledger.Save(in.change), in.change.Seal())
+	return cmp.Or(in.ledger.Save(in.change), index.Seal(in.change))
 }
 
 func (in *ingest) result() staged {
@@ -142,11 +143,11 @@ func (in *ingest) touched(key atomstore.EntryKey) bool { return in.counted[key] 
 
 // edit stages the changes to the source's posts, unless there is an error, or a push that is not to be believed.
 func (in *ingest) edit(ctx context.Context, step step) (taken bool, err error) {
-	if in.rows, err = in.store.Index(in.key); err != nil {
+	if in.rows, err = index.Of(in.store).Rows(in.key); err != nil {
 		return false, storeError{err}
 	}
 	in.ledger.Align(in.rows)
-	in.change, in.stored = in.store.Change(in.key), make(map[atomstore.EntryKey]*atomstore.Row, len(in.rows))
+	in.change, in.stored = in.store.Change(in.key), make(map[atomstore.EntryKey]*index.Row, len(in.rows))
 	for i := range in.rows {
 		in.stored[in.rows[i].Key] = &in.rows[i]
 	}
@@ -276,7 +277,7 @@ func (in *ingest) list(it *item) *ledger.Record {
 
 // keep stages a post that did not come with the batch. From then on it counts as stored.
 func (in *ingest) keep(e *atomstore.Entry, figure *int) error {
-	row := atomstore.NewRow(e, atomstore.Marshal(e))
+	row := index.NewRow(e, atomstore.Marshal(e))
 	in.stored[row.Key], in.staged[row.Key], in.rows = &row, e, nil
 	in.count(row.Key, figure)
 	_, err := in.change.Put(e)
@@ -292,9 +293,9 @@ func (in *ingest) read(key atomstore.EntryKey) *atomstore.Entry {
 	return e
 }
 
-func (in *ingest) sortedRows() []atomstore.Row {
+func (in *ingest) sortedRows() []index.Row {
 	if in.rows == nil {
-		for _, row := range slices.SortedFunc(maps.Values(in.stored), atomstore.NewestFirst) {
+		for _, row := range slices.SortedFunc(maps.Values(in.stored), index.NewestFirst) {
 			in.rows = append(in.rows, *row)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -93,7 +94,7 @@ func (in *ingest) span() *state.Span {
 
 // revise carries over to an entry what it keeps from its stored version, and reports whether it
 // differs in more than a later date. Feeds that restamp their posts thus change nothing.
-func (in *ingest) revise(it *item, row *atomstore.Row) bool {
+func (in *ingest) revise(it *item, row *index.Row) bool {
 	const kept = atomstore.Backlog | atomstore.Imported
 	it.Place, it.Marks = row.Place(), it.Marks|row.Marks&kept
 	date := dateOf(it.Entry)
@@ -116,7 +117,7 @@ func (in *ingest) revise(it *item, row *atomstore.Row) bool {
 	}
 	restamped := *it.Entry
 	restamped.Updated, restamped.Source.Feed = old.Updated, old.Source.Feed
-	return atomstore.NewRow(&restamped, atomstore.Marshal(&restamped)).Revision != row.Revision
+	return index.NewRow(&restamped, atomstore.Marshal(&restamped)).Revision != row.Revision
 }
 
 // correctedPlace returns where a stored post belongs by the date that it has now. It moves up no

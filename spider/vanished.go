@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
@@ -123,7 +124,7 @@ const (
 
 func (p *prober) ask(ctx context.Context, store *atomstore.Store) error {
 	l, err := ledger.Open(store, p.source.key())
-	rows, indexErr := store.Index(p.source.key())
+	rows, indexErr := index.Of(store).Rows(p.source.key())
 	if err := cmp.Or(state.Tolerate(err), indexErr); err != nil {
 		return err
 	}

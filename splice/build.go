@@ -9,6 +9,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/output"
@@ -42,7 +43,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 	}
 	var warnings []string
 	for attempt := 0; ; attempt++ {
-		site, err := s.load(ctx, w.Store, w, sources)
+		site, err := s.load(ctx, w.Store, index.Of(w), sources)
 		if err != nil {
 			return Report{}, err
 		}
@@ -120,7 +121,7 @@ func dropUnreadable(w *atomstore.Writer, site *Site) (warnings []string, err err
 		return nil, err
 	}
 	for source, cause := range site.catalog.Unreadable() {
-		if _, err := w.Reindex(source.Key); err != nil {
+		if _, err := index.Rebuild(w, source.Key); err != nil {
 			return nil, err
 		}
 		states.Refetch(source.Address)

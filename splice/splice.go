@@ -17,6 +17,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
@@ -159,17 +160,17 @@ func (s *Splicer) Inputs() []string { return slices.Concat(s.venus.Files(), s.th
 
 // Load returns the site that Build would write. It takes no lock, and writes nothing.
 func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []Source) (*Site, error) {
-	return s.load(ctx, store, store, sources)
+	return s.load(ctx, store, index.Of(store), sources)
 }
 
-func (s *Splicer) load(ctx context.Context, store *atomstore.Store, index catalog.Indexer, sources []Source) (*Site, error) {
+func (s *Splicer) load(ctx context.Context, store *atomstore.Store, indexes index.Reader, sources []Source) (*Site, error) {
 	o, now := &s.options, s.options.Now()
 	selection := catalog.Options{Sources: catalogSettings(sources), Hide: o.Hide, Editions: s.editions(), Now: now.In(o.Timezone), Folders: s.folders}
 	for _, correction := range o.Corrections {
 		correction.Link = sanitize.URL(correction.Link, "")
 		selection.Corrections = append(selection.Corrections, catalog.Correction(correction))
 	}
-	c, err := catalog.Load(ctx, store, index, selection)
+	c, err := catalog.Load(ctx, store, indexes, selection)
 	if err != nil {
 		return nil, err
 	}

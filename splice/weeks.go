@@ -21,7 +21,7 @@ func readWeeks(store *atomstore.Store) (site.WeekRecord, error) {
 // Without a digest the record goes, since nothing would take an erased post's words out of it.
 func recordWeeks(w *atomstore.Writer, built *Site) error {
 	var data []byte
-	old, err := w.State(weeksFile)
+	old, err := state.File(w.Store, weeksFile)
 	if weeks := built.routes.WeekRecord(); weeks != nil && err == nil {
 		data, err = json.Marshal(weeks)
 	}
@@ -29,7 +29,7 @@ func recordWeeks(w *atomstore.Writer, built *Site) error {
 		return err
 	}
 	change := w.Change("")
-	if err := change.SetState(weeksFile, data); err != nil {
+	if err := state.SetFile(change, weeksFile, data); err != nil {
 		return err
 	}
 	return w.Commit(change)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice"
@@ -40,7 +41,7 @@ func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) erro
 				continue
 			}
 			key := atomstore.KeyOfSource(s.Address)
-			rows, err := w.Index(key)
+			rows, err := index.Of(w).Rows(key)
 			if err != nil {
 				return err
 			}
@@ -85,7 +86,7 @@ func (p *Planet) lapsedAfterMove(s config.Source) (string, error) {
 		words = append(words, l.Text)
 	}
 	if after := s.Retired.End(p.zone()); !after.IsZero() {
-		rows, err := p.Store.Index(atomstore.KeyOfSource(s.Address))
+		rows, err := index.Of(p.Store).Rows(atomstore.KeyOfSource(s.Address))
 		if err != nil {
 			return "", err
 		}

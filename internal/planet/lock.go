@@ -11,6 +11,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // servingFile has a shared lock on it for as long as a server runs on the store.
@@ -49,7 +50,7 @@ func (p *Planet) whileLocked(ctx context.Context, f func(*atomstore.Writer) erro
 
 // upgrade is for a command that reads the ledgers without the lock.
 func (p *Planet) upgrade(ctx context.Context) error {
-	if old, err := p.Store.IsOld(); err != nil || !old {
+	if old, err := state.IsOld(p.Store); err != nil || !old {
 		return err
 	}
 	return p.whileLocked(ctx, func(*atomstore.Writer) error { return nil })

@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider"
@@ -229,5 +230,5 @@ func (p *Planet) catalogOf(ctx context.Context, sources []config.Source, o catal
 	for _, source := range p.spliceSources(sources) {
 		o.Sources = append(o.Sources, catalog.Settings(source))
 	}
-	return catalog.Load(ctx, p.Store, p.Store, o)
+	return catalog.Load(ctx, p.Store, index.Of(p.Store), o)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/spider"
 )
@@ -76,13 +77,13 @@ func (p *Planet) PlanExpunge(ctx context.Context) (plan []Expunged, caveat strin
 	if err := p.upgrade(ctx); err != nil {
 		return nil, "", err
 	}
-	return p.keeper().PlanExpunge(p.Store)
+	return p.keeper().PlanExpunge(index.Of(p.Store))
 }
 
 // expungeStep is the step of a run.
 func (p *Planet) expungeStep(ctx context.Context, w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
 	k := p.keeper()
-	plan, caveat, err := k.PlanExpunge(w)
+	plan, caveat, err := k.PlanExpunge(index.Of(w))
 	if err != nil {
 		return err
 	}
@@ -90,7 +91,7 @@ func (p *Planet) expungeStep(ctx context.Context, w *atomstore.Writer, steps Ste
 	if len(plan) > 0 {
 		news, err := k.MendBeforeExpunge(ctx, w, plan)
 		if report.News = append(report.News, news...); err == nil && len(news) > 0 {
-			plan, caveat, err = k.PlanExpunge(w)
+			plan, caveat, err = k.PlanExpunge(index.Of(w))
 		}
 		if err != nil {
 			return err
@@ -113,7 +114,7 @@ func (p *Planet) expungeStep(ctx context.Context, w *atomstore.Writer, steps Ste
 func (p *Planet) ExpungeListed(ctx context.Context, listed []Expunged) (plan []Expunged, err error) {
 	err = p.whileLocked(ctx, func(w *atomstore.Writer) error {
 		k := p.keeper()
-		due, _, err := k.PlanExpunge(w)
+		due, _, err := k.PlanExpunge(index.Of(w))
 		if plan = retention.StillDue(due, listed); err == nil {
 			_, err = k.Expunge(w, plan)
 		}

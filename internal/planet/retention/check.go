@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -87,7 +88,7 @@ func (k *Keeper) check(ctx context.Context, w *atomstore.Writer, repair bool, on
 	if err != nil || !repair || len(c.Faults)+len(c.flagged) == 0 {
 		return c.Findings, err
 	}
-	return c.Findings, cmp.Or(c.stateChange().SetState(changedFolder, nil), c.commit())
+	return c.Findings, cmp.Or(state.SetFile(c.stateChange(), changedFolder, nil), c.commit())
 }
 
 func (c *checker) did(format string, args ...any) {
@@ -96,7 +97,7 @@ func (c *checker) did(format string, args ...any) {
 
 // checkState looks at the files that are no source's ledger.
 func (c *checker) checkState() error {
-	names, err := c.w.StateFiles()
+	names, err := state.Files(c.w.Store)
 	for _, name := range names {
 		var damage error
 		switch _, isLedger := ledger.SourceOf(name); {
@@ -117,7 +118,7 @@ func (c *checker) checkState() error {
 
 // setAside deals with a file of the state that could not be read.
 func (c *checker) setAside(name string, damage error) error {
-	data, err := c.w.State(name)
+	data, err := state.File(c.w.Store, name)
 	if err = cmp.Or(state.Tolerate(damage), err); err != nil {
 		return err
 	}
@@ -126,14 +127,14 @@ func (c *checker) setAside(name string, damage error) error {
 	}
 	change := c.stateChange()
 	c.did("state/%s is set aside in state/%s, and is begun anew", name, damagedFolder)
-	err = change.SetState(damagedFolder+"/"+name+".bad", append([]byte{}, data...))
+	err = state.SetFile(change, damagedFolder+"/"+name+".bad", append([]byte{}, data...))
 	switch _, isLedger := ledger.SourceOf(name); {
 	case name == copies.RecordFile: // the lines that can be read are all that leads to their copies, so the sweep rewrites it
-		return errors.Join(err, change.SetState(copies.ProgressFile, nil))
+		return errors.Join(err, state.SetFile(change, copies.ProgressFile, nil))
 	case name == state.SourcesFile:
 		c.statesChanged = true
 	case !isLedger:
-		return errors.Join(err, change.SetState(name, nil))
+		return errors.Join(err, state.SetFile(change, name, nil))
 	}
 	return err
 }
@@ -145,18 +146,18 @@ func (c *checker) checkCopies() error {
 		if c.Faults = append(c.Faults, fmt.Errorf("state/%s is not the picture that was copied", name)); c.repair {
 			change := c.stateChange()
 			c.did("state/%s is deleted, and the next run asks for that picture again", name)
-			err = errors.Join(err, change.SetState(name, nil), change.SetState(copies.ProgressFile, nil))
+			err = errors.Join(err, state.SetFile(change, name, nil), state.SetFile(change, copies.ProgressFile, nil))
 		}
 	}
 	return err
 }
 
 func (c *checker) checkSource(key atomstore.SourceKey, address string) error {
-	faults, err := c.w.Verify(key)
+	faults, err := index.Verify(c.w.Store, key)
 	if err != nil {
 		return err
 	}
-	st, err := readStock(c.w.Store, c.w.Store, key, address)
+	st, err := readStock(c.w.Store, index.Of(c.w.Store), key, address)
 	if err != nil {
 		return err
 	}
@@ -179,7 +180,7 @@ func (c *checker) checkSource(key atomstore.SourceKey, address string) error {
 }
 
 // missing returns the posts that the ledger has as stored, and that are not among the rows.
-func (s *stock) missing(rows []atomstore.Row) []atomstore.EntryKey {
+func (s *stock) missing(rows []index.Row) []atomstore.EntryKey {
 	there := make(map[atomstore.EntryKey]bool, len(rows))
 	for i := range rows {
 		there[rows[i].Key] = true
@@ -189,10 +190,10 @@ func (s *stock) missing(rows []atomstore.Row) []atomstore.EntryKey {
 
 func (c *checker) repairSource(s *sourceEdit) error {
 	indexed := map[atomstore.EntryKey]match.Traits{}
-	for _, row := range c.w.Indexed(s.key) { // it may still have what is lost
+	for _, row := range index.OnDisk(c.w.Store, s.key) { // it may still have what is lost
 		indexed[row.Key] = s.ledger.Traits(&row)
 	}
-	rows, damaged, err := s.change.Repair()
+	rows, damaged, err := index.Repair(s.change)
 	if err != nil {
 		return err
 	}

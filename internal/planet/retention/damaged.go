@@ -43,7 +43,7 @@ func discardDamaged(store *atomstore.Store, change *atomstore.Change, chosen fun
 	names, err := state.Folder(store, damagedFolder)
 	for _, name := range names {
 		if chosen(name) {
-			err = errors.Join(err, change.SetState(damagedFolder+"/"+name, nil))
+			err = errors.Join(err, state.SetFile(change, damagedFolder+"/"+name, nil))
 		}
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -35,7 +36,7 @@ type sourceEdit struct {
 }
 
 func (e *storeEdit) source(key atomstore.SourceKey, address string) (*sourceEdit, error) {
-	s, err := readStock(e.w.Store, e.w, key, address)
+	s, err := readStock(e.w.Store, index.Of(e.w), key, address)
 	return e.edit(s), err
 }
 
@@ -57,7 +58,7 @@ func (s *sourceEdit) refetch() {
 
 func (s *sourceEdit) save() error {
 	s.all.changes = append(s.all.changes, s.change)
-	return cmp.Or(s.ledger.Save(s.change), s.change.Seal())
+	return cmp.Or(s.ledger.Save(s.change), index.Seal(s.change))
 }
 
 // forget deletes the source for good, with all that the store has of it but hashes of its posts.

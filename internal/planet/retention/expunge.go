@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -76,7 +77,7 @@ func StillDue(due, listed []Expunged) (plan []Expunged) {
 		for _, row := range listed[i].rows {
 			shown[row.Key] = true
 		}
-		x.rows = slices.DeleteFunc(x.rows, func(r atomstore.Row) bool { return !shown[r.Key] })
+		x.rows = slices.DeleteFunc(x.rows, func(r index.Row) bool { return !shown[r.Key] })
 		// A source goes whole or not at all.
 		if x.Entries = len(x.rows); x.Removed && x.Entries == x.stored || !x.Removed && x.Entries > 0 {
 			plan = append(plan, x)

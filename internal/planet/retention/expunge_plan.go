@@ -8,7 +8,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -23,7 +23,7 @@ type Expunged struct {
 
 	key     atomstore.SourceKey
 	address string
-	rows    []atomstore.Row
+	rows    []index.Row
 	stored  int // how many entries the source has
 	keep    int
 }
@@ -35,7 +35,7 @@ func OnlyRemoved(plan []Expunged) []Expunged {
 
 // PlanExpunge returns what expunging would take, and changes nothing. The caveat, unless it is "",
 // says why sources that seem to have been removed are spared.
-func (k *Keeper) PlanExpunge(index catalog.Indexer) (plan []Expunged, caveat string, err error) {
+func (k *Keeper) PlanExpunge(indexes index.Reader) (plan []Expunged, caveat string, err error) {
 	sources, err := k.Sources()
 	if err != nil {
 		return nil, "", err
@@ -58,7 +58,7 @@ func (k *Keeper) PlanExpunge(index catalog.Indexer) (plan []Expunged, caveat str
 		if !l.Read {
 			continue
 		}
-		rows, err := index.Index(x.key)
+		rows, err := indexes.Rows(x.key)
 		if err != nil {
 			return nil, "", err
 		}
@@ -76,11 +76,11 @@ func (k *Keeper) PlanExpunge(index catalog.Indexer) (plan []Expunged, caveat str
 
 // surplus returns the entries that are neither among a source's newest, nor still listed by it,
 // nor events that are yet to come, nor from after its retirement.
-func (k *Keeper) surplus(s config.Source, rows []atomstore.Row, l *ledger.Ledger) []atomstore.Row {
-	rows = slices.DeleteFunc(rows, func(r atomstore.Row) bool { return k.cameAfterRetirement(&s, r.Place()) })
+func (k *Keeper) surplus(s config.Source, rows []index.Row, l *ledger.Ledger) []index.Row {
+	rows = slices.DeleteFunc(rows, func(r index.Row) bool { return k.cameAfterRetirement(&s, r.Place()) })
 	rows = rows[min(len(rows), s.CacheKeepEntries):]
 	now := k.now()
-	return slices.DeleteFunc(rows, func(r atomstore.Row) bool { return l.Of(r.Key).Position > 0 || r.MayOccur(now, now.AddDate(100, 0, 0)) })
+	return slices.DeleteFunc(rows, func(r index.Row) bool { return l.Of(r.Key).Position > 0 || r.MayOccur(now, now.AddDate(100, 0, 0)) })
 }
 
 func (k *Keeper) removedSources(states *state.Sources, kept map[atomstore.SourceKey]*config.Source) (removed []Expunged, err error) {
@@ -93,7 +93,7 @@ func (k *Keeper) removedSources(states *state.Sources, kept map[atomstore.Source
 		if kept[key] != nil || states.Of(address).Node != "" && k.Unsubscribe != nil {
 			continue
 		}
-		s, err := readStock(k.Store, k.Store, key, address)
+		s, err := readStock(k.Store, index.Of(k.Store), key, address)
 		if err != nil {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -164,8 +165,8 @@ func (s *sourceEdit) purge(erasures *ledger.Erasures) error {
 			continue
 		}
 		// The writer's index may lack a file that the reader's has.
-		if rows, err := s.all.w.Index(s.key); !changed && (err != nil || len(rows) != len(s.rows)) {
-			if _, err := s.all.w.Reindex(s.key); err != nil {
+		if rows, err := index.Of(s.all.w).Rows(s.key); !changed && (err != nil || len(rows) != len(s.rows)) {
+			if _, err := index.Rebuild(s.all.w, s.key); err != nil {
 				return err
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -20,16 +21,16 @@ import (
 type stock struct {
 	key     atomstore.SourceKey
 	address string // "" if it is not known
-	rows    []atomstore.Row
+	rows    []index.Row
 	ledger  *ledger.Ledger
 	// damage is set if the ledger could not be read.
 	damage error
 }
 
-func readStock(store *atomstore.Store, index catalog.Indexer, key atomstore.SourceKey, address string) (s *stock, err error) {
+func readStock(store *atomstore.Store, indexes index.Reader, key atomstore.SourceKey, address string) (s *stock, err error) {
 	s = &stock{key: key, address: address}
 	s.ledger, s.damage = ledger.Open(store, key)
-	if s.rows, err = index.Index(key); s.address == "" {
+	if s.rows, err = indexes.Rows(key); s.address == "" {
 		s.address = s.ledger.Address
 	}
 	if s.address == "" && len(s.rows) > 0 {
@@ -54,7 +55,7 @@ func readStocks(ctx context.Context, store *atomstore.Store) ([]*stock, error) {
 	keys := slices.Sorted(maps.Keys(addresses))
 	stocks := make([]*stock, len(keys))
 	return stocks, parallel.Each(ctx, len(keys), func(i int) (err error) {
-		stocks[i], err = readStock(store, store, keys[i], addresses[keys[i]])
+		stocks[i], err = readStock(store, index.Of(store), keys[i], addresses[keys[i]])
 		return err
 	})
 }
@@ -65,7 +66,7 @@ func (s *stock) shown() string { return cmp.Or(s.address, string(s.key)) }
 type sighting struct {
 	*stock
 	entry  atomstore.EntryKey
-	row    *atomstore.Row
+	row    *index.Row
 	record *ledger.Record
 }
 

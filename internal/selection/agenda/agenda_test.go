@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/index"
 )
 
 // A posted event is one as one source has it.
@@ -35,7 +36,7 @@ func merged(listings []posted) string {
 		if l.recurs {
 			e.Event.Rules, instance = []string{"FREQ=HOURLY"}, fmt.Sprint(l.hour)
 		}
-		row := atomstore.NewRow(e, nil)
+		row := index.NewRow(e, nil)
 		all = append(all, &Occurrence{
 			Occurrence: ical.Occurrence{
 				UID: l.uid, Start: at(l.hour), End: at(l.hour + 24*l.days), Location: l.place, Link: l.link, Content: atomstore.Text{HTML: l.text}, Cancelled: l.cancelled, Instance: instance,

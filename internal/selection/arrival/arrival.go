@@ -141,7 +141,7 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 	}
 	for _, key := range dropped {
 		if (*saved)[key].Folder {
-			err = errors.Join(err, change.SetState(ledger.File(key), nil))
+			err = errors.Join(err, state.SetFile(change, ledger.File(key), nil))
 		}
 	}
 	if err != nil {

@@ -28,7 +28,7 @@ func Queue(store *atomstore.Store) ([]Due, error) {
 // SetQueueing starts a queue, or drops it. Without one nothing becomes due, so that a planet
 // that starts to announce does not begin with its past.
 func SetQueueing(w *atomstore.Writer, on bool) error {
-	data, err := w.State(queueFile)
+	data, err := state.File(w.Store, queueFile)
 	switch {
 	case err != nil || on == (data != nil):
 		return err
@@ -36,7 +36,7 @@ func SetQueueing(w *atomstore.Writer, on bool) error {
 		return state.Save(w, queueFile, &[]Due{})
 	}
 	change := w.Change("")
-	if err := change.SetState(queueFile, nil); err != nil {
+	if err := state.SetFile(change, queueFile, nil); err != nil {
 		return err
 	}
 	return w.Commit(change)
@@ -56,7 +56,7 @@ func Done(w *atomstore.Writer, done ...Due) error {
 
 // enqueue stages the queue with the posts of the river that are news.
 func enqueue(store *atomstore.Store, change *atomstore.Change, c *catalog.Catalog, news map[*catalog.Item]bool, now time.Time) error {
-	if data, err := store.State(queueFile); err != nil || data == nil || len(news) == 0 {
+	if data, err := state.File(store, queueFile); err != nil || data == nil || len(news) == 0 {
 		return err
 	}
 	queue, err := Queue(store)

@@ -16,6 +16,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/parallel"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -30,11 +31,6 @@ type Options struct {
 	Corrections []Correction
 	// Folders reads the sources that are folders of Atom files.
 	Folders *foreign.Reader
-}
-
-// An Indexer is a store, or a Writer of one, which saves the indexes that it has to rebuild.
-type Indexer interface {
-	Index(atomstore.SourceKey) ([]atomstore.Row, error)
 }
 
 // A Catalog is a planet's entries at one moment. It is safe for concurrent use.
@@ -63,7 +59,7 @@ type damage struct {
 
 // An Item is an entry as the catalog knows it.
 type Item struct {
-	*atomstore.Row
+	*index.Row
 	Source *Source
 	// Original is the copy that is shown, if this one is a duplicate.
 	Original *Item
@@ -79,7 +75,7 @@ type Item struct {
 func (it *Item) Shown() bool { return !it.Hidden && it.Original == nil }
 
 // Load reads the state and the indexes.
-func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options) (*Catalog, error) {
+func Load(ctx context.Context, store *atomstore.Store, indexes index.Reader, o Options) (*Catalog, error) {
 	states, err := state.ViewSources(store)
 	if state.Tolerate(err) != nil {
 		return nil, err
@@ -87,7 +83,7 @@ func Load(ctx context.Context, store *atomstore.Store, index Indexer, o Options)
 	c := &Catalog{Now: o.Now, store: store, Sources: make([]*Source, len(o.Sources))}
 	c.editions, c.damage = o.Editions, &damage{unreadable: map[*Source]error{}}
 	err = parallel.Each(ctx, len(o.Sources), func(i int) (err error) {
-		c.Sources[i], err = loadSource(ctx, store, index, o.Sources[i], states, &o)
+		c.Sources[i], err = loadSource(ctx, store, indexes, o.Sources[i], states, &o)
 		return err
 	})
 	if err != nil {

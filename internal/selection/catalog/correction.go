@@ -8,6 +8,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/store/index"
 )
 
 // A Correction is what the editor says of one post. The store keeps the post as it came.
@@ -91,7 +92,7 @@ func (c *Catalog) correctRow(it *Item) {
 	}
 	e := *stored
 	fix.apply(&e)
-	row := atomstore.NewRow(&e, nil)
+	row := index.NewRow(&e, nil)
 	row.Key, row.Keys = it.Key, it.Keys
 	row.Revision = uint64(digest.Sum(it.Revision).Text(fix.Title, fix.Link).Add(uint64(fix.Date.Unix())))
 	it.Row = &row

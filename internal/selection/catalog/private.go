@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/store/index"
 )
 
 // secrets are what the site must not tell of a source's addresses. That an address holds a key is
@@ -139,7 +140,7 @@ func (s *Source) publicFeed(f atomstore.Feed) atomstore.Feed {
 }
 
 // publicRows takes the keys out of the words that lists show. The links stay, since the hide list goes by them.
-func (s *Source) publicRows(store *atomstore.Store, rows []atomstore.Row) []atomstore.Row {
+func (s *Source) publicRows(store *atomstore.Store, rows []index.Row) []index.Row {
 	if !s.HasKey() {
 		return rows
 	}
@@ -154,7 +155,7 @@ func (s *Source) publicRows(store *atomstore.Store, rows []atomstore.Row) []atom
 			e = s.PublicEntry(stored)
 			e.Links, e.FormerLinks = stored.Links, stored.FormerLinks
 		}
-		public := atomstore.NewRow(e, nil)
+		public := index.NewRow(e, nil)
 		public.Key, public.Revision, public.Keys = rows[i].Key, rows[i].Revision, rows[i].Keys
 		rows[i] = public
 	}

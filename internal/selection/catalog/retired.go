@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 )
 
@@ -36,9 +37,9 @@ func (s *Source) IsAfterRetirement(t time.Time) bool {
 }
 
 // LaterNamed returns the posts of after the source's retirement that an address or id names.
-func (s *Source) LaterNamed(name string) []atomstore.Row {
+func (s *Source) LaterNamed(name string) []index.Row {
 	names := named([]string{name}, nil)
-	return slices.DeleteFunc(slices.Clone(s.Later), func(r atomstore.Row) bool { return !names.Has(r.Subject()) })
+	return slices.DeleteFunc(slices.Clone(s.Later), func(r index.Row) bool { return !names.Has(r.Subject()) })
 }
 
 // Disowned reports whether the source's site and feed may belong to a stranger by now.
@@ -48,12 +49,12 @@ func (s *Source) Disowned() bool {
 
 // cutAtRetirement returns the rows of a retired source that stay, and notes the others in Later.
 // Whoever wrote those has also renamed the feed, so it is described as its last good post has it.
-func (s *Source) cutAtRetirement(store *atomstore.Store, rows []atomstore.Row) []atomstore.Row {
+func (s *Source) cutAtRetirement(store *atomstore.Store, rows []index.Row) []index.Row {
 	if s.RetiredAfter.IsZero() && s.Lapses == nil {
 		return rows
 	}
 	l, _ := ledger.Open(store, s.Key) // without it the dates must do
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r atomstore.Row) bool {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(r index.Row) bool {
 		written := l.Written(&r, s.State.FirstSuccess)
 		later := (s.IsAfterRetirement(written) || s.isOfLapse(r.Key, written)) && !r.Marks.Has(atomstore.CalendarOnly)
 		if later {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -51,7 +52,7 @@ func load(t *testing.T, hide []string, feeds ...feed) *Catalog {
 	}
 	check(state.Write(changes[0], state.SourcesFile, states))
 	check(w.Commit(changes...))
-	c, err := Load(t.Context(), store, w, o)
+	c, err := Load(t.Context(), store, index.Of(w), o)
 	check(err)
 	return c
 }

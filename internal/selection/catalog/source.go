@@ -15,6 +15,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
@@ -91,21 +92,21 @@ type Source struct {
 	Items         []Item
 	Posts, Events []*Item
 	// Later are the posts of after its retirement, which are not among Items.
-	Later []atomstore.Row
+	Later []index.Row
 
 	sortName string
 	secrets  secrets
 	folder   *foreign.Folder
 }
 
-func loadSource(ctx context.Context, store *atomstore.Store, index Indexer, settings Settings, states *state.Sources, o *Options) (*Source, error) {
+func loadSource(ctx context.Context, store *atomstore.Store, indexes index.Reader, settings Settings, states *state.Sources, o *Options) (*Source, error) {
 	s := &Source{Settings: settings, Key: atomstore.KeyOfSource(settings.Address)}
-	var rows []atomstore.Row
+	var rows []index.Row
 	if s.Folder != "" {
 		rows = s.readFolder(ctx, o)
 	} else {
 		var err error
-		if rows, err = index.Index(s.Key); err != nil {
+		if rows, err = indexes.Rows(s.Key); err != nil {
 			return nil, err
 		}
 		s.State = states.Of(s.Address)
@@ -147,7 +148,7 @@ func (s *Source) judge(now time.Time) {
 func (s *Source) CurrentAddress() string { return cmp.Or(s.Current, s.Address) }
 
 // readFolder reads a source in place. It has no stored state, so it gets one for the moment.
-func (s *Source) readFolder(ctx context.Context, o *Options) []atomstore.Row {
+func (s *Source) readFolder(ctx context.Context, o *Options) []index.Row {
 	s.folder, s.Err = o.Folders.Read(ctx, foreign.Source{
 		Address: s.Address, Name: s.Name, Link: s.Link, Path: s.Folder, Filter: s.Filter,
 	}, o.Now)

@@ -18,6 +18,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/problem"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -33,7 +34,7 @@ type Source struct {
 
 // A Folder is what a source held when it was read. Nothing in it may be modified.
 type Folder struct {
-	Rows     []atomstore.Row // newest first
+	Rows     []index.Row // newest first
 	Entries  map[atomstore.EntryKey]*atomstore.Entry
 	Problems []string
 	// Codes are as in state.Source.
@@ -58,7 +59,7 @@ type file struct {
 	settled bool
 
 	entry *atomstore.Entry // nil if the file holds none to show
-	row   atomstore.Row
+	row   index.Row
 	err   error
 }
 
@@ -106,7 +107,7 @@ func (r *Reader) Read(ctx context.Context, s Source, now time.Time) (*Folder, er
 	for key, f := range latest {
 		folder.Rows, folder.Entries[key] = append(folder.Rows, f.row), f.entry
 	}
-	slices.SortFunc(folder.Rows, func(a, b atomstore.Row) int { return atomstore.NewestFirst(&a, &b) })
+	slices.SortFunc(folder.Rows, func(a, b index.Row) int { return index.NewestFirst(&a, &b) })
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -134,7 +135,7 @@ func (r *Reader) file(ctx context.Context, root *os.Root, name string, s *Source
 	}
 	f := &file{size: info.Size(), modified: info.ModTime(), settled: time.Since(info.ModTime()) > timeResolution}
 	if f.entry, f.err = r.entry(ctx, root, name, info.Size(), s); f.entry != nil {
-		f.row = atomstore.NewRow(f.entry, atomstore.Marshal(f.entry))
+		f.row = index.NewRow(f.entry, atomstore.Marshal(f.entry))
 	} else if f.err != nil {
 		f.settled = false // the cause may be a filter or a permission
 	}

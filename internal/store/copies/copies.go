@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -100,7 +101,7 @@ var fileName = regexp.MustCompile(`^[0-9a-f]{32}\.[a-z]{3,4}$`)
 // Read returns the record, in which a picture whose file is lost has not been copied. Of a damaged
 // record it keeps the lines that can be read, since their hosts may be gone.
 func Read(store *atomstore.Store) (*Record, error) {
-	data, err := store.State(RecordFile)
+	data, err := state.File(store, RecordFile)
 	if err != nil {
 		return nil, err
 	}
@@ -152,7 +153,7 @@ func (r *Record) encode() ([]byte, error) {
 
 // Open returns the bytes of a copy.
 func Open(store *atomstore.Store, file string) ([]byte, error) {
-	data, err := store.State(folder + "/" + file)
+	data, err := state.File(store, folder+"/"+file)
 	if data == nil && err == nil {
 		err = fmt.Errorf("state/%s/%s: %w", folder, file, fs.ErrNotExist)
 	}
@@ -191,7 +192,7 @@ func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[
 		}
 	}
 	for name, data := range writes {
-		if err := change.SetState(folder+"/"+name, data); err != nil {
+		if err := state.SetFile(change, folder+"/"+name, data); err != nil {
 			return err
 		}
 	}
@@ -199,7 +200,7 @@ func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[
 	if err != nil || bytes.Equal(r.data, data) {
 		return err
 	}
-	return change.SetState(RecordFile, data)
+	return state.SetFile(change, RecordFile, data)
 }
 
 func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceKey) error {
@@ -214,7 +215,7 @@ func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceK
 		return nil
 	}
 	kept[IconOf(source)] = true
-	rows, err := w.Index(source)
+	rows, err := index.Of(w).Rows(source)
 	for i := range rows {
 		kept[IDOf(source, rows[i].Key)] = true
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // A Finder looks up the copies of the few posts that a site shows in full.
@@ -17,7 +18,7 @@ type Finder struct {
 
 // NewFinder reads the record, and decodes none of it.
 func NewFinder(store *atomstore.Store) (*Finder, error) {
-	data, err := store.State(RecordFile)
+	data, err := state.File(store, RecordFile)
 	f := &Finder{dir: filepath.Join(store.Dir(), "state", folder)}
 	for line := range bytes.Lines(data) {
 		if line[0] == '"' {

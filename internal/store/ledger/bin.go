@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -60,11 +61,11 @@ func (l *Ledger) RecoverBin(now time.Time) error {
 
 // PutInBin stages a copy of an entry, which the caller keeps out of the entries, and returns its record.
 func (l *Ledger) PutInBin(change *atomstore.Change, e *atomstore.Entry, status Status, stay Stay) (*Record, error) {
-	return l.noteInBin(e, status, stay), change.SetState(l.binFile(atomstore.KeyOfEntry(e.ID)), atomstore.Marshal(e))
+	return l.noteInBin(e, status, stay), state.SetFile(change, l.binFile(atomstore.KeyOfEntry(e.ID)), atomstore.Marshal(e))
 }
 
 func (l *Ledger) noteInBin(e *atomstore.Entry, status Status, stay Stay) *Record {
-	row := atomstore.NewRow(e, nil)
+	row := index.NewRow(e, nil)
 	r := l.Of(row.Key)
 	r.Set(status, l.Traits(&row))
 	stay.Place = e.Place
@@ -74,7 +75,7 @@ func (l *Ledger) noteInBin(e *atomstore.Entry, status Status, stay Stay) *Record
 
 // ReadBin returns an entry as it was put in the bin.
 func (l *Ledger) ReadBin(key atomstore.EntryKey) (*atomstore.Entry, error) {
-	data, err := l.store.State(l.binFile(key))
+	data, err := state.File(l.store, l.binFile(key))
 	if err != nil {
 		return nil, err
 	}
@@ -105,11 +106,11 @@ func (l *Ledger) Discard(change *atomstore.Change, key atomstore.EntryKey) error
 		return nil
 	}
 	r.Bin = nil
-	return change.SetState(l.binFile(key), nil)
+	return state.SetFile(change, l.binFile(key), nil)
 }
 
 // PutSourceInBin notes that the whole source is in the bin, and gives it a folder there even if it has no posts.
 func (l *Ledger) PutSourceInBin(change *atomstore.Change, address string, stay Stay) error {
 	l.Removal, l.Address = &stay, address
-	return change.SetState(l.binFolder()+"/removed", []byte{})
+	return state.SetFile(change, l.binFolder()+"/removed", []byte{})
 }

@@ -23,6 +23,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -102,7 +103,7 @@ func (l *Ledger) Keys(chosen func(*Record) bool) (keys []atomstore.EntryKey) {
 
 // Align makes the records agree with the entries, which have the last word: they may have been
 // imported, or restored from a backup.
-func (l *Ledger) Align(rows []atomstore.Row) {
+func (l *Ledger) Align(rows []index.Row) {
 	for i := range rows {
 		if r := l.Of(rows[i].Key); !r.Status.IsStored() && r.Status != Erased {
 			r.SetStored()
@@ -112,7 +113,7 @@ func (l *Ledger) Align(rows []atomstore.Row) {
 }
 
 // Traits returns what a stored post is judged by, with the date that its source last gave it.
-func (l *Ledger) Traits(row *atomstore.Row) match.Traits {
+func (l *Ledger) Traits(row *index.Row) match.Traits {
 	traits := row.Traits()
 	if r := l.Posts[row.Key]; r != nil && r.Seen != 0 {
 		traits.Date = r.Date
@@ -122,7 +123,7 @@ func (l *Ledger) Traits(row *atomstore.Row) match.Traits {
 
 // Written returns a stored post's place, or if it came much later than that, about when it came:
 // whoever takes over a feed can date a post as they like. Those of the first reading may be of any age.
-func (l *Ledger) Written(row *atomstore.Row, firstReading time.Time) time.Time {
+func (l *Ledger) Written(row *index.Row, firstReading time.Time) time.Time {
 	const lag = 2 * 24 * time.Hour
 	if r := l.Posts[row.Key]; r != nil && r.Seen > firstReading.Unix() && !firstReading.IsZero() {
 		if came := time.Unix(r.Seen, 0).Add(-lag); came.After(row.Place()) {
@@ -133,7 +134,7 @@ func (l *Ledger) Written(row *atomstore.Row, firstReading time.Time) time.Time {
 }
 
 // Known returns the posts that an entry may be, newest first, and their keys.
-func (l *Ledger) Known(rows []atomstore.Row) (known []match.Known, keys []atomstore.EntryKey) {
+func (l *Ledger) Known(rows []index.Row) (known []match.Known, keys []atomstore.EntryKey) {
 	add := func(key atomstore.EntryKey, traits match.Traits) {
 		r := cmp.Or(l.Posts[key], &Record{})
 		known = append(known, match.Known{Traits: traits, IDs: [2]uint64{uint64(key), uint64(cmp.Or(r.ListedAs, key))}, Position: r.Position, Seen: r.Seen})
@@ -178,7 +179,7 @@ func (l *Ledger) Save(change *atomstore.Change) (err error) {
 	}
 	if !binned {
 		if l.Address != "" {
-			err = change.SetState(l.binFolder(), nil)
+			err = state.SetFile(change, l.binFolder(), nil)
 		}
 		l.Address = ""
 	}
@@ -191,5 +192,5 @@ func (l *Ledger) Save(change *atomstore.Change) (err error) {
 
 // Delete stages the removal of the ledger, and of all that the source has in the bin.
 func (l *Ledger) Delete(change *atomstore.Change) error {
-	return errors.Join(change.SetState(File(l.Source), nil), change.SetState(l.binFolder(), nil))
+	return errors.Join(state.SetFile(change, File(l.Source), nil), state.SetFile(change, l.binFolder(), nil))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/store/index"
 )
 
 // A Post is an entry or a stored post, as it is held against what must be kept out.
@@ -20,7 +21,7 @@ type Post struct {
 }
 
 // OfRow describes a stored post.
-func OfRow(r *atomstore.Row) Post {
+func OfRow(r *index.Row) Post {
 	return Post{Key: r.Key, Link: r.Link(), Title: r.Headline(), Traits: r.Traits()}
 }
 

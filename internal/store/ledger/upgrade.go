@@ -11,6 +11,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/problem"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -18,7 +19,7 @@ import (
 // else reads the old forms. It keeps what is in the current form already, and passes over a
 // damaged file, which the next run reports.
 func Upgrade(w *atomstore.Writer) error {
-	if old, err := w.IsOld(); err != nil || !old {
+	if old, err := state.IsOld(w.Store); err != nil || !old {
 		return err
 	}
 	u := &upgrade{w: w, change: w.Change("")}
@@ -72,13 +73,13 @@ type (
 // take reads a file of format 1, and stages its removal.
 func take[T any](u *upgrade, name string) T {
 	value, err := state.Read[T](u.w.Store, name)
-	u.err = errors.Join(u.err, state.Tolerate(err), u.change.SetState(name, nil))
+	u.err = errors.Join(u.err, state.Tolerate(err), state.SetFile(u.change, name, nil))
 	return *value
 }
 
 func (u *upgrade) run() error {
 	states, damage := state.ReadSources(u.w.Store)
-	files, filesErr := u.w.StateFiles()
+	files, filesErr := state.Files(u.w.Store)
 	sources, sourcesErr := u.w.Sources()
 	binned, binErr := InBin(u.w.Store)
 	if err := errors.Join(state.Tolerate(damage), filesErr, sourcesErr, binErr, u.upgradePlanet()); err != nil {
@@ -105,7 +106,7 @@ func (u *upgrade) run() error {
 	if len(u.planet.Erased)+len(u.planet.Blacklist)+len(u.planet.Fates) > 0 {
 		u.err = errors.Join(u.err, u.planet.Save(u.w.Store, u.change))
 	}
-	if err := errors.Join(u.err, u.change.SetFormat()); err != nil {
+	if err := errors.Join(u.err, state.SetFormat(u.change)); err != nil {
 		return err
 	}
 	return u.w.Commit(u.change)
@@ -132,7 +133,7 @@ func (u *upgrade) upgradePlanet() (err error) {
 		}
 		err = errors.Join(err, state.Tolerate(readErr))
 	}
-	return errors.Join(err, u.change.SetState("gone", nil))
+	return errors.Join(err, state.SetFile(u.change, "gone", nil))
 }
 
 var oldLapse = regexp.MustCompile(`^(404|410):|no such host|HTML|web page`)
@@ -155,7 +156,7 @@ func upgradeState(s *state.Source) {
 }
 
 func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) error {
-	rows, err := u.w.Index(source)
+	rows, err := index.Of(u.w).Rows(source)
 	if err != nil {
 		return err
 	}
@@ -166,7 +167,7 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 	}
 	arrivals := take[map[atomstore.EntryKey]int64](u, string(source)+".arrivals.json")
 	if damage != nil || err != nil {
-		return u.change.SetState(l.binFolder()+"/list.json", nil) // its bin is recovered from the files
+		return state.SetFile(u.change, l.binFolder()+"/list.json", nil) // its bin is recovered from the files
 	}
 	if old.Listed != nil {
 		s.Settings = "" // the next run reads it in full, which gives the true positions, and what a held feed lists
@@ -228,7 +229,7 @@ func (u *upgrade) upgradeBin(l *Ledger) {
 }
 
 // upgradeListing takes the order of the places for that of the listing, which was not kept.
-func upgradeListing(l *Ledger, old *oldLedger, rows []atomstore.Row) {
+func upgradeListing(l *Ledger, old *oldLedger, rows []index.Row) {
 	for listedAs, listing := range old.Listed {
 		key := cmp.Or(listing.As, listedAs)
 		if held := listing.Held; held != nil && l.Posts[key] == nil {
@@ -255,7 +256,7 @@ func upgradeListing(l *Ledger, old *oldLedger, rows []atomstore.Row) {
 
 // findVanished has the pages probed of the posts that had left from inside the feed's window. That
 // reaches to where the listed posts are furthest ahead of the others, which leaves out a pinned post.
-func findVanished(l *Ledger, rows []atomstore.Row) (found bool) {
+func findVanished(l *Ledger, rows []index.Row) (found bool) {
 	end, lead, best := 0, 0, 0
 	for i := range rows {
 		if l.Posts[rows[i].Key].Position == 0 {

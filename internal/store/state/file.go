@@ -18,7 +18,7 @@ func (e *DamageError) Error() string { return fmt.Sprintf("state/%s is damaged: 
 
 // Read decodes a state file. The result is never nil: it is zero for a missing file, and with an error.
 func Read[T any](store *atomstore.Store, name string) (*T, error) {
-	data, err := store.State(name)
+	data, err := File(store, name)
 	if err != nil || data == nil {
 		return new(T), err
 	}
@@ -35,7 +35,7 @@ func Write[T any](change *atomstore.Change, name string, value *T) error {
 	if err != nil {
 		return err
 	}
-	return change.SetState(name, data)
+	return SetFile(change, name, data)
 }
 
 // Update is Write, but leaves alone a file that would not change.
@@ -49,10 +49,10 @@ func Update[T any](store *atomstore.Store, change *atomstore.Change, name string
 
 // UpdateData is Update for a file that is encoded already.
 func UpdateData(store *atomstore.Store, change *atomstore.Change, name string, data []byte) error {
-	if old, err := store.State(name); err == nil && bytes.Equal(old, data) {
+	if old, err := File(store, name); err == nil && bytes.Equal(old, data) {
 		return nil
 	}
-	return change.SetState(name, data)
+	return SetFile(change, name, data)
 }
 
 func encode[T any](name string, value *T) ([]byte, error) {

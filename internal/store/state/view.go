@@ -16,7 +16,7 @@ func WriteSources(change *atomstore.Change, s *Sources) (err error) {
 	if s.encoded, err = encode(SourcesFile, s); err != nil {
 		return err
 	}
-	return change.SetState(SourcesFile, s.encoded)
+	return SetFile(change, SourcesFile, s.encoded)
 }
 
 // Share offers what WriteSources has written to ViewSources. The caller must not change it afterwards.
@@ -29,7 +29,7 @@ func (s *Sources) Share() {
 // ViewSources is ReadSources for a caller that changes nothing in the result.
 func ViewSources(store *atomstore.Store) (*Sources, error) {
 	if s := shared.Load(); s != nil {
-		if data, err := store.State(SourcesFile); err == nil && bytes.Equal(data, s.encoded) {
+		if data, err := File(store, SourcesFile); err == nil && bytes.Equal(data, s.encoded) {
 			return s, nil
 		}
 	}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
@@ -155,7 +156,7 @@ func upgrading(t *testing.T) *scenario {
 	w, err := old.Lock()
 	check(t, err)
 	for _, source := range []string{"ann.xml", "bo.xml"} {
-		_, err := w.Index(atomstore.KeyOfSource(source))
+		_, err := index.Of(w).Rows(atomstore.KeyOfSource(source))
 		check(t, err)
 	}
 	check(t, w.Close())

@@ -20,7 +20,7 @@ var layers = []layer{
 	{"the selection", []string{"internal/selection"}},
 	{"the phases' parts", []string{"internal/entry", "internal/transport", "internal/venus/sitespec", "internal/venus/venusxml"}},
 	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format", "internal/entry/batch", "internal/entry/match"}},
-	{"the bottom", []string{"sanitize", "themes", "internal/address", "internal/digest", "internal/parallel", "internal/problem", "internal/version"}},
+	{"the bottom", []string{"sanitize", "themes", "internal/address", "internal/digest", "internal/inside", "internal/parallel", "internal/problem", "internal/version"}},
 }
 
 // forbidden lists what a tree of packages may not reach, though the layers would allow it.

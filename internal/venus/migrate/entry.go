@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/entry/normalize"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
@@ -105,7 +106,7 @@ func (j *job) put(source *config.Source, e *atomstore.Entry) error {
 }
 
 func postOf(e *atomstore.Entry) ledger.Post {
-	post := ledger.OfRow(new(atomstore.NewRow(e, nil)))
+	post := ledger.OfRow(new(index.NewRow(e, nil)))
 	post.Traits.Date = e.Place.Unix()
 	return post
 }
@@ -119,7 +120,7 @@ func (j *job) target(source *config.Source) (*target, error) {
 		return t, nil
 	}
 	t := &target{key: atomstore.KeyOfSource(source.Address), fetched: map[uint64][]match.Traits{}}
-	rows, err := j.store.Index(t.key)
+	rows, err := index.Of(j.store).Rows(t.key)
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/pictures"
 	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
@@ -100,7 +101,7 @@ func (c *Copier) Run(ctx context.Context, sources []Source) (changed bool, err e
 }
 
 func (c *Copier) stamp(sources []Source) (string, error) {
-	sums, err := c.Store.State(state.SumsFile)
+	sums, err := state.File(c.Store, state.SumsFile)
 	sum := digest.Sum(0).Text(string(sums))
 	for _, s := range sources {
 		sum = sum.Text(string(s.Key), s.Icon)
@@ -163,7 +164,7 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 		} else if len(record.Posts[icon.id].Pictures) > 0 {
 			want(s, icon, nil, c.Now)
 		}
-		rows, err := c.Store.Index(s.Key)
+		rows, err := index.Of(c.Store).Rows(s.Key)
 		if err != nil {
 			return nil, dueAt, err
 		}

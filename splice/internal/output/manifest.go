@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
 
@@ -41,7 +42,7 @@ func manifestFile(dir string) string {
 
 // readManifest reads lines of digest, facts, size and path. One that is damaged is skipped.
 func readManifest(store *atomstore.Store, file string) (manifest, error) {
-	data, err := store.State(file)
+	data, err := state.File(store, file)
 	m := make(manifest, len(data)/64)
 	for line := range strings.Lines(string(withLF(data))) {
 		if name, e, ok := parseEntry(line); ok {
@@ -72,7 +73,7 @@ func (m manifest) save(store *atomstore.Writer, dir string) error {
 		data = append(append(data, name...), '\n')
 	}
 	change := store.Change("")
-	if err := change.SetState(manifestFile(dir), data); err != nil {
+	if err := state.SetFile(change, manifestFile(dir), data); err != nil {
 		return err
 	}
 	return store.Commit(change)

@@ -10,6 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -34,7 +35,7 @@ type calendar struct {
 
 // A listing is one source's copy of an occurrence.
 type listing struct {
-	row      *atomstore.Row
+	row      *index.Row
 	instance string
 }
 
@@ -85,7 +86,7 @@ func (c *calendar) end() time.Time { return c.months[len(c.months)-1] }
 
 // partOf returns an edition's part of the planet's occurrences.
 func (s *Site) partOf(merged []*agenda.Occurrence) []*agenda.Occurrence {
-	own := make(map[*atomstore.Row]bool, len(s.catalog.Events))
+	own := make(map[*index.Row]bool, len(s.catalog.Events))
 	for _, it := range s.catalog.Events {
 		own[it.Row] = true
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/search"
 )
@@ -47,11 +48,11 @@ type series struct {
 // those that are over, the last first.
 func (s *Site) searchedSeries() []*series {
 	type event struct {
-		row         *atomstore.Row
+		row         *index.Row
 		source      *catalog.Source
 		name, place string
 	}
-	c, byEvent, inFront := s.calendar, map[event]*series{}, map[*atomstore.Row]bool{}
+	c, byEvent, inFront := s.calendar, map[event]*series{}, map[*index.Row]bool{}
 	for _, it := range s.front.Events {
 		inFront[it.Row] = true
 	}

@@ -23,7 +23,7 @@ const (
 
 // An entryCache reads an item once for all the pages and feeds that show it.
 type entryCache struct {
-	byRow sync.Map // *atomstore.Row to func() *cachedEntry
+	byRow sync.Map // *index.Row to func() *cachedEntry
 	text  atomic.Int64
 }
 
