@@ -16,9 +16,9 @@ import (
 // A posted event is one as one source has it.
 type posted struct {
 	source, uid, name, place, link, text string
-	hour, days, edited                   int
+	hour, days, hours, edited            int
 	sequence, seen                       int // seen is the hour at which the planet saw it change, if it did
-	recurs                               bool
+	recurs, allDay                       bool
 	cancelled                            bool
 }
 
@@ -39,7 +39,7 @@ func merged(listings []posted) string {
 		row := index.NewRow(e, nil)
 		all = append(all, &Occurrence{
 			Occurrence: ical.Occurrence{
-				UID: l.uid, Start: at(l.hour), End: at(l.hour + 24*l.days), Location: l.place, Link: l.link, Content: atomstore.Text{HTML: l.text}, Cancelled: l.cancelled, Instance: instance,
+				UID: l.uid, Start: at(l.hour), End: at(l.hour + l.hours + 24*l.days), AllDay: l.allDay, Location: l.place, Link: l.link, Content: atomstore.Text{HTML: l.text}, Cancelled: l.cancelled, Instance: instance,
 				Version: ical.Version{Sequence: l.sequence, Seen: at(l.seen), Edited: l.seen > 0},
 			},
 			Name: l.name, Entry: e, Item: &catalog.Item{Row: &row, Source: sources[l.source]},
@@ -143,6 +143,8 @@ func TestEvidence(t *testing.T) {
 		"one long text, two places":  {posted{name: "Quiz", text: blurb, place: lion}, posted{name: "Quiz", text: blurb, place: crown}, one},
 		"one short text, two places": {posted{name: "Quiz", text: "Fun", place: lion}, posted{name: "Quiz", text: "Fun", place: crown}, two},
 		"one text, two branches":     {posted{name: "Quiz", text: blurb, place: lion, link: page}, posted{name: "Quiz", text: blurb, place: crown, link: page + "2"}, two},
+		"nothing to tell them apart": {posted{name: "Bingo", place: "Scout Hut"}, posted{name: "Bingo", place: "Scout hut"}, one},
+		"nothing but their sites":    {posted{name: "Bingo", place: "Scout Hut", link: page}, posted{name: "Bingo", place: "Scout Hut", link: "https://ely.example/1"}, two},
 		"a run and one of its days":  {posted{name: long, place: hall, days: 9}, posted{name: long, place: hall}, two},
 	} {
 		test.a.source, test.a.uid, test.b.source, test.b.uid = "a", "1", "b", "2"
@@ -150,6 +152,45 @@ func TestEvidence(t *testing.T) {
 			if got := merged(both); strings.Contains(got, ",") == test.one {
 				t.Errorf("%s: got %q", name, got)
 			}
+		}
+	}
+}
+
+func TestCopiesThatStartApart(t *testing.T) {
+	gig := func(source string, hour, hours int) posted {
+		return posted{source: source, uid: fmt.Sprint(source, hour), name: "Ada Quill", place: lion, hour: hour, hours: hours, allDay: hours == 24}
+	}
+	off, nextDoor := gig("b", 20, 2), gig("b", 20, 2)
+	stale, moved := gig("a", 19, 3), gig("b", 20, 2)
+	stale.uid, moved.uid, moved.edited = "1@a.example", "1@a.example", 1
+	off.cancelled, nextDoor.place = true, crown
+	for name, test := range map[string]struct {
+		copies []posted
+		want   string
+	}{
+		"doors and show":         {[]posted{gig("b", 19, 3), gig("a", 20, 2)}, "19 b a"},
+		"a day and its hours":    {[]posted{gig("a", 0, 24), gig("b", 10, 6)}, "10 b a"},
+		"cancelled in the later": {[]posted{gig("a", 19, 3), off}, "19 a b cancelled"},
+		"next door":              {[]posted{gig("a", 19, 3), nextDoor}, "19 a, 20 b"},
+		"one after the other":    {[]posted{gig("a", 10, 1), gig("b", 11, 1)}, "10 a, 11 b"},
+		"a move is not undone":   {[]posted{stale, moved, gig("c", 20, 2)}, "20 b a c"},
+		"no ends":                {[]posted{gig("a", 10, 0), gig("b", 11, 0)}, "10 a, 11 b"},
+		"hours apart":            {[]posted{gig("a", 14, 8), gig("b", 19, 3)}, "14 a, 19 b"},
+		"a source has sessions":  {[]posted{gig("a", 10, 2), gig("b", 11, 2), gig("b", 15, 2)}, "10 a, 11 b, 15 b"},
+		"a day and two shows":    {[]posted{gig("a", 0, 24), gig("b", 14, 2), gig("c", 19, 2)}, "14 b a, 19 c"},
+	} {
+		if got := merged(test.copies); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
+	}
+}
+
+func TestATitleMayNameTheOthersGroup(t *testing.T) {
+	const church = "St Mary's Church"
+	for source, want := range map[string]int{"Ely Choral Society": 0, "Parish": 1} {
+		got := merged([]posted{{source: "a", name: "Ely Choral Society: Messiah", place: church}, {source: source, name: "Messiah", place: church}})
+		if strings.Count(got, ",") != want {
+			t.Errorf("%s: got %q", source, got)
 		}
 	}
 }

@@ -12,7 +12,11 @@ import (
 func combine(copies []*Occurrence, proof Proof) *Occurrence {
 	winner := copies[0]
 	for _, o := range copies[1:] {
-		if order, _ := rank(o, winner); order > 0 {
+		order, settled := rank(o, winner)
+		if proof == SameDay && !settled {
+			order = cmp.Or(byHour(o, winner), order)
+		}
+		if order > 0 {
 			winner = o
 		}
 	}
@@ -28,7 +32,7 @@ func combine(copies []*Occurrence, proof Proof) *Occurrence {
 		}
 		before := best.Occurrence
 		// Missing a cancellation sends people to a locked door.
-		if _, settled := rank(winner, o); !settled && o.Cancelled && o.Start.Equal(best.Start) {
+		if _, settled := rank(winner, o); !settled && o.Cancelled && (o.Start.Equal(best.Start) || proof == SameDay) {
 			best.Cancelled = true
 		}
 		best.Location, best.Link = cmp.Or(best.Location, o.Location), cmp.Or(best.Link, o.Link)

@@ -36,6 +36,7 @@ type listing struct {
 	title []string
 	keys  []string // of which a like title has one: its words, and each with the next
 	place *place
+	group []string // the words of the name that is credited
 	// page is the link, in a form for comparing. It is specific if it can be taken to be about this event alone.
 	page, site string
 	specific   bool
@@ -44,6 +45,7 @@ type listing struct {
 
 type listed struct {
 	source                     *catalog.Source
+	credit                     string
 	name, location, link, html string
 	onOwnSite                  bool
 }
@@ -105,11 +107,11 @@ func newJudge(events []*catalog.Item) *judge {
 
 func (j *judge) listing(o *Occurrence, location string) *listing {
 	s := o.Item.Source
-	key := listed{s, o.Name, location, o.Link, o.Content.HTML, o.Item.Nearness() >= catalog.OwnSite}
+	key := listed{s, Credit{s, o.Group()}.Name(), o.Name, location, o.Link, o.Content.HTML, o.Item.Nearness() >= catalog.OwnSite}
 	return memoized(j.listings, key, func(key listed) *listing {
 		l := &listing{
 			listed: key, title: memoized(j.titles, o.Name, wordsOf), place: memoized(j.places, location, placeOf),
-			page: address.Canonical(o.Link), site: address.Site(o.Link),
+			page: address.Canonical(o.Link), site: address.Site(o.Link), group: memoized(j.titles, key.credit, wordsOf),
 		}
 		l.keys = slices.Clone(l.title)
 		for i := 1; i < len(l.title); i++ {
@@ -146,7 +148,9 @@ func (j *judge) weigh(a, b *listing) verdict {
 	// The branches of a library have one description for their story times, and a page for each.
 	doubts := places.bearing <= unlike && links.contradict() || places.bearing == elsewhere && links == twoSites ||
 		!wordy && (places.bearing == elsewhere || links == ownSites)
-	v.verbatim = title.equal && a.text().Len() > 0 && a.text() == b.text() && !doubts
+	// Without a description it takes one place, word for word, and more of one than "Online".
+	described := a.text().Len() > 0 || len(a.place.words) > 1 && slices.Equal(a.place.words, b.place.words) && links != twoSites
+	v.verbatim = title.equal && described && a.text() == b.text() && !doubts
 
 	lighter, heavier := min(title.lacked[0], title.lacked[1]), max(title.lacked[0], title.lacked[1])
 	switch {
@@ -231,7 +235,7 @@ func compareLinks(a, b *listing) linkage {
 // A resemblance is what two titles have in common.
 type resemblance struct {
 	shared float64
-	// lacked weighs the words of each that the other has neither in its title nor in its place.
+	// lacked weighs the words of each that the other has neither in its title, nor in its place or its group's name.
 	lacked [2]float64
 	// replaced says that each has a word where the other has another, as in "Men's …" and "Women's …".
 	replaced bool
@@ -245,7 +249,7 @@ func (j *judge) compareTitles(a, b *listing) (r resemblance) {
 	for side, pair := range [2][2]*listing{{a, b}, {b, a}} {
 		own, other := pair[0], pair[1]
 		inTitle, inPlace := found(own.title, other.title), found(own.title, other.place.words)
-		before := ""
+		before, inGroup := "", found(own.title, other.group)
 		for i, word := range own.title {
 			switch equal = equal && inTitle[i]; {
 			case inTitle[i]:
@@ -257,7 +261,9 @@ func (j *judge) compareTitles(a, b *listing) (r resemblance) {
 				if next := slices.Index(inTitle[i:], true); next >= 0 {
 					after = own.title[i+next]
 				}
-				r.lacked[side], gaps[side] = r.lacked[side]+j.words.weight(word), append(gaps[side], [2]string{before, after})
+				if gaps[side] = append(gaps[side], [2]string{before, after}); !inGroup[i] {
+					r.lacked[side] += j.words.weight(word)
+				}
 			}
 		}
 	}

@@ -18,6 +18,7 @@ const (
 	SameLink  Proof = "the same start and link, and like titles"
 	SamePlace Proof = "the same start and place, and like titles"
 	LikeTitle Proof = "the same start, and titles that share rare words"
+	SameDay   Proof = "the same title and place, and times that overlap"
 	Moved     Proof = "like titles, and had the same start and place until one was moved"
 )
 
@@ -35,6 +36,7 @@ func Merge(c *catalog.Catalog, all []*Occurrence) []*Occurrence {
 	}
 	uids := m.joinByUID()
 	m.joinByStart()
+	m.joinByDay()
 	merged := make([]*Occurrence, 0, len(all))
 	for i := range m.copies {
 		switch o := &m.copies[i]; {
@@ -126,7 +128,7 @@ func (m *merger) joinByStart() {
 		}
 	}
 	for _, k := range moments {
-		m.pair(at[k])
+		m.pair(at[k], m.ties(at[k]))
 	}
 	for i := range m.copies {
 		o := &m.copies[i]
@@ -139,7 +141,7 @@ func (m *merger) joinByStart() {
 		}
 	}
 	for _, k := range left {
-		m.pair(at[k])
+		m.pair(at[k], m.ties(at[k]))
 	}
 }
 
@@ -152,9 +154,9 @@ type tie struct {
 	verdict
 }
 
-// pair joins those among some candidates with one start that are one, the surest first.
-func (m *merger) pair(list []candidate) {
-	ties, tiesOf := m.ties(list), map[int][]tie{}
+// pair joins those among some candidates that are tied, the surest first.
+func (m *merger) pair(list []candidate, ties []tie) {
+	tiesOf := map[int][]tie{}
 	slices.SortStableFunc(ties, func(a, b tie) int { return cmp.Compare(b.score, a.score) })
 	for _, t := range ties {
 		tiesOf[t.ends[0]], tiesOf[t.ends[1]] = append(tiesOf[t.ends[0]], t), append(tiesOf[t.ends[1]], tie{[2]int{t.ends[1], t.ends[0]}, t.verdict})
@@ -175,7 +177,8 @@ func (m *merger) pair(list []candidate) {
 			t.proof = Moved
 		}
 		join(a.member, b.member, t.proof, func(x, y *member) bool {
-			return !moved && m.judged(candidate{x, x.listing, x.Start, false}, candidate{y, y.listing, y.Start, false}).apart
+			return t.proof == SameDay && !near(x.Occurrence, y.Occurrence) ||
+				!moved && m.judged(candidate{x, x.listing, x.Start, false}, candidate{y, y.listing, y.Start, false}).apart
 		})
 	}
 }

@@ -61,7 +61,7 @@ func isUnique(uid string) bool { return isGlobal(uid) && !madeUID.MatchString(ui
 // trustsUID reports whether a shared UID is more than chance. Some sites make theirs of a counter
 // or of the date, so it takes a later version to explain a different event under it.
 func trustsUID(a, b *member) bool {
-	start, places := a.Start.Equal(b.Start) && a.AllDay == b.AllDay, comparePlaces(a.listing, b.listing).bearing
+	start, places := startTogether(a.Occurrence, b.Occurrence), comparePlaces(a.listing, b.listing).bearing
 	if !start && a.Instance != b.Instance {
 		return false
 	}
