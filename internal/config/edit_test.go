@@ -45,7 +45,7 @@ func TestEditsUndoEachOther(t *testing.T) {
 	for form, text := range savedForms(t) {
 		t.Run(form, func(t *testing.T) {
 			inFolder(t, "config.ini", text)
-			must(t, AddSource("config.ini", "http://u:p@[::1]/b?x[]=1;y#z", "Żółw ; & co"))
+			must(t, AddSource("config.ini", Subscription{Address: "http://u:p@[::1]/b?x[]=1;y#z", Name: "Żółw ; & co"}))
 			hidden := []string{"http://a/1", "2 at http://ż/"}
 			for _, item := range append(hidden, hidden[0]) {
 				must(t, Hide("config.ini", item))
@@ -109,11 +109,11 @@ func TestFeedTextStaysText(t *testing.T) {
 func TestRefusedEditsChangeNothing(t *testing.T) {
 	const text = head + "[http://u:p@a/]\n"
 	inFolder(t, "config.ini", text)
-	if err := AddSource("config.ini", "http://a/", ""); !errors.Is(err, ErrDuplicate) {
+	if err := AddSource("config.ini", Subscription{Address: "http://a/", Name: ""}); !errors.Is(err, ErrDuplicate) {
 		t.Errorf("duplicate: %v", err)
 	}
 	for _, address := range []string{"", "planet", "DEFAULT", "excerpt.py", "http://b/] ; x", " http://b/"} {
-		if AddSource("config.ini", address, "B") == nil {
+		if AddSource("config.ini", Subscription{Address: address, Name: "B"}) == nil {
 			t.Errorf("added %q", address)
 		}
 	}
@@ -142,7 +142,7 @@ func TestEditKeepsModeAndLink(t *testing.T) {
 	}
 	inFolder(t, "real/c.ini", head)
 	must(t, errors.Join(os.Chmod("real/c.ini", 0o640), os.Symlink("real/c.ini", "config.ini")))
-	must(t, AddSource("config.ini", "http://a/", "A"))
+	must(t, AddSource("config.ini", Subscription{Address: "http://a/", Name: "A"}))
 	equal(t, saved(t), head+"\n[http://a/]\nname = A\n")
 	info, err := os.Stat("real/c.ini")
 	must(t, err)

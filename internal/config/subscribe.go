@@ -13,12 +13,15 @@ import (
 )
 
 // Subscription is a source to add. Only the address is needed.
-type Subscription struct{ Address, Name, Link string }
+type Subscription struct {
+	Address, Name, Link string
+	Kind                Kind
+}
 
 // AddSource appends a source to a config file. It refuses an address that is
 // there already, with [ErrDuplicate], and text that would not be read back as given.
-func AddSource(file, address, name string) error {
-	refused, err := AddSources(file, []Subscription{{Address: address, Name: name}})
+func AddSource(file string, sub Subscription) error {
+	refused, err := AddSources(file, []Subscription{sub})
 	return errors.Join(append(refused, err)...)
 }
 
@@ -71,13 +74,16 @@ func (sub Subscription) lines(e *ini.Editor, pluto bool, slugs map[string]bool) 
 		}
 		lines = append(lines, indent+"link = "+sub.Link)
 	}
+	if sub.Kind != "" {
+		lines = append(lines, indent+"content_type = "+string(sub.Kind))
+	}
 
 	f := ini.Parse("", []byte(prologue+strings.Join(lines, "\n")))
 	if len(f.Sections) > 0 {
 		s := f.Sections[len(f.Sections)-1]
 		name, _ := s.Get(nameKey)
 		link, _ := s.Get("link")
-		if (Subscription{f.Address(s), readName(name.Text()), link.Text()}) == sub {
+		if (Subscription{f.Address(s), readName(name.Text()), link.Text(), sub.Kind}) == sub {
 			return lines, nil
 		}
 	}

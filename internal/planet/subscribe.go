@@ -29,6 +29,8 @@ type Trial struct {
 
 	// removed is its section's name, if Remove has set that aside.
 	removed string
+	// declared is the kind that its section must name.
+	declared config.Kind
 }
 
 // Try reads an address as a run would, into a store of its own. It fails with
@@ -71,7 +73,7 @@ func (p *Planet) try(ctx context.Context, given string, source config.Source, pu
 	if public {
 		source.List, source.Remote = fetch.Stranger, true
 	}
-	t := &Trial{Address: given}
+	t := &Trial{Address: given, declared: source.Kind}
 	if t.Preview, err = p.previewAlone(ctx, source); err != nil {
 		return nil, fmt.Errorf("%s: %w", source.Address, err)
 	}
@@ -109,6 +111,8 @@ func (p *Planet) previewAlone(ctx context.Context, source config.Source) (v Prev
 			return nil
 		case feed.ErrHTML.Error():
 			return feed.ErrHTML
+		case feed.ErrNotFeed.Error():
+			return feed.ErrNotFeed
 		}
 		return errors.New(v.Failure)
 	})
@@ -121,7 +125,7 @@ func withScheme(given string) string {
 	scheme, _, _ := strings.Cut(given, ":")
 	_, err := os.Stat(given)
 	switch {
-	case err == nil, slices.Contains([]string{".xml", ".rss", ".atom", ".rdf", ".json", ".ics"}, path.Ext(host)),
+	case err == nil, slices.Contains([]string{".xml", ".rss", ".atom", ".rdf", ".json", ".ics", ".csv"}, path.Ext(host)),
 		!strings.Contains(strings.Trim(host, "."), "."), strings.Contains(given, "://"), scheme == "xmpp", scheme == "file":
 		return given
 	}
@@ -150,7 +154,7 @@ func refuseDuplicate(c *catalog.Catalog, name string) error {
 // One that was removed gets its options back, or it would publish what they kept out.
 func (p *Planet) Add(t *Trial, name string) error {
 	if t.removed == "" {
-		return config.AddSource(p.options.Configs[0], t.Address, cmp.Or(name, t.Name))
+		return config.AddSource(p.options.Configs[0], config.Subscription{Address: t.Address, Name: cmp.Or(name, t.Name), Kind: t.declared})
 	}
 	_, err := p.UndoRemove(t.removed)
 	if err == nil && name != "" {

@@ -19,10 +19,18 @@ import (
 // Hexo and Zola, Jekyll, and Ghost.
 var usualFeeds = []string{"feed", "rss.xml", "index.xml", "atom.xml", "feed.xml", "rss", "feed.json"}
 
-// tryOrGuess is try, but for a page that names no feed it goes on to the usual addresses: those in
-// the page's folder, and then those at the top of its host.
+// tryOrGuess is try, but it reads what is no feed as a spreadsheet of events.
+// For a page that names no feed it goes on to the usual addresses: those in the page's
+// folder, and then those at the top of its host.
 func (p *Planet) tryOrGuess(ctx context.Context, given string, kind config.Kind, public bool) (*Trial, error) {
 	t, err := p.tryNew(ctx, given, kind, public)
+	if errors.Is(err, feed.ErrNotFeed) && kind == "" {
+		// Any text may be a table, so its faults count only if the name says that it is one.
+		sheet, sheetErr := p.tryNew(ctx, given, config.Kind(state.Sheet), public)
+		if sheetErr == nil || slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}, strings.ToLower(path.Ext(given))) {
+			return sheet, sheetErr
+		}
+	}
 	page, parseErr := url.Parse(given)
 	if !errors.Is(err, feed.ErrHTML) || parseErr != nil || !address.IsWeb(given) {
 		return t, err

@@ -36,26 +36,14 @@ func (r *record) entry() *atomstore.Entry {
 }
 
 var (
-	// hours finds "14:00-16:00" and "2pm to 4pm". After a T or seconds, such a hyphen starts an offset.
-	hours       = regexp.MustCompile(`(?i)^(.*\s` + clock + `)\s*(?:[-–—]|to|bis)\s*(` + clock + `(?: ?Uhr)?)$`)
 	bareAddress = regexp.MustCompile(`^[\pL\d-]+(?:\.[\pL\d-]+)*\.\pL{2,}(?:[/?]\S*)?$`)
 	// serial is a spreadsheet's count of days, which would pass for a year and a day in it.
 	serial = regexp.MustCompile(`^\d{1,7}(?:[.,]\d+)?$`)
 )
 
-const clock = `\d\d?(?:[:.]\d\d(?: ?[ap]m)?| ?[ap]m)`
-
 // complete gives an entry its times and its link. The notes are of faults that it can do without.
 func (r *record) complete(e *atomstore.Entry) (notes []error, err error) {
-	from, to := strings.TrimSpace(r[start]+" "+r[startTime]), strings.TrimSpace(r[end]+" "+r[endTime])
-	if m := hours.FindStringSubmatch(from); m != nil {
-		if from = m[1]; r[endTime] == "" {
-			to = strings.TrimSpace(r[end] + " " + m[2])
-		}
-	}
-	if to == "" { // some programs give every date a time
-		from = strings.TrimSuffix(from, " 00:00:00")
-	}
+	from, to, hour := r.times()
 	switch {
 	case r[title] == "":
 		return nil, errors.New("it has no title")
@@ -66,6 +54,9 @@ func (r *record) complete(e *atomstore.Entry) (notes []error, err error) {
 	ev.Start, ok = dates.EventTime(from)
 	if err := doubt(from, ok); err != nil {
 		return nil, fmt.Errorf("the start %w", err)
+	}
+	if ev.Start.Date && !wholeDay.MatchString(hour) && hour != "00:00:00" {
+		notes = append(notes, fmt.Errorf("it is shown as a whole day, since %.40q is not a time: write it like 19:30", hour))
 	}
 	if to != "" {
 		if ev.End, err = endOf(ev.Start, from, to); err != nil {

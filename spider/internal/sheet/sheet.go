@@ -7,8 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -17,53 +15,6 @@ import (
 )
 
 const maxRows = 50_000
-
-type column int
-
-const (
-	title column = iota
-	start
-	startTime
-	end
-	endTime
-	place
-	group
-	categories
-	link
-	description
-	columnCount
-)
-
-var columnNames = map[string]column{
-	"title": title,
-	"start": start, "start date": start, "date": start, "start time": startTime, "time": startTime,
-	"end": end, "end date": end, "end time": endTime,
-	"place": place, "location": place,
-	"group":      group,
-	"categories": categories, "category": categories,
-	"link": link, "url": link,
-	"description": description,
-}
-
-// A header has the indexes of the cells of each column. Other columns may be private, and are not read.
-type header struct {
-	cells map[column]int
-	width int
-}
-
-var headerMarks = strings.NewReplacer("_", " ", "-", " ", ":", " ", "*", " ")
-
-func headerOf(row table.Row) (header, bool) {
-	h := header{map[column]int{}, len(row.Cells)}
-	for i, cell := range slices.Backward(row.Cells) { // of two with one name, the first counts
-		if c, known := columnNames[strings.Join(strings.Fields(headerMarks.Replace(strings.ToLower(cell))), " ")]; known {
-			h.cells[c] = i
-		}
-	}
-	_, hasTitle := h.cells[title]
-	_, hasStart := h.cells[start]
-	return h, hasTitle && hasStart
-}
 
 // Parse reads a spreadsheet. It fails if the document has no header, since an error page or an
 // empty file says nothing of which events are gone.
@@ -121,26 +72,4 @@ func readTable(doc string) (header, []table.Row, error) {
 		}
 	}
 	return header{}, nil, cmp.Or(fault, errors.New(`no row has the headers "title" and "start"`))
-}
-
-// hasHeader goes by single lines, so that a fault is told as the right separator finds it.
-func hasHeader(text string, separator rune) bool {
-	for line := range strings.Lines(text) {
-		if _, ok := headerOf(table.Row{Cells: strings.Split(strings.ReplaceAll(line, `"`, ""), string(separator))}); ok {
-			return true
-		}
-	}
-	return false
-}
-
-func (h header) record(cells []string) (r record, err error) {
-	for c, i := range h.cells {
-		if i < len(cells) {
-			r[c] = cells[i]
-		}
-	}
-	if len(cells) > h.width && strings.Join(cells[h.width:], "") != "" {
-		err = errors.New("it has more cells than the header: put quotes around a text that holds the separator")
-	}
-	return r, err
 }
