@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"html"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -49,6 +50,7 @@ func (p *planet) serve(member, newcomer string) ([]measurement, error) {
 	v := &visitor{site: strings.TrimSpace(strings.TrimPrefix(line, "listening on ")), server: cmd.Process.Pid, err: err}
 	v.client.Jar, _ = cookiejar.New(nil) // it has no way to fail
 	v.get("", "")
+	v.cpu = 0
 	v.note("`serve`, from its start to the front page", start)
 	for _, kind := range []string{"atom.xml", "status.html", "search.html", "page/*", "archive/*", "sources/*", "authors/*", "tags/*.html"} {
 		if files, _ := filepath.Glob(filepath.Join(p.dir, "output", kind)); len(files) > 0 {
@@ -73,18 +75,30 @@ func (v *visitor) administer(password, member, newcomer string) {
 	v.post("Admin: hide", "hide", url.Values{"url": {post}})
 	v.post("Admin: unhide", "unhide", url.Values{"url": {post}})
 	v.post("Admin: preview a source", "preview", url.Values{"url": {newcomer}})
-	v.post("Admin: add it", "add", url.Values{"preview": {v.field("preview")}})
-	v.post("Admin: move it", "move", url.Values{"url": {newcomer}, "to": {newcomer + "?elsewhere"}})
-	v.post("Admin: remove it", "remove", url.Values{"url": {newcomer + "?elsewhere"}})
-	v.post("Admin: retire a source", "retire", url.Values{"url": {member}})
+	v.post("Admin: add it", "add", v.hiddenFields())
+	v.post("", "preview-move", url.Values{"url": {newcomer}, "to": {newcomer + "?elsewhere"}})
+	v.post("Admin: move it", "move", v.hiddenFields())
+	v.confirm("Admin: remove it", "remove", newcomer+"?elsewhere")
+	v.confirm("Admin: retire a source", "retire", member)
 }
 
-// field returns the value of a hidden field of the last page.
-func (v *visitor) field(name string) string {
-	if found := regexp.MustCompile(`name="` + name + `" value="([^"]*)"`).FindStringSubmatch(v.page); found != nil {
-		return found[1]
+// confirm opens the page that asks before an action on a source, and times the answer.
+func (v *visitor) confirm(work, action, source string) {
+	v.get("", "admin/"+action+"?url="+url.QueryEscape(source))
+	form := v.hiddenFields()
+	form.Set("url", source)
+	v.post(work, action, form)
+}
+
+var hiddenField = regexp.MustCompile(`<input type="hidden" name="(\w+)" value="([^"]*)"`)
+
+// hiddenFields returns those of the last page.
+func (v *visitor) hiddenFields() url.Values {
+	fields := url.Values{}
+	for _, found := range hiddenField.FindAllStringSubmatch(v.page, -1) {
+		fields.Set(found[1], html.UnescapeString(found[2]))
 	}
-	return ""
+	return fields
 }
 
 func (v *visitor) get(work, path string) {
@@ -94,7 +108,7 @@ func (v *visitor) get(work, path string) {
 var failedNote = regexp.MustCompile(`id="note" class="a-note v-failing".*`)
 
 func (v *visitor) post(work, action string, form url.Values) {
-	form.Set("token", v.field("token"))
+	form.Set("token", v.hiddenFields().Get("token"))
 	v.time(work, func() (*http.Response, error) { return v.client.PostForm(v.site+"admin/"+action, form) })
 	if note := failedNote.FindString(v.page); note != "" {
 		v.err = cmp.Or(v.err, fmt.Errorf("%s: %s", action, note))
@@ -116,9 +130,7 @@ func (v *visitor) time(work string, request func() (*http.Response, error)) {
 	if v.page, v.err = string(page), err; response.StatusCode != http.StatusOK {
 		v.err = fmt.Errorf("%s: %s", response.Request.URL, response.Status)
 	}
-	if work != "" {
-		v.note(work, start)
-	}
+	v.note(work, start)
 }
 
 func (v *visitor) note(work string, start time.Time) {
@@ -129,5 +141,7 @@ func (v *visitor) note(work string, start time.Time) {
 		_, err = fmt.Sscan(strings.Join(strings.Fields(string(stat))[13:], " "), &user, &system)
 		v.cpu = (user + system) / 100
 	}
-	v.timed, v.err = append(v.timed, show(work, result{Wall: wall, CPU: v.cpu - before})), cmp.Or(v.err, err)
+	if v.err = cmp.Or(v.err, err); work != "" {
+		v.timed = append(v.timed, show(work, result{Wall: wall, CPU: v.cpu - before}))
+	}
 }
