@@ -2,6 +2,7 @@ package spider
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -65,14 +66,33 @@ func (r *reader) readEventsOrFeed(ctx context.Context, at location, response *fe
 			fmt.Errorf("the page has no events and is titled %.80q, not %.80q, so its events are kept", title, usual))}
 		return nil
 	}
-	links := slices.Concat(pg.Feeds, pg.Calendars)
+	err := r.readLinked(ctx, response, pg)
+	if err == nil || pg.Refresh == "" || pg.Refresh == response.URL || len(pg.Feeds) > 0 {
+		return err
+	}
+	// A static host cannot redirect, so its page sends the browser on: to the feed, or to a page that names it.
+	onward := func(ctx context.Context, at location, next *fetch.Response) error {
+		if err := r.readResponse(ctx, at, next); !errors.Is(err, feed.ErrHTML) {
+			return err
+		}
+		return r.readLinked(ctx, next, readHTML(next))
+	}
+	if r.readAt(ctx, location{url: pg.Refresh, discovered: true, referrer: response.URL}, onward) == nil {
+		return nil
+	}
+	return err
+}
+
+// readLinked reads the first of a page's feeds and calendars that works.
+func (r *reader) readLinked(ctx context.Context, response *fetch.Response, pg *page.Page) error {
+	links := slices.Concat(pg.Feeds, pg.Calendars, pg.Likely)
 	err := feed.ErrHTML
 	for i, link := range links[:min(len(links), maxDiscovered)] {
 		linkErr := r.readAt(ctx, location{url: link, discovered: true, referrer: response.URL}, r.readResponse)
 		if linkErr == nil {
 			return nil
 		}
-		if i == 0 {
+		if i == 0 && len(links) > len(pg.Likely) {
 			err = problem.Errorf("page_feed", "the page's feed %s: %w", r.mask.address(link), linkErr)
 		}
 	}

@@ -4,6 +4,8 @@ package page
 import (
 	"cmp"
 	"net/url"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,6 +21,10 @@ type Page struct {
 	XMPP string
 	// Feeds has the best first: a site's posts come before its comments.
 	Feeds []string
+	// Likely are the links of its text that look like its own feed, if its head names none.
+	Likely []string
+	// Refresh is the address to which it sends a browser on.
+	Refresh string
 	// Calendars are those that its head names, and then those that its text links to or frames.
 	Calendars []string
 	// Calendar is the one that has what the page shows, if this is a page of events.
@@ -53,6 +59,8 @@ type scan struct {
 	links             []link
 	scripts           []string // JSON-LD
 	calendars         []string // the addresses of calendars in the body
+	anchors           []string // the addresses in the body that look like feeds
+	refresh           string
 }
 
 // Read reads the page that was found at address.
@@ -60,7 +68,7 @@ func Read(doc, address string) *Page {
 	s := scanTags(doc)
 	base := cmp.Or(resolve(s.base, address), address)
 	p := &Page{Title: strings.Join(strings.Fields(s.title), " ")}
-	var feeds [3][]string // by rank
+	var feeds [4][]string // by rank
 	seen := map[string]bool{}
 	for _, l := range s.links {
 		rels := strings.Fields(l.rel)
@@ -76,14 +84,41 @@ func Read(doc, address string) *Page {
 		case l.kind == "text/calendar":
 			p.Calendars, seen[href] = append(p.Calendars, href), true
 		case l.isFeed():
-			rank := l.rank(p.Title)
+			rank := l.rank(p.Title) + 1
+			if rank == 1 && isSection(address) && liesBelow(href, address) {
+				rank = 0
+			}
 			feeds[rank], seen[href] = append(feeds[rank], href), true
 		}
 	}
-	p.Feeds = slices.Concat(feeds[:]...)
+	p.Feeds, p.Refresh = slices.Concat(feeds[:]...), resolve(s.refresh, base)
+	for _, anchor := range s.anchors {
+		// Links that lead elsewhere are to other people's feeds, or to the host's own.
+		if href := resolve(anchor, base); len(p.Feeds) == 0 && !seen[href] && liesBelow(href, address) {
+			p.Likely, seen[href] = append(p.Likely, href), true
+		}
+	}
 	p.Events = readEvents(doc, s, p.Title, address, base)
 	p.addCalendars(s.calendars, address, base)
 	return p
+}
+
+var (
+	// sectionPath matches the page of a part of a blog, which names the whole blog's feed before its own.
+	sectionPath = regexp.MustCompile(`/(categor(y|ies)|tags?|authors?|topics?)/[^/]`)
+	feedPath    = regexp.MustCompile(`(?i)(^|[/.])(rss2?|atom|feed)(/|\.(xml|php|json))?$|(^|/)index\.xml$`)
+	refreshTo   = regexp.MustCompile(`(?i)^[\d.]+\s*[;,]\s*(?:url\s*=\s*)?["']?([^"']+)`)
+)
+
+func isSection(address string) bool { return sectionPath.MatchString(address) }
+
+// liesBelow reports whether a link is in a page's folder. A last part with no dot is taken for a folder.
+func liesBelow(link, address string) bool {
+	folder, _, _ := strings.Cut(resolve(address, address), "?")
+	if strings.Contains(path.Base(folder), ".") {
+		folder = resolve(".", address)
+	}
+	return link != "" && strings.HasPrefix(link, strings.TrimSuffix(folder, "/")+"/")
 }
 
 func (l link) isFeed() bool {
@@ -157,6 +192,14 @@ func scanTags(doc string) *scan {
 			a := attributes(z, more)
 			if address := calendarAddress(cmp.Or(a["href"], a["src"])); address != "" {
 				s.calendars = append(s.calendars, address)
+			} else if feedPath.MatchString(a["href"]) && !containsAny(a["href"], commentWords) {
+				s.anchors = append(s.anchors, a["href"])
+			}
+		case "meta":
+			if a := attributes(z, more); strings.EqualFold(a["http-equiv"], "refresh") {
+				if m := refreshTo.FindStringSubmatch(a["content"]); m != nil {
+					s.refresh = cmp.Or(s.refresh, m[1])
+				}
 			}
 		case "title", "script":
 			switch {
