@@ -1,9 +1,16 @@
 package config
 
-import "github.com/vesper-planet/vesper/internal/format/pattern"
+import (
+	"regexp"
+
+	"github.com/vesper-planet/vesper/internal/format/pattern"
+)
 
 // Pattern is a regular expression in Python's syntax.
 type Pattern = pattern.Pattern
+
+// bracketedWord matches a label such as [Sponsored] that is a whole pattern, or a whole alternative.
+var bracketedWord = regexp.MustCompile(`(?:^|^\(\?i\)|\|)\^?\[([A-Za-z][A-Za-z ]+)\](?:$|\|)`)
 
 func patterns(l *loader, v value) ([]*Pattern, error) {
 	var all []*Pattern
@@ -19,6 +26,8 @@ func patterns(l *loader, v value) ([]*Pattern, error) {
 		}
 		if matchesEverything(p) {
 			l.warn(line.Pos, "look for a | at either end, or a * or ? that makes all of it optional", "%s: `%s` matches every post", v.Key, p)
+		} else if m := bracketedWord.FindStringSubmatch(line.Text); m != nil {
+			l.warn(line.Pos, `for the word in brackets, write \[`+m[1]+`\]`, "%s: `[%s]` matches any one of those letters", v.Key, m[1])
 		}
 		all = append(all, p)
 	}
