@@ -140,6 +140,7 @@ func New(o Options) (*Splicer, error) {
 	}
 	t, err := theme.Load(theme.Options{
 		Name: o.Theme, Dir: o.ThemeDir, Logo: o.Logo, Accent: o.AccentColor, HasMenu: len(o.Menu) > 0,
+		Link: o.Link, AssetHosts: o.AssetHosts,
 		Locales: o.Locales, DateFormat: o.DateFormat, DayFormat: o.NewDateFormat,
 	})
 	if err != nil {

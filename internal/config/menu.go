@@ -18,12 +18,10 @@ type MenuLink struct {
 func menu(l *loader, v value) ([]MenuLink, error) {
 	var links []MenuLink
 	for _, line := range v.Lines {
-		words := strings.Fields(line.Text)
-		if len(words) == 0 {
+		if strings.TrimSpace(line.Text) == "" {
 			continue
 		}
-		last := len(words) - 1
-		item := MenuLink{readName(strings.Join(words[:last], " ")), withoutSecrets(unquote(words[last]))}
+		item := readMenuLink(line.Text)
 		if item.Title == "" || !strings.ContainsAny(item.Link, "/.:") || sanitize.URL(item.Link, "https://example.org/") == "" {
 			l.warn(line.Pos, "write a title and then an address, as in Download https://example.org/download/",
 				"menu: %q is left out", withoutSecrets(line.Text))
@@ -32,6 +30,31 @@ func menu(l *loader, v value) ([]MenuLink, error) {
 		links = append(links, item)
 	}
 	return links, nil
+}
+
+var (
+	// menuForms are the ways in which people write a link: as in Markdown, with the address first,
+	// and with the title first. A sign may stand between the two.
+	menuForms = []*regexp.Regexp{
+		regexp.MustCompile(`^\[(?P<title>.+)\]\((?P<link>\S+)\)$`),
+		regexp.MustCompile(`^(?P<link>https?://\S+) (?:[|=-] )?(?P<title>[^/]+)$`),
+		regexp.MustCompile(`^(?P<title>.+?)(?: ?\| ?|(?: ?[:=,]| ->?)? )(?P<link>[^\s|]+)$`),
+	}
+	// startsWithHost matches an address that lacks its scheme, and no page of a planet.
+	startsWithHost = regexp.MustCompile(`(?i)^(www\.|([a-z0-9-]+\.)+([a-z]{2,}/|(com|org|net)$))`)
+)
+
+func readMenuLink(line string) MenuLink {
+	for _, form := range menuForms {
+		if m := form.FindStringSubmatch(strings.Join(strings.Fields(line), " ")); m != nil {
+			link := unquote(m[form.SubexpIndex("link")])
+			if startsWithHost.MatchString(link) {
+				link = "https://" + link
+			}
+			return MenuLink{readName(m[form.SubexpIndex("title")]), withoutSecrets(link)}
+		}
+	}
+	return MenuLink{}
 }
 
 // assetHost matches what a content security policy takes for a host, and then any path.

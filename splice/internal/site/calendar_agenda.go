@@ -26,25 +26,33 @@ func (r *rendering) isComing(o *agenda.Occurrence) bool {
 	return o.Overlaps(r.calendar.today, r.calendar.to) && r.isBefore(end)
 }
 
-// Upcoming has the long events that are under way only if there is room, and then the first to close.
+// Upcoming has each event's next date, so that a daily one does not crowd out the rest. If there
+// is room, it has the long events that are under way, the first to close first, and then further dates.
 func (r *rendering) Upcoming() []*view.Event {
 	r.use(upcomingFact)
 	if r.calendar == nil {
 		return nil
 	}
-	var next, ongoing []*agenda.Occurrence
+	type series struct{ title, place string }
+	var next, ongoing, again []*agenda.Occurrence
+	seen := map[series]bool{}
 	for _, o := range r.calendar.merged() {
 		switch {
 		case len(next) == upcomingEvents || o.Cancelled || !r.isComing(o):
 		case o.Long() && o.Start.Before(r.calendar.today):
 			ongoing = append(ongoing, o)
+		case seen[series{titleOf(o), venueOf(o)}]:
+			again = append(again, o)
 		default:
-			next = append(next, o)
+			next, seen[series{titleOf(o), venueOf(o)}] = append(next, o), true
 		}
 	}
 	slices.SortStableFunc(ongoing, func(a, b *agenda.Occurrence) int { return a.End.Compare(b.End) })
+	ongoing = ongoing[:min(len(ongoing), upcomingEvents-len(next))]
+	next = append(next, again[:min(len(again), upcomingEvents-len(next)-len(ongoing))]...)
+	slices.SortStableFunc(next, func(a, b *agenda.Occurrence) int { return a.Start.Compare(b.Start) })
 	var events []*view.Event
-	for _, o := range slices.Concat(next, ongoing[:min(len(ongoing), upcomingEvents-len(next))]) {
+	for _, o := range slices.Concat(next, ongoing) {
 		events = append(events, r.fullEvent(o, "next", r.calendar.dayShown(o)))
 	}
 	return events

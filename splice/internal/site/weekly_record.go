@@ -131,7 +131,7 @@ func (s *Site) newWeek(end time.Time, earlier []week) week {
 		Events: r.eventsAfter(end),
 	}
 	if front := s.URL(""); front != "" {
-		w.ID, w.Link = s.URL(weeklyPath)+"#"+anchor, front+"#"+anchor
+		w.ID, w.Link = front+weeklyPath+"#"+anchor, front+"#"+anchor
 	}
 	told := map[entryName]bool{}
 	for _, before := range earlier {
@@ -183,7 +183,7 @@ func (r *rendering) eventsAfter(end time.Time) (lines []weekLine) {
 		}
 		e := r.event(o, "event")
 		lines = append(lines, weekLine{
-			entryName: nameOf(o.Item), UID: o.UID, Name: e.Source.Name, Title: sanitize.Text(string(e.Title)), Link: r.Absolute(e.Link), Lang: e.Lang,
+			entryName: nameOf(o.Item), UID: o.UID, Name: e.Source.Name, Title: sanitize.Text(string(e.Title)), Link: cmp.Or(o.Link, r.Absolute(e.Permalink()), r.Absolute(e.Link)), Lang: e.Lang,
 			Start: e.Start.UTC(), End: e.End.UTC(), AllDay: e.AllDay, MultiDay: e.MultiDay, Location: e.Location,
 		})
 	}

@@ -42,7 +42,9 @@ func (t *Theme) Check() []error {
 }
 
 // Warnings returns what the user has set that can have no effect, or a bad one.
-func (t *Theme) Warnings() []string { return append(t.lookWarnings(), t.wordWarnings()...) }
+func (t *Theme) Warnings() []string {
+	return slices.Concat(t.lookWarnings(), t.markupWarnings(), t.wordWarnings())
+}
 
 var (
 	// schemeVariable matches the setting of a colour that is either text or its ground.

@@ -31,6 +31,9 @@ type Options struct {
 	Locales []string
 	// HasMenu says that the planet has a menu to show.
 	HasMenu bool
+	// Link and AssetHosts say from where the pages may load style sheets.
+	Link       string
+	AssetHosts []string
 	// DateFormat and DayFormat, if set, replace the theme's formats for a post and for a day.
 	DateFormat, DayFormat string
 }
@@ -45,6 +48,8 @@ type Theme struct {
 	logoErr    error
 	// outdated are the labels of the user's files that were passed over.
 	outdated []string
+	// own are the paths of the user's files, sorted.
+	own []string
 	// siblings holds the theme in other locales.
 	siblings sync.Map
 	// pages holds the templates by file name.
@@ -82,6 +87,9 @@ func Load(o Options) (*Theme, error) {
 	}
 	t := newTheme(o, files, wordLayers)
 	t.outdated = outdated
+	if o.Dir != "" {
+		t.own = slices.Sorted(maps.Keys(layers[len(layers)-1]))
+	}
 	if o.Logo != "" {
 		t.logo, t.logoErr = files.readLogo(o.Logo)
 	}
