@@ -11,6 +11,9 @@ import (
 
 // readSheet parses a spreadsheet of events.
 func (r *reader) readSheet(_ context.Context, at location, response *fetch.Response) error {
+	if err := sheet.RefuseWorkbook(response.Body); err != nil {
+		return err
+	}
 	b, err := sheet.Parse(r.mask.text(charset.Document(response.Body, response.ContentType)))
 	if err != nil {
 		return err

@@ -23,10 +23,6 @@ func Text(doc string) (string, error) {
 	if strings.IndexAny(strings.TrimSpace(doc), "<{") == 0 {
 		return "", errors.New("the document is markup or JSON, not a table")
 	}
-	// Today's workbooks are ZIP files. Excel's older ones start with other bytes, here as Windows-1252 reads them.
-	if strings.HasPrefix(doc, "PK\x03\x04") || strings.HasPrefix(doc, "ÐÏ\x11à") {
-		return "", errors.New("the document is a workbook or an archive: save it as CSV")
-	}
 	return lineEnds.Replace(doc), nil
 }
 

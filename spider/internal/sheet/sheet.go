@@ -4,6 +4,7 @@
 package sheet
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,6 +16,14 @@ import (
 )
 
 const maxRows = 50_000
+
+// RefuseWorkbook fails for a file in a spreadsheet program's own format: a ZIP file, or Excel's older one.
+func RefuseWorkbook(body []byte) error {
+	if bytes.HasPrefix(body, []byte("PK\x03\x04")) || bytes.HasPrefix(body, []byte("\xd0\xcf\x11\xe0")) {
+		return errors.New("spreadsheet of events: the document is a workbook or an archive: save it as CSV")
+	}
+	return nil
+}
 
 // Parse reads a spreadsheet. It fails if the document has no header, since an error page or an
 // empty file says nothing of which events are gone.

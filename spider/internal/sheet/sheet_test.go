@@ -93,16 +93,23 @@ func TestTables(t *testing.T) {
 		"Titel;Datum;Uhrzeit\nFair;Sa, 19.07.2025;19.30 Uhr":                     "Fair 2025-07-19T19:30 -",
 		"title,date,time\nFair,2025-07-19,All day":                               fair,
 		"title,date,time\nFair,2025-07-19,evening":                               fair + "\n" + `row 2, "Fair": it is shown as a whole day, since "evening" is not a time: write it like 19:30`,
-		"PK\x03\x04\x14": "spreadsheet of events: the document is a workbook or an archive: save it as CSV",
-		"title,start,description\nFair,2025-07-19,\"a\n\nb\"\n\n,2025-07-20": fair + "\n" + `row 4, "": it has no title`,
-		"title,start,link\nFair,2025-07-19,javascript:x":                     fair + "\n" + `row 2, "Fair": the link "javascript:x" is not a web address`,
-		"title,start,place\nFair,2025-07-19,Hall, Ely":                       `row 2, "Fair": it has more cells than the header: put quotes around a text that holds the separator`,
-		"title;start\n\"Fair;2025-07-19\nQuiz;2025-07-20\n":                  `spreadsheet of events: record on line 2; parse error on line 3, column 17: extraneous or missing " in quoted-field`,
-		"<!doctype html><title>Sign in</title>":                              "spreadsheet of events: the document is markup or JSON, not a table",
-		"":                                                                   `spreadsheet of events: no row has the headers "title" and "start"`,
+		"title,start,description\nFair,2025-07-19,\"a\n\nb\"\n\n,2025-07-20":     fair + "\n" + `row 4, "": it has no title`,
+		"title,start,link\nFair,2025-07-19,javascript:x":                         fair + "\n" + `row 2, "Fair": the link "javascript:x" is not a web address`,
+		"title,start,place\nFair,2025-07-19,Hall, Ely":                           `row 2, "Fair": it has more cells than the header: put quotes around a text that holds the separator`,
+		"title;start\n\"Fair;2025-07-19\nQuiz;2025-07-20\n":                      `spreadsheet of events: record on line 2; parse error on line 3, column 17: extraneous or missing " in quoted-field`,
+		"<!doctype html><title>Sign in</title>":                                  "spreadsheet of events: the document is markup or JSON, not a table",
+		"":                                                                       `spreadsheet of events: no row has the headers "title" and "start"`,
 	} {
 		if got := describe(doc); got != want {
 			t.Errorf("%q: got %q, want %q", doc, got, want)
+		}
+	}
+}
+
+func TestWorkbooksAreNamed(t *testing.T) {
+	for body, refused := range map[string]bool{"PK\x03\x04\x14": true, "\xd0\xcf\x11\xe0\xa1": true, "PK,title,start": false} {
+		if err := RefuseWorkbook([]byte(body)); (err != nil) != refused {
+			t.Errorf("%q: got %v", body, err)
 		}
 	}
 }
