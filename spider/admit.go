@@ -130,9 +130,6 @@ func (in *ingest) sanitize(it *item) bool {
 	if problem != nil {
 		in.problem(it, problem)
 	}
-	if usable && old != nil {
-		clean.KeepSpelling(it.Entry, old)
-	}
 	if usable {
 		in.stampEvent(it)
 	}

@@ -33,50 +33,37 @@ func (s *Spider) ReadPush(store *atomstore.Store, source Source, body []byte, co
 	return r.out, nil
 }
 
-// Push is [Spider.ReadPush] and then [Spider.Commit].
-func (s *Spider) Push(ctx context.Context, w *atomstore.Writer, source Source, body []byte, contentType string) (Report, error) {
-	reading, err := s.ReadPush(w.Store, source, body, contentType)
-	if err != nil {
-		return Report{}, err
+// readEvents is [Spider.Read] for pubsub events, and those of the sources that are subscribed to
+// their nodes. An event builds on the one before, so it reads the first of each node, and returns
+// the others for after the commit. An event from anyone but the node's service changes nothing.
+func (s *Spider) readEvents(ctx context.Context, store *atomstore.Store, sources []Source, events []xmpp.Event) (readings []*Reading, later []xmpp.Event, err error) {
+	states, err := state.ReadSources(store)
+	if state.Tolerate(err) != nil {
+		return nil, nil, err
 	}
-	return s.Commit(ctx, w, reading)
-}
-
-// Notify reads and commits pubsub events for those of the sources that are subscribed to their nodes.
-// An event from anyone but their service changes nothing.
-//
-// Deprecated: only the vesper command can name an event. [Spider.Run] catches up on the same nodes.
-func (s *Spider) Notify(ctx context.Context, w *atomstore.Writer, sources []Source, events ...xmpp.Event) (Report, error) {
-	c, err := s.begin(w)
-	if err != nil {
-		return Report{}, err
-	}
-	byNode := map[string][]xmpp.Event{}
+	first := map[string]xmpp.Event{}
 	for _, event := range events {
-		byNode[event.Node.String()] = append(byNode[event.Node.String()], event)
-	}
-	for _, source := range sources {
-		for i, event := range byNode[c.states.Of(source.Address).Node] {
-			if i > 0 { // this event builds on the one before
-				if err := c.flush(); err != nil {
-					return c.report, err
-				}
-			}
-			r := s.newReader(w.Store, c.states, source, false)
-			r.run(ctx, func(ctx context.Context) error { return r.readEvent(ctx, event) })
-			if err := c.record(c.stage(ctx, r.out, r.out.last)); err != nil {
-				return c.report, err
-			}
+		if _, taken := first[event.Node.String()]; taken {
+			later = append(later, event)
+		} else {
+			first[event.Node.String()] = event
 		}
 	}
-	return c.end(ctx)
+	for _, source := range sources {
+		if event, ok := first[states.Of(source.Address).Node]; ok {
+			r := s.newReader(store, states, source, false)
+			r.run(ctx, func(ctx context.Context) error { return r.readEvent(ctx, event) })
+			readings = append(readings, r.out)
+		}
+	}
+	return readings, later, nil
 }
 
 func (r *reader) readEvent(ctx context.Context, event xmpp.Event) error {
 	return r.follow(func(last pubsub.Memo, o pubsub.Options) (batch.Batch, pubsub.Memo, error) {
 		if o.Refetch = r.out.full; o.Refetch { // one event is not the whole node
-			return pubsub.Sync(ctx, r.spider.options.XMPP, last.Address, last, o)
+			return pubsub.Sync(ctx, r.spider.xmpp, last.Address, last, o)
 		}
-		return pubsub.Apply(ctx, r.spider.options.XMPP, event, last, o)
+		return pubsub.Apply(ctx, r.spider.xmpp, event, last, o)
 	})
 }

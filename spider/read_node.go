@@ -18,13 +18,13 @@ var errNoAccount = errors.New("no XMPP account: set xmpp_jid and a password")
 func (r *reader) readNode(ctx context.Context, address string) error {
 	return r.follow(func(last pubsub.Memo, o pubsub.Options) (batch.Batch, pubsub.Memo, error) {
 		o.Refetch = r.out.full
-		return pubsub.Sync(ctx, r.spider.options.XMPP, address, last, o)
+		return pubsub.Sync(ctx, r.spider.xmpp, address, last, o)
 	})
 }
 
 // follow gets what has changed on the source's node.
 func (r *reader) follow(read func(pubsub.Memo, pubsub.Options) (batch.Batch, pubsub.Memo, error)) error {
-	if r.spider.options.XMPP == nil {
+	if r.spider.xmpp == nil {
 		return errNoAccount
 	}
 	last, err := r.nodeMemo()
@@ -75,7 +75,7 @@ func (r *reader) nodeMemo() (pubsub.Memo, error) {
 func (r *reader) leaveNode(ctx context.Context, shared bool) error {
 	memo, err := r.nodeMemo()
 	if err == nil && !shared {
-		err = pubsub.Unsubscribe(ctx, r.spider.options.XMPP, memo)
+		err = pubsub.Unsubscribe(ctx, r.spider.xmpp, memo)
 	}
 	memo.Subscribed, r.out.contact.Node = false, ""
 	r.out.memo = func(func(string) bool) (json.RawMessage, error) { return json.Marshal(memo) }

@@ -33,7 +33,7 @@ func (r *reader) readPage(ctx context.Context, at location, response *fetch.Resp
 		// The links are followed as they are, but the events are stored.
 		pg.Events = page.Read(r.mask.text(charset.Override(r.source.Charset).HTML(response.Body, response.ContentType)), base).Events
 	}
-	if pg.XMPP != "" && r.spider.options.XMPP != nil {
+	if pg.XMPP != "" && r.spider.xmpp != nil {
 		r.accept(at, response)
 		return r.readDiscovered(ctx, pg, response.URL)
 	}

@@ -51,7 +51,7 @@ func (s *Spider) Run(ctx context.Context, w *atomstore.Writer, sources []Source,
 // unsubscribe ends the subscriptions of sources that have left the planet. One that cannot be
 // ended now is tried again on the next run.
 func (s *Spider) unsubscribe(ctx context.Context, c *commit, sources []Source) error {
-	if s.options.XMPP == nil {
+	if s.xmpp == nil {
 		return nil
 	}
 	kept, followed := map[string]bool{}, map[string]bool{}

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/internal/version"
@@ -40,13 +41,12 @@ type Options struct {
 
 	// XMPPAccount logs in when an xmpp: source first needs it. Without one, such sources fail.
 	XMPPAccount XMPPAccount
-	// XMPP is the connection that the vesper command shares with splice.
-	//
-	// Deprecated: Its type is internal, so only the vesper command can set it. Use XMPPAccount.
-	XMPP *xmpp.Client
 	// ID is the URI by which the planet recognizes entries that it has passed on itself.
 	ID string
 }
+
+// An XMPPAccount is the account through which xmpp: sources are followed.
+type XMPPAccount = atomstore.XMPPAccount
 
 // A Spider holds the connections that its runs share.
 type Spider struct {
@@ -58,6 +58,8 @@ type Spider struct {
 	secrets sync.Map
 	// witnesses is nil if the clock was given.
 	witnesses *witnesses
+	// xmpp is nil without an account.
+	xmpp *xmpp.Client
 	// ownsXMPP says that the connection was made from the account, and ends with the spider.
 	ownsXMPP bool
 }
@@ -71,14 +73,9 @@ func New(o Options) *Spider {
 	if o.Logger == nil {
 		o.Logger = slog.New(slog.DiscardHandler)
 	}
-	ownsXMPP := o.XMPP == nil && o.XMPPAccount != XMPPAccount{}
-	if ownsXMPP {
-		o.XMPP = xmpp.NewClient(xmpp.Account(o.XMPPAccount), o.Logger)
-	}
-	return &Spider{
+	s := &Spider{
 		options:   o,
 		witnesses: heard,
-		ownsXMPP:  ownsXMPP,
 		parsing:   make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
 		http: fetch.New(fetch.Options{
 			UserAgent:       version.UserAgent(o.Name, o.Link),
@@ -87,13 +84,17 @@ func New(o Options) *Spider {
 			Now:             o.Now,
 		}),
 	}
+	if o.XMPPAccount != (XMPPAccount{}) {
+		s.xmpp, s.ownsXMPP = xmpp.NewClient(xmpp.Account(o.XMPPAccount), o.Logger), true
+	}
+	return s
 }
 
 // Close closes idle connections, and that of Options.XMPPAccount.
 func (s *Spider) Close() {
 	s.http.Close()
 	if s.ownsXMPP {
-		s.options.XMPP.Close()
+		s.xmpp.Close()
 	}
 }
 
@@ -111,10 +112,6 @@ type Pass struct {
 	// Done, if set, is called for each source that was polled or was not due, from one goroutine.
 	// A run that is stopped early leaves some out.
 	Done func(address string)
-	// Get is not called.
-	//
-	// Deprecated: [Spider.Read] waits for a slow host without the lock.
-	Get func(address string, r fetch.Request) (*fetch.Response, error)
 }
 
 // A Report says what a run did.

@@ -21,29 +21,17 @@ const (
 )
 
 // An XMPPAccount is the account that publishes. It must be allowed to create nodes.
-// It has the fields of spider's, so one converts to the other.
-type XMPPAccount struct {
-	// JID is an address such as planet@example.org.
-	JID      string
-	Password string
-	// Server is host:port. If it is empty, the SRV records of the JID's domain are used.
-	Server string
-	// CAFile holds the certificates to trust in place of the system's.
-	CAFile string
-}
+type XMPPAccount = atomstore.XMPPAccount
 
 // PublishXMPP sends what has changed of a built site's entries to Options.XMPPPublishService and
 // XMPPPublishNode. With nothing to send it does not connect. What cannot be sent is sent by the next call.
 func (s *Splicer) PublishXMPP(ctx context.Context, w *atomstore.Writer, built *Site, account XMPPAccount) error {
 	client := xmpp.NewClient(xmpp.Account(account), nil)
 	defer client.Close()
-	return s.Announce(ctx, w, built, client)
+	return s.publish(ctx, w, built, client)
 }
 
-// Announce is like [Splicer.PublishXMPP], on the connection that the vesper command shares with spider.
-//
-// Deprecated: The client's type is internal, so only the vesper command can call it. Use PublishXMPP.
-func (s *Splicer) Announce(ctx context.Context, w *atomstore.Writer, built *Site, client *xmpp.Client) error {
+func (s *Splicer) publish(ctx context.Context, w *atomstore.Writer, built *Site, client *xmpp.Client) error {
 	last, err := state.Read[announce.Memo](w.Store, publishedFile)
 	if state.Tolerate(err) != nil {
 		return err

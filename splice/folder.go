@@ -18,9 +18,7 @@ func (s *Splicer) folder(sources []Source) output.Folder {
 				inputs = append(inputs, file)
 			}
 		}
-		if spec := s.options.Venus; spec != nil {
-			inputs = append(inputs, spec.Inputs...)
-		}
+		inputs = append(inputs, s.spec.Inputs...)
 		for _, source := range sources {
 			for _, path := range []string{source.File, source.Folder} {
 				if path != "" {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/inside"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/splice"
@@ -19,13 +20,16 @@ import (
 type scheduled struct {
 	*planet
 	options splice.Options
+	venus   *sitespec.Spec
 	now     time.Time
 	faces   string
 }
 
 func (p *scheduled) splicer() *splice.Splicer {
 	p.options.Now = func() time.Time { return p.now }
-	s, err := splice.New(p.options)
+	s, err := inside.Of[interface {
+		NewWithVenus(*sitespec.Spec) (*splice.Splicer, error)
+	}](p.options).NewWithVenus(p.venus)
 	p.check(err)
 	return s
 }
@@ -58,8 +62,8 @@ func (p *scheduled) write(dir, name, text string) {
 
 func TestBuildFollowsEachChange(t *testing.T) {
 	p := &scheduled{planet: newPlanet(t), now: newest.Add(time.Hour), faces: t.TempDir()}
-	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ThemeDir: t.TempDir(), WeeklyDigest: true,
-		Venus: &sitespec.Spec{OutputDir: p.output, Materials: sitespec.Materials{Dirs: []string{p.faces}}}}
+	p.options = splice.Options{Name: "Planet", OutputDir: p.output, ThemeDir: t.TempDir(), WeeklyDigest: true}
+	p.venus = &sitespec.Spec{OutputDir: p.output, Materials: sitespec.Materials{Dirs: []string{p.faces}}}
 	p.add(post("one", 20, "a"), post("two", 30, "a"))
 	p.sources[0].Face, p.sources[0].ActivityThreshold = "face.png", 1
 	p.editState(func(s *state.Source) { s.Kind, s.FirstSuccess, s.LastSuccess = state.Feed, newest, newest })

@@ -53,9 +53,6 @@ func (f *File) SameIn(other *Site) bool {
 // NotFound renders the theme's page for a path that has no file.
 func (s *Site) NotFound(path string) ([]byte, error) { return s.routes.NotFound(path) }
 
-// Catalog returns what the site was laid out from. It is for Vesper's own server.
-func (s *Site) Catalog() *catalog.Catalog { return s.catalog }
-
 // URL returns the public address of a path, or "" if the planet has no link.
 func (s *Site) URL(path string) string { return s.routes.URL(path) }
 

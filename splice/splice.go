@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/color"
 	"slices"
 	"time"
 
@@ -25,103 +24,41 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/site"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
 	"github.com/vesper-planet/vesper/splice/internal/venus"
-	"github.com/vesper-planet/vesper/splice/internal/view"
+	"github.com/vesper-planet/vesper/splice/options"
 )
 
-// Options are the settings of a planet. Only Name is needed. Unless noted, they are the options
-// of the same names in docs/config.md, and zero means none or no limit.
-type Options struct {
-	Name, Link, Description string
-	OwnerName, OwnerEmail   string
-	// Options are free values for templates.
-	Options map[string]string
-
-	// OutputDir is "output" by default.
-	OutputDir string
-	// Theme names a built-in theme. ThemeDir is a folder whose files override that theme's.
-	// Its other files are published, so it must hold neither OutputDir nor the store.
-	Theme, ThemeDir string
-	// Logo is a picture's file or web address.
-	Logo        string
-	AccentColor color.Color
-	Menu        []MenuLink
-	// AssetHosts are as a content security policy names them, such as https://example.org.
-	AssetHosts []string
-	// WeeklyDigest is digest = weekly.
-	WeeklyDigest bool
-
-	// ItemsPerPage is 60 by default.
-	ItemsPerPage, DaysPerPage, OlderPages int
-	CalendarDaysBack, CalendarDaysAhead   int
-
-	// Timezone is UTC by default, and the two formats are the theme's.
-	Timezone                  *time.Location
-	Locales                   []string
-	DateFormat, NewDateFormat string
-
-	EmbedHosts  []string
-	Hide        []string
-	Editions    []Edition
-	Corrections []Correction
-
-	PublishRegistry string
-	// Hub is named in the feeds whose paths are in HubFeeds.
-	Hub      string
-	HubFeeds []string
-	// ID is the URI by which the planet is known in what it publishes over XMPP.
-	ID                                  string
-	XMPPPublishService, XMPPPublishNode string
-
-	// Venus holds the template_files and bill_of_materials to follow.
-	//
-	// Deprecated: Its type is internal, so only the vesper command can set it. Use ThemeDir.
-	Venus *sitespec.Spec
-
-	// Now is the clock, time.Now by default.
-	Now func() time.Time `json:"-"`
-}
-
-// A Source is a subscription whose entries are shown. It is a struct, of which only Address is
-// needed:
-//
-//   - Address string is the one under which spider stored the entries.
-//   - IsList bool marks a reading list, which has no entries of its own.
-//   - Folder string, if set, is a folder of Atom entry files to read in place of the store.
-//   - File string, if set, is the local file or folder that spider reads. The site never overwrites it.
-//   - Filter func(context.Context, *atomstore.Entry) (*atomstore.Entry, error), if set, changes
-//     or drops the entries of a Folder before they are sanitized.
-//   - Timezone *time.Location is that of the source's floating times, the planet's by default.
-//   - Options map[string]string holds free values for templates.
-//
-// The other fields are the source's options of the same names in docs/config.md, such as Name,
-// Link, Face, Authoritative, ItemsPerFeed, ActivityThreshold, Language and Editions.
-type Source catalog.Settings
-
-// A Lapse hides the posts that came from a source's former address while a stranger had it.
-type Lapse = catalog.Lapse
-
-// A Correction changes how one post is shown, or pins it. It is a struct, of which only Post is needed:
-//
-//   - Post string is the post's address or id, as in Options.Hide.
-//   - Title and Link string, and Date time.Time, replace the post's. Title is plain text.
-//   - PinnedUntil time.Time is the end of the last day on which it stands on top of the front page.
-type Correction catalog.Correction
-
-// A MenuLink is in the menu of every page. Its Link is an address, or a path in the site.
-type MenuLink struct{ Title, Link string }
+// What a site is built from. Package [options] describes the fields.
+type (
+	// Options are the settings of a planet. Only Name is needed.
+	Options = options.Site
+	// A Source is a subscription whose entries are shown. Only Address is needed.
+	Source = options.Source
+	// A Lapse hides the posts that came from a source's former address while a stranger had it.
+	Lapse = options.Lapse
+	// An Edition is a sub-planet in a folder of its own.
+	Edition = options.Edition
+	// A Correction changes how one post is shown, or pins it.
+	Correction = options.Correction
+	// A MenuLink is in the menu of every page.
+	MenuLink = options.MenuLink
+)
 
 // A Splicer renders a planet with one set of options and one reading of its theme.
 // It is safe for concurrent use.
 type Splicer struct {
 	options Options
 	theme   *theme.Theme
+	spec    *sitespec.Spec
 	venus   *venus.Layout
 	folders *foreign.Reader
 	shelf   search.Shelf
 }
 
 // New reads the theme.
-func New(o Options) (*Splicer, error) {
+func New(o Options) (*Splicer, error) { return newSplicer(o, nil) }
+
+// newSplicer also follows Venus's template_files and bill_of_materials, if spec has them.
+func newSplicer(o Options, spec *sitespec.Spec) (*Splicer, error) {
 	o.OutputDir, o.ItemsPerPage = cmp.Or(o.OutputDir, "output"), cmp.Or(o.ItemsPerPage, 60)
 	o.Timezone = cmp.Or(o.Timezone, time.UTC)
 	if o.Now == nil {
@@ -130,7 +67,7 @@ func New(o Options) (*Splicer, error) {
 	if err := checkEditions(o.Editions); err != nil {
 		return nil, err
 	}
-	spec := cmp.Or(o.Venus, &sitespec.Spec{OutputDir: o.OutputDir, Private: []sitespec.Private{{What: "output_dir", Path: o.OutputDir}}})
+	spec = cmp.Or(spec, &sitespec.Spec{OutputDir: o.OutputDir, Private: []sitespec.Private{{What: "output_dir", Path: o.OutputDir}}})
 	layout := venus.Load(spec)
 	if o.ThemeDir = cmp.Or(o.ThemeDir, layout.ThemeDir); o.ThemeDir != "" {
 		if err := spec.CheckPublished(o.ThemeDir); err != nil {
@@ -146,7 +83,7 @@ func New(o Options) (*Splicer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Splicer{options: o, theme: t, venus: layout, folders: &foreign.Reader{EmbedHosts: o.EmbedHosts}}, nil
+	return &Splicer{options: o, theme: t, spec: spec, venus: layout, folders: &foreign.Reader{EmbedHosts: o.EmbedHosts}}, nil
 }
 
 // Check tries every template on a sample page, and returns all that is wrong with them.
@@ -164,9 +101,10 @@ func (s *Splicer) Load(ctx context.Context, store *atomstore.Store, sources []So
 	return s.load(ctx, store, index.Of(store), sources)
 }
 
-func (s *Splicer) load(ctx context.Context, store *atomstore.Store, indexes index.Reader, sources []Source) (*Site, error) {
-	o, now := &s.options, s.options.Now()
-	selection := catalog.Options{Sources: catalogSettings(sources), Hide: o.Hide, Editions: s.editions(), Now: now.In(o.Timezone), Folders: s.folders}
+// catalog returns what the planet shows at a moment.
+func (s *Splicer) catalog(ctx context.Context, store *atomstore.Store, indexes index.Reader, sources []Source, now time.Time) (*catalog.Catalog, error) {
+	o := &s.options
+	selection := catalog.Options{Sources: sources, Hide: o.Hide, Editions: s.editions(), Now: now.In(o.Timezone), Folders: s.folders}
 	for _, correction := range o.Corrections {
 		correction.Link = sanitize.URL(correction.Link, "")
 		selection.Corrections = append(selection.Corrections, catalog.Correction(correction))
@@ -181,6 +119,12 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, indexes inde
 			err = errors.Join(err, fmt.Errorf("%s: %w", source.Address, source.Err))
 		}
 	}
+	return c, err
+}
+
+func (s *Splicer) load(ctx context.Context, store *atomstore.Store, indexes index.Reader, sources []Source) (*Site, error) {
+	now := s.options.Now()
+	c, err := s.catalog(ctx, store, indexes, sources, now)
 	if err != nil {
 		return nil, err
 	}
@@ -200,40 +144,20 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, indexes inde
 	if err != nil {
 		return nil, err
 	}
-	var menu []view.Link
-	for _, link := range o.Menu {
-		menu = append(menu, view.Link{Title: link.Title, Link: link.Link})
-	}
 	routes, err := site.New(c, s.theme, site.Options{
-		Name: o.Name, Link: o.Link, Description: o.Description,
-		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
-		Menu: menu, AssetHosts: o.AssetHosts, WeeklyDigest: o.WeeklyDigest, Weeks: weeks,
-		Options:      o.Options,
-		ItemsPerPage: o.ItemsPerPage, DaysPerPage: o.DaysPerPage, OlderPages: o.OlderPages,
-		CalendarDaysBack: o.CalendarDaysBack, CalendarDaysAhead: o.CalendarDaysAhead,
-		Zone: o.Timezone, Locales: o.Locales, EmbedHosts: o.EmbedHosts,
-		PublishRegistry: o.PublishRegistry,
-		Hub:             o.Hub,
-		HubFeeds:        o.HubFeeds,
-		Announce:        s.announceOptions(),
-		Venus:           s.venus,
-		KeptFeeds:       s.venus.Kept(published),
-		Tags:            tags,
-		Shelf:           &s.shelf,
-		Calendars:       calendars,
+		Site:      s.options,
+		Weeks:     weeks,
+		Announce:  s.announceOptions(),
+		Venus:     s.venus,
+		KeptFeeds: s.venus.Kept(published),
+		Tags:      tags,
+		Shelf:     &s.shelf,
+		Calendars: calendars,
 	}, now)
 	if err != nil {
 		return nil, err
 	}
 	return &Site{catalog: c, published: &published, routes: routes}, nil
-}
-
-func catalogSettings(sources []Source) []catalog.Settings {
-	settings := make([]catalog.Settings, len(sources))
-	for i, source := range sources {
-		settings[i] = catalog.Settings(source)
-	}
-	return settings
 }
 
 func (s *Splicer) announceOptions() announce.Options {

@@ -31,7 +31,7 @@ func main() {
 		log.Fatal("name a node with -node, and one folder of Atom entries")
 	}
 	ctx := context.Background()
-	if err := publish(ctx, splice.XMPPAccount(account), *node, flag.Arg(0), *work); err != nil {
+	if err := publish(ctx, account, *node, flag.Arg(0), *work); err != nil {
 		log.Fatal(err)
 	}
 	if err := follow(ctx, account, *node, *work); err != nil {

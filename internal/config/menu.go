@@ -6,13 +6,11 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/sanitize"
+	site "github.com/vesper-planet/vesper/splice/options"
 )
 
 // A MenuLink is one line of menu.
-type MenuLink struct {
-	// Link is a full address, a path from the top of the host, or a path in the site.
-	Title, Link string
-}
+type MenuLink = site.MenuLink
 
 // menu reads a title and an address from each line. A line that lacks either costs only itself.
 func menu(l *loader, v value) ([]MenuLink, error) {
@@ -51,7 +49,7 @@ func readMenuLink(line string) MenuLink {
 			if startsWithHost.MatchString(link) {
 				link = "https://" + link
 			}
-			return MenuLink{readName(m[form.SubexpIndex("title")]), withoutSecrets(link)}
+			return MenuLink{Title: readName(m[form.SubexpIndex("title")]), Link: withoutSecrets(link)}
 		}
 	}
 	return MenuLink{}

@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/inside"
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/disk"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -45,7 +46,7 @@ func OpenLive(o Options, last *Live) (*Live, error) {
 	if p.xmpp != nil && last != nil && last.account == p.account {
 		p.Close()
 		p.xmpp = last.xmpp
-		p.spider = spider.New(p.spiderOptions())
+		p.spider = p.newSpider()
 	}
 	if err = disk.MakeDirs(filepath.Dir(p.servingFile())); err == nil {
 		err = l.mark.RLock()
@@ -215,9 +216,17 @@ func (l *Live) Notify(ctx context.Context, events []xmpp.Event) (news []string, 
 		return nil, err
 	}
 	err = l.locked(func(w *atomstore.Writer) error {
-		report, err := l.spider.Notify(ctx, w, l.spiderSources(sources), events...)
-		news = report.News
-		return err
+		for followed := l.spiderSources(sources); len(events) > 0; {
+			readings, later, err := inside.Of[spiderView](l.spider).ReadEvents(ctx, l.Store, followed, events)
+			if err != nil {
+				return err
+			}
+			report, err := l.spider.Commit(ctx, w, readings...)
+			if news, events = append(news, report.News...), later; err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	return news, err
 }
@@ -227,5 +236,7 @@ func (l *Live) Announce(ctx context.Context, built *splice.Site) error {
 	if l.xmpp == nil {
 		return nil
 	}
-	return l.locked(func(w *atomstore.Writer) error { return l.splicer.Announce(ctx, w, built, l.xmpp) })
+	return l.locked(func(w *atomstore.Writer) error {
+		return inside.Of[splicerView](l.splicer).Publish(ctx, w, built, l.xmpp)
+	})
 }

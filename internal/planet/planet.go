@@ -11,6 +11,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/inside"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/index"
@@ -81,7 +82,7 @@ func Open(o Options) (*Planet, error) {
 		p.settleKey(&c.Sources[i])
 	}
 	p.connect()
-	p.spider = spider.New(p.spiderOptions())
+	p.spider = p.newSpider()
 	return p, nil
 }
 
@@ -100,7 +101,7 @@ func (p *Planet) readFilters() error {
 }
 
 func (p *Planet) readTheme() (err error) {
-	if p.splicer, err = splice.New(p.spliceOptions()); err != nil {
+	if p.splicer, err = inside.Of[optionsView](p.spliceOptions()).NewWithVenus(p.Config.SiteSpec()); err != nil {
 		return config.Problems{{Pos: p.Config.Theme.Pos, Message: err.Error()}}
 	}
 	for _, warning := range p.splicer.Warnings() {
@@ -141,12 +142,12 @@ func (p *Planet) id() string {
 	return fmt.Sprintf("urn:vesper:planet:%s", atomstore.KeyOfEntry(c.XMPPJID+" "+cmp.Or(c.Link, c.Name)))
 }
 
-func (p *Planet) spiderOptions() spider.Options {
+func (p *Planet) newSpider() *spider.Spider {
 	c, now := &p.Config.Planet, p.options.Now
 	if p.options.MachineClock {
 		now = nil
 	}
-	return spider.Options{
+	s := spider.New(spider.Options{
 		Name: c.Name, Link: c.Link,
 		Threads: c.SpiderThreads, HostConnections: c.HostConnections,
 		EmbedHosts: c.EmbedHosts,
@@ -154,9 +155,10 @@ func (p *Planet) spiderOptions() spider.Options {
 		Timezone:   c.Timezone,
 		Now:        now,
 		Logger:     p.options.Logger,
-		XMPP:       p.xmpp,
 		ID:         p.id(),
-	}
+	})
+	inside.Of[spiderView](s).UseXMPP(p.xmpp)
+	return s
 }
 
 func (p *Planet) spliceOptions() splice.Options {
@@ -167,7 +169,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		Logo: c.Logo, AccentColor: c.AccentColor,
 		Options:      c.Options,
 		OutputDir:    c.OutputDir,
-		Venus:        p.Config.SiteSpec(),
+		Menu:         c.Menu,
 		ItemsPerPage: c.ItemsPerPage, DaysPerPage: c.DaysPerPage, OlderPages: c.OlderPages,
 		CalendarDaysBack: c.CalendarDaysBack, CalendarDaysAhead: c.CalendarDaysAhead,
 		Timezone: c.Timezone, Locales: c.Locales,
@@ -184,9 +186,6 @@ func (p *Planet) spliceOptions() splice.Options {
 	}
 	for _, correction := range p.corrections() {
 		o.Corrections = append(o.Corrections, splice.Correction(correction))
-	}
-	for _, link := range c.Menu {
-		o.Menu = append(o.Menu, splice.MenuLink(link))
 	}
 	if theme.Dir == "" && !theme.VenusBundled {
 		o.Theme = theme.Name
@@ -215,7 +214,7 @@ func (p *Planet) Site(ctx context.Context) (*splice.Site, error) {
 // catalog returns what the planet shows.
 func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
 	if p.loaded != nil {
-		return p.loaded.Catalog(), nil
+		return inside.Of[siteView](p.loaded).Catalog(), nil
 	}
 	sources, err := p.Sources()
 	if err != nil {
@@ -227,8 +226,6 @@ func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
 // catalogOf loads some sources, under the selection that o makes.
 func (p *Planet) catalogOf(ctx context.Context, sources []config.Source, o catalog.Options) (*catalog.Catalog, error) {
 	o.Now, o.Folders = p.options.Now(), &foreign.Reader{EmbedHosts: p.Config.Planet.EmbedHosts}
-	for _, source := range p.spliceSources(sources) {
-		o.Sources = append(o.Sources, catalog.Settings(source))
-	}
+	o.Sources = p.spliceSources(sources)
 	return catalog.Load(ctx, p.Store, index.Of(p.Store), o)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/inside"
 	"github.com/vesper-planet/vesper/internal/planet/retention"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/spider"
@@ -191,7 +192,7 @@ func (p *Planet) build(ctx context.Context, w *atomstore.Writer, steps Steps, re
 // publish tells others what has changed, and returns what went wrong. The site stands either way.
 func (p *Planet) publish(ctx context.Context, w *atomstore.Writer, built splice.Report) (warnings []string) {
 	if p.xmpp != nil {
-		if err := p.splicer.Announce(ctx, w, built.Site, p.xmpp); err != nil {
+		if err := inside.Of[splicerView](p.splicer).Publish(ctx, w, built.Site, p.xmpp); err != nil {
 			warnings = append(warnings, "publishing over XMPP: "+err.Error())
 		}
 	}

@@ -9,19 +9,11 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/store/index"
+	"github.com/vesper-planet/vesper/splice/options"
 )
 
-// A Correction is what the editor says of one post. The store keeps the post as it came.
-// It is public as splice.Correction, so fields are only ever added.
-type Correction struct {
-	// Post is the post's address or id.
-	Post string
-	// Title, which is plain text, Link and Date replace the post's, if they are set.
-	Title, Link string
-	Date        time.Time
-	// PinnedUntil is the last moment at which the post stands on top of the front page.
-	PinnedUntil time.Time
-}
+// A Correction is what the editor says of one post.
+type Correction options.Correction
 
 // Meant returns the posts that a correction's address or id may mean. A duplicate stands for the
 // post that is shown, and a post on its own site goes before those that only link to it.

@@ -7,23 +7,11 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/splice/options"
 )
 
-// A Lapse is a time in which a source's former address was in a stranger's hands.
-type Lapse struct {
-	After, Until time.Time
-	// Posts are the stranger's, if they are Known. Otherwise all of that time are.
-	Posts []atomstore.EntryKey
-	Known bool
-}
-
-// Covers reports whether a time lies in the lapse.
-func (l Lapse) Covers(t time.Time) bool {
-	return t.Unix() > l.After.Unix() && t.Unix() <= l.Until.Unix()
-}
-
 func (s *Source) isOfLapse(key atomstore.EntryKey, written time.Time) bool {
-	return slices.ContainsFunc(s.Lapses, func(l Lapse) bool { return slices.Contains(l.Posts, key) || !l.Known && l.Covers(written) })
+	return slices.ContainsFunc(s.Lapses, func(l options.Lapse) bool { return slices.Contains(l.Posts, key) || !l.Known && l.Covers(written) })
 }
 
 // isUnread reports whether nothing has been read from the address that the source has now.

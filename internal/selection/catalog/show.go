@@ -24,7 +24,7 @@ const excerptWidth = 500
 var media = []string{"img", "picture", "iframe", "audio", "video", "source", "track"}
 
 // ShowsAll reports whether the source's posts are published whole.
-func (s *Settings) ShowsAll() bool { return s.Show != ShowExcerpt && s.Show != ShowTitle }
+func (s *Source) ShowsAll() bool { return s.Show != ShowExcerpt && s.Show != ShowTitle }
 
 // ReadShown is Read after the item's correction, and with no more than its source shows.
 func (c *Catalog) ReadShown(it *Item) *atomstore.Entry {

@@ -10,23 +10,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/vesper-planet/vesper/splice/options"
 )
 
 // Main names the edition that is the planet's front page.
 const Main = "main"
 
-// An Edition is a selection from a planet. It is public as splice.Edition, so fields are only ever added.
-type Edition struct {
-	// Name is its folder, and what sources call it, in any letter case.
-	Name string
-	// Title, Description and Locales replace the planet's, if they are set.
-	Title, Description string
-	Locales            []string
-
-	// A post must be in one of Languages, have one of Categories, and none of ExcludeCategories.
-	// An empty list asks nothing.
-	Languages, Categories, ExcludeCategories []string
-}
+// An Edition is a selection from a planet.
+type Edition options.Edition
 
 // Is reports whether name is the edition's.
 func (e *Edition) Is(name string) bool { return strings.EqualFold(e.Name, name) }

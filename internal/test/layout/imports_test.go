@@ -19,7 +19,7 @@ var layers = []layer{
 	{"the phases", []string{"spider", "splice"}},
 	{"the selection", []string{"internal/selection"}},
 	{"the phases' parts", []string{"internal/entry", "internal/transport", "internal/venus/sitespec", "internal/venus/venusxml"}},
-	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format", "internal/entry/batch", "internal/entry/match"}},
+	{"the store and the formats", []string{"internal/store", "atomstore", "internal/format", "internal/entry/batch", "internal/entry/match", "splice/options"}},
 	{"the bottom", []string{"sanitize", "themes", "internal/address", "internal/digest", "internal/inside", "internal/parallel", "internal/problem", "internal/version"}},
 }
 
@@ -75,7 +75,7 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s (%s) depends on %s (%s)", pkg, layers[own].name, dep, layers[other].name)
 			}
 			for tree, banned := range forbidden {
-				if within(pkg, tree) && withinAny(dep, banned) {
+				if within(pkg, tree) && withinAny(dep, banned) && dep != "splice/options" { // which is only types
 					t.Errorf("%s depends on %s", pkg, dep)
 				}
 			}

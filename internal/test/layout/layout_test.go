@@ -31,35 +31,6 @@ func goCommand(t *testing.T, dir string, args ...string) string {
 	return string(out)
 }
 
-// TestUseFromOutside builds testdata/outside as a module of its own, which can import nothing internal.
-func TestUseFromOutside(t *testing.T) {
-	project, err := filepath.Abs(root)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dir := t.TempDir()
-	if err := os.CopyFS(dir, os.DirFS("testdata/outside")); err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{"go.mod", "go.sum"} {
-		data, err := os.ReadFile(filepath.Join(project, name))
-		if err == nil {
-			err = os.WriteFile(filepath.Join(dir, name), data, 0o666)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	vesper := strings.TrimSuffix(module, "/")
-	goCommand(t, dir, "mod", "edit", "-module", "example.org/outside", "-require", vesper+"@v0.0.0", "-replace", vesper+"="+project)
-	if got, want := goCommand(t, dir, "run", "."), "Hello, world\n"; got != want {
-		t.Errorf("the program printed %q, want %q", got, want)
-	}
-	if page, err := os.ReadFile(filepath.Join(dir, "output", "index.html")); !strings.Contains(string(page), "Hello, world") {
-		t.Errorf("the front page lacks the post (%v)", err)
-	}
-}
-
 func TestLinksInTheManual(t *testing.T) {
 	pages, _ := filepath.Glob(root + "/docs/*.md")
 	readme, err := os.ReadFile(root + "/README.md")

@@ -13,17 +13,12 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"github.com/vesper-planet/vesper/atomstore"
 )
 
-// An Account says how to log in.
-type Account struct {
-	JID      string
-	Password string
-	// Server is host:port, after DirectTLS if it is such a port. If it is empty, the SRV records of the JID's domain are used.
-	Server string
-	// CAFile holds the certificates to trust in place of the system's.
-	CAFile string
-}
+// An Account says how to log in. Its Server may start with DirectTLS.
+type Account atomstore.XMPPAccount
 
 // retryDelay is how long a failure to connect, or a service's silence, stands for further tries.
 // Without it, each of a thousand sources would wait out its own time-out.

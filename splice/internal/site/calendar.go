@@ -53,7 +53,7 @@ func (s *Site) planCalendar() {
 	o, today := &s.options, agenda.Day(s.now, 0)
 	c := &calendar{today: today, from: agenda.Day(today, -o.CalendarDaysBack), to: agenda.Day(today, o.CalendarDaysAhead+1)}
 	for n := c.from.Month(); len(c.months) == 0 || c.months[len(c.months)-1].Before(c.to); n++ {
-		c.months = append(c.months, agenda.Midnight(c.from.Year(), n, 1, o.Zone))
+		c.months = append(c.months, agenda.Midnight(c.from.Year(), n, 1, o.Timezone))
 	}
 	c.texts = cmp.Or(s.top.calendar, &calendar{texts: new(sync.Map)}).texts
 	c.merged = sync.OnceValue(func() []*agenda.Occurrence {
@@ -61,7 +61,7 @@ func (s *Site) planCalendar() {
 			return s.partOf(s.top.calendar.merged())
 		}
 		var all []*agenda.Occurrence
-		all, c.refused = agenda.Expand(s.catalog, c.months[0], c.end(), o.Zone)
+		all, c.refused = agenda.Expand(s.catalog, c.months[0], c.end(), o.Timezone)
 		return agenda.Merge(s.catalog, all)
 	})
 	c.days, c.byCopy = sync.OnceValue(c.byDay), sync.OnceValue(func() map[listing]*agenda.Occurrence {
@@ -197,5 +197,5 @@ func (c *calendar) weekend() (start, end time.Time) {
 func (s *Site) showsIn(route *Route, it *catalog.Item) bool {
 	from, to := route.month[0], route.month[1]
 	return !from.IsZero() && !it.Hidden && it.MayOccur(from, to) &&
-		len(agenda.Of(s.catalog, it, s.entry(it), from, to, s.options.Zone)) > 0
+		len(agenda.Of(s.catalog, it, s.entry(it), from, to, s.options.Timezone)) > 0
 }

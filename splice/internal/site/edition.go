@@ -21,7 +21,7 @@ import (
 func planEditions(c *catalog.Catalog, t *theme.Theme, o Options, now time.Time) []*Site {
 	entries := new(entryCache)
 	plan := func(e edition.Edition) *Site {
-		s := &Site{edition: e.Name, options: o, theme: t, now: now.In(o.Zone), byPath: map[string]*Route{}, entries: entries}
+		s := &Site{edition: e.Name, options: o, theme: t, now: now.In(o.Timezone), byPath: map[string]*Route{}, entries: entries}
 		s.front = c.Edition(e.Name)
 		s.options.Name, s.options.Description = cmp.Or(e.Title, o.Name), cmp.Or(e.Description, o.Description)
 		if e.Locales != nil {

@@ -192,7 +192,7 @@ func (r *rendering) eventOf(it *catalog.Item, e *atomstore.Entry) *view.Event {
 		return nil
 	}
 	r.use(upcomingFact)
-	c, zone := r.calendar, r.options.Zone
+	c, zone := r.calendar, r.options.Timezone
 	found := agenda.Of(r.catalog, it, e, c.today, c.to, zone)
 	if start := e.Event.Start.Wall; len(found) == 0 {
 		found = agenda.Of(r.catalog, it, e, start.AddDate(0, 0, -2), start.AddDate(0, 0, 2), zone)

@@ -30,7 +30,7 @@ func (s *Site) date(it *catalog.Item) time.Time {
 	if place.IsZero() {
 		return place
 	}
-	return place.Truncate(time.Second).In(s.options.Zone)
+	return place.Truncate(time.Second).In(s.options.Timezone)
 }
 
 func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
@@ -62,7 +62,7 @@ func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 	p.Dir = display.Direction(cmp.Or(e.Body().HTML, e.Title.HTML), expected)
 	p.TitleDir = display.Direction(cmp.Or(e.Title.HTML, e.Body().HTML), p.Dir)
 	if !p.Date.IsZero() && e.Updated.After(p.Date) {
-		p.Updated = e.Updated.In(r.options.Zone)
+		p.Updated = e.Updated.In(r.options.Timezone)
 	}
 	for _, a := range e.Authors {
 		if a.Name != "" && !address.HasEmail(a.Name) {

@@ -32,7 +32,7 @@ func searchPath(name string) string { return "search/" + name + ".js" }
 
 // addSegment adds a segment's files, given a digest of each pack's documents.
 func (s *Site) addSegment(l search.Layout, documents search.Documents, packs []digest.Sum) search.Listing {
-	whole := digest.Sum(l.Shards).Text(s.folder, s.options.Zone.String())
+	whole := digest.Sum(l.Shards).Text(s.folder, s.options.Timezone.String())
 	for i, p := range l.Packs {
 		packs[i] = packs[i].Add(uint64(p.Files))
 		whole = whole.Add(uint64(packs[i])).Text(p.Name)

@@ -24,31 +24,16 @@ import (
 	"github.com/vesper-planet/vesper/splice/internal/theme"
 	"github.com/vesper-planet/vesper/splice/internal/venus"
 	"github.com/vesper-planet/vesper/splice/internal/view"
+	"github.com/vesper-planet/vesper/splice/options"
 )
 
-// Options are the planet's, as splice.Options describes them. A change to any renders every page anew.
+// Options are the planet's, and what it has published before.
 type Options struct {
-	Name, Link, Description string
-	OwnerName, OwnerEmail   string
-	Menu                    []view.Link
-	AssetHosts              []string
-	Options                 map[string]string
+	options.Site
 
-	ItemsPerPage, DaysPerPage, OlderPages int
-	CalendarDaysBack, CalendarDaysAhead   int
-
-	Zone       *time.Location
-	Locales    []string
-	EmbedHosts []string
-
-	WeeklyDigest bool
-	Weeks        WeekRecord `json:"-"`
-
-	PublishRegistry string
-	Hub             string
-	HubFeeds        []string
-	Announce        announce.Options `json:"-"`
-	Venus           *venus.Layout    `json:"-"`
+	Weeks    WeekRecord       `json:"-"`
+	Announce announce.Options `json:"-"`
+	Venus    *venus.Layout    `json:"-"`
 	// KeptFeeds are those, by path, that Venus's templates have published and no longer write.
 	KeptFeeds map[string]venus.Feed
 	// Tags says which tags have had a page.
@@ -57,6 +42,14 @@ type Options struct {
 	Shelf *search.Shelf `json:"-"`
 	// Calendars says which of the calendars' files have been published.
 	Calendars CalendarRecord `json:"-"`
+}
+
+// sum returns the digest of the options whose change renders every page anew. It leaves out those
+// that reach a page only through the catalog or the theme, which have digests of their own.
+func (o Options) sum() digest.Sum {
+	o.Hide, o.Corrections, o.Editions = nil, nil, nil
+	o.OutputDir, o.ThemeDir, o.Logo = "", "", ""
+	return digest.Of(o)
 }
 
 // A Site is a planet, or one of its editions, at one moment. It is safe for concurrent use.
@@ -138,11 +131,11 @@ func (s *Site) describe() {
 	o := &s.options
 	s.describeSources()
 	s.describePlanet()
-	s.digest = digest.Of(o).Add(s.theme.Fingerprint()).Add(uint64(digest.Of(s.planet))).Add(uint64(digest.Of(s.editionLinks("")))).
+	s.digest = o.sum().Add(s.theme.Fingerprint()).Add(uint64(digest.Of(s.planet))).Add(uint64(digest.Of(s.editionLinks("")))).
 		Text(Program(), o.Announce.Service, o.Announce.Planet)
 	var wg sync.WaitGroup
 	wg.Go(s.planAuthors)
-	s.tags, s.months = s.tagsWithPages(), byMonth(s.front.Posts, o.Zone)
+	s.tags, s.months = s.tagsWithPages(), byMonth(s.front.Posts, o.Timezone)
 	s.lineMemos = sync.OnceValue(func() []view.Memo { return make([]view.Memo, len(s.catalog.Posts)) })
 	s.planCalendar()
 	wg.Wait()
@@ -275,7 +268,7 @@ func (s *Site) describePlanet() {
 	s.planet = view.Planet{
 		Name: o.Name, Link: o.Link, Description: o.Description,
 		OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail,
-		Timezone: o.Zone.String(),
+		Timezone: o.Timezone.String(),
 		CSP: "default-src 'none'; script-src 'self'; style-src " + assets + "; font-src " + assets + "; img-src 'self' http: https: data:; " +
 			"media-src 'self' http: https:; frame-src " + cmp.Or(strings.Join(frames, " "), "'none'") + "; base-uri 'none'; form-action 'self'",
 		Generator:   "Vesper",

@@ -51,7 +51,7 @@ func (s *Site) addStatus() {
 		st := s.trouble(source)
 		st.Entries, st.held = len(source.Items), s.held(source)
 		if !source.LastPost.IsZero() {
-			st.LastPost = source.LastPost.In(s.options.Zone)
+			st.LastPost = source.LastPost.In(s.options.Timezone)
 		}
 		statuses[i], sum = st, sum.Add(uint64(s.fullDigest(source))).Add(uint64(statusDigest(&st)))
 	}
@@ -79,7 +79,7 @@ type heldPost struct {
 func (s *Site) trouble(source *catalog.Source) status {
 	st := status{Status: view.Status{Address: shortAddress(source)}, trouble: publicProblem(source.Trouble, source)}
 	if since := source.State.FailingSince; !since.IsZero() {
-		st.FailingSince = since.In(s.options.Zone)
+		st.FailingSince = since.In(s.options.Timezone)
 	}
 	return st
 }

@@ -129,7 +129,7 @@ func (r *rendering) venusInput(items []*catalog.Item) *venus.Input {
 	o := &r.options
 	in := &venus.Input{
 		Name: o.Name, Link: o.Link, OwnerName: o.OwnerName, OwnerEmail: o.OwnerEmail, Hub: o.Hub,
-		Zone: o.Zone, Locales: o.Locales,
+		Zone: o.Timezone, Locales: o.Locales,
 		Path: r.path, Folder: r.URL(""), Sources: r.sources, Now: r.Now, Publish: publicMessage,
 	}
 	ids := map[string]bool{}

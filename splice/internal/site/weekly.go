@@ -57,7 +57,7 @@ func (s *Site) stillShown(lines []weekLine) (shown []weekLine) {
 }
 
 func (r *rendering) week(w week) *view.Week {
-	v, zone := new(view.Week), r.options.Zone
+	v, zone := new(view.Week), r.options.Timezone
 	for _, l := range w.Posts {
 		v.Posts = append(v.Posts, view.WeekPost{
 			Headline: l.Title, Link: l.Link, Lang: l.Lang, Source: l.Name, Author: l.Author, Date: l.Start.In(zone), Text: l.Text,

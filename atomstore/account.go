@@ -1,7 +1,8 @@
-package spider
+package atomstore
 
-// An XMPPAccount is the account through which xmpp: sources are followed. It should be used for
-// nothing else: a run takes its offline messages. docs/xmpp.md has more.
+// An XMPPAccount is the login through which a store's entries are shared: spider follows xmpp:
+// sources with it, and splice publishes. It should be used for nothing else, since a run takes
+// its offline messages. docs/xmpp.md has more.
 type XMPPAccount struct {
 	// JID is an address such as planet@example.org.
 	JID      string
