@@ -93,7 +93,7 @@ func (p *Planet) status(c *catalog.Catalog) ([]Status, error) {
 		}
 		if twin := duplicateOf(s, feeds); twin != nil {
 			notes = append(notes, "duplicate of "+twin.CurrentAddress())
-		} else if twin := sameFeed(c.Sources[:s.Rank], s); twin != nil {
+		} else if twin := sameBlog(c.Sources[:s.Rank], s); twin != nil {
 			notes = append(notes, "the same blog as "+twin.CurrentAddress())
 		}
 		emptied, err := p.keepsNothing(s)
@@ -184,4 +184,14 @@ func timeOrNil(t time.Time) *time.Time {
 	}
 	t = t.UTC().Truncate(time.Second)
 	return &t
+}
+
+// sameBlog is sameFeed in both directions, since a filter or a shorter feed may leave either with fewer posts.
+func sameBlog(earlier []*catalog.Source, s *catalog.Source) *catalog.Source {
+	for _, other := range earlier {
+		if sameFeed([]*catalog.Source{other}, s) != nil || sameFeed([]*catalog.Source{s}, other) != nil {
+			return other
+		}
+	}
+	return nil
 }
