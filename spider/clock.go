@@ -128,6 +128,9 @@ func (in *ingest) rewind(step step) error {
 			if back := in.reading.last.SteppedBack; back != nil && r.Seen == back.From.Unix() && r.Date <= now {
 				r.Seen = max(r.Seen, r.Date)
 			}
+			if r.Arrived >= seen {
+				r.Arrived = max(r.Arrived, r.Seen)
+			}
 		}
 		if in.state.SteppedBack == nil && step != steppedForth {
 			if r.Rewound = 0; r.Arrived > ahead {

@@ -32,6 +32,8 @@ type item struct {
 	// known says that it has a record, intact that it still says what it said, and old that it is
 	// new, but stands behind the posts that are known.
 	known, intact, old bool
+	// restamped says that its date is only that of the document.
+	restamped bool
 
 	traits *match.Traits    // as it came; nil until needed
 	stored *atomstore.Entry // nil until it has been read
@@ -40,7 +42,9 @@ type item struct {
 // Traits must first be called before a filter has changed the entry.
 func (it *item) Traits() *match.Traits {
 	if it.traits == nil {
-		it.traits = new(traitsOf(it.Entry))
+		if it.traits = new(traitsOf(it.Entry)); it.restamped {
+			it.traits.Date, it.traits.Published = 0, false
+		}
 	}
 	return it.traits
 }
@@ -65,6 +69,9 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 		it.digest = strconv.FormatUint(uint64(digest.Fields(e).Text(in.reading.settings)), 36)
 		items[i] = it
 	}
+	if in.kind.LooseIDs {
+		markRestamped(items)
+	}
 	if items = latestVersions(items, in.kind.LooseIDs); in.kind.LooseIDs {
 		in.pair(items)
 		return items
@@ -80,6 +87,20 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 		it.intact = it.known
 	}
 	return items
+}
+
+// markRestamped finds a feed that gives all its posts the second in which it was made.
+func markRestamped(items []*item) {
+	if len(items) < 2 {
+		return
+	}
+	const quarterHour = 15 * 60 // a round time may well be that of several posts
+	date := unix(dateOf(items[0].Entry))
+	if date%quarterHour != 0 && !slices.ContainsFunc(items, func(it *item) bool { return unix(dateOf(it.Entry)) != date }) {
+		for _, it := range items {
+			it.restamped = true
+		}
+	}
 }
 
 // madeID starts the ids that are a hash of the entry.

@@ -261,7 +261,9 @@ func (in *ingest) note(it *item) *ledger.Record {
 			r.Rewound = back.From.Unix()
 		}
 	}
-	r.Date = unix(dateOf(it.Entry))
+	if r.Date = unix(dateOf(it.Entry)); it.restamped {
+		r.Date = 0
+	}
 	return r
 }
 

@@ -73,7 +73,9 @@ func (in *ingest) placeNew(it *item, undated bool) {
 			it.Place = first.Add(-time.Second)
 		}
 	}
-	if old || in.kind.LooseIDs && !it.Place.IsZero() && in.span().To.Sub(it.Place) > oldNews {
+	// A feed that was empty at first has no posts to go by.
+	archive := len(in.stored) == 0 && len(in.given) >= severalPosts && in.state.FirstSuccess.Sub(it.Place) > oldNews && !in.state.FirstSuccess.IsZero()
+	if old || archive || in.kind.LooseIDs && !it.Place.IsZero() && in.span().To.Sub(it.Place) > oldNews {
 		r.Arrived = cmp.Or(r.Arrived, max(unix(it.Place), 1))
 	}
 }

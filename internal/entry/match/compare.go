@@ -142,3 +142,6 @@ func AreVersions(a, b *Traits, edited bool) bool {
 
 // IsSameDay reports whether two dates, in seconds since 1970, differ only as those of two blog engines do.
 func IsSameDay(a, b int64) bool { return compareDates(a, b) >= near }
+
+// isRezoned reports whether two dates may be one day, as two engines in different zones give it.
+func isRezoned(a, b int64) bool { return a != 0 && b != 0 && max(a-b, b-a) < 2*day }

@@ -1,6 +1,6 @@
 package match
 
-// IsCopy reports whether two sources carry one post. Homes is how many of the two have the post's
+// IsCopy reports whether post a is a copy of another source's post b. Homes is how many of the two have the post's
 // link on their own site.
 //
 // A link to a third site is what a post is about, and not what it is. So beside the link, a copy
@@ -11,9 +11,12 @@ func IsCopy(a, b *Traits, homes int) bool {
 		c.date = unknown
 	}
 	sameID := a.ID != 0 && a.ID == b.ID
+	// A comment may quote all of a post, but it adds something.
+	inB, _ := contained(a.text.pairs[:], b.text.pairs[:])
+	addsNothing := c.text >= alike && inB > 0.9
 	switch {
 	case a.Link == 0 || a.Link != b.Link:
-		return sameID && (c.title == same || a.Title == 0 && b.Title == 0 && c.text == same)
+		return sameID && (c.title == same || a.Title == 0 && b.Title == 0 && c.text == same || c.text >= alike && c.words >= longText && c.date >= alike)
 	case sameID && a.ID != a.Link:
 		return true
 	case c.title < unknown:
@@ -21,13 +24,13 @@ func IsCopy(a, b *Traits, homes int) bool {
 		return c.title != renumbered && c.date >= alike && a.Date == b.Date && (c.text >= alike || sameID && c.text == unknown)
 	case c.date == differs:
 		// A feed may give each of its posts one link and title. A copy with a date of its own has nearly all the text.
-		return homes < 2 && (c.text == same || homes == 1 && (c.text >= alike && a.text.Likeness(b.text) > 0.9 || c.words == 0 && c.title == same))
+		return homes < 2 && (c.text == same || homes == 1 && (addsNothing || c.words == 0 && c.title == same))
 	case c.text == same || c.words == 0:
 		return c.text == same || c.title == same
 	case homes == 0:
-		return c.text == alike && c.date >= alike && a.text.Likeness(b.text) > 0.8 || c.date == same && c.title == same && c.text >= doubtful
+		return addsNothing && c.date >= alike || c.date == same && c.title == same && c.text >= doubtful
 	}
-	return c.text == alike || c.date == same || a.Date == b.Date && (sameID || a.Date%day != 0) || homes == 2 && c.title == same && c.text != renumbered
+	return addsNothing || c.text == alike && homes == 2 || c.date == same || a.Date == b.Date && (sameID || a.Date%day != 0) || homes == 2 && c.title == same && c.text != renumbered
 }
 
 // IsSame reports whether an entry is a post of the same source of which only the traits are known,

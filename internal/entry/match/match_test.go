@@ -37,13 +37,15 @@ func TestWhichPostsOfTwoSourcesAreOne(t *testing.T) {
 		homes int
 		want  bool
 	}{
-		"a repost":                   {Post{ID: "urn:2", Link: link, Title: "Oak", Body: essay, Date: later, Published: true}, 1, true},
-		"an excerpt":                 {Post{Link: link + "?utm_source=x", Title: "Oak", Body: essay[:60] + "…", Date: later, Published: true}, 1, true},
-		"with the author's name":     {Post{Link: link, Title: "Ann: Oak", Body: essay, Date: moment, Published: true}, 1, true},
-		"the same blog's other feed": {Post{ID: "1", Link: link, Title: "Oak", Body: "A blurb"}, 2, true},
-		"a comment on it":            {Post{ID: "urn:3", Link: link, Title: "Oak", Body: comment, Date: later, Published: true}, 1, false},
-		"two comments on a third's":  {Post{ID: "urn:3", Link: link, Title: "Oak", Body: comment, Date: moment, Published: true}, 0, false},
-		"another post with its id":   {Post{ID: "urn:1", Link: "https://other.example/", Title: "Ash", Body: comment}, 2, false},
+		"a repost":                       {Post{ID: "urn:2", Link: link, Title: "Oak", Body: essay, Date: later, Published: true}, 1, true},
+		"an excerpt":                     {Post{Link: link + "?utm_source=x", Title: "Oak", Body: essay[:60] + "…", Date: later, Published: true}, 1, true},
+		"with the author's name":         {Post{Link: link, Title: "Ann: Oak", Body: essay, Date: moment, Published: true}, 1, true},
+		"the same blog's other feed":     {Post{ID: "1", Link: link, Title: "Oak", Body: "A blurb"}, 2, true},
+		"a comment on it":                {Post{ID: "urn:3", Link: link, Title: "Oak", Body: comment, Date: later, Published: true}, 1, false},
+		"a comment that quotes it":       {Post{ID: "urn:3", Link: link, Title: "Oak", Body: "“" + essay + "” Well said, and worth a second reading.", Date: later, Published: true}, 1, false},
+		"a copy from before a new title": {Post{ID: "urn:1", Link: link + "-2", Title: "Elm", Body: essay, Date: moment, Published: true}, 1, true},
+		"two comments on a third's":      {Post{ID: "urn:3", Link: link, Title: "Oak", Body: comment, Date: moment, Published: true}, 0, false},
+		"another post with its id":       {Post{ID: "urn:1", Link: "https://other.example/", Title: "Ash", Body: comment}, 2, false},
 	} {
 		if got := IsCopy(new(Of(c.other)), new(Of(original)), c.homes); got != c.want {
 			t.Errorf("%s: %t", name, got)

@@ -148,6 +148,7 @@ func (p *pairing) best(only func(*Entry, *Known, context) bool, base context) []
 			if newID && (known.Imported || p.churned && !p.steady) { // the ids say nothing
 				x.id = noID
 			}
+			x.listed = known.Position > 0
 			x.waived.text = x.waived.text || known.Imported
 			x.steady, x.vanished = p.steady, p.window.hasLost(known, e, entry) || p.window.anchors > 0 && hasYearMended(entry, known)
 			if only != nil && !only(entry, known, x) {
@@ -197,7 +198,8 @@ func (p *pairing) findMigration() (pairs []pair, waived waivers, ok bool) {
 		return nil, waived, false
 	}
 	wasListed := func(e *Entry, k *Known, _ context) bool {
-		return (k.Position > 0 || compareDates(e.Date, k.Date) >= alike) && (compareTitles(&e.Traits, &k.Traits) >= unknown || compareLinks(&e.Traits, &k.Traits) >= alike)
+		return (k.Position > 0 || compareDates(e.Date, k.Date) >= alike || e.Title == k.Title && compareTexts(&e.text, &k.text) >= alike) &&
+			(compareTitles(&e.Traits, &k.Traits) >= unknown || compareLinks(&e.Traits, &k.Traits) >= alike)
 	}
 	tried := p.best(wasListed, context{migrated: true, waived: waivers{date: true, text: true}})
 	var redated, reworded, sure int

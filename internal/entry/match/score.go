@@ -28,6 +28,8 @@ type context struct {
 	rareLink, rareTitle, rareDate, rareText bool
 	// vanished says that the post is missing from where the entry stands.
 	vanished bool
+	// listed says that the post was in the last listing.
+	listed bool
 	// migrated says that many posts have new ids at once, and waived what has changed for most of them.
 	migrated bool
 	waived   waivers
@@ -57,7 +59,7 @@ func points(rare bool, worth int) int {
 // score returns the evidence that entry e is the post k, or 0 if it cannot be.
 func score(e, k *Traits, x context) int {
 	c := compare(e, k)
-	if x.waived.date && c.date < unknown {
+	if x.waived.date && c.date < unknown && (x.listed || x.rareTitle && x.rareText) {
 		c.date = unknown
 	}
 	if x.waived.text && c.text < unknown && c.text != renumbered {
@@ -77,6 +79,7 @@ func score(e, k *Traits, x context) int {
 		total += rareID - 2*rareLink
 	case x.id == otherID && !x.migrated && isOwnAtSharedLink(c, x): // it has no link of its own to change
 		total += otherLink - common
+	case x.id == otherID && (c.date == same && x.rareDate && c.text >= alike || isRetimed(e, k, c, x)): // its id is made of what has changed
 	case x.id == otherID && !x.migrated && c.link != differs && c.link != alike:
 		total += newID
 	}
@@ -99,15 +102,16 @@ func score(e, k *Traits, x context) int {
 // isAnotherPost reports whether two posts differ in a way that no other evidence outweighs.
 func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 	sameID, later := x.id == ownID || x.id == linkID, c.date == differs && e.Published
-	// A link that other posts have too is no address of a series, and a series does not come so fast.
-	retimed := x.vanished && isOwnAtSharedLink(c, x) && (e.Date-k.Date < 6*day || x.rareTitle && e.Date-k.Date > 360*day)
+	retimed := isRetimed(e, k, c, x) || x.vanished && isOwnAtSharedLink(c, x) && x.rareTitle && e.Date-k.Date > 360*day
 	ownText := c.text >= alike && (x.rareText || c.text == same && sameID)
-	rezoned := x.migrated && ownText && x.rareTitle && max(e.Date-k.Date, k.Date-e.Date) < 2*day
+	rezoned := x.migrated && ownText && x.rareTitle && isRezoned(e.Date, k.Date)
 	switch {
 	case c.date < unknown && x.id == otherID && c.link != differs && !x.migrated && e.Date > k.Date && !retimed:
 		return true // the next of a series, at the same address
 	case c.date == differs && !sameID && !x.vanished && !rezoned:
 		return true // the post has scrolled out
+	case later && !x.listed && !x.rareText && !x.rareTitle && c.text != unknown:
+		return true // the ids have begun anew, and come round to another of a series
 	case ownText:
 		return c.title == renumbered && (later && (x.id != ownID || c.text != same) || c.link == differs && !sameID && c.date != same)
 	case c.text == renumbered && x.id == ownID && c.title >= alike && max(e.Date-k.Date, k.Date-e.Date) < 6*day:
@@ -116,6 +120,11 @@ func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 		return true // the id or the address has been used again
 	}
 	return c.title < unknown && c.date != same && (c.link == differs || c.text < unknown && c.date < alike)
+}
+
+// isRetimed reports whether a post that has vanished is back, too soon to be the next of a series.
+func isRetimed(e, k *Traits, c comparison, x context) bool {
+	return x.vanished && c.date < unknown && e.Date-k.Date < 6*day && (isOwnAtSharedLink(c, x) || x.rareTitle && x.rareText && c.title >= alike && c.text >= alike)
 }
 
 // isOwnAtSharedLink reports whether two posts have a link that others have too, and a title or a text that no other has.

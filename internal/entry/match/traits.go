@@ -107,12 +107,30 @@ func pageOf(link string) string {
 	return page
 }
 
+// withoutQuotations returns the start of a body, less what it quotes.
+func withoutQuotations(body string) string {
+	const enough = 16 << 10
+	var own strings.Builder
+	for body != "" && own.Len() < enough {
+		before, quoted, _ := strings.Cut(body, "<blockquote")
+		own.WriteString(before + " ")
+		_, body, _ = strings.Cut(quoted, "</blockquote>")
+	}
+	return own.String()
+}
+
 var pictureAddress = regexp.MustCompile(`(?i)<img\s(?:[^>]*\s)?src=["']?([^\s"'>?]+)`)
 
 // wordsOfBody returns a body's first words. Where there are none, as in a photo blog, the file name
 // of its first picture stands in: sanitizing changes the rest of the address.
 func wordsOfBody(body string) []string {
 	const bytesPerWord = 9 // enough for Cyrillic
+	// What a post quotes is what it is about, and others quote that too.
+	if strings.Contains(body, "<blockquote") {
+		if words := Words(sanitize.TextStart(withoutQuotations(body), sketchWords*bytesPerWord)); len(words) > 0 {
+			return words
+		}
+	}
 	text := sanitize.TextStart(body, sketchWords*bytesPerWord)
 	if words := Words(text); len(words) > 0 {
 		return words

@@ -98,6 +98,10 @@ func planErasePost(c *catalog.Catalog, stocks []*stock, found []sighting) (*Eras
 		}
 		return nil, fmt.Errorf("that names %d posts, so nothing is erased%s", len(leads), hints)
 	}
+	hasHome := false // in another source, where it stays
+	for s := range allSightings(stocks) {
+		hasHome = hasHome || !copies.isAtHome(first) && s.subject().Link == first.subject().Link && copies.isAtHome(s)
+	}
 	for s := range allSightings(stocks) {
 		if s.isErased() || !slices.ContainsFunc(leads, func(lead sighting) bool { return s == lead || copies.isCopy(s, lead) }) {
 			continue
@@ -106,7 +110,7 @@ func planErasePost(c *catalog.Catalog, stocks []*stock, found []sighting) (*Eras
 		if s.row != nil && s.row.Marks.Has(atomstore.CalendarOnly) { // next month's may have the same link and title
 			traits = match.Traits{}
 		}
-		x.Posts, x.lines = append(x.Posts, s.takenDown()), append(x.lines, ledger.PostLine(s.key, s.entry, traits))
+		x.Posts, x.lines = append(x.Posts, s.takenDown()), append(x.lines, ledger.PostLine(s.key, s.entry, traits, s == first && !hasHome))
 	}
 	return x, nil
 }
@@ -137,14 +141,14 @@ func newCopyFinder(c *catalog.Catalog) copyFinder {
 	return f
 }
 
-// isCopy reports whether one post goes with another. One that has only borrowed another's id does
-// not take that with it.
+// isCopy reports whether one post goes with another. One that has only borrowed another's id, or
+// copied a post from its own site, does not take that with it.
 func (f copyFinder) isCopy(s, of sighting) bool {
 	if len(f.originals) > 0 && f.originals[s.id()] == of.id() {
 		return true
 	}
 	link := s.subject().Link
-	if link == 0 || link != of.subject().Link || s.key == of.key && s.hasEntry() {
+	if link == 0 || link != of.subject().Link || s.key == of.key && s.hasEntry() || f.isAtHome(s) && !f.isAtHome(of) {
 		return false
 	}
 	homes := 0

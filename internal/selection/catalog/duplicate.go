@@ -10,13 +10,12 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/match"
 )
 
-// clues returns the hashes that a copy of an item shares with it: of its link, or of its id and title.
-// Either may be zero.
+// clues returns the hashes that a copy of an item shares with it: of its link, or of its id. Either may be zero.
 func clues(it *Item) [2]uint64 {
-	if it.Keys.ID == 0 {
+	if it.Keys.ID == it.Keys.Link {
 		return [2]uint64{it.Keys.Link}
 	}
-	return [2]uint64{it.Keys.Link, it.Keys.ID*0x9e3779b97f4a7c15 + it.Keys.Title}
+	return [2]uint64{it.Keys.Link, it.Keys.ID}
 }
 
 // suspects returns the few posts that share a clue with one of another source.
@@ -107,7 +106,9 @@ func repeats(it, first *Item, nearness map[*Item]int) bool {
 			homes++
 		}
 	}
-	if !match.IsCopy(new(it.Traits()), new(first.Traits()), homes) {
+	// Of two that are as near, either may be the shorter.
+	a, b := it.Traits(), first.Traits()
+	if !match.IsCopy(&a, &b, homes) && (nearness[it] != nearness[first] || !match.IsCopy(&b, &a, homes)) {
 		return false
 	}
 	// Anybody can borrow an id and a title, so a post on its own site gives way only to the one

@@ -13,9 +13,10 @@ import (
 )
 
 // An erasure is a line of the config's hide list. It holds only hashes, so the way in which they
-// are made never changes. There are three forms:
+// are made never changes. Its forms are:
 //
-//	erased:post:SOURCE:KEY:TRAITS   one post of one source
+//	erased:post:SOURCE:KEY:TRAITS   a post of one source, and its copies in any other
+//	erased:copy:SOURCE:KEY:TRAITS   the same, without copies
 //	erased:name:KEY:ADDRESS:PAGE    what an address or id names, erased where there was no store
 //	erased:MARK-MARK...             a source, or a post that version 0.2 erased
 const linePrefix = "erased:"
@@ -31,9 +32,13 @@ func mark(parts ...string) Mark { return atomstore.KeyOfEntry(strings.Join(parts
 func sourceMark(at string) Mark { return mark("source", address.Canonical(at)) }
 
 // PostLine returns the line that erases a post. With no traits it is known by its key alone.
-func PostLine(source atomstore.SourceKey, key atomstore.EntryKey, traits match.Traits) string {
+func PostLine(source atomstore.SourceKey, key atomstore.EntryKey, traits match.Traits, withCopies bool) string {
 	text, _ := traits.MarshalText() // it cannot fail
-	return fmt.Sprintf("%spost:%s:%s:%s", linePrefix, mark(string(source)), key, text)
+	form := "copy"
+	if withCopies {
+		form = "post"
+	}
+	return fmt.Sprintf("%s%s:%s:%s:%s", linePrefix, form, mark(string(source)), key, text)
 }
 
 // NameLine returns the line that erases what a name turns out to mean.
@@ -69,9 +74,10 @@ type Erasures struct {
 }
 
 type erasedPost struct {
-	source Mark
-	key    atomstore.EntryKey
-	traits match.Traits
+	source     Mark
+	key        atomstore.EntryKey
+	traits     match.Traits
+	withCopies bool
 }
 
 // ParseErasures reads the erasures among the lines of a hide list.
@@ -84,8 +90,8 @@ func ParseErasures(lines []string) *Erasures {
 	for _, line := range lines {
 		switch fields := strings.Split(line, ":"); {
 		case !IsErasure(line):
-		case len(fields) == 5 && fields[1] == "post":
-			post := erasedPost{source: number(fields[2]), key: number(fields[3])}
+		case len(fields) == 5 && (fields[1] == "post" || fields[1] == "copy"):
+			post := erasedPost{source: number(fields[2]), key: number(fields[3]), withCopies: fields[1] == "post"}
 			_ = post.traits.UnmarshalText([]byte(fields[4])) // then its key is all that counts
 			e.posts = append(e.posts, post)
 		case len(fields) == 5 && fields[1] == "name":
@@ -126,7 +132,7 @@ func (e *Erasures) Guard(l *Ledger, aliases ...atomstore.SourceKey) *Guard {
 	for _, post := range e.posts {
 		if slices.Contains(own, post.source) {
 			g.own = append(g.own, post)
-		} else if post.traits.Link != 0 {
+		} else if post.traits.Link != 0 && post.withCopies {
 			g.others[post.traits.Link] = append(g.others[post.traits.Link], post)
 		}
 	}
