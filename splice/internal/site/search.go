@@ -14,10 +14,15 @@ import (
 // addSearch adds the search page and its index.
 func (s *Site) addSearch() {
 	segments, posts := s.addEventSearch(), s.front.Posts
+	sources := s.searchedSources()
 	for _, l := range search.Cut(len(posts), func(i int) int64 { return posts[i].Place().Unix() }) {
 		packs := make([]digest.Sum, len(l.Packs))
 		for i, p := range l.Packs {
-			packs[i] = s.sum(posts[p.From:p.To])
+			for _, it := range posts[p.From:p.To] {
+				if packs[i] = packs[i].Add(it.Revision ^ uint64(sources[it.Source.Rank])); leadsToPage(it) {
+					packs[i] = packs[i].Text(it.Source.PostPages) // which says whether an edition has the page itself
+				}
+			}
 		}
 		listing := s.addSegment(l, postDocuments{s}, packs)
 		listing.First, listing.Last = s.date(posts[l.To-1]).Year(), s.date(posts[l.From]).Year()
@@ -28,21 +33,32 @@ func (s *Site) addSearch() {
 	s.addPage("search.html", "search.html", "search", digest.Of(choices), func(_ *rendering, p *view.Page) { p.Search = choices })
 }
 
+// searchedSources returns, by rank, a digest of all that a source gives to its posts' documents. It is
+// no more than that, since a source's posts are in every segment, and a change has all posts read again.
+func (s *Site) searchedSources() []digest.Sum {
+	sums := make([]digest.Sum, len(s.front.Sources))
+	for i, source := range s.front.Sources {
+		sums[i] = source.KeyDigest().Text(source.Name, groupID(source), source.Language, source.Show, s.options.Timezone.String())
+	}
+	return sums
+}
+
 func searchPath(name string) string { return "search/" + name + ".js" }
 
 // addSegment adds a segment's files, given a digest of each pack's documents.
 func (s *Site) addSegment(l search.Layout, documents search.Documents, packs []digest.Sum) search.Listing {
-	whole := digest.Sum(l.Shards).Text(s.folder, s.options.Timezone.String())
+	whole := digest.Sum(l.Shards).Text(s.folder)
 	for i, p := range l.Packs {
 		packs[i] = packs[i].Add(uint64(p.Files))
 		whole = whole.Add(uint64(packs[i])).Text(p.Name)
 	}
+	_, ofPosts := documents.(postDocuments)
 	for file := range search.NewSegment(l, documents, s.options.Shelf.Work(whole)).Files {
 		sum := whole
 		if file.Pack >= 0 {
 			sum = packs[file.Pack]
 		}
-		s.add(searchPath(file.Name), sum, func(*rendering) ([]byte, error) { return file.Render() })
+		s.add(searchPath(file.Name), sum, func(*rendering) ([]byte, error) { return file.Render() }).standsAlone = ofPosts
 	}
 	return search.Listing{Name: l.Name, Version: search.Stamp(whole), Old: l.IsOld()}
 }

@@ -99,6 +99,8 @@ type Route struct {
 	site   *Site
 	digest digest.Sum
 	render func(*rendering) ([]byte, error)
+	// standsAlone says that digest has all that the file depends on, whatever the options and the theme.
+	standsAlone bool
 	// items are the entries that the file shows. Digest adds them to digest, on whichever core asks.
 	items []*catalog.Item
 	// month is the start and end of a calendar page.
@@ -219,6 +221,9 @@ func (s *Site) Render(route *Route) ([]byte, Facts, error) {
 // Digest sums up all that a route's content depends on, given the facts that it used when it
 // was last rendered. While the digest is the same, so is the content.
 func (s *Site) Digest(route *Route, used Facts) uint64 {
+	if route.standsAlone {
+		return uint64(route.digest.Text(Program()))
+	}
 	sum := route.site.digest.Add(uint64(route.digest)).Add(uint64(route.site.sum(route.items)))
 	for fact, digest := range route.site.facts {
 		if used&(1<<fact) != 0 {
