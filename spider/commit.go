@@ -14,6 +14,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/upgrade"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -75,7 +76,7 @@ type storeError struct{ error }
 func (e storeError) Unwrap() error { return e.error }
 
 func (s *Spider) begin(w *atomstore.Writer) (*commit, error) {
-	if err := ledger.Upgrade(w); err != nil {
+	if err := upgrade.Run(w); err != nil {
 		return nil, err
 	}
 	states, err := state.ReadSources(w.Store)

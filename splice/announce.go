@@ -3,7 +3,6 @@ package splice
 import (
 	"context"
 	"errors"
-	"reflect"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
@@ -14,8 +13,6 @@ import (
 )
 
 const (
-	// publishedFile, in the state, records what has been sent over XMPP.
-	publishedFile = "published.json"
 	// riverItems is how much of the river is published. Prosody keeps at most 256 items on a node.
 	riverItems = 200
 )
@@ -32,8 +29,8 @@ func (s *Splicer) PublishXMPP(ctx context.Context, w *atomstore.Writer, built *S
 }
 
 func (s *Splicer) publish(ctx context.Context, w *atomstore.Writer, built *Site, client *xmpp.Client) error {
-	last, err := state.Read[announce.Memo](w.Store, publishedFile)
-	if state.Tolerate(err) != nil {
+	last, err := state.OutboxFile.Read(w.Store)
+	if err != nil {
 		return err
 	}
 	o := s.announceOptions()
@@ -61,11 +58,8 @@ func (s *Splicer) publish(ctx context.Context, w *atomstore.Writer, built *Site,
 		}
 	}
 	o.Exists = func(key string) bool { return shown[key] }
-	memo, err := announce.Publish(ctx, client, o, resources, river, *last)
-	if !reflect.DeepEqual(memo, *last) {
-		err = errors.Join(err, state.Save(w, publishedFile, &memo))
-	}
-	return err
+	memo, err := announce.Publish(ctx, client, o, resources, river, announce.Memo{Nodes: last.Nodes})
+	return errors.Join(err, state.OutboxFile.Edit(w, func(o *state.Outbox) { o.Nodes = memo.Nodes }))
 }
 
 func (s *Site) announced(it *catalog.Item) announce.Item {

@@ -10,8 +10,8 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/arrival"
 	"github.com/vesper-planet/vesper/internal/store/index"
-	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/upgrade"
 	"github.com/vesper-planet/vesper/splice/internal/output"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
@@ -38,17 +38,13 @@ func (s *Splicer) Rebuild(ctx context.Context, w *atomstore.Writer, sources []So
 }
 
 func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Source, force bool) (Report, error) {
-	if err := ledger.Upgrade(w); err != nil {
+	if err := upgrade.Run(w); err != nil {
 		return Report{}, err
 	}
 	var warnings []string
 	for attempt := 0; ; attempt++ {
 		site, err := s.load(ctx, w.Store, index.Of(w), sources)
 		if err != nil {
-			return Report{}, err
-		}
-		// The record may come from the feeds that the build is about to replace.
-		if err := s.savePublished(w, *site.published); err != nil {
 			return Report{}, err
 		}
 		update, err := output.Prepare(ctx, w, s.folder(sources), site.routes, force)
@@ -69,20 +65,11 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		if err != nil {
 			return Report{}, err
 		}
-		if err := errors.Join(recordTags(w, site), recordCalendars(w, site)); err != nil {
-			return Report{}, errors.Join(err, update.Close())
-		}
-		if err := recordWeeks(w, site); err != nil {
-			return Report{}, errors.Join(err, update.Close())
-		}
-		if err := errors.Join(update.Commit(), update.Close()); err != nil {
+		gone, err := s.commitSite(w, site, update)
+		if err != nil {
 			return Report{}, err
 		}
 		if err := arrival.Record(w, site.catalog, s.options.Now()); err != nil {
-			return Report{}, err
-		}
-		gone, err := s.recordPublished(w, site, update.Removed)
-		if err != nil {
 			return Report{}, err
 		}
 		warnings = append(warnings, gone...)

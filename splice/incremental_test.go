@@ -100,7 +100,7 @@ func TestBuildFollowsEachChange(t *testing.T) {
 		{"a deleted page", func() { p.check(os.Remove(filepath.Join(p.output, "archive/index.html"))) }},
 		{"a page that was cut short", func() { p.write(p.output, "index.html", "<!doctype") }},
 		{"the site's record", func() { p.check(os.Remove(filepath.Join(p.output, ".vesper-files"))) }},
-		{"the record of tags", func() { p.check(os.Remove(filepath.Join(p.cache, "state", "tags.json"))) }},
+		{"the record of tags", func() { p.check(os.Remove(filepath.Join(p.cache, "state", "site.json"))) }},
 		{"a source's folder", func() {
 			p.check(os.RemoveAll(filepath.Join(p.cache, "entries", string(atomstore.KeyOfSource(p.sources[1].Address)))))
 		}},

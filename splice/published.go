@@ -1,8 +1,7 @@
 package splice
 
 import (
-	"bytes"
-	"encoding/json"
+	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -10,17 +9,12 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/published"
+	"github.com/vesper-planet/vesper/splice/internal/output"
 	"github.com/vesper-planet/vesper/splice/internal/site"
-	"github.com/vesper-planet/vesper/splice/internal/venus"
 )
-
-// templatesFile, in the state, records what Venus's templates have published.
-const templatesFile = "templates.json"
-
-// bySite holds that record for each output folder, since one store may feed several sites.
-type bySite map[string]venus.Published
 
 func (s *Splicer) siteName() string { return filepath.ToSlash(filepath.Clean(s.options.OutputDir)) }
 
@@ -31,52 +25,66 @@ func newestPlace(c *catalog.Catalog) (newest time.Time) {
 	return newest
 }
 
-// readPublished takes the record of the output folder, or else that of the site's address, since
+// templatesIn takes the record of the output folder, or else that of the site's address, since
 // the folder may have been renamed. Without either it goes by the feeds in the folder.
-func (s *Splicer) readPublished(store *atomstore.Store, c *catalog.Catalog) (venus.Published, error) {
-	sites, err := state.Read[bySite](store, templatesFile)
-	if p, ok := (*sites)[s.siteName()]; ok {
-		return p, nil
+func (s *Splicer) templatesIn(record *published.Record, c *catalog.Catalog) published.Templates {
+	if t, ok := record.Templates[s.siteName()]; ok {
+		return s.withinReach(t, newestPlace(c))
 	}
-	for _, name := range slices.Sorted(maps.Keys(*sites)) {
-		if p := (*sites)[name]; p.Link != "" && p.Link == address.Folder(s.options.Link) {
-			return p, nil
+	for _, name := range slices.Sorted(maps.Keys(record.Templates)) {
+		if t := record.Templates[name]; t.Link != "" && t.Link == address.Folder(s.options.Link) {
+			return s.withinReach(t, newestPlace(c))
 		}
 	}
-	return s.venus.Found(s.options.OutputDir, newestPlace(c), site.Signed), state.Tolerate(err)
+	return s.venus.Found(s.options.OutputDir, newestPlace(c), site.Signed)
 }
 
-// savePublished writes the record if it has changed. A planet that never had a template gets none.
-func (s *Splicer) savePublished(w *atomstore.Writer, p venus.Published) error {
-	sites, err := state.Read[bySite](w.Store, templatesFile)
-	if state.Tolerate(err) != nil {
-		return err
+// withinReach undoes the work of a clock that was ahead: no feed has shown a post that is yet to come.
+func (s *Splicer) withinReach(t published.Templates, newest time.Time) published.Templates {
+	t.Feeds = maps.Clone(t.Feeds)
+	for path, f := range t.Feeds {
+		if f.KeepsID(s.options.Now()) && f.KeepsID(newest) {
+			f.OwnIDsUntil = &newest
+			t.Feeds[path] = f
+		}
 	}
-	if p.Link = ""; len(p.Feeds) > 0 {
-		p.Link = address.Folder(s.options.Link)
-	}
-	before, err := json.Marshal((*sites)[s.siteName()])
-	if err != nil {
-		return err
-	}
-	after, err := json.Marshal(p)
-	if err != nil || bytes.Equal(before, after) {
-		return err
-	}
-	if *sites == nil {
-		*sites = bySite{}
-	}
-	(*sites)[s.siteName()] = p
-	return state.Save(w, templatesFile, sites)
+	return t
 }
 
-// recordPublished follows a build. It names the templates' pages that went when a theme took over.
-func (s *Splicer) recordPublished(w *atomstore.Writer, built *Site, removed []string) (warnings []string, err error) {
-	for _, path := range built.published.Pages {
-		if !s.venus.Alone && slices.Contains(removed, path) {
+// setTemplates reports whether the record has changed. A planet that never had a template gets none.
+func (s *Splicer) setTemplates(record *published.Record, t published.Templates) (changed bool) {
+	if t.Link = ""; len(t.Feeds) > 0 {
+		t.Link = address.Folder(s.options.Link)
+	}
+	if digest.Of(t) == digest.Of(record.Templates[s.siteName()]) {
+		return false
+	}
+	sites := map[string]published.Templates{}
+	maps.Copy(sites, record.Templates)
+	sites[s.siteName()], record.Templates = t, sites
+	return true
+}
+
+// commitSite saves the record before the site is written, so that nothing is public without being
+// on record. What the templates have written can be read only afterwards. The warnings name their
+// pages that went when a theme took over.
+func (s *Splicer) commitSite(w *atomstore.Writer, built *Site, update *output.Update) (warnings []string, err error) {
+	record := built.routes.Record()
+	s.setTemplates(record, *built.templates) // it may come from the feeds that are about to be replaced
+	if err = published.File.Save(w, record); err == nil {
+		err = update.Commit()
+	}
+	if err := errors.Join(err, update.Close()); err != nil {
+		return nil, err
+	}
+	for _, path := range built.templates.Pages {
+		if !s.venus.Alone && slices.Contains(update.Removed, path) {
 			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
 				" is removed, since the theme has no such page: to keep it, name its template in template_files")
 		}
 	}
-	return warnings, s.savePublished(w, s.venus.Record(*built.published, s.options.OutputDir, newestPlace(built.catalog)))
+	if s.setTemplates(record, s.venus.Record(*built.templates, s.options.OutputDir, newestPlace(built.catalog))) {
+		err = published.File.Save(w, record)
+	}
+	return warnings, err
 }

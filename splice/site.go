@@ -5,8 +5,8 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/splice/internal/site"
-	"github.com/vesper-planet/vesper/splice/internal/venus"
 )
 
 // A Site is a planet at one moment. Its files are rendered when they are asked for.
@@ -15,7 +15,7 @@ type Site struct {
 	catalog *catalog.Catalog
 	routes  *site.Site
 	// published is what Venus's templates had published before.
-	published *venus.Published
+	templates *published.Templates
 }
 
 // A File is one rendering of a site's file. It does not keep the site in memory.

@@ -214,7 +214,7 @@ func TestTagStaysWhileItHasPosts(t *testing.T) {
 			t.Errorf("the feed does not hold what the page lists:\n%s", feed)
 		}
 		if !recorded { // as in a store of an earlier version
-			p.check(os.Remove(filepath.Join(p.cache, "state", "tags.json")))
+			p.check(os.Remove(filepath.Join(p.cache, "state", "site.json")))
 		}
 		p.add(append(crowd(), post("3", 7, "larks"), post("4", 6, "larks"))...)
 		p.build()

@@ -17,6 +17,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/index"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
@@ -128,36 +129,23 @@ func (s *Splicer) load(ctx context.Context, store *atomstore.Store, indexes inde
 	if err != nil {
 		return nil, err
 	}
-	published, err := s.readPublished(store, c)
+	record, err := published.File.Read(store)
 	if err != nil {
 		return nil, err
 	}
-	weeks, err := readWeeks(store)
-	if err != nil {
-		return nil, err
-	}
-	tags, err := s.readTags(store)
-	if err != nil {
-		return nil, err
-	}
-	calendars, err := readCalendars(store)
-	if err != nil {
-		return nil, err
-	}
+	templates := s.templatesIn(record, c)
 	routes, err := site.New(c, s.theme, site.Options{
 		Site:      s.options,
-		Weeks:     weeks,
 		Announce:  s.announceOptions(),
 		Venus:     s.venus,
-		KeptFeeds: s.venus.Kept(published),
-		Tags:      tags,
+		KeptFeeds: s.venus.Kept(templates),
+		Published: *record,
 		Shelf:     &s.shelf,
-		Calendars: calendars,
 	}, now)
 	if err != nil {
 		return nil, err
 	}
-	return &Site{catalog: c, published: &published, routes: routes}, nil
+	return &Site{catalog: c, templates: &templates, routes: routes}, nil
 }
 
 func (s *Splicer) announceOptions() announce.Options {

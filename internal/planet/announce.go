@@ -55,7 +55,7 @@ func (p *Planet) announce(ctx context.Context, locked locker) error {
 		later    bool // the command has asked to leave the rest for the next run
 	)
 	for _, due := range queue {
-		if it := due.Find(c); it != nil {
+		if it := arrival.Find(c, due); it != nil {
 			arrived, err := book.Arrived(it)
 			if err != nil {
 				return err

@@ -55,9 +55,6 @@ func (fs *filterSet) of(s config.Source) []spider.Filter {
 	return filters
 }
 
-// foundFiltersFile holds filterSet.found.
-const foundFiltersFile = "filters.json"
-
 // A lostFilter stands for a program that has gone missing. To skip it would publish all that it kept out.
 type lostFilter string
 
@@ -81,11 +78,7 @@ func (p *Planet) recordFilters(w *atomstore.Writer, sources []config.Source) err
 	if len(found) == len(p.filters.found) {
 		return nil
 	}
-	change := w.Change("")
-	if err := state.Update(w.Store, change, foundFiltersFile, &found); err != nil {
-		return err
-	}
-	return w.Commit(change)
+	return state.UpkeepFile.Edit(w, func(u *state.Upkeep) { u.Filters = found })
 }
 
 func (fs *filterSet) program(f config.Filter) *filter.Filter {

@@ -13,21 +13,14 @@ import (
 	"github.com/vesper-planet/vesper/splice"
 )
 
-// lapsedFile holds a lapsedPosts.
-const lapsedFile = "lapsed.json"
-
-// lapsedPosts has, by source and by lapse as the config spells it, the posts that the former address
-// left in that time. The new address may bring posts of the same days, so the dates alone do not tell.
-type lapsedPosts map[atomstore.SourceKey]map[string][]atomstore.EntryKey
-
 // lapsesOf returns a source's lapses. One that is not on record yet hides every post of its time.
 func (p *Planet) lapsesOf(s config.Source) (lapses []splice.Lapse) {
 	if s.Lapsed == nil {
 		return nil
 	}
-	record, _ := state.Read[lapsedPosts](p.Store, lapsedFile) // without it, more is hidden
+	record, _ := ledger.Open(p.Store, atomstore.KeyOfSource(s.Address)) // without it, more is hidden
 	for _, l := range s.Lapsed {
-		posts, known := (*record)[atomstore.KeyOfSource(s.Address)][l.Text]
+		posts, known := record.Lapses[l.Text]
 		lapses = append(lapses, splice.Lapse{After: l.After.End(p.zone()), Until: l.Until.End(p.zone()), Posts: posts, Known: known})
 	}
 	return lapses
@@ -45,9 +38,11 @@ func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) erro
 			if err != nil {
 				return err
 			}
-			record, err := state.Read[lapsedPosts](w.Store, lapsedFile)
+			record, err := ledger.Open(w.Store, key)
 			if state.Tolerate(err) != nil {
 				return err
+			} else if err != nil {
+				break // spider tells of the damage, and until the next run more is hidden
 			}
 			states, _ := state.ViewSources(w.Store) // without these two the dates must do
 			records, _ := ledger.Open(w.Store, key)
@@ -57,14 +52,15 @@ func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) erro
 					posts = append(posts, row.Key)
 				}
 			}
-			if *record == nil {
-				*record = lapsedPosts{}
+			if record.Lapses == nil {
+				record.Lapses = map[string][]atomstore.EntryKey{}
 			}
-			if (*record)[key] == nil {
-				(*record)[key] = map[string][]atomstore.EntryKey{}
+			record.Lapses[s.Lapsed[i].Text] = posts
+			change := w.Change("")
+			if err := record.Save(change); err != nil {
+				return err
 			}
-			(*record)[key][s.Lapsed[i].Text] = posts
-			if err := state.Save(w, lapsedFile, record); err != nil {
+			if err := w.Commit(change); err != nil {
 				return err
 			}
 		}

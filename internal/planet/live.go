@@ -16,6 +16,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/inside"
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/disk"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 	"github.com/vesper-planet/vesper/internal/transport/websub"
@@ -102,7 +103,7 @@ func (l *Live) ContentFiles() (files, trees []string) {
 		}
 	}
 	dir := l.Config.Planet.CacheDirectory
-	for _, name := range []string{state.SourcesFile, copies.RecordFile, rekeyedFile, lapsedFile} {
+	for _, name := range []string{state.SourcesFile, copies.RecordFile, ledger.PlanetFile} {
 		files = append(files, filepath.Join(dir, "state", name))
 	}
 	return append(files, filepath.Join(dir, "index")), trees

@@ -10,8 +10,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/internal/store/upgrade"
 )
 
 // servingFile has a shared lock on it for as long as a server runs on the store.
@@ -27,7 +27,7 @@ func (p *Planet) lock(ctx context.Context) (*atomstore.Writer, error) {
 	for start := time.Now(); ; time.Sleep(2 * time.Millisecond) {
 		w, err := p.Store.Lock()
 		if err == nil {
-			if err := ledger.Upgrade(w); err != nil {
+			if err := upgrade.Run(w); err != nil {
 				return nil, errors.Join(err, w.Close())
 			}
 		}

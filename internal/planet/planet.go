@@ -70,8 +70,8 @@ func Open(o Options) (*Planet, error) {
 	if p.Store, err = atomstore.Open(c.Planet.CacheDirectory); err != nil {
 		return nil, err
 	}
-	found, _ := state.Read[[]string](p.Store, foundFiltersFile) // if it is lost, the next run writes it anew
-	p.filters.found = *found
+	upkeep, _ := state.UpkeepFile.Read(p.Store) // if it is lost, the next run writes it anew
+	p.filters.found = upkeep.Filters
 	if err := p.readFilters(); err != nil {
 		return nil, err
 	}

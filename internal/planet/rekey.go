@@ -10,15 +10,9 @@ import (
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
-
-// rekeyedFile holds a rekeyed.
-const rekeyedFile = "rekeyed.json"
-
-// rekeyed leads from an address that differs from a stored source's only in a key to the source
-// that it has turned out to be. That is itself if it is a new one.
-type rekeyed map[atomstore.SourceKey]atomstore.SourceKey
 
 // A rekeying is a source that the store does not know, with the addresses of those that it may be.
 type rekeying struct {
@@ -42,10 +36,10 @@ func (p *Planet) findRekeyings(sources []config.Source) (found []rekeying, err e
 	if err != nil {
 		return nil, err
 	}
-	verdicts, err := state.Read[rekeyed](p.Store, rekeyedFile)
+	planet, err := ledger.OpenPlanet(p.Store)
 	for i := range found {
 		r, given := &found[i], sources[found[i].index].Address
-		verdict, judged := (*verdicts)[atomstore.KeyOfSource(given)]
+		verdict, judged := planet.Rekeyed[atomstore.KeyOfSource(given)]
 		for _, stored := range unclaimed {
 			// The second is an address as a log has it, pasted into formerly.
 			if atomstore.KeyOfSource(stored) == verdict || address.WithoutKeys(stored) == given {
@@ -136,19 +130,23 @@ func (p *Planet) settleRekeyings(ctx context.Context, w *atomstore.Writer) error
 		if err != nil {
 			return err
 		}
-		verdicts, err := state.Read[rekeyed](p.Store, rekeyedFile)
+		planet, err := ledger.OpenPlanet(p.Store)
 		if state.Tolerate(err) != nil {
 			return err
 		}
-		if *verdicts == nil {
-			*verdicts = rekeyed{}
+		if planet.Rekeyed == nil {
+			planet.Rekeyed = map[atomstore.SourceKey]atomstore.SourceKey{}
 		}
 		key := atomstore.KeyOfSource(source.Address)
-		(*verdicts)[key] = key
+		planet.Rekeyed[key] = key
 		if same := likeliest(trial.read, known.Sources); same != nil {
-			(*verdicts)[key] = same.Key
+			planet.Rekeyed[key] = same.Key
 		}
-		if err := state.Save(w, rekeyedFile, verdicts); err != nil {
+		change := w.Change("")
+		if err := planet.Save(w.Store, change); err != nil {
+			return err
+		}
+		if err := w.Commit(change); err != nil {
 			return err
 		}
 	}

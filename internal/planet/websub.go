@@ -17,63 +17,53 @@ import (
 	"github.com/vesper-planet/vesper/splice"
 )
 
-// pingsFile, in the state, holds the Pings that are owed.
-const pingsFile = "pings.json"
-
 // Pings are the feeds that have changed since the hub last heard of them, by public address.
 // Each has a count of its changes, so that one made during a ping is not taken for told.
 type Pings map[string]int
 
 // owedPings is as good as empty if it cannot be read: subscribers still poll.
 func (p *Planet) owedPings() Pings {
-	if owed, _ := state.Read[Pings](p.Store, pingsFile); *owed != nil {
-		return *owed
+	outbox, _ := state.OutboxFile.Read(p.Store)
+	owed := Pings{}
+	for topic, feed := range outbox.Feeds {
+		if feed.Changes > 0 {
+			owed[topic] = feed.Changes
+		}
 	}
-	return Pings{}
+	return owed
 }
 
-// feedSumsFile, in the state, holds a hash of each of those feeds as it was last built, by public address.
-const feedSumsFile = "feed-sums.json"
-
-// notePings records the feeds that a build has changed. That a feed was written is not enough:
-// a CI job starts with an empty output folder, and writes every file.
+// notePings records the feeds whose bytes have changed. What the build wrote does not tell: a CI job
+// writes every file, and a run may have been killed between writing a feed and recording it.
 func (p *Planet) notePings(w *atomstore.Writer, built splice.Report) error {
 	c := &p.Config.Planet
 	if c.PubSubHubbubHub == "" {
 		return nil
 	}
-	lastSums, err := state.Read[map[string]string](p.Store, feedSumsFile)
-	if state.Tolerate(err) != nil {
+	outbox, err := state.OutboxFile.Read(p.Store)
+	if err != nil {
 		return err
 	}
-	last, owed, sums := p.owedPings(), Pings{}, map[string]string{}
+	feeds := map[string]state.HubFeed{}
 	for _, path := range c.PubSubHubbubFeeds {
 		topic := built.Site.URL(path)
 		if topic == "" {
 			continue
 		}
-		changes, sum := last[topic], (*lastSums)[topic]
-		if slices.Contains(built.Written, path) {
-			data, err := os.ReadFile(filepath.Join(c.OutputDir, path))
-			if err != nil {
-				return err
-			}
-			if now := fmt.Sprintf("%x", sha256.Sum256(data)); now != sum {
-				changes, sum = changes+1, now
-			}
+		data, err := os.ReadFile(filepath.Join(c.OutputDir, path))
+		if errors.Is(err, os.ErrNotExist) { // this site has no such feed
+			continue
+		} else if err != nil {
+			return err
 		}
-		if sums[topic] = sum; changes > 0 {
-			owed[topic] = changes
+		feed := outbox.Feeds[topic]
+		if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != feed.Sum {
+			feed = state.HubFeed{Sum: sum, Changes: feed.Changes + 1}
 		}
+		feeds[topic] = feed
 	}
-	if maps.Equal(last, owed) && maps.Equal(*lastSums, sums) {
-		return nil
-	}
-	change := w.Change("")
-	if err := errors.Join(state.Write(change, pingsFile, &owed), state.Write(change, feedSumsFile, &sums)); err != nil {
-		return err
-	}
-	return w.Commit(change)
+	outbox.Feeds = feeds
+	return state.OutboxFile.Save(w, outbox)
 }
 
 // sendPings tells the hub what it is owed, and returns what it has taken. It needs no lock.
@@ -102,9 +92,13 @@ func (p *Planet) clearPings(w *atomstore.Writer, sent Pings) error {
 	if len(sent) == 0 {
 		return nil
 	}
-	owed := p.owedPings()
-	maps.DeleteFunc(owed, func(topic string, changes int) bool { return sent[topic] == changes })
-	return state.Save(w, pingsFile, &owed)
+	return state.OutboxFile.Edit(w, func(o *state.Outbox) {
+		for topic, feed := range o.Feeds {
+			if sent[topic] == feed.Changes {
+				o.Feeds[topic] = state.HubFeed{Sum: feed.Sum}
+			}
+		}
+	})
 }
 
 // ping tells the hub what it is owed. What it does not take is left for the next run.

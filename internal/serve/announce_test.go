@@ -40,7 +40,7 @@ func TestAnnounceCommand(t *testing.T) {
 	r.must(os.Remove(r.path("hold")))
 	r.until("the failure is told", func() bool { return r.warned("announce_command: tell.sh: exit status 7") > 0 })
 	r.must(os.Remove(r.path("down")))
-	r.until("both are announced", func() bool { return r.read("cache/state/announce.json") == "[]\n" })
+	r.until("both are announced", func() bool { return !strings.Contains(r.read("cache/state/outbox.json"), `"queue"`) })
 	r.stop()
 	told := r.read("told")
 	if strings.Count(told, "\n") != 2 || !strings.Contains(told, `"Second post"`) || !strings.Contains(told, `"Third post"`) {

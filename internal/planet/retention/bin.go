@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // binSettings sums up all of the config that decides what is in the bin.
@@ -29,7 +30,7 @@ func (k *Keeper) binSettings(sources []config.Source) string {
 }
 
 // reviewBin brings back what the config no longer keeps out, once a day and whenever the config has changed.
-func (k *Keeper) reviewBin(ctx context.Context, w *atomstore.Writer, u *upkeep, force bool) (news []string, err error) {
+func (k *Keeper) reviewBin(ctx context.Context, w *atomstore.Writer, u *state.Upkeep, force bool) (news []string, err error) {
 	sources, err := k.Sources()
 	if err != nil {
 		return nil, err

@@ -3,10 +3,10 @@ package retention
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +16,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -97,56 +98,51 @@ func (c *checker) did(format string, args ...any) {
 
 // checkState looks at the files that are no source's ledger.
 func (c *checker) checkState() error {
-	names, err := state.Files(c.w.Store)
-	for _, name := range names {
-		var damage error
-		switch _, isLedger := ledger.SourceOf(name); {
-		case isLedger || !strings.HasSuffix(name, ".json"):
-		case name == state.SourcesFile:
-			_, damage = state.ReadSources(c.w.Store)
-		case name == ledger.PlanetFile:
-			_, damage = ledger.OpenPlanet(c.w.Store)
-		default:
-			_, damage = state.Read[json.RawMessage](c.w.Store, name)
-		}
-		if damage != nil {
-			err = errors.Join(err, c.setAside(name, damage))
+	_, damage := state.ReadSources(c.w.Store)
+	c.statesChanged = c.statesChanged || damage != nil
+	err := c.setAside(damage)
+	_, damage = ledger.OpenPlanet(c.w.Store)
+	c.planetChanged = c.planetChanged || damage != nil
+	err = errors.Join(err, c.setAside(damage))
+	for _, file := range []state.Mendable{published.File, state.OutboxFile, state.UpkeepFile} {
+		damage := file.Check(c.w.Store)
+		if err = errors.Join(err, c.setAside(damage)); damage != nil && c.repair {
+			err = errors.Join(err, file.Mend(c.w.Store, c.stateChange()))
 		}
 	}
 	return err
 }
 
-// setAside deals with a file of the state that could not be read.
-func (c *checker) setAside(name string, damage error) error {
-	data, err := state.File(c.w.Store, name)
-	if err = cmp.Or(state.Tolerate(damage), err); err != nil {
+// setAside deals with the error, if any, of reading a file of the state. The caller writes the file anew.
+func (c *checker) setAside(err error) error {
+	damage, damaged := errors.AsType[*state.DamageError](err)
+	if !damaged {
 		return err
 	}
 	if c.Faults = append(c.Faults, damage); !c.repair {
 		return nil
 	}
-	change := c.stateChange()
-	c.did("state/%s is set aside in state/%s, and is begun anew", name, damagedFolder)
-	err = state.SetFile(change, damagedFolder+"/"+name+".bad", append([]byte{}, data...))
-	switch _, isLedger := ledger.SourceOf(name); {
-	case name == copies.RecordFile: // the lines that can be read are all that leads to their copies, so the sweep rewrites it
-		return errors.Join(err, state.SetFile(change, copies.ProgressFile, nil))
-	case name == state.SourcesFile:
-		c.statesChanged = true
-	case !isLedger:
-		return errors.Join(err, state.SetFile(change, name, nil))
+	data, err := state.File(c.w.Store, damage.Name)
+	if err != nil {
+		return err
 	}
-	return err
+	c.did("state/%s is set aside in state/%s, and is begun anew", damage.Name, damagedFolder)
+	return state.SetFile(c.stateChange(), damagedFolder+"/"+path.Base(damage.Name)+".bad", append([]byte{}, data...))
 }
 
-// checkCopies deletes a damaged picture, and so has it fetched again.
+// checkCopies deletes a damaged picture. The sweep that ends a repair then has it fetched again,
+// and rewrites a damaged record.
 func (c *checker) checkCopies() error {
+	record, err := copies.Read(c.w.Store)
+	if err != nil {
+		return err
+	}
 	damaged, err := copies.Damaged(c.w.Store)
+	err = errors.Join(err, c.setAside(record.Damage))
 	for _, name := range damaged {
 		if c.Faults = append(c.Faults, fmt.Errorf("state/%s is not the picture that was copied", name)); c.repair {
-			change := c.stateChange()
 			c.did("state/%s is deleted, and the next run asks for that picture again", name)
-			err = errors.Join(err, state.SetFile(change, name, nil), state.SetFile(change, copies.ProgressFile, nil))
+			err = errors.Join(err, state.SetFile(c.stateChange(), name, nil))
 		}
 	}
 	return err
@@ -161,10 +157,8 @@ func (c *checker) checkSource(key atomstore.SourceKey, address string) error {
 	if err != nil {
 		return err
 	}
-	if st.damage != nil {
-		if err := c.setAside(ledger.File(key), st.damage); err != nil {
-			return err
-		}
+	if err := c.setAside(st.damage); err != nil {
+		return err
 	}
 	switch missing := len(st.missing(st.rows)); {
 	case len(faults) > 0:

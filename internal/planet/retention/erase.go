@@ -200,10 +200,5 @@ func (k *Keeper) Erase(ctx context.Context, w *atomstore.Writer, x *Erasure) err
 	if _, err := k.purge(ctx, w, hide, x.keys); err != nil {
 		return err
 	}
-	u, err := readUpkeep(w.Store)
-	if err != nil {
-		return err
-	}
-	u.Erased = sumOfErasures(hide)
-	return state.Save(w, upkeepFile, u)
+	return state.UpkeepFile.Edit(w, func(u *state.Upkeep) { u.Erased = sumOfErasures(hide) })
 }

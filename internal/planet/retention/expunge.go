@@ -17,7 +17,7 @@ func (k *Keeper) Expunge(w *atomstore.Writer, plan []Expunged) (news []string, e
 	if len(plan) == 0 {
 		return nil, nil
 	}
-	u, err := readUpkeep(w.Store)
+	u, err := state.UpkeepFile.Read(w.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -35,7 +35,7 @@ func (k *Keeper) Expunge(w *atomstore.Writer, plan []Expunged) (news []string, e
 			return nil, err
 		}
 	}
-	if err := state.Write(all.stateChange(), upkeepFile, u); err != nil {
+	if err := state.UpkeepFile.Stage(w.Store, all.stateChange(), u); err != nil {
 		return nil, err
 	}
 	return k.greatLosses(plan), all.commit()

@@ -15,12 +15,13 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // applyErasures purges the store if it has not been cleared of the config's erasures, or if that is
 // due. So a post stays erased when the store is lost, restored or kept elsewhere.
-func (k *Keeper) applyErasures(ctx context.Context, w *atomstore.Writer, u *upkeep, due bool) (news []string, err error) {
+func (k *Keeper) applyErasures(ctx context.Context, w *atomstore.Writer, u *state.Upkeep, due bool) (news []string, err error) {
 	hide := k.Config.Planet.Hide
 	planet, err := ledger.OpenPlanet(w.Store)
 	if state.Tolerate(err) != nil {
@@ -84,23 +85,42 @@ func (k *Keeper) purge(ctx context.Context, w *atomstore.Writer, hide []string, 
 		return nil, err
 	}
 	all.planet, all.planetChanged = planet, true
-	erasures := planet.Erasures()
+	erasures, erased := planet.Erasures(), map[published.Post]bool{}
 	for _, s := range stocks {
-		if leaving[s.key] || doomed[s.key] != "" {
+		if leaving[s.key] = leaving[s.key] || doomed[s.key] != ""; leaving[s.key] {
 			err = all.edit(s).forget(erasedWithSource)
 		} else {
-			err = all.edit(s).purge(erasures)
+			err = all.edit(s).purge(erasures, erased)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
-	// Nobody can tell which titles a damaged state file holds.
-	erased := len(all.changes) > 0
-	if err := discardDamaged(w.Store, all.stateChange(), func(name string) bool { return erased && strings.HasSuffix(name, ".json.bad") }); err != nil {
+	if len(all.changes) > 0 {
+		err = purgeState(w.Store, all.stateChange(), func(p published.Post) bool { return erased[p] || leaving[p.Source] })
+	}
+	if err != nil {
 		return nil, err
 	}
 	return news, all.commit()
+}
+
+// purgeState takes the words of some posts out of the files that are no source's own, without waiting for a build.
+func purgeState(store *atomstore.Store, change *atomstore.Change, gone func(published.Post) bool) error {
+	record, err := published.File.Read(store)
+	if err != nil {
+		return err
+	}
+	record.Forget(gone)
+	names, err := state.Files(store)
+	for _, name := range names {
+		if strings.HasPrefix(name, published.ManifestPrefix) && strings.HasSuffix(name, ".txt") { // a path may be a tag
+			err = errors.Join(err, state.SetFile(change, name, nil))
+		}
+	}
+	// Nobody can tell which titles a damaged state file holds.
+	return errors.Join(err, published.File.Stage(store, change, record),
+		discardDamaged(store, change, func(name string) bool { return strings.HasSuffix(name, ".json.bad") }))
 }
 
 // erasedSources returns those that have left the config, and that a new line or a name erases.
@@ -147,8 +167,8 @@ func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks
 	return news, nil
 }
 
-// purge erases those of a source's posts that are to be, and ends the edit.
-func (s *sourceEdit) purge(erasures *ledger.Erasures) error {
+// purge erases those of a source's posts that are to be, adds them to done, and ends the edit.
+func (s *sourceEdit) purge(erasures *ledger.Erasures, done map[published.Post]bool) error {
 	guard, links := erasures.Guard(s.ledger), map[uint64]int{}
 	for post := range s.sightings {
 		links[post.subject().Link]++
@@ -170,7 +190,7 @@ func (s *sourceEdit) purge(erasures *ledger.Erasures) error {
 				return err
 			}
 		}
-		changed = true
+		changed, done[published.Post{Source: s.key, Entry: post.Key}] = true, true
 		if err := s.erase(&post, key); err != nil {
 			return err
 		}

@@ -15,24 +15,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// SummariesFile, in the state, holds a summary for each source, so that a build reads the
-// ledgers of only those sources that have changed.
-const SummariesFile = "arrivals.json"
-
-// A summary is a source as the last build found it.
-type summary struct {
-	// Sum is that of the entries' keys.
-	Sum uint64 `json:"sum,string"`
-	// Newest and Approved are in seconds since 1970.
-	Newest   int64  `json:"newest"`
-	Approved int64  `json:"approved,omitempty"`
-	Settings string `json:"settings,omitempty"`
-	// Folder says that the ledger has nothing but arrivals.
-	Folder bool `json:"folder,omitempty"`
-}
-
-func summarize(s *catalog.Source) summary {
-	sum := summary{Newest: s.LastPost.Unix(), Settings: s.State.Settings, Folder: s.Folder != ""}
+func summarize(s *catalog.Source) state.Summary {
+	sum := state.Summary{Newest: s.LastPost.Unix(), Settings: s.State.Settings, Folder: s.Folder != ""}
 	if !s.State.Approved.IsZero() {
 		sum.Approved = s.State.Approved.Unix()
 	}
@@ -100,22 +84,25 @@ func (b *Book) Arrived(it *catalog.Item) (time.Time, error) {
 
 // Record notes the posts that no earlier build had, and adds those that are news to the queue, if there is one.
 func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
-	saved, err := state.Read[map[atomstore.SourceKey]summary](w.Store, SummariesFile)
-	if state.Tolerate(err) != nil {
+	outbox, err := state.OutboxFile.Read(w.Store)
+	if err != nil {
 		return err
 	}
-	summaries, changed := make(map[atomstore.SourceKey]summary, len(c.Sources)), []*catalog.Source(nil)
+	saved := outbox.Built
+	summaries, changed := make(map[atomstore.SourceKey]state.Summary, len(c.Sources)), []*catalog.Source(nil)
 	for _, s := range c.Sources {
 		if s.Folder == "" && s.State.FirstSuccess.IsZero() || s.IsList {
 			continue // its first reading is yet to come
 		}
-		summaries[s.Key] = summarize(s)
-		if last, known := (*saved)[s.Key]; !known || last != summaries[s.Key] {
-			changed = append(changed, s)
+		last, known := saved[s.Key]
+		summary := summarize(s)
+		if summary.Noted = last.Noted; !known || last != summary || last.Noted > now.Unix() { // the last is the work of a wrong clock
+			summary.Noted, changed = now.Unix(), append(changed, s)
 		}
+		summaries[s.Key] = summary
 	}
 	var dropped []atomstore.SourceKey
-	for key, last := range *saved {
+	for key, last := range saved {
 		// A source that a mistake has taken out of the config keeps its record, as it does its posts.
 		if _, present := summaries[key]; !present && w.Has(key) {
 			summaries[key] = last
@@ -129,18 +116,23 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 
 	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}, edited: map[atomstore.SourceKey]bool{}}
 	for _, s := range changed {
-		last, known := (*saved)[s.Key]
+		last, known := saved[s.Key]
 		if err := r.add(s, last, known); err != nil {
 			return err
 		}
 	}
+	if err := r.discountCopies(c); err != nil {
+		return err
+	}
+	outbox.Built = summaries
+	enqueue(outbox, c, r.arrived, now)
 	change := w.Change("")
-	err = errors.Join(r.discountCopies(c), state.Write(change, SummariesFile, &summaries), enqueue(w.Store, change, c, r.arrived, now))
+	err = state.OutboxFile.Stage(w.Store, change, outbox)
 	for key := range r.edited {
 		err = errors.Join(err, r.book.bySource[key].Save(change))
 	}
 	for _, key := range dropped {
-		if (*saved)[key].Folder {
+		if saved[key].Folder {
 			err = errors.Join(err, state.SetFile(change, ledger.File(key), nil))
 		}
 	}
@@ -158,7 +150,7 @@ type recorder struct {
 	edited map[atomstore.SourceKey]bool
 }
 
-func (r *recorder) add(s *catalog.Source, last summary, known bool) error {
+func (r *recorder) add(s *catalog.Source, last state.Summary, known bool) error {
 	l, err := r.book.of(s.Key)
 	if l == nil {
 		return err

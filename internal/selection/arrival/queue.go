@@ -9,76 +9,55 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// queueFile, in the state, is there only while the planet announces its posts.
-const queueFile = "announce.json"
-
-// A Due is a post that has yet to be announced.
-type Due struct {
-	Source atomstore.SourceKey `json:"source"`
-	Entry  atomstore.EntryKey  `json:"entry"`
-	Since  time.Time           `json:"since"`
-}
-
 // Queue returns the posts that are due, oldest first. It needs no lock.
-func Queue(store *atomstore.Store) ([]Due, error) {
-	queue, err := state.Read[[]Due](store, queueFile)
-	return *queue, state.Tolerate(err)
+func Queue(store *atomstore.Store) ([]state.Due, error) {
+	outbox, err := state.OutboxFile.Read(store)
+	return outbox.Queue, err
 }
 
 // SetQueueing starts a queue, or drops it. Without one nothing becomes due, so that a planet
 // that starts to announce does not begin with its past.
 func SetQueueing(w *atomstore.Writer, on bool) error {
-	data, err := state.File(w.Store, queueFile)
-	switch {
-	case err != nil || on == (data != nil):
-		return err
-	case on:
-		return state.Save(w, queueFile, &[]Due{})
-	}
-	change := w.Change("")
-	if err := state.SetFile(change, queueFile, nil); err != nil {
+	outbox, err := state.OutboxFile.Read(w.Store)
+	if err != nil || outbox.Announcing == on {
 		return err
 	}
-	return w.Commit(change)
+	if outbox.Announcing = on; !on {
+		outbox.Queue = nil
+	}
+	return state.OutboxFile.Save(w, outbox)
 }
 
-// Done takes posts off the queue.
-func Done(w *atomstore.Writer, done ...Due) error {
-	queue, err := Queue(w.Store)
-	if err != nil || len(queue) == 0 {
-		return err
-	}
-	queue = slices.DeleteFunc(queue, func(d Due) bool {
-		return slices.ContainsFunc(done, func(other Due) bool { return d.Source == other.Source && d.Entry == other.Entry })
+// Done takes a post off the queue.
+func Done(w *atomstore.Writer, done state.Due) error {
+	return state.OutboxFile.Edit(w, func(o *state.Outbox) {
+		o.Queue = slices.DeleteFunc(o.Queue, func(d state.Due) bool { return d.Source == done.Source && d.Entry == done.Entry })
 	})
-	return state.Save(w, queueFile, &queue)
 }
 
-// enqueue stages the queue with the posts of the river that are news.
-func enqueue(store *atomstore.Store, change *atomstore.Change, c *catalog.Catalog, news map[*catalog.Item]bool, now time.Time) error {
-	if data, err := state.File(store, queueFile); err != nil || data == nil || len(news) == 0 {
-		return err
-	}
-	queue, err := Queue(store)
-	if err != nil {
-		return err
-	}
-	waiting := len(queue)
-	for it := range c.River() {
-		if news[it] {
-			queue = append(queue, Due{it.Source.Key, it.Key, now.UTC().Truncate(time.Second)})
+// enqueue adds the posts of the river that are news.
+func enqueue(outbox *state.Outbox, c *catalog.Catalog, news map[*catalog.Item]bool, now time.Time) {
+	now = now.UTC().Truncate(time.Second)
+	for i, due := range outbox.Queue {
+		if due.Since.After(now) { // the work of a wrong clock
+			outbox.Queue[i].Since = now
 		}
 	}
-	if len(queue) == waiting {
-		return nil
+	if !outbox.Announcing || len(news) == 0 {
+		return
 	}
-	slices.Reverse(queue[waiting:])
-	return state.Write(change, queueFile, &queue)
+	waiting := len(outbox.Queue)
+	for it := range c.River() {
+		if news[it] {
+			outbox.Queue = append(outbox.Queue, state.Due{Source: it.Source.Key, Entry: it.Key, Since: now})
+		}
+	}
+	slices.Reverse(outbox.Queue[waiting:])
 }
 
 // Find returns the post that the planet shows for a due one, which may by now be another
 // source's copy of it, or nil if there is none.
-func (d Due) Find(c *catalog.Catalog) *catalog.Item {
+func Find(c *catalog.Catalog, d state.Due) *catalog.Item {
 	for _, s := range c.Sources {
 		if s.Key != d.Source {
 			continue

@@ -6,12 +6,16 @@
 package copies
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -26,20 +30,46 @@ import (
 
 // Names in the state.
 const (
-	RecordFile = "pictures.json"
-	// ProgressFile is the copier's. Without it, the next run looks at every post.
-	ProgressFile = "pictures-due.json"
-	folder       = "pictures"
+	folder     = "pictures"
+	RecordFile = folder + "/record.json"
 )
 
 // A Record lists the pictures of every post that has been looked at. Its file is a JSON object
-// with a line for each post, so that a [Finder] need not decode the rest.
+// with a first line for the progress and a line for each post, so that either can be read alone.
 type Record struct {
-	Posts map[PostID]Post
+	Progress Progress        `json:"progress"`
+	Posts    map[PostID]Post `json:"posts"`
 
+	// Damage is set if only some of the file's lines could be read.
+	Damage error `json:"-"`
 	// These are as they were when it was read.
 	data  []byte
 	files map[string]bool
+}
+
+// Progress lets a run with nothing to do end without reading the posts' lines or any index.
+// While it is zero, the next run looks at every post.
+type Progress struct {
+	// Stamp is a digest of the sources and the store's entries, as they were last looked at.
+	Stamp string    `json:"stamp,omitempty"`
+	DueAt time.Time `json:"due_at,omitzero"`
+}
+
+// ReadProgress reads the record's first line.
+func ReadProgress(store *atomstore.Store) (Progress, error) {
+	file, err := os.Open(filepath.Join(store.Dir(), "state", RecordFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return Progress{}, nil
+	} else if err != nil {
+		return Progress{}, err
+	}
+	defer file.Close()
+	var r Record
+	line, _ := bufio.NewReader(file).ReadBytes('\n')
+	if json.Unmarshal(append(line, "}}"...), &r) != nil {
+		return Progress{}, nil //nolint:nilerr // Read deals with damage.
+	}
+	return r.Progress, nil
 }
 
 // A PostID is the keys of a source and of its entry.
@@ -106,13 +136,9 @@ func Read(store *atomstore.Store) (*Record, error) {
 		return nil, err
 	}
 	r := &Record{Posts: map[PostID]Post{}, data: data, files: map[string]bool{}}
-	if data != nil && (json.Unmarshal(data, &r.Posts) != nil || r.Posts == nil) {
-		r.Posts = map[PostID]Post{}
-		for line := range bytes.Lines(data) {
-			if id, post, ok := parseLine(line); ok {
-				r.Posts[id] = post
-			}
-		}
+	if err := json.Unmarshal(data, r); data != nil && (err != nil || r.Posts == nil) {
+		r.Progress, r.Posts = Progress{}, ParsePosts(data)
+		r.Damage = &state.DamageError{Name: RecordFile, Err: cmp.Or(err, errors.New("it lists no posts"))}
 	}
 	names, err := state.Folder(store, folder)
 	if err != nil {
@@ -126,11 +152,22 @@ func Read(store *atomstore.Store) (*Record, error) {
 	for _, post := range r.Posts {
 		for i, p := range post.Pictures {
 			if p.File != "" && !r.files[p.File] {
-				post.Pictures[i] = Picture{Address: p.Address}
+				post.Pictures[i], r.Progress = Picture{Address: p.Address}, Progress{}
 			}
 		}
 	}
 	return r, nil
+}
+
+// ParsePosts returns the posts of those lines that can be read.
+func ParsePosts(data []byte) map[PostID]Post {
+	posts := map[PostID]Post{}
+	for line := range bytes.Lines(data) {
+		if id, post, ok := parseLine(line); ok {
+			posts[id] = post
+		}
+	}
+	return posts
 }
 
 func parseLine(line []byte) (id PostID, post Post, ok bool) {
@@ -139,8 +176,13 @@ func parseLine(line []byte) (id PostID, post Post, ok bool) {
 	return id, post, ok
 }
 
-func (r *Record) encode() ([]byte, error) {
-	data, comma := []byte("{"), ""
+// Encode returns the record's file.
+func (r *Record) Encode() ([]byte, error) {
+	progress, err := json.Marshal(r.Progress)
+	if err != nil {
+		return nil, err
+	}
+	data, comma := fmt.Appendf(nil, `{"progress":%s,"posts":{`, progress), ""
 	for _, id := range slices.Sorted(maps.Keys(r.Posts)) {
 		post, err := json.Marshal(r.Posts[id])
 		if err != nil {
@@ -148,7 +190,7 @@ func (r *Record) encode() ([]byte, error) {
 		}
 		data, comma = fmt.Appendf(data, "%s\n%q:%s", comma, id, post), ","
 	}
-	return append(data, "\n}\n"...), nil
+	return append(data, "\n}}\n"...), nil
 }
 
 // Open returns the bytes of a copy.
@@ -196,7 +238,7 @@ func (r *Record) Stage(w *atomstore.Writer, change *atomstore.Change, added map[
 			return err
 		}
 	}
-	data, err := r.encode()
+	data, err := r.Encode()
 	if err != nil || bytes.Equal(r.data, data) {
 		return err
 	}

@@ -14,10 +14,11 @@ import (
 // binFolder, in the state, has a folder for each source, with entry files as they were stored.
 const binFolder = "bin"
 
-func (l *Ledger) binFolder() string { return binFolder + "/" + string(l.Source) }
+// BinFolder returns the source's folder in the bin, as a path in the state.
+func (l *Ledger) BinFolder() string { return binFolder + "/" + string(l.Source) }
 
 func (l *Ledger) binFile(key atomstore.EntryKey) string {
-	return l.binFolder() + "/" + key.String() + ".atom"
+	return l.BinFolder() + "/" + key.String() + ".atom"
 }
 
 // InBin lists the sources that have a folder in the bin.
@@ -53,7 +54,7 @@ func (l *Ledger) RecoverBin(now time.Time) error {
 		r := l.Of(key)
 		r.Status, r.Bin = Removed, &Stay{Since: now}
 		if e, err := l.ReadBin(key); err == nil { // one that cannot be read only waits for its time
-			l.noteInBin(e, Removed, *r.Bin)
+			l.NoteInBin(e, Removed, *r.Bin)
 		}
 	}
 	return err
@@ -61,10 +62,11 @@ func (l *Ledger) RecoverBin(now time.Time) error {
 
 // PutInBin stages a copy of an entry, which the caller keeps out of the entries, and returns its record.
 func (l *Ledger) PutInBin(change *atomstore.Change, e *atomstore.Entry, status Status, stay Stay) (*Record, error) {
-	return l.noteInBin(e, status, stay), state.SetFile(change, l.binFile(atomstore.KeyOfEntry(e.ID)), atomstore.Marshal(e))
+	return l.NoteInBin(e, status, stay), state.SetFile(change, l.binFile(atomstore.KeyOfEntry(e.ID)), atomstore.Marshal(e))
 }
 
-func (l *Ledger) noteInBin(e *atomstore.Entry, status Status, stay Stay) *Record {
+// NoteInBin is PutInBin for an entry whose file is there already.
+func (l *Ledger) NoteInBin(e *atomstore.Entry, status Status, stay Stay) *Record {
 	row := index.NewRow(e, nil)
 	r := l.Of(row.Key)
 	r.Set(status, l.Traits(&row))
@@ -112,5 +114,5 @@ func (l *Ledger) Discard(change *atomstore.Change, key atomstore.EntryKey) error
 // PutSourceInBin notes that the whole source is in the bin, and gives it a folder there even if it has no posts.
 func (l *Ledger) PutSourceInBin(change *atomstore.Change, address string, stay Stay) error {
 	l.Removal, l.Address = &stay, address
-	return state.SetFile(change, l.binFolder()+"/removed", []byte{})
+	return state.SetFile(change, l.BinFolder()+"/removed", []byte{})
 }

@@ -56,7 +56,8 @@ func SourceLine(addresses []string, now time.Time) string {
 	return line + Mark(now.Unix()).String()
 }
 
-func marksLine(marks []Mark) string {
+// MarksLine returns the line of erasure that has just these hashes.
+func MarksLine(marks []Mark) string {
 	digits := make([]string, len(marks))
 	for i, m := range marks {
 		digits[i] = m.String()

@@ -39,6 +39,9 @@ type Ledger struct {
 	Built bool `json:"built,omitempty"`
 	// Removal is set while the whole source is in the bin.
 	Removal *Stay `json:"removal,omitempty"`
+	// Lapses has, by lapse as the config spells it, the posts that the former address left in that
+	// time. The new address may bring posts of the same days, so the dates alone do not tell.
+	Lapses map[string][]atomstore.EntryKey `json:"lapses,omitempty"`
 	// Members are a reading list's sources.
 	Members []Member `json:"members,omitempty"`
 	// Memo belongs to the reader of a registry or a pubsub node.
@@ -179,7 +182,7 @@ func (l *Ledger) Save(change *atomstore.Change) (err error) {
 	}
 	if !binned {
 		if l.Address != "" {
-			err = state.SetFile(change, l.binFolder(), nil)
+			err = state.SetFile(change, l.BinFolder(), nil)
 		}
 		l.Address = ""
 	}
@@ -192,5 +195,5 @@ func (l *Ledger) Save(change *atomstore.Change) (err error) {
 
 // Delete stages the removal of the ledger, and of all that the source has in the bin.
 func (l *Ledger) Delete(change *atomstore.Change) error {
-	return errors.Join(state.SetFile(change, File(l.Source), nil), state.SetFile(change, l.binFolder(), nil))
+	return errors.Join(state.SetFile(change, File(l.Source), nil), state.SetFile(change, l.BinFolder(), nil))
 }

@@ -22,6 +22,9 @@ type Planet struct {
 	Blacklist Blacklist `json:"blacklist,omitempty"`
 	// Fates has the marks of the posts whose source is forgotten, by what completes the words "it was".
 	Fates map[string][]Mark `json:"fates,omitempty"`
+	// Rekeyed leads from an address that differs from a stored source's only in a key to the source
+	// that it has turned out to be. That is itself if it is a new one.
+	Rekeyed map[atomstore.SourceKey]atomstore.SourceKey `json:"rekeyed,omitempty"`
 }
 
 // OpenPlanet reads the planet's ledger, as [Open] does.
@@ -53,10 +56,11 @@ func fateMarks(key atomstore.EntryKey, link string) []Mark {
 
 // AddFate notes what became of a post.
 func (p *Planet) AddFate(fate string, key atomstore.EntryKey, link string) {
-	p.addMarks(fate, fateMarks(key, link))
+	p.AddMarks(fate, fateMarks(key, link))
 }
 
-func (p *Planet) addMarks(fate string, marks []Mark) {
+// AddMarks is AddFate for posts that are hashed already.
+func (p *Planet) AddMarks(fate string, marks []Mark) {
 	if p.Fates == nil {
 		p.Fates = map[string][]Mark{}
 	}

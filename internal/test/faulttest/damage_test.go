@@ -123,7 +123,7 @@ func TestDamagedEntryIsFetchedAgain(t *testing.T) {
 	if check(t, err); len(report.News) == 0 || !strings.Contains(strings.Join(report.News, "\n"), "left out until it is fetched again") {
 		t.Errorf("the news is %q", report.News)
 	}
-	s.keptDespite(t, readTree(t, "."), "cache/state/notices.json", "cache/state/damaged/")
+	s.keptDespite(t, readTree(t, "."), "cache/state/upkeep.json", "cache/state/damaged/")
 }
 
 func TestClockStepsBack(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +16,9 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/index"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
@@ -145,7 +148,8 @@ func erasing(t *testing.T, source bool) *scenario {
 }
 
 // upgrading is the first run on a store that version 0.2 has left with posts in the bin, a deleted and
-// an erased one that its feed lists again, a source that was expunged whole, and a held feed.
+// an erased one that its feed lists again, a source that was expunged whole, and a held feed. It has
+// each of the small records too. That of XMPP is written by hand, in the form that version gave it.
 func upgrading(t *testing.T) *scenario {
 	workIn(t)
 	store, err := fs.Sub(release, "testdata/0.2")
@@ -155,7 +159,7 @@ func upgrading(t *testing.T) *scenario {
 	check(t, err)
 	w, err := old.Lock()
 	check(t, err)
-	for _, source := range []string{"ann.xml", "bo.xml"} {
+	for _, source := range []string{"ann.xml", "bo.xml", "dee.xml"} {
 		_, err := index.Of(w).Rows(atomstore.KeyOfSource(source))
 		check(t, err)
 	}
@@ -171,12 +175,47 @@ func upgrading(t *testing.T) *scenario {
 			t.Errorf("of %s, why says %q and %v, want %q", name, answers, err, want)
 		}
 	}
+	current := regexp.MustCompile(`^(format|sums|(sources|ledger|site|outbox|upkeep|.*-[0-9a-f]{16})\.json|site-.*\.txt|pictures/.*|bin/([^/]*/(.*\.atom|removed)?)?|)$`)
 	for name := range s.after {
-		if strings.Contains(name, "gone/") || strings.HasSuffix(name, "list.json") || strings.HasSuffix(name, ".arrivals.json") || strings.HasSuffix(name, "erased.json") {
+		if name, inState := strings.CutPrefix(name, "cache/state/"); inState && !current.MatchString(name) {
 			t.Errorf("%s is left of the old format", name)
 		}
 	}
+	checkUpgradedRecords(t, s, old)
 	return s
+}
+
+// checkUpgradedRecords leaves out the notices: the rehearsal fails if the config's warning is news again.
+func checkUpgradedRecords(t *testing.T, s *scenario, store *atomstore.Store) {
+	if s.after["output/tags/looms.html"] == "" {
+		t.Error("a tag that has had a page has lost it")
+	}
+	if !strings.Contains(s.after["output/rss20.xml"], ">41</guid>") {
+		t.Error("a template's feed has lost its ids")
+	}
+	if s.after.entries().holding("Stale") != "" {
+		t.Error("the Venus cache was imported again")
+	}
+	dee := atomstore.KeyOfSource("dee.xml")
+	pictures, err := copies.NewFinder(store)
+	if check(t, err); len(pictures.Copies(copies.IDOf(dee, atomstore.KeyOfEntry("41")))) != 1 {
+		t.Error("a post has lost its picture")
+	}
+	outbox, err := state.OutboxFile.Read(store)
+	check(t, err)
+	var queue []atomstore.EntryKey
+	for _, due := range outbox.Queue {
+		queue = append(queue, due.Entry)
+	}
+	if want := []atomstore.EntryKey{atomstore.KeyOfEntry("42"), atomstore.KeyOfEntry("urn:Elm")}; !slices.Equal(queue, want) {
+		t.Errorf("the queue is %v, want the post that was due and the new one, %v", queue, want)
+	}
+	if feed := outbox.Feeds["https://planet.example.org/atom.xml"]; feed.Changes != 3 {
+		t.Errorf("the hub is owed %+v, want two changes and this run's", feed)
+	}
+	if sent := outbox.Nodes["xmpp:pubsub.example.org?;node=river"].Items; !slices.Equal(sent, []state.Sent{{Key: "dee-warp", Revision: 7}}) {
+		t.Errorf("the node has been sent %v", sent)
+	}
 }
 
 //go:embed testdata/0.2

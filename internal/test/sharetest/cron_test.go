@@ -206,7 +206,7 @@ func riversDoNotEcho(t *testing.T, w world) {
 	}
 	round("common east west")
 	sent := func() string {
-		return east.read("cache/state/published.json") + west.read("cache/state/published.json")
+		return east.read("cache/state/outbox.json") + west.read("cache/state/outbox.json")
 	}
 	before := sent()
 	round("common east west")

@@ -165,49 +165,42 @@ func (j *job) takeNotes() {
 	}
 }
 
-// recordFile, in the state, says that the cache in the store's own folder has been imported.
-const recordFile = "venus.json"
-
-type record struct {
-	// Waiting has hashes of the names of feeds whose entries no source claimed.
-	Waiting []atomstore.EntryKey `json:"waiting,omitempty"`
-}
-
 // Pending imports the Venus cache in the store's own folder, if there is one and that has not
 // been done. Later calls import only the entries of sources that have joined the planet since.
 func Pending(ctx context.Context, w *atomstore.Writer, o Options) (Report, error) {
-	done, err := state.Read[*record](w.Store, recordFile)
-	if state.Tolerate(err) != nil {
+	upkeep, err := state.UpkeepFile.Read(w.Store)
+	if err != nil {
 		return Report{}, err
 	}
+	done := upkeep.Venus
 	j := &job{Options: o, store: w}
 	var joined map[atomstore.EntryKey]bool
-	if *done != nil {
-		if joined = (*done).joined(o.Sources); len(joined) == 0 {
+	if done != nil {
+		if joined = joinedOf(done, o.Sources); len(joined) == 0 {
 			return Report{}, nil
 		}
 		j.only = func(s *config.Source) bool { return joined[waitingKey(ledger.VenusFile(s.Address))] }
 	}
 	files, found, err := list(o.Dir)
-	if err != nil || !found && *done == nil {
+	if err != nil || !found && done == nil {
 		return Report{}, err
 	}
 	report, err := j.run(ctx, files)
 	if err != nil {
 		return report, fmt.Errorf("importing the Venus cache: %w", err)
 	}
-	if *done != nil {
+	if done != nil {
 		report.Notes = nil // they have been given
 	}
 	waiting := slices.DeleteFunc(report.waiting, func(key atomstore.EntryKey) bool { return key == 0 })
-	next := &record{waiting}
-	settled := next.joined(o.Sources) // or a feed that matches by name alone would be looked for on every run
+	next := &state.Import{Waiting: waiting}
+	settled := joinedOf(next, o.Sources) // or a feed that matches by name alone would be looked for on every run
 	next.Waiting = slices.DeleteFunc(waiting, func(key atomstore.EntryKey) bool { return settled[key] })
-	return report, state.Save(w, recordFile, next)
+	return report, state.UpkeepFile.Edit(w, func(u *state.Upkeep) { u.Venus = next })
 }
 
-// joined returns the keys in Waiting that now have a source.
-func (r *record) joined(sources []config.Source) map[atomstore.EntryKey]bool {
+// joinedOf returns the keys in Waiting that now have a source.
+func joinedOf(r *state.Import, sources []config.Source) map[atomstore.EntryKey]bool {
 	found := map[atomstore.EntryKey]bool{}
 	for i := 0; i < len(sources) && len(r.Waiting) > 0; i++ {
 		key := waitingKey(ledger.VenusFile(sources[i].Address))

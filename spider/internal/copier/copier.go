@@ -66,19 +66,12 @@ type post struct {
 	addresses []copies.Address
 }
 
-// A progress file lets a run with nothing to do end without reading the record or any index.
-type progress struct {
-	// Stamp is a digest of the sources and the store's entries, as they were last looked at.
-	Stamp string    `json:"stamp"`
-	DueAt time.Time `json:"due_at,omitzero"`
-}
-
 // Run copies the pictures that are due, and removes those of posts that have gone. It reports
 // whether the copies of any post have changed. Only the store or the end of ctx can fail it.
 func (c *Copier) Run(ctx context.Context, sources []Source) (changed bool, err error) {
-	last, err := state.Read[progress](c.Store, copies.ProgressFile)
-	if state.Tolerate(err) != nil || len(sources) == 0 && last.Stamp == "" {
-		return false, state.Tolerate(err)
+	last, err := copies.ReadProgress(c.Store)
+	if err != nil || len(sources) == 0 && last.Stamp == "" {
+		return false, err
 	}
 	stamp, err := c.stamp(sources)
 	if err != nil || !c.Force && stamp == last.Stamp && !c.hasCome(last.DueAt) {
@@ -94,7 +87,7 @@ func (c *Copier) Run(ctx context.Context, sources []Source) (changed bool, err e
 	for _, j := range jobs {
 		dueAt = earliest(dueAt, c.dueAt(c.known[j.picture.Address]))
 	}
-	if err := c.commit(progress{stamp, dueAt}); err != nil {
+	if err := c.commit(copies.Progress{Stamp: stamp, DueAt: dueAt}); err != nil {
 		return c.changed, err
 	}
 	return c.changed, ctx.Err()
@@ -210,7 +203,7 @@ func (c *Copier) learn(record *copies.Record) {
 }
 
 // commit reads the record anew, since a post may have been erased while its pictures were fetched.
-func (c *Copier) commit(reached progress) error {
+func (c *Copier) commit(reached copies.Progress) error {
 	return c.Locked(func(w *atomstore.Writer) error {
 		record, err := copies.Read(w.Store)
 		if err != nil {
@@ -224,11 +217,9 @@ func (c *Copier) commit(reached progress) error {
 			c.changed = c.changed || !slices.Equal(record.Posts[p.id].Copied(), next.Copied())
 			record.Posts[p.id] = next
 		}
+		record.Progress = reached
 		change := w.Change("")
 		if err := record.Stage(w, change, c.added); err != nil {
-			return err
-		}
-		if err := state.Update(w.Store, change, copies.ProgressFile, &reached); err != nil {
 			return err
 		}
 		clear(c.added)

@@ -85,7 +85,7 @@ func (c *Copier) fetchAll(ctx context.Context, jobs []job) (err error) {
 	for r := range results {
 		c.take(r)
 		if total += len(r.data); total-committed > commitEvery && err == nil {
-			committed, err = total, c.commit(progress{Stamp: "unfinished"})
+			committed, err = total, c.commit(copies.Progress{Stamp: "unfinished"})
 		}
 		if total > maxRunBytes || err != nil {
 			stop()

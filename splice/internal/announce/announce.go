@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
@@ -44,22 +45,7 @@ type Options struct {
 // A Memo records what has been sent. The zero Memo is that of a planet that has sent nothing.
 type Memo struct {
 	// Nodes are keyed by their xmpp: address.
-	Nodes map[string]nodeMemo `json:"nodes,omitempty"`
-}
-
-type nodeMemo struct {
-	// Resource is the key of the node's resource, and empty for a river.
-	Resource string `json:"resource,omitempty"`
-	Items    []sent `json:"items,omitempty"` // oldest first
-	// Notice is what subscribers were last told: the new node's address, or closed.
-	Notice string `json:"notice,omitempty"`
-	// Failures counts the runs in a row that could not wind up a node that is no longer used.
-	Failures int `json:"failures,omitempty"`
-}
-
-type sent struct {
-	Key      string `json:"key"`
-	Revision uint64 `json:"revision"`
+	Nodes map[string]state.Node
 }
 
 // NodeOf returns the node of a resource, or the zero Node if Service is not an address.
@@ -106,7 +92,7 @@ func Publish(ctx context.Context, c *xmpp.Client, o Options, resources, river []
 	if err != nil {
 		return last, err
 	}
-	p := &publisher{client: c, options: o, nodes: map[string]nodeMemo{}, current: map[string]xmpp.Node{}, behind: map[string]bool{}}
+	p := &publisher{client: c, options: o, nodes: map[string]state.Node{}, current: map[string]xmpp.Node{}, behind: map[string]bool{}}
 	maps.Copy(p.nodes, last.Nodes)
 
 	// Requests go one at a time. Servers throttle by the byte, and end the connection, with
@@ -134,7 +120,7 @@ func Publish(ctx context.Context, c *xmpp.Client, o Options, resources, river []
 type publisher struct {
 	client  *xmpp.Client
 	options Options
-	nodes   map[string]nodeMemo
+	nodes   map[string]state.Node
 	// current holds the node in use for each resource, and under "" for the river.
 	current map[string]xmpp.Node
 	// behind marks those among them that are not ready for subscribers to be sent to.

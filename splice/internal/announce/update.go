@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
 
@@ -52,7 +53,7 @@ func (p *publisher) update(ctx context.Context, n xmpp.Node, resource string, it
 	if resource == "" {
 		p.ok(ctx, n, p.retractDeleted(ctx, n, &m))
 	}
-	due := m.due(items)
+	due := unsent(&m, items)
 	if known && len(due) == 0 || p.stopped {
 		p.behind[resource] = false
 		return
@@ -69,7 +70,7 @@ func (p *publisher) update(ctx context.Context, n xmpp.Node, resource string, it
 	switch {
 	case refusal == nil:
 		m.Items, known = nil, true
-		due = m.due(items)
+		due = unsent(&m, items)
 	case errors.Is(refusal, xmpp.ErrExists):
 		refusal, known = nil, true
 	case !refused:
@@ -83,7 +84,7 @@ func (p *publisher) update(ctx context.Context, n xmpp.Node, resource string, it
 			return
 		}
 		if p.ok(ctx, n, err) {
-			m.Items = append(slices.DeleteFunc(m.Items, func(s sent) bool { return s.Key == item.Key }), sent{item.Key, item.Revision})
+			m.Items = append(slices.DeleteFunc(m.Items, func(s state.Sent) bool { return s.Key == item.Key }), state.Sent{Key: item.Key, Revision: item.Revision})
 			known = true
 		} else if p.stopped {
 			return
@@ -92,15 +93,15 @@ func (p *publisher) update(ctx context.Context, n xmpp.Node, resource string, it
 	p.behind[resource] = !known || len(m.Items) == 0 && len(items) > 0
 }
 
-// due returns the items that are new or changed, oldest first.
-func (m *nodeMemo) due(items []Item) []Item {
-	have := make(map[sent]bool, len(m.Items))
+// unsent returns the items that are new or changed, oldest first.
+func unsent(m *state.Node, items []Item) []Item {
+	have := make(map[state.Sent]bool, len(m.Items))
 	for _, s := range m.Items {
 		have[s] = true
 	}
 	var due []Item
 	for _, item := range slices.Backward(items) {
-		if !have[sent{item.Key, item.Revision}] {
+		if !have[state.Sent{Key: item.Key, Revision: item.Revision}] {
 			due = append(due, item)
 		}
 	}
@@ -123,8 +124,8 @@ func (p *publisher) send(ctx context.Context, n xmpp.Node, item Item) error {
 }
 
 // retractDeleted withdraws from a river the entries that no longer exist, and returns the last failure.
-func (p *publisher) retractDeleted(ctx context.Context, n xmpp.Node, m *nodeMemo) (failure error) {
-	m.Items = slices.DeleteFunc(slices.Clone(m.Items), func(s sent) bool {
+func (p *publisher) retractDeleted(ctx context.Context, n xmpp.Node, m *state.Node) (failure error) {
+	m.Items = slices.DeleteFunc(slices.Clone(m.Items), func(s state.Sent) bool {
 		if p.options.exists(s.Key) || errors.Is(failure, xmpp.ErrOffline) {
 			return false
 		}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/site"
 )
@@ -37,7 +38,7 @@ func manifestFile(dir string) string {
 			dir = rel
 		}
 	}
-	return "site-" + atomstore.KeyOfEntry(filepath.ToSlash(filepath.Clean(dir))).String() + ".txt"
+	return published.ManifestPrefix + atomstore.KeyOfEntry(filepath.ToSlash(filepath.Clean(dir))).String() + ".txt"
 }
 
 // readManifest reads lines of digest, facts, size and path. One that is damaged is skipped.

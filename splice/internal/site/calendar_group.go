@@ -13,6 +13,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
@@ -44,7 +45,8 @@ type group struct {
 	source  *catalog.Source
 	sources []*catalog.Source
 	uses    int
-	byRoot  sync.Map // a page's Root to the *view.Group for it
+	firsts  []published.Post // the first event of each of sources, unless the group is a source's own
+	byRoot  sync.Map         // a page's Root to the *view.Group for it
 }
 
 func (g *group) isSource() bool   { return g.kind == sourceGroup }
@@ -85,14 +87,14 @@ func (s *Site) planGroups() {
 		set.bySource[source.Key] = &group{
 			id: groupID(source), name: source.Name,
 			stem: "calendar/groups/" + string(source.Key), file: s.looks[source.Rank].source.Calendar,
-			source: source, sources: []*catalog.Source{source},
+			source: source, sources: []*catalog.Source{source}, firsts: []published.Post{{Source: source.Key}},
 		}
 		set.digest = set.digest.Add(uint64(s.looks[source.Rank].digest))
 		for _, it := range source.Events {
 			if it.MayOccur(c.months[0], c.end()) {
-				countUse(set.named, groupName(it), source)
+				countUse(set.named, groupName(it), source, it)
 				for name := range it.Tags() {
-					countUse(set.categories, name, source)
+					countUse(set.categories, name, source, it)
 				}
 			}
 		}
@@ -116,7 +118,7 @@ func (s *Site) planGroups() {
 }
 
 // countUse notes that a source uses a name. Of its spellings, "Music" goes before "music" and "MUSIC".
-func countUse(byName map[string]*group, name string, source *catalog.Source) {
+func countUse(byName map[string]*group, name string, source *catalog.Source, it *catalog.Item) {
 	key := strings.ToLower(name)
 	if !isTag(key) {
 		return
@@ -130,7 +132,7 @@ func countUse(byName map[string]*group, name string, source *catalog.Source) {
 		g.name = name
 	}
 	if g.uses++; len(g.sources) == 0 || g.sources[len(g.sources)-1] != source {
-		g.sources = append(g.sources, source)
+		g.sources, g.firsts = append(g.sources, source), append(g.firsts, nameOf(it))
 	}
 }
 

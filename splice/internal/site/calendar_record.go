@@ -1,46 +1,26 @@
 package site
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/format/ical"
-	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
+	"github.com/vesper-planet/vesper/internal/store/published"
 )
 
-// A CalendarRecord holds the addresses that events have brought about, so that they can outlast them.
-type CalendarRecord struct {
-	// ByFolder has the planet and each edition that has had a calendar.
-	ByFolder map[string]publishedCalendar `json:"by_folder"`
-}
-
-type publishedCalendar struct {
-	// Files has the sources that have had events in each .ics file of a group or a category.
-	Files map[string][]atomstore.SourceKey `json:"files,omitempty"`
-	// DayPages is the most that each day has needed. While the calendar has this Digest they are
-	// enough, and the site is laid out without expanding any event.
-	DayPages map[string]int `json:"day_pages,omitempty"`
-	Digest   uint64         `json:"digest,string"`
-}
-
-// keptFiles returns the files on record, each with those of its sources that are still on the planet.
-func (s *Site) keptFiles() map[string][]atomstore.SourceKey {
-	files, published := map[string][]atomstore.SourceKey{}, s.options.Calendars.ByFolder[s.folder].Files
-	if len(published) == 0 {
-		return files
-	}
+// keptFiles returns the files on record, each with its uses by the sources that are still on the planet.
+// A use that has yet to begin is the work of a wrong clock.
+func (s *Site) keptFiles() map[string][]published.Use {
 	present := map[atomstore.SourceKey]bool{}
 	for _, source := range s.catalog.Sources {
 		present[source.Key] = true
 	}
-	for path, keys := range published {
-		if keys = slices.DeleteFunc(slices.Clone(keys), func(key atomstore.SourceKey) bool { return !present[key] }); len(keys) > 0 {
-			files[path] = keys
-		}
-	}
-	return files
+	soon := agenda.Day(s.now, 7).Format(time.DateOnly)
+	return s.options.Published.Calendars[s.folder].FilesWithout(func(u published.Use) bool { return !present[u.Source] || u.Since > soon })
 }
 
 // keepsCalendar reports whether an edition has had events of a source that is still on the planet.
@@ -51,7 +31,7 @@ func (s *Site) keepsCalendar() bool {
 // addEmptiedFiles keeps the files whose last event has gone. Subscribers who get an error keep
 // the events that they had last, and are not there when new ones come.
 func (s *Site) addEmptiedFiles() {
-	if _, published := s.options.Calendars.ByFolder[s.folder]; !published {
+	if _, known := s.options.Published.Calendars[s.folder]; !known {
 		return
 	}
 	for _, path := range append(slices.Sorted(maps.Keys(s.keptFiles())), calendarFile) {
@@ -63,47 +43,52 @@ func (s *Site) layoutDigest() uint64 { return uint64(s.digest.Add(uint64(s.calen
 
 // planDayPages keeps the pages that days have had, and adds those that they need now.
 func (s *Site) planDayPages() {
-	c, published := s.calendar, s.options.Calendars.ByFolder[s.folder]
+	c, before := s.calendar, s.options.Published.Calendars[s.folder]
 	c.dayPages = map[string]int{}
-	for date, n := range published.DayPages {
+	for date, n := range before.DayPages {
 		if date >= c.months[0].Format(time.DateOnly) && date < c.end().Format(time.DateOnly) {
 			c.dayPages[date] = n
 		}
 	}
-	if published.Digest != s.layoutDigest() && s.themed() && s.theme.CutsMonths() {
+	if before.Digest != s.layoutDigest() && s.themed() && s.theme.CutsMonths() {
 		for date, n := range c.neededDayPages() {
 			c.dayPages[date] = max(c.dayPages[date], n)
 		}
 	}
 }
 
-// CalendarRecord returns the record as it is once this site has been written, and whether it has changed.
-func (s *Site) CalendarRecord() (record CalendarRecord, changed bool) {
-	record.ByFolder = map[string]publishedCalendar{}
-	maps.Copy(record.ByFolder, s.options.Calendars.ByFolder)
+func (s *Site) calendarRecord() map[string]published.Calendar {
+	record := map[string]published.Calendar{}
+	maps.Copy(record, s.options.Published.Calendars)
 	for _, e := range s.editions {
-		before, published := record.ByFolder[e.folder]
-		if !s.themed() || e.calendar == nil && !published {
+		before, known := record[e.folder]
+		if !s.themed() || e.calendar == nil && !known {
 			continue
 		}
-		now := publishedCalendar{Files: e.keptFiles()}
+		now := published.Calendar{Files: e.keptFiles()}
 		if c := e.calendar; c != nil {
-			now.DayPages, now.Digest = c.dayPages, e.layoutDigest()
+			now.DayPages, now.Digest = maps.Clone(c.dayPages), e.layoutDigest()
+			// A day leaves the record with its month. One that the clock has leapt over stays, since the clock may be wrong.
+			leapt := c.months[0].AddDate(0, -1, 0).Format(time.DateOnly)
+			for date, n := range before.DayPages {
+				if date < leapt {
+					now.DayPages[date] = n
+				}
+			}
 			for _, g := range c.groups.list {
-				now.Files[g.file] = withKeys(now.Files[g.file], g.sources)
+				now.Files[g.file] = withUses(now.Files[g.file], g.firsts, s.now.Format(time.DateOnly))
 			}
 		}
-		if !published || now.Digest != before.Digest || !maps.Equal(now.DayPages, before.DayPages) || !maps.EqualFunc(now.Files, before.Files, slices.Equal) {
-			record.ByFolder[e.folder], changed = now, true
-		}
+		record[e.folder] = now
 	}
-	return record, changed
+	return record
 }
 
-func withKeys(keys []atomstore.SourceKey, sources []*catalog.Source) []atomstore.SourceKey {
-	for _, source := range sources {
-		keys = append(keys, source.Key)
+// withUses adds a use for each source that has none yet.
+func withUses(uses []published.Use, posts []published.Post, today string) []published.Use {
+	for _, post := range posts {
+		uses = append(uses, published.Use{Post: post, Since: today})
 	}
-	slices.Sort(keys)
-	return slices.Compact(keys)
+	slices.SortStableFunc(uses, func(a, b published.Use) int { return cmp.Compare(a.Source, b.Source) })
+	return slices.CompactFunc(uses, func(a, b published.Use) bool { return a.Source == b.Source })
 }

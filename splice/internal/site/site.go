@@ -16,6 +16,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/version"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/announce"
@@ -31,17 +32,14 @@ import (
 type Options struct {
 	options.Site
 
-	Weeks    WeekRecord       `json:"-"`
 	Announce announce.Options `json:"-"`
 	Venus    *venus.Layout    `json:"-"`
 	// KeptFeeds are those, by path, that Venus's templates have published and no longer write.
-	KeptFeeds map[string]venus.Feed
-	// Tags says which tags have had a page.
-	Tags TagRecord `json:"-"`
+	KeptFeeds map[string]published.Feed
+	// Published is what earlier builds have made public.
+	Published published.Record `json:"-"`
 	// Shelf holds the unfinished work on the search index.
 	Shelf *search.Shelf `json:"-"`
-	// Calendars says which of the calendars' files have been published.
-	Calendars CalendarRecord `json:"-"`
 }
 
 // sum returns the digest of the options whose change renders every page anew. It leaves out those
@@ -74,7 +72,7 @@ type Site struct {
 	editions []*Site // of the planet, itself first
 	// whole is the edition with every post. Only a planet whose main edition leaves some out has one.
 	whole *Site
-	weeks WeekRecord // the planet's
+	weeks map[string][]published.Week // the planet's
 
 	sources  []*catalog.Source // those that are shown: all but reading lists
 	looks    []*look           // by rank

@@ -100,7 +100,7 @@ func tallyHalves(sources []*catalog.Source) map[string]*tally {
 // tagsWithPages returns the common tags, and those that were once and still have a post.
 func (s *Site) tagsWithPages() tagSet {
 	var common, kept []*tally
-	published := s.options.Tags.test(s.folder)
+	published := s.hadTagPage()
 	for _, t := range tallyHalves(s.front.Sources) {
 		switch {
 		case !isTag(t.key):

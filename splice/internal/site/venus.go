@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
 	"github.com/vesper-planet/vesper/splice/internal/venus"
@@ -90,7 +91,7 @@ func (r *rendering) runTemplate(t *venus.Template, items []*catalog.Item, pins i
 	return t.Execute(r.venusInput(items))
 }
 
-func (r *rendering) stockFeed(format venus.Format, items []*catalog.Item) []byte {
+func (r *rendering) stockFeed(format published.Format, items []*catalog.Item) []byte {
 	o := &r.options
 	switch format {
 	case venus.OPML:

@@ -6,6 +6,8 @@ import (
 	"html/template"
 
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/splice/internal/feeds"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
@@ -17,9 +19,10 @@ func (s *Site) addWeekly() {
 	if !s.options.WeeklyDigest {
 		return
 	}
-	var shown []week
-	for _, w := range s.keepWeeks() {
-		w.Posts, w.Events = s.stillShown(w.Posts), s.stillShown(w.Events)
+	var shown []published.Week
+	weeks, items := s.keepWeeks()
+	for _, w := range weeks {
+		w.Posts, w.Events = s.stillShown(w.Posts, items), s.stillShown(w.Events, items)
 		if len(w.Posts)+len(w.Events) > 0 {
 			shown = append(shown, w)
 		}
@@ -40,23 +43,24 @@ func (s *Site) addWeekly() {
 }
 
 // stillShown returns the lines less all that has been taken down since they were recorded.
-func (s *Site) stillShown(lines []weekLine) (shown []weekLine) {
+func (s *Site) stillShown(lines []published.Line, items map[published.Post]*catalog.Item) (shown []published.Line) {
 	for _, l := range lines {
-		if l.item.Hidden || s.top.catalog.Hides(l.UID, l.Link) {
+		it := items[l.Post]
+		if it.Hidden || s.top.catalog.Hides(l.UID, l.Link) {
 			continue
 		}
-		if source := l.item.Source; !source.ShowsAll() && source.Show != l.Show {
+		if source := it.Source; !source.ShowsAll() && source.Show != l.Show {
 			l.Text = ""
 		}
 		for _, text := range []*string{&l.Link, &l.Text, &l.Location} {
-			*text = l.item.Source.WithoutKey(*text)
+			*text = it.Source.WithoutKey(*text)
 		}
 		shown = append(shown, l)
 	}
 	return shown
 }
 
-func (r *rendering) week(w week) *view.Week {
+func (r *rendering) week(w published.Week) *view.Week {
 	v, zone := new(view.Week), r.options.Timezone
 	for _, l := range w.Posts {
 		v.Posts = append(v.Posts, view.WeekPost{

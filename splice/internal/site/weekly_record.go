@@ -9,12 +9,15 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/excerpt"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/internal/theme"
 )
 
 const (
 	weeksKept = 12
+	// A week that is older than leapWeeks when it leaves the digest stays on record: the clock has leapt, and may be wrong.
+	leapWeeks = 40
 	// lateDays is how long after its week a post may arrive and still be in the next entry.
 	lateDays = 14
 	// Above maxWithText posts, a mail with their first sentences would be cut short by mail programs.
@@ -24,70 +27,27 @@ const (
 	minWeekEvents, maxWeekEvents = 10, 100
 )
 
-// A WeekRecord holds the finished weeks of the planet and of each edition, by folder, newest first.
-// It has their words, since edits must not reach an entry that has been mailed. Every build drops
-// those of a post that has left the store.
-type WeekRecord map[string][]week
-
-type week struct {
-	ID     string     `json:"id"`
-	Title  string     `json:"title"`
-	Link   string     `json:"link,omitempty"`
-	End    time.Time  `json:"end"`
-	Posts  []weekLine `json:"posts,omitempty"`
-	Events []weekLine `json:"events,omitempty"`
+func nameOf(it *catalog.Item) published.Post {
+	return published.Post{Source: it.Source.Key, Entry: it.Key}
 }
 
-// A weekLine is a post or an occurrence.
-type weekLine struct {
-	entryName
-	// Name is the source's.
-	Name     string    `json:"name"`
-	Title    string    `json:"title"`
-	Link     string    `json:"link,omitempty"`
-	Lang     string    `json:"lang,omitempty"`
-	Start    time.Time `json:"start"`
-	Author   string    `json:"author,omitempty"`
-	Text     string    `json:"text,omitempty"`
-	Show     string    `json:"show,omitempty"` // the source's, when Text was taken
-	UID      string    `json:"uid,omitempty"`
-	End      time.Time `json:"end,omitzero"`
-	Location string    `json:"location,omitempty"`
-	AllDay   bool      `json:"all_day,omitempty"`
-	MultiDay bool      `json:"multi_day,omitempty"`
-
-	item *catalog.Item
-}
-
-type entryName struct {
-	Source atomstore.SourceKey `json:"source"`
-	Entry  atomstore.EntryKey  `json:"entry"`
-}
-
-func nameOf(it *catalog.Item) entryName { return entryName{it.Source.Key, it.Key} }
-
-// WeekRecord returns the record as it is once this site has been written. It is nil without a digest.
-func (s *Site) WeekRecord() WeekRecord { return s.weeks }
-
-// keepWeeks adds the weeks that have ended to those on record, drops what has left the store, and returns them.
-func (s *Site) keepWeeks() []week {
+// keepWeeks adds the weeks that have ended to those on record, and drops what has left the store.
+// It returns the digest's weeks, and the item of each of their lines.
+func (s *Site) keepWeeks() (weeks []published.Week, items map[published.Post]*catalog.Item) {
+	recorded := s.options.Published.Weeks[s.folder]
 	// A clock that was once years ahead must not stop the digest until then.
-	weeks := slices.DeleteFunc(slices.Clone(s.options.Weeks[s.folder]), func(w week) bool { return w.End.After(agenda.Day(s.now, 7)) })
-	items := map[entryName]*catalog.Item{}
-	for _, w := range weeks {
-		for _, l := range slices.Concat(w.Posts, w.Events) {
-			items[l.entryName] = nil
-		}
-	}
+	weeks = slices.DeleteFunc(slices.Clone(recorded), func(w published.Week) bool { return w.End.After(agenda.Day(s.now, 7)) })
 	monday := agenda.Day(s.now, -int(s.now.Weekday()+6)%7)
 	for ago := weeksKept - 1; ago >= 0; ago-- {
 		// Some days' margin keeps a new time zone from making a second entry of one week.
 		if end := agenda.Day(monday, -7*ago); len(weeks) == 0 || agenda.Day(end, -3).After(weeks[0].End) {
-			w := s.newWeek(end, weeks)
-			for _, l := range slices.Concat(w.Posts, w.Events) {
-				items[l.entryName] = nil
-			}
-			weeks = slices.Insert(weeks, 0, w)
+			weeks = slices.Insert(weeks, 0, s.newWeek(end, weeks))
+		}
+	}
+	items = map[published.Post]*catalog.Item{}
+	for _, w := range weeks {
+		for _, l := range slices.Concat(w.Posts, w.Events) {
+			items[l.Post] = nil
 		}
 	}
 	for _, source := range s.top.catalog.Sources {
@@ -98,34 +58,26 @@ func (s *Site) keepWeeks() []week {
 			}
 		}
 	}
-	weeks = weeks[:min(len(weeks), weeksKept)]
-	for i := range weeks {
-		weeks[i].Posts, weeks[i].Events = stored(weeks[i].Posts, items), stored(weeks[i].Events, items)
+	var kept []published.Week
+	for i, w := range weeks {
+		if i < weeksKept || w.End.Before(agenda.Day(monday, -7*leapWeeks)) {
+			kept = append(kept, w.Without(func(p published.Post) bool { return items[p] == nil }))
+		}
 	}
 	// A planet that has fetched nothing yet has no past to fix.
-	if len(items) > 0 || s.options.Weeks[s.folder] != nil {
+	if len(items) > 0 || recorded != nil {
 		if s.top.weeks == nil {
-			s.top.weeks = WeekRecord{}
+			s.top.weeks = map[string][]published.Week{}
 		}
-		s.top.weeks[s.folder] = weeks
+		s.top.weeks[s.folder] = kept
 	}
-	return weeks
+	return kept[:min(len(kept), weeksKept)], items
 }
 
-// stored returns the lines that still have an item, with that.
-func stored(lines []weekLine, items map[entryName]*catalog.Item) (kept []weekLine) {
-	for _, l := range lines {
-		if l.item = items[l.entryName]; l.item != nil {
-			kept = append(kept, l)
-		}
-	}
-	return kept
-}
-
-func (s *Site) newWeek(end time.Time, earlier []week) week {
+func (s *Site) newWeek(end time.Time, earlier []published.Week) published.Week {
 	r, start := s.newRendering(weeklyPath), agenda.Day(end, -7)
 	anchor, dateText := start.Format("week-2006-01-02"), s.theme.DateFormat("plain")
-	w := week{
+	w := published.Week{
 		ID: s.feed(weeklyPath, nil).ID + ":" + anchor, End: end.UTC(),
 		Title:  s.options.Name + ": " + dateText(start) + " – " + dateText(agenda.Day(end, -1)),
 		Events: r.eventsAfter(end),
@@ -133,10 +85,10 @@ func (s *Site) newWeek(end time.Time, earlier []week) week {
 	if front := s.URL(""); front != "" {
 		w.ID, w.Link = front+weeklyPath+"#"+anchor, front+"#"+anchor
 	}
-	told := map[entryName]bool{}
+	told := map[published.Post]bool{}
 	for _, before := range earlier {
 		for _, l := range before.Posts {
-			told[l.entryName] = true
+			told[l.Post] = true
 		}
 	}
 	if len(earlier) > 0 {
@@ -146,8 +98,8 @@ func (s *Site) newWeek(end time.Time, earlier []week) week {
 	posts = slices.DeleteFunc(slices.Clone(posts), func(it *catalog.Item) bool { return told[nameOf(it)] || it.Marks.Has(atomstore.Backlog) })
 	for i, line := range r.lines(posts) {
 		it := posts[i]
-		l := weekLine{
-			entryName: nameOf(it), Name: it.Source.Name, Title: line.Headline, Link: r.Absolute(line.Link),
+		l := published.Line{
+			Post: nameOf(it), Name: it.Source.Name, Title: line.Headline, Link: r.Absolute(line.Link),
 			Lang: line.Lang, Start: line.Date.UTC(), Author: line.Author, Show: it.Source.Show,
 		}
 		if l.Link = cmp.Or(l.Link, it.PublicLink()); len(posts) <= maxWithText {
@@ -169,7 +121,7 @@ func firstSentences(e *atomstore.Entry) string {
 	return theme.FirstWords(excerptWidth, cmp.Or(e.Excerpt.HTML, e.Summary.HTML, e.Content.HTML))
 }
 
-func (r *rendering) eventsAfter(end time.Time) (lines []weekLine) {
+func (r *rendering) eventsAfter(end time.Time) (lines []published.Line) {
 	if r.calendar == nil {
 		return nil
 	}
@@ -182,8 +134,8 @@ func (r *rendering) eventsAfter(end time.Time) (lines []weekLine) {
 			continue
 		}
 		e := r.event(o, "event")
-		lines = append(lines, weekLine{
-			entryName: nameOf(o.Item), UID: o.UID, Name: e.Source.Name, Title: sanitize.Text(string(e.Title)), Link: cmp.Or(o.Link, r.Absolute(e.Permalink()), r.Absolute(e.Link)), Lang: e.Lang,
+		lines = append(lines, published.Line{
+			Post: nameOf(o.Item), UID: o.UID, Name: e.Source.Name, Title: sanitize.Text(string(e.Title)), Link: cmp.Or(o.Link, r.Absolute(e.Permalink()), r.Absolute(e.Link)), Lang: e.Lang,
 			Start: e.Start.UTC(), End: e.End.UTC(), AllDay: e.AllDay, MultiDay: e.MultiDay, Location: e.Location,
 		})
 	}

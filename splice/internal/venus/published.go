@@ -11,51 +11,26 @@ import (
 	"time"
 
 	"golang.org/x/net/html/charset"
-)
 
-// A Format is the kind of a feed or of a list of feeds.
-type Format string
+	"github.com/vesper-planet/vesper/internal/store/published"
+)
 
 // The formats.
 const (
-	Atom Format = "atom"
-	RSS1 Format = "rss1"
-	RSS2 Format = "rss2"
-	OPML Format = "opml"
-	FOAF Format = "foaf"
+	Atom published.Format = "atom"
+	RSS1 published.Format = "rss1"
+	RSS2 published.Format = "rss2"
+	OPML published.Format = "opml"
+	FOAF published.Format = "foaf"
 )
 
 // stockFeeds are what each of Venus's own themes wrote.
-var stockFeeds = map[string]Format{"atom.xml": Atom, "rss10.xml": RSS1, "rss20.xml": RSS2, "opml.xml": OPML, "foafroll.xml": FOAF}
-
-// Published is what Venus's templates have put in a site. Subscribers know its addresses and
-// ids, so a native theme that takes over keeps them.
-type Published struct {
-	// Link is the address of the site that has the feeds.
-	Link string `json:"link,omitempty"`
-	// Feeds are by path.
-	Feeds map[string]Feed `json:"feeds,omitempty"`
-	// Pages are the paths of the other outputs.
-	Pages []string `json:"pages,omitempty"`
-}
-
-// A Feed is one of the published feeds.
-type Feed struct {
-	Format Format `json:"format"`
-	// A template prints a post's id as it is, where Vesper would replace one that is no URI.
-	// OwnIDsUntil, if set, is the place of the newest post that this feed can have shown so.
-	OwnIDsUntil *time.Time `json:"own_ids_until,omitempty"`
-}
-
-// KeepsID reports whether a post at that place goes by its own id in the feed.
-func (f Feed) KeepsID(place time.Time) bool {
-	return f.OwnIDsUntil != nil && !place.After(*f.OwnIDsUntil)
-}
+var stockFeeds = map[string]published.Format{"atom.xml": Atom, "rss10.xml": RSS1, "rss20.xml": RSS2, "opml.xml": OPML, "foafroll.xml": FOAF}
 
 // Found returns the feeds that Venus, or templates of which there is no record, have left in dir.
 // Newest is the place of the planet's newest post, and isVespers tells the start of a feed that
 // Vesper wrote itself.
-func (l *Layout) Found(dir string, newest time.Time, isVespers func([]byte) bool) Published {
+func (l *Layout) Found(dir string, newest time.Time, isVespers func([]byte) bool) published.Templates {
 	byTemplate := func(name string) bool {
 		if t := l.find(name); t != nil && t.IsStock() {
 			return false
@@ -65,20 +40,20 @@ func (l *Layout) Found(dir string, newest time.Time, isVespers func([]byte) bool
 	}
 	// Without one of these, the folder's other files may be the operator's own.
 	if !byTemplate("rss20.xml") && !byTemplate("atom.xml") {
-		return Published{}
+		return published.Templates{}
 	}
-	p := Published{Feeds: map[string]Feed{}}
+	p := published.Templates{Feeds: map[string]published.Feed{}}
 	for name, format := range stockFeeds {
 		if byTemplate(name) {
-			p.Feeds[name] = Feed{format, &newest}
+			p.Feeds[name] = published.Feed{Format: format, OwnIDsUntil: &newest}
 		}
 	}
 	return p
 }
 
 // Record returns what is published once the templates have been written to dir.
-func (l *Layout) Record(before Published, dir string, newest time.Time) Published {
-	p := Published{Feeds: map[string]Feed{}}
+func (l *Layout) Record(before published.Templates, dir string, newest time.Time) published.Templates {
+	p := published.Templates{Feeds: map[string]published.Feed{}}
 	if !l.Alone { // else the templates are the whole site, and one that was taken out is meant to go
 		maps.Copy(p.Feeds, before.Feeds)
 	}
@@ -89,9 +64,9 @@ func (l *Layout) Record(before Published, dir string, newest time.Time) Publishe
 				p.Pages = append(p.Pages, path)
 				delete(p.Feeds, path)
 			case t.IsStock():
-				p.Feeds[path] = Feed{format, before.Feeds[path].OwnIDsUntil}
+				p.Feeds[path] = published.Feed{Format: format, OwnIDsUntil: before.Feeds[path].OwnIDsUntil}
 			default:
-				p.Feeds[path] = Feed{format, &newest}
+				p.Feeds[path] = published.Feed{Format: format, OwnIDsUntil: &newest}
 			}
 		}
 	}
@@ -99,8 +74,8 @@ func (l *Layout) Record(before Published, dir string, newest time.Time) Publishe
 }
 
 // Kept returns the published feeds that Vesper is to write, since no template on disk does.
-func (l *Layout) Kept(p Published) map[string]Feed {
-	kept := map[string]Feed{}
+func (l *Layout) Kept(p published.Templates) map[string]published.Feed {
+	kept := map[string]published.Feed{}
 	for path, f := range p.Feeds {
 		i := slices.IndexFunc(l.Templates, func(t *Template) bool { return slices.Contains(t.Outputs(), path) })
 		if filepath.IsLocal(path) && (i < 0 && !l.Alone || i >= 0 && l.Templates[i].IsStock() && f.OwnIDsUntil != nil) {
@@ -122,10 +97,10 @@ func readHead(file string) []byte {
 }
 
 // formats are by the name of a document's first element that is not rdf:RDF.
-var formats = map[string]Format{"feed": Atom, "rss": RSS2, "channel": RSS1, "opml": OPML, "Group": FOAF}
+var formats = map[string]published.Format{"feed": Atom, "rss": RSS2, "channel": RSS1, "opml": OPML, "Group": FOAF}
 
 // formatOf returns "" for the start of any other document.
-func formatOf(head []byte) Format {
+func formatOf(head []byte) published.Format {
 	d := xml.NewDecoder(bytes.NewReader(head))
 	d.CharsetReader = charset.NewReaderLabel
 	for token, err := d.RawToken(); err == nil; token, err = d.RawToken() {

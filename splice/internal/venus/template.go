@@ -17,6 +17,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/program"
+	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/venus/sitespec"
 	"github.com/vesper-planet/vesper/internal/venus/venusxml"
 	"github.com/vesper-planet/vesper/splice/internal/htmltmpl"
@@ -65,7 +66,7 @@ type Template struct {
 func (t *Template) IsStock() bool { return t.kind == stock }
 
 // StockFormat returns the format of a stock feed.
-func (t *Template) StockFormat() Format { return stockFeeds[t.Output] }
+func (t *Template) StockFormat() published.Format { return stockFeeds[t.Output] }
 
 // IsThemePage reports whether the theme's page called Output is the template.
 func (t *Template) IsThemePage() bool { return t.kind == themePage }

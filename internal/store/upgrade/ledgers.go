@@ -1,9 +1,8 @@
-package ledger
+package upgrade
 
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,29 +11,9 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/index"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
-
-// Upgrade brings the state of a store in format 1 to the current format, in one commit. Nothing
-// else reads the old forms. It keeps what is in the current form already, and passes over a
-// damaged file, which the next run reports.
-func Upgrade(w *atomstore.Writer) error {
-	if old, err := state.IsOld(w.Store); err != nil || !old {
-		return err
-	}
-	u := &upgrade{w: w, change: w.Change("")}
-	if err := u.run(); err != nil {
-		return fmt.Errorf("upgrading the store in %s: %w", w.Dir(), err)
-	}
-	return nil
-}
-
-type upgrade struct {
-	w      *atomstore.Writer
-	change *atomstore.Change
-	planet *Planet
-	err    error
-}
 
 // The forms of format 1.
 type (
@@ -70,18 +49,12 @@ type (
 	}
 )
 
-// take reads a file of format 1, and stages its removal.
-func take[T any](u *upgrade, name string) T {
-	value, err := state.Read[T](u.w.Store, name)
-	u.err = errors.Join(u.err, state.Tolerate(err), state.SetFile(u.change, name, nil))
-	return *value
-}
-
-func (u *upgrade) run() error {
+// upgradeLedgers stages the state of the sources and the planet's ledger.
+func (u *upgrade) upgradeLedgers() error {
 	states, damage := state.ReadSources(u.w.Store)
 	files, filesErr := state.Files(u.w.Store)
 	sources, sourcesErr := u.w.Sources()
-	binned, binErr := InBin(u.w.Store)
+	binned, binErr := ledger.InBin(u.w.Store)
 	if err := errors.Join(state.Tolerate(damage), filesErr, sourcesErr, binErr, u.upgradePlanet()); err != nil {
 		return err
 	}
@@ -91,7 +64,7 @@ func (u *upgrade) run() error {
 		upgradeState(s)
 	}
 	for _, name := range files {
-		if source, ok := SourceOf(strings.Replace(name, ".arrivals", "", 1)); ok {
+		if source, ok := ledger.SourceOf(strings.Replace(name, ".arrivals", "", 1)); ok {
 			sources = append(sources, source)
 		}
 	}
@@ -106,30 +79,27 @@ func (u *upgrade) run() error {
 	if len(u.planet.Erased)+len(u.planet.Blacklist)+len(u.planet.Fates) > 0 {
 		u.err = errors.Join(u.err, u.planet.Save(u.w.Store, u.change))
 	}
-	if err := errors.Join(u.err, state.SetFormat(u.change)); err != nil {
-		return err
-	}
-	return u.w.Commit(u.change)
+	return nil
 }
 
 func (u *upgrade) upgradePlanet() (err error) {
-	if u.planet, err = OpenPlanet(u.w.Store); state.Tolerate(err) != nil {
+	if u.planet, err = ledger.OpenPlanet(u.w.Store); state.Tolerate(err) != nil {
 		return err
 	}
-	if marks := take[[]Mark](u, "erased.json"); len(marks) > 0 {
-		u.planet.Erased = append(u.planet.Erased, marksLine(marks))
+	if marks := take[[]ledger.Mark](u, "erased.json"); len(marks) > 0 {
+		u.planet.Erased = append(u.planet.Erased, ledger.MarksLine(marks))
 	}
 	for name, stone := range take[map[string]oldTombstone](u, "blacklist.json") {
 		if u.planet.Blacklist == nil {
-			u.planet.Blacklist = Blacklist{}
+			u.planet.Blacklist = ledger.Blacklist{}
 		}
-		u.planet.Blacklist[name] = ByLinkAndTitle(stone.Link, stone.Title)
+		u.planet.Blacklist[name] = ledger.ByLinkAndTitle(stone.Link, stone.Title)
 	}
 	files, err := state.Folder(u.w.Store, "gone")
 	for _, file := range files {
-		gone, readErr := state.Read[map[string][]Mark](u.w.Store, "gone/"+file)
+		gone, readErr := state.Read[map[string][]ledger.Mark](u.w.Store, "gone/"+file)
 		for fate, marks := range *gone {
-			u.planet.addMarks(fate, marks)
+			u.planet.AddMarks(fate, marks)
 		}
 		err = errors.Join(err, state.Tolerate(readErr))
 	}
@@ -160,30 +130,30 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 	if err != nil {
 		return err
 	}
-	l, damage := Open(u.w.Store, source)
-	old, err := state.Read[oldLedger](u.w.Store, File(source))
+	l, damage := ledger.Open(u.w.Store, source)
+	old, err := state.Read[oldLedger](u.w.Store, ledger.File(source))
 	if err := state.Tolerate(cmp.Or(damage, err)); err != nil {
 		return err
 	}
 	arrivals := take[map[atomstore.EntryKey]int64](u, string(source)+".arrivals.json")
 	if damage != nil || err != nil {
-		return state.SetFile(u.change, l.binFolder()+"/list.json", nil) // its bin is recovered from the files
+		return state.SetFile(u.change, l.BinFolder()+"/list.json", nil) // its bin is recovered from the files
 	}
 	if old.Listed != nil {
 		s.Settings = "" // the next run reads it in full, which gives the true positions, and what a held feed lists
 	}
 	for key, stone := range old.Tombstones {
 		r := l.Of(key)
-		r.Set(Deleted, ByLinkAndTitle(stone.Link, stone.Title))
+		r.Set(ledger.Deleted, ledger.ByLinkAndTitle(stone.Link, stone.Title))
 		if r.Updated = stone.Updated.Unix(); stone.Expunged {
-			r.Status, r.Updated = Expunged, 0
+			r.Status, r.Updated = ledger.Expunged, 0
 		}
 	}
 	u.upgradeBin(l)
 	l.Align(rows)
 	for key, at := range arrivals {
 		if l.Posts[key] == nil && s.Kind != "" { // not a folder's, so it has left the store
-			l.Of(key).Status = Unusable
+			l.Of(key).Status = ledger.Unusable
 		}
 		l.Of(key).Arrived = at
 	}
@@ -203,7 +173,7 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 			}
 		}
 	}
-	if l.Read = l.Read || Exists(u.w.Store, source) && !s.LastSuccess.IsZero(); s.Kind.Traits().LooseIDs && findVanished(l, rows) {
+	if l.Read = l.Read || ledger.Exists(u.w.Store, source) && !s.LastSuccess.IsZero(); s.Kind.Traits().LooseIDs && findVanished(l, rows) {
 		s.ProbeAt = s.LastAttempt
 	}
 	return l.Save(u.change)
@@ -211,32 +181,32 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 
 var oldSuffix = regexp.MustCompile(`(;[0-9a-f]{8}){1,2}$`)
 
-func (u *upgrade) upgradeBin(l *Ledger) {
-	bin := take[oldBin](u, l.binFolder()+"/list.json")
+func (u *upgrade) upgradeBin(l *ledger.Ledger) {
+	bin := take[oldBin](u, l.BinFolder()+"/list.json")
 	if bin.Removal != nil {
-		u.err = errors.Join(u.err, l.PutSourceInBin(u.change, cmp.Or(bin.Address, string(l.Source)), Stay{Since: bin.Removal.At, Expunge: bin.Removal.Expunge}))
+		u.err = errors.Join(u.err, l.PutSourceInBin(u.change, cmp.Or(bin.Address, string(l.Source)), ledger.Stay{Since: bin.Removal.At, Expunge: bin.Removal.Expunge}))
 	}
 	for key, item := range bin.Items {
 		e, err := l.ReadBin(key)
 		if err != nil {
 			continue // it is recovered as a file without a record
 		}
-		r := l.noteInBin(e, Status(item.Cause), Stay{Since: item.At, Expunge: item.Expunge, Keep: item.Keep, Filters: item.Filters})
+		r := l.NoteInBin(e, ledger.Status(item.Cause), ledger.Stay{Since: item.At, Expunge: item.Expunge, Keep: item.Keep, Filters: item.Filters})
 		if r.ListedAs = item.ListedAs; item.Cause == "filtered" {
-			r.Status, r.Reason = Dropped, problem.New("dropped", "dropped by %s", item.Filter)
+			r.Status, r.Reason = ledger.Dropped, problem.New("dropped", "dropped by %s", item.Filter)
 		}
 	}
 }
 
 // upgradeListing takes the order of the places for that of the listing, which was not kept.
-func upgradeListing(l *Ledger, old *oldLedger, rows []index.Row) {
+func upgradeListing(l *ledger.Ledger, old *oldLedger, rows []index.Row) {
 	for listedAs, listing := range old.Listed {
 		key := cmp.Or(listing.As, listedAs)
 		if held := listing.Held; held != nil && l.Posts[key] == nil {
 			r := l.Of(key)
-			r.Set(Dropped, ByLinkAndTitle(held.Link, held.Title))
+			r.Set(ledger.Dropped, ledger.ByLinkAndTitle(held.Link, held.Title))
 			if r.ID, r.Title, r.Link, r.Reason = held.ID, held.Title, held.Link, problem.Plain(held.Reason); !strings.HasPrefix(held.Reason, "dropped") {
-				r.Status = Waiting
+				r.Status = ledger.Waiting
 			}
 		}
 		if r := l.Posts[key]; r != nil {
@@ -256,7 +226,7 @@ func upgradeListing(l *Ledger, old *oldLedger, rows []index.Row) {
 
 // findVanished has the pages probed of the posts that had left from inside the feed's window. That
 // reaches to where the listed posts are furthest ahead of the others, which leaves out a pinned post.
-func findVanished(l *Ledger, rows []index.Row) (found bool) {
+func findVanished(l *ledger.Ledger, rows []index.Row) (found bool) {
 	end, lead, best := 0, 0, 0
 	for i := range rows {
 		if l.Posts[rows[i].Key].Position == 0 {
@@ -266,8 +236,8 @@ func findVanished(l *Ledger, rows []index.Row) (found bool) {
 		}
 	}
 	for i := range rows[:end] {
-		if r := l.Posts[rows[i].Key]; r.Position == 0 && r.Status == Stored && r.Probe == nil {
-			r.Probe, found = &Probe{Next: 1}, true
+		if r := l.Posts[rows[i].Key]; r.Position == 0 && r.Status == ledger.Stored && r.Probe == nil {
+			r.Probe, found = &ledger.Probe{Next: 1}, true
 		}
 	}
 	return found
