@@ -8,6 +8,7 @@ import (
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // The store in testdata/format1 was written by the first release, and its index then deleted.
@@ -45,11 +46,11 @@ func TestFormat1(t *testing.T) {
 	p, err := planet.Open(planet.Options{Now: func() time.Time { return time.Date(2025, 6, 15, 0, 0, 0, 0, time.UTC) }})
 	must(t, err)
 	defer p.Close()
-	if found, err := p.Verify(t.Context(), false); err != nil || len(found.Faults) > 0 {
+	if found, err := running.Verify(t.Context(), p, false); err != nil || len(found.Faults) > 0 {
 		t.Errorf("verify finds %v, and %v", found.Faults, err)
 	}
-	for _, steps := range []planet.Steps{{Splice: true}, {Spider: true, Splice: true}} {
-		report, err := p.Run(t.Context(), steps)
+	for _, steps := range []running.Steps{{Splice: true}, {Spider: true, Splice: true}} {
+		report, err := running.Run(t.Context(), p, steps)
 		if must(t, err); report.Spider.Failed > 0 || len(report.News) > 0 {
 			t.Errorf("the run has news: %q", report.News)
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 )
 
 func (a *app) addCommand() *cobra.Command {
@@ -21,7 +22,7 @@ Its posts show on the next run.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
-				trial, err := p.Try(cmd.Context(), args[0], false)
+				trial, err := members.Try(cmd.Context(), p, args[0], false)
 				if err != nil {
 					return err
 				}
@@ -29,7 +30,7 @@ Its posts show on the next run.`,
 					printPreview("Would add", &trial.Preview)
 					return nil
 				}
-				if err := p.Add(trial, name); err != nil {
+				if err := members.Add(p, trial, name); err != nil {
 					return err
 				}
 				a.sayWarnings(trial)
@@ -43,7 +44,7 @@ Its posts show on the next run.`,
 	return cmd
 }
 
-func (a *app) sayWarnings(trial *planet.Trial) {
+func (a *app) sayWarnings(trial *members.Trial) {
 	for _, warning := range trial.Warnings {
 		a.say("warning: " + trial.Shown + ": " + warning.String())
 	}

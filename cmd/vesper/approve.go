@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 )
 
 func (a *app) approveCommand() *cobra.Command {
@@ -16,7 +17,7 @@ counts once: if the feed changes again, it is held again.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
-				source, err := p.Approve(cmd.Context(), args[0])
+				source, err := members.Approve(cmd.Context(), p, args[0])
 				if err == nil {
 					a.done("approved %s; its posts come in on the next run", source)
 				}

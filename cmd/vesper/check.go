@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -32,7 +34,7 @@ It needs no store, and exits with 3 if one of them cannot be read.`,
 			defer p.Close()
 			var verdict error
 			if cmd.Flags().Changed("against") {
-				comparison, err := p.Compare(cmd.Context(), against)
+				comparison, err := members.Compare(cmd.Context(), p, against)
 				if err != nil {
 					return err
 				}
@@ -41,7 +43,7 @@ It needs no store, and exits with 3 if one of them cannot be read.`,
 			}
 			errs, warnings := p.Check()
 			errs = append(errs, p.TryFilters(cmd.Context())...)
-			unmatched, err := p.CheckPosts(cmd.Context())
+			unmatched, err := reports.CheckPosts(cmd.Context(), p)
 			if err != nil {
 				return err
 			}
@@ -67,7 +69,7 @@ It needs no store, and exits with 3 if one of them cannot be read.`,
 	return cmd
 }
 
-func printComparison(c planet.Comparison) {
+func printComparison(c members.Comparison) {
 	for _, v := range c.New {
 		printPreview("New", v)
 	}
@@ -88,7 +90,7 @@ func printComparison(c planet.Comparison) {
 	}
 }
 
-func judgeComparison(c planet.Comparison, strict bool) error {
+func judgeComparison(c members.Comparison, strict bool) error {
 	var errs []error
 	for _, v := range slices.Concat(c.New, c.Changed) {
 		if v.Failure != "" {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 )
 
 func (a *app) eraseCommand() *cobra.Command {
@@ -26,13 +27,13 @@ ever being stored again, and carries the erasure to a store that is kept elsewhe
 }
 
 func (a *app) erase(ctx context.Context, name string, dryRun bool) error {
-	verb, erase := "erased", (*planet.Planet).Erase
+	verb, erase := "erased", retention.Erase
 	if dryRun {
-		verb, erase = "would erase", (*planet.Planet).PlanErase
+		verb, erase = "would erase", retention.PlanErase
 	}
-	var x *planet.Erasure
+	var x *retention.Erasure
 	err := a.withPlanet(nil, func(p *planet.Planet) (err error) {
-		x, err = erase(p, ctx, name)
+		x, err = erase(ctx, p, name)
 		return err
 	})
 	if err != nil {

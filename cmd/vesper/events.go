@@ -9,6 +9,8 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
 
@@ -34,11 +36,11 @@ timezone. Cancelled ones are left out.`,
 				if to.Before(from) {
 					return usageError{fmt.Errorf("--to %s is before --from %s", toText, from.Format(time.DateOnly))}
 				}
-				events, warnings, err := p.Events(cmd.Context(), from, to)
+				events, warnings, err := reports.Events(cmd.Context(), p, from, to)
 				if err != nil {
 					return err
 				}
-				a.tell(planet.Report{News: warnings})
+				a.tell(running.Report{News: warnings})
 				if asJSON {
 					return printJSON(events)
 				}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 func (a *app) expungeCommand() *cobra.Command {
@@ -27,7 +28,7 @@ bin for bin_days before they go for good.`,
 				case dryRun:
 					return a.planExpunge(cmd.Context(), p, removed)
 				}
-				report, err := p.Run(cmd.Context(), planet.Steps{Expunge: true, OnlyRemoved: removed})
+				report, err := running.Run(cmd.Context(), p, running.Steps{Expunge: true, OnlyRemoved: removed})
 				if caveat := report.ExpungeCaveat; caveat != "" && !slices.Contains(report.News, caveat) {
 					report.News = append(report.News, caveat) // it answers this command, however often it was said
 				}
@@ -48,7 +49,7 @@ bin for bin_days before they go for good.`,
 }
 
 func (a *app) planExpunge(ctx context.Context, p *planet.Planet, onlyRemoved bool) error {
-	plan, caveat, err := p.PlanExpunge(ctx)
+	plan, caveat, err := retention.PlanExpunge(ctx, p)
 	if err != nil {
 		return err
 	}
@@ -61,8 +62,8 @@ func (a *app) planExpunge(ctx context.Context, p *planet.Planet, onlyRemoved boo
 }
 
 func (a *app) undoExpunge(ctx context.Context, p *planet.Planet) error {
-	back, news, err := p.UndoExpunge(ctx)
-	if a.tell(planet.Report{News: news}); err != nil {
+	back, news, err := retention.UndoExpunge(ctx, p)
+	if a.tell(running.Report{News: news}); err != nil {
 		return err
 	}
 	if len(back) == 0 {
@@ -73,7 +74,7 @@ func (a *app) undoExpunge(ctx context.Context, p *planet.Planet) error {
 	return nil
 }
 
-func (a *app) printExpunged(verb string, plan []planet.Expunged) {
+func (a *app) printExpunged(verb string, plan []retention.Expunged) {
 	for _, x := range plan {
 		note := ""
 		if x.Removed {

@@ -12,6 +12,8 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 func (a *app) hideCommand() *cobra.Command {
@@ -35,9 +37,9 @@ its feed does. The store keeps the post: to delete it, use erase.`,
 }
 
 func (a *app) hide(ctx context.Context, name string) error {
-	var posts []planet.TakenDown
+	var posts []retention.TakenDown
 	err := a.withPlanet(nil, func(p *planet.Planet) (err error) {
-		posts, err = p.Hide(ctx, name)
+		posts, err = retention.Hide(ctx, p, name)
 		if err == nil && len(posts) == 0 && !a.quiet {
 			a.say(fmt.Sprintf("no post in %s has that address or id; it is on the hide list in case one comes later", p.Config.Planet.CacheDirectory))
 		}
@@ -46,7 +48,7 @@ func (a *app) hide(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	err = a.rebuild(ctx, append(posts, planet.TakenDown{Link: name}))
+	err = a.rebuild(ctx, append(posts, retention.TakenDown{Link: name}))
 	switch {
 	case errors.Is(err, atomstore.ErrLocked):
 		a.done("%s is on the hide list, but a run is in progress, so the site changes with the next one", address.Public(name))
@@ -60,7 +62,7 @@ func (a *app) hide(ctx context.Context, name string) error {
 }
 
 func (a *app) unhide(ctx context.Context, name string) error {
-	if err := a.withPlanet(nil, func(p *planet.Planet) error { return p.Unhide(ctx, name) }); err != nil {
+	if err := a.withPlanet(nil, func(p *planet.Planet) error { return retention.Unhide(ctx, p, name) }); err != nil {
 		return err
 	}
 	a.done("no longer hidden: %s", address.Public(name))
@@ -77,7 +79,7 @@ func (a *app) rebuildUnlessBusy(ctx context.Context) error {
 	return err
 }
 
-func (a *app) printPosts(verb string, posts []planet.TakenDown) {
+func (a *app) printPosts(verb string, posts []retention.TakenDown) {
 	a.done("%s: %s", verb, count(len(posts), "post", "posts"))
 	for _, post := range posts {
 		a.done("%q from %s %s", post.Title, post.Source, post.Link)
@@ -85,12 +87,12 @@ func (a *app) printPosts(verb string, posts []planet.TakenDown) {
 }
 
 // rebuild brings up to date a site that has been built before, and fails if a file still shows one of the posts.
-func (a *app) rebuild(ctx context.Context, gone []planet.TakenDown) error {
+func (a *app) rebuild(ctx context.Context, gone []retention.TakenDown) error {
 	return a.withPlanet(nil, func(p *planet.Planet) error {
 		if _, err := os.Stat(p.Config.Planet.OutputDir); errors.Is(err, os.ErrNotExist) {
 			return nil
 		}
-		report, files, err := p.BuildWithout(ctx, gone)
+		report, files, err := running.BuildWithout(ctx, p, gone)
 		if a.tell(report); len(files) > 0 {
 			return fmt.Errorf("it is in %s\nhint: Vesper does not know these files for its own, so delete or edit them", strings.Join(files, ", "))
 		}

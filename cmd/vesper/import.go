@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 func (a *app) importCommand() *cobra.Command {
@@ -35,7 +37,7 @@ Given an OPML file, it appends the feeds that the planet lacks to the config.`,
 }
 
 func (a *app) importCache(ctx context.Context, p *planet.Planet, dir string) error {
-	report, err := p.ImportCache(ctx, dir)
+	report, err := running.ImportCache(ctx, p, dir)
 	if err != nil {
 		return err
 	}
@@ -47,7 +49,7 @@ func (a *app) importCache(ctx context.Context, p *planet.Planet, dir string) err
 }
 
 func (a *app) importList(p *planet.Planet, file string) error {
-	added, known, refused, err := p.ImportList(file)
+	added, known, refused, err := members.ImportList(p, file)
 	if err != nil {
 		return err
 	}

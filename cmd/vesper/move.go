@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 )
 
 func (a *app) moveCommand() *cobra.Command {
@@ -20,7 +21,7 @@ blog. A retired source is fetched again, and what its retirement hid stays hidde
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
-				trial, err := p.TryMove(cmd.Context(), args[0], args[1], false)
+				trial, err := members.TryMove(cmd.Context(), p, args[0], args[1], false)
 				if err != nil {
 					return err
 				}
@@ -35,7 +36,7 @@ blog. A retired source is fetched again, and what its retirement hid stays hidde
 					a.say("warning: " + trial.Shown + " cannot be read: " + trial.Failure)
 				}
 				a.sayWarnings(trial)
-				old, current, err := p.Move(cmd.Context(), args[0], args[1])
+				old, current, err := members.Move(cmd.Context(), p, args[0], args[1])
 				if err == nil {
 					a.done("moved %s to %s, which the next run reads", old, current)
 				}

@@ -19,6 +19,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
 	"github.com/vesper-planet/vesper/internal/format/words"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 	"github.com/vesper-planet/vesper/internal/selection/agenda"
 )
 
@@ -39,7 +40,7 @@ even if the site shows less.`,
 			if asJSON && asMarkdown {
 				return usageError{errors.New("give --json or --markdown, not both")}
 			}
-			q := planet.PostQuery{Edition: edition, Words: words.ParseQuery(typed), Brief: !asJSON}
+			q := reports.PostQuery{Edition: edition, Words: words.ParseQuery(typed), Brief: !asJSON}
 			if cmd.Flags().Changed("search") && len(q.Words) == 0 {
 				return usageError{fmt.Errorf("--search: %q has no word to look for", typed)}
 			}
@@ -67,9 +68,9 @@ even if the site shows less.`,
 	return cmd
 }
 
-func printPosts(ctx context.Context, p *planet.Planet, q planet.PostQuery, line func(planet.NewPost) string) error {
+func printPosts(ctx context.Context, p *planet.Planet, q reports.PostQuery, line func(reports.NewPost) string) error {
 	out := bufio.NewWriterSize(os.Stdout, 64<<10)
-	return p.Posts(ctx, q, func(posts []planet.NewPost) error {
+	return reports.Posts(ctx, p, q, func(posts []reports.NewPost) error {
 		for _, post := range posts {
 			fmt.Fprintln(out, line(post))
 		}
@@ -78,11 +79,11 @@ func printPosts(ctx context.Context, p *planet.Planet, q planet.PostQuery, line 
 }
 
 // printPostsAsJSON prints one array, a part at a time. After an error it is left open, so that no script takes it for all.
-func printPostsAsJSON(ctx context.Context, p *planet.Planet, q planet.PostQuery) error {
+func printPostsAsJSON(ctx context.Context, p *planet.Planet, q reports.PostQuery) error {
 	const end = "\n]\n"
 	var part bytes.Buffer
 	lead, last := byte('['), "[]\n"
-	err := p.Posts(ctx, q, func(posts []planet.NewPost) error {
+	err := reports.Posts(ctx, p, q, func(posts []reports.NewPost) error {
 		if len(posts) == 0 {
 			return nil
 		}
@@ -100,7 +101,7 @@ func printPostsAsJSON(ctx context.Context, p *planet.Planet, q planet.PostQuery)
 	return err
 }
 
-func postLine(post planet.NewPost) string {
+func postLine(post reports.NewPost) string {
 	return post.Arrived.Format("2006-01-02 15:04") + "  " + clean.Line(titleOf(post)+" ("+post.Source+") "+post.Link)
 }
 
@@ -133,7 +134,7 @@ func parseSince(given string, now time.Time) (time.Time, error) {
 	return now, usageError{fmt.Errorf("--since: %q is not a time such as 2025-06-15T12:00:00Z, a date, or a span such as 7d", given)}
 }
 
-func titleOf(post planet.NewPost) string { return cmp.Or(post.Title, post.Summary, "Untitled") }
+func titleOf(post reports.NewPost) string { return cmp.Or(post.Title, post.Summary, "Untitled") }
 
 var (
 	// markup is what may start something in the middle of a line of Markdown, in any common dialect.
@@ -146,7 +147,7 @@ func markdownText(text string) string {
 }
 
 // markdownItem keeps a feed's text as text. A title is always in brackets, so that it cannot start a block.
-func markdownItem(post planet.NewPost) string {
+func markdownItem(post reports.NewPost) string {
 	title := `\[` + markdownText(titleOf(post)) + `\]`
 	if post.Link != "" {
 		title = "[" + markdownText(titleOf(post)) + "](" + inLink.Replace(post.Link) + ")"

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -15,7 +15,7 @@ import (
 const previewLines = 5
 
 // printPreview prints what a source would bring, as Markdown that also reads well in a terminal.
-func printPreview(heading string, v *planet.Preview) {
+func printPreview(heading string, v *members.Preview) {
 	fmt.Printf("### %s: %s\n\n- Address: %s\n", heading, quote(v.Name), quote(v.Shown))
 	defer fmt.Println()
 	if v.Failure != "" {
@@ -49,7 +49,7 @@ func printPreview(heading string, v *planet.Preview) {
 		fmt.Printf("  - Left out: %s, %s\n", quote(cmp.Or(held.Title, held.ID)), quote(held.Reason))
 	}
 	for _, warning := range v.Warnings {
-		fmt.Println("- **Warning:**", planet.Warning{Message: warning.Message, Detail: quote(warning.Detail)})
+		fmt.Println("- **Warning:**", members.Warning{Message: warning.Message, Detail: quote(warning.Detail)})
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 )
 
 func (a *app) removeCommand() *cobra.Command {
@@ -19,13 +20,13 @@ config.ini.removed.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
 				if undo {
-					address, err := p.UndoRemove(args[0])
+					address, err := members.UndoRemove(p, args[0])
 					if err == nil {
 						a.done("put %s back with its options; it shows on the next run", address)
 					}
 					return err
 				}
-				address, err := p.Remove(cmd.Context(), args[0])
+				address, err := members.Remove(cmd.Context(), p, args[0])
 				if err == nil {
 					a.done("removed %s", address)
 				}

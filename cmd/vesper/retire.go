@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 )
 
 func (a *app) retireCommand() *cobra.Command {
@@ -18,13 +19,13 @@ the OPML. Its posts up to that day stay, and any later ones are hidden.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := a.withPlanet(nil, func(p *planet.Planet) error {
 				if undo {
-					source, err := p.Unretire(cmd.Context(), args[0])
+					source, err := members.Unretire(cmd.Context(), p, args[0])
 					if err == nil {
 						a.done("no longer retired: %s", source)
 					}
 					return err
 				}
-				source, day, err := p.Retire(cmd.Context(), args[0], append(args, "")[1])
+				source, day, err := members.Retire(cmd.Context(), p, args[0], append(args, "")[1])
 				if err == nil {
 					a.done("retired %s as of %s", source, day)
 				}

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // runFlags are the flags of vesper, spider and splice. Each takes them all, as Venus's scripts did.
@@ -70,14 +71,14 @@ func (a *app) phases(spider, splice bool, cmd *cobra.Command) *cobra.Command {
 	flags.BoolVarP(&f.debug, "debug-splice", "d", false, "also write debug.atom, the document that XSLT templates get")
 	flags.BoolVar(&f.noPublish, "no-publish", false, "tell nobody: no XMPP service, WebSub hub or announce_command")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		steps := planet.Steps{Spider: spider && !f.offline, Strict: f.strict, Expunge: f.expunge, Splice: splice, Debug: f.debug, Publish: !f.noPublish && !f.offline}
+		steps := running.Steps{Spider: spider && !f.offline, Strict: f.strict, Expunge: f.expunge, Splice: splice, Debug: f.debug, Publish: !f.noPublish && !f.offline}
 		steps.Pass.Force, steps.Pass.OnlyNew = f.force, f.onlyNew
 		return a.withPlanet(args, func(p *planet.Planet) error { return a.runSteps(cmd.Context(), p, steps, f) })
 	}
 	return cmd
 }
 
-func (a *app) runSteps(ctx context.Context, p *planet.Planet, steps planet.Steps, f runFlags) error {
+func (a *app) runSteps(ctx context.Context, p *planet.Planet, steps running.Steps, f runFlags) error {
 	start := time.Now()
 	var bar *progressbar.ProgressBar
 	if a.terminal && !a.quiet && !a.verbose {
@@ -88,7 +89,7 @@ func (a *app) runSteps(ctx context.Context, p *planet.Planet, steps planet.Steps
 			_ = bar.Set(done) // a terminal that cannot be written to is no reason to stop
 		}
 	}
-	report, err := p.Run(ctx, steps)
+	report, err := running.Run(ctx, p, steps)
 	if bar != nil {
 		_ = bar.Finish()
 	}
@@ -106,7 +107,7 @@ func (a *app) runSteps(ctx context.Context, p *planet.Planet, steps planet.Steps
 }
 
 // strictError names the failures that tell has not.
-func (a *app) strictError(report planet.Report) error {
+func (a *app) strictError(report running.Report) error {
 	var lines []string
 	for _, failure := range report.Failures {
 		if a.quiet || !slices.Contains(report.News, failure) {
@@ -118,7 +119,7 @@ func (a *app) strictError(report planet.Report) error {
 }
 
 // tell prints the news, and for a person also the warnings that still stand.
-func (a *app) tell(report planet.Report) {
+func (a *app) tell(report running.Report) {
 	if a.quiet {
 		return
 	}
@@ -144,7 +145,7 @@ func newBar(total int) *progressbar.ProgressBar {
 	)
 }
 
-func summarize(report planet.Report, steps planet.Steps, outputDir string, took time.Duration) {
+func summarize(report running.Report, steps running.Steps, outputDir string, took time.Duration) {
 	if r := report.Spider; steps.Spider {
 		fmt.Fprintf(os.Stderr, "%s: %d changed, %d unchanged, %d waiting, %d failed\n",
 			count(r.Changed+r.Unchanged+r.Waiting+r.Failed, "source", "sources"), r.Changed, r.Unchanged, r.Waiting, r.Failed)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 )
 
 func (a *app) statusCommand() *cobra.Command {
@@ -23,13 +24,13 @@ also flags duplicates, filters that keep nothing, a source that is in no edition
 and posts that their author seems to have deleted.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
-				statuses, err := p.Status(cmd.Context())
+				statuses, err := reports.Statuses(cmd.Context(), p)
 				if err != nil {
 					return err
 				}
 				totals := totalsOf(statuses)
 				if problems {
-					statuses = slices.DeleteFunc(statuses, func(s planet.Status) bool { return !s.HasProblem() })
+					statuses = slices.DeleteFunc(statuses, func(s reports.Status) bool { return !s.HasProblem() })
 				}
 				if asJSON {
 					return printJSON(statuses)
@@ -47,9 +48,9 @@ and posts that their author seems to have deleted.`,
 	return cmd
 }
 
-func totalsOf(statuses []planet.Status) string {
+func totalsOf(statuses []reports.Status) string {
 	var states []string
-	for _, total := range planet.Totals(statuses) {
+	for _, total := range reports.Totals(statuses) {
 		states = append(states, fmt.Sprintf("%d %s", total.Sources, total.State))
 	}
 	entries := 0
@@ -60,7 +61,7 @@ func totalsOf(statuses []planet.Status) string {
 	return strings.TrimSuffix(line+": "+strings.Join(states, ", "), ": ")
 }
 
-func printStatus(s planet.Status, zone *time.Location) {
+func printStatus(s reports.Status, zone *time.Location) {
 	const indent = "                "
 	lastPost := ""
 	if s.LastPost != nil {
@@ -73,7 +74,7 @@ func printStatus(s planet.Status, zone *time.Location) {
 	if s.Message != "" {
 		fmt.Println(indent + clean.Line(s.Message))
 	}
-	for _, link := range s.DeadLinks[min(len(s.DeadLinks), planet.DeadLinksNamed):] {
+	for _, link := range s.DeadLinks[min(len(s.DeadLinks), reports.DeadLinksNamed):] {
 		fmt.Println(indent+"dead link:", clean.Line(link))
 	}
 	for _, post := range s.SeemDeleted {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 func (a *app) verifyCommand() *cobra.Command {
@@ -19,7 +20,7 @@ rebuilds the index, has the next run fetch what was lost, and rebuilds a site th
 shows a hidden post.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(args, func(p *planet.Planet) error {
-				found, err := p.Verify(cmd.Context(), repair)
+				found, err := running.Verify(cmd.Context(), p, repair)
 				faults := found.Faults
 				for _, fault := range faults {
 					a.say(fault.Error())

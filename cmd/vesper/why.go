@@ -7,6 +7,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 )
 
 func (a *app) whyCommand() *cobra.Command {
@@ -16,7 +17,7 @@ func (a *app) whyCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
-				answers, err := p.Why(cmd.Context(), args[0])
+				answers, err := reports.Why(cmd.Context(), p, args[0])
 				for _, answer := range answers {
 					fmt.Println(clean.Line(answer))
 				}

@@ -30,15 +30,16 @@ func (l *problemList) all() config.Problems {
 
 // Check returns all that is wrong with the config and the theme, without going online.
 func (p *Planet) Check() (errs []error, warnings []config.Problem) {
-	return p.splicer.Check(), append(p.allWarnings(), p.missingFaces()...)
+	return p.Splicer.Check(), append(p.AllWarnings(), p.missingFaces()...)
 }
 
 // Warnings returns the faults of a config that is in use all the same.
 func (p *Planet) Warnings() []config.Problem {
-	return slices.DeleteFunc(append(p.allWarnings(), p.missingFaces()...), func(w config.Problem) bool { return w.Harmless })
+	return slices.DeleteFunc(append(p.AllWarnings(), p.missingFaces()...), func(w config.Problem) bool { return w.Harmless })
 }
 
-func (p *Planet) allWarnings() []config.Problem {
+// AllWarnings is Warnings with the harmless ones, and without a look for faces on disk.
+func (p *Planet) AllWarnings() []config.Problem {
 	return slices.Concat(p.Config.Warnings, p.warnings.all(), p.filters.warnings.all())
 }
 
@@ -60,8 +61,8 @@ func Diagnose(o Options, err error) error {
 	}
 	p := newPlanet(c, o)
 	errs := []error{configErr, p.readFilters(), p.readTheme()}
-	if p.splicer != nil {
-		errs = append(errs, p.splicer.Check()...)
+	if p.Splicer != nil {
+		errs = append(errs, p.Splicer.Check()...)
 	}
 	if all := errors.Join(errs...); IsConfigError(all) {
 		return all

@@ -11,6 +11,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/filter"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/spider"
 )
@@ -58,15 +59,16 @@ func (fs *filterSet) of(s config.Source) []spider.Filter {
 // A lostFilter stands for a program that has gone missing. To skip it would publish all that it kept out.
 type lostFilter string
 
-func (f lostFilter) Name() string        { return string(f) }
+func (f lostFilter) Name() string { return string(f) }
+
 func (f lostFilter) Fingerprint() string { return "lost " + string(f) }
 
 func (f lostFilter) Apply(context.Context, *atomstore.Entry) (*atomstore.Entry, error) {
 	return nil, fmt.Errorf("filter %s: its file has gone", f)
 }
 
-// recordFilters notes which of the sources' filters are there, or have been.
-func (p *Planet) recordFilters(w *atomstore.Writer, sources []config.Source) error {
+// RecordFilters notes which of the sources' filters are there, or have been.
+func (p *Planet) RecordFilters(w *atomstore.Writer, sources []config.Source) error {
 	found := slices.Clone(p.filters.found)
 	for _, s := range sources {
 		for _, f := range s.Filters {
@@ -130,4 +132,10 @@ func chain(filters []spider.Filter) func(context.Context, *atomstore.Entry) (*at
 		}
 		return e, nil
 	}
+}
+
+// FilterOf returns the fingerprint of a source's filters, and a function that applies them.
+func (p *Planet) FilterOf(s config.Source) (string, func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)) {
+	filters := p.filters.of(s)
+	return ledger.Fingerprint(filters), chain(filters)
 }

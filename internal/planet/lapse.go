@@ -2,7 +2,6 @@ package planet
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -21,13 +20,13 @@ func (p *Planet) lapsesOf(s config.Source) (lapses []splice.Lapse) {
 	record, _ := ledger.Open(p.Store, atomstore.KeyOfSource(s.Address)) // without it, more is hidden
 	for _, l := range s.Lapsed {
 		posts, known := record.Lapses[l.Text]
-		lapses = append(lapses, splice.Lapse{After: l.After.End(p.zone()), Until: l.Until.End(p.zone()), Posts: posts, Known: known})
+		lapses = append(lapses, splice.Lapse{After: l.After.End(p.Zone()), Until: l.Until.End(p.Zone()), Posts: posts, Known: known})
 	}
 	return lapses
 }
 
-// recordLapses notes the posts of each new lapse. It must come before the new address is read.
-func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) error {
+// RecordLapses notes the posts of each new lapse. It must come before the new address is read.
+func (p *Planet) RecordLapses(w *atomstore.Writer, sources []config.Source) error {
 	for _, s := range sources {
 		for i, l := range p.lapsesOf(s) {
 			if l.Known {
@@ -68,31 +67,9 @@ func (p *Planet) recordLapses(w *atomstore.Writer, sources []config.Source) erro
 	return nil
 }
 
-// inLapse reports whether a place lies in one of a source's lapses.
-func (p *Planet) inLapse(s *config.Source, place time.Time) bool {
+// InLapse reports whether a place lies in one of a source's lapses.
+func (p *Planet) InLapse(s *config.Source, place time.Time) bool {
 	return slices.ContainsFunc(s.Lapsed, func(l config.Lapse) bool {
-		return splice.Lapse{After: l.After.End(p.zone()), Until: l.Until.End(p.zone())}.Covers(place)
+		return splice.Lapse{After: l.After.End(p.Zone()), Until: l.Until.End(p.Zone())}.Covers(place)
 	})
-}
-
-// lapsedAfterMove returns the value of lapsed for a source that moves: what its retirement hid stays hidden.
-func (p *Planet) lapsedAfterMove(s config.Source) (string, error) {
-	var words []string
-	for _, l := range s.Lapsed {
-		words = append(words, l.Text)
-	}
-	if after := s.Retired.End(p.zone()); !after.IsZero() {
-		rows, err := index.Of(p.Store).Rows(atomstore.KeyOfSource(s.Address))
-		if err != nil {
-			return "", err
-		}
-		until := p.options.Now()
-		if len(rows) > 0 && rows[0].Place().After(until) {
-			until = rows[0].Place()
-		}
-		if until.After(after) {
-			words = append(words, s.Retired.String()+".."+until.In(p.zone()).Format(time.DateOnly))
-		}
-	}
-	return strings.Join(words, " "), nil
 }

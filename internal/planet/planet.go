@@ -1,10 +1,12 @@
-// Package planet turns a config into the options of spider and splice, and does the work behind
-// each command. The command line and the server both go through it.
+// Package planet is one reading of a config, put to use: its sources, its store and its catalog, and
+// a spider and a splicer with its options.
+//
+// Start with [Open]. The packages below it do the commands' work on a [Planet]: running, members,
+// reports and retention. The command line and the server both go through them.
 package planet
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"log/slog"
 	"time"
@@ -12,9 +14,6 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/inside"
-	"github.com/vesper-planet/vesper/internal/selection/catalog"
-	"github.com/vesper-planet/vesper/internal/selection/foreign"
-	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 	"github.com/vesper-planet/vesper/spider"
@@ -33,19 +32,20 @@ type Options struct {
 
 // A Planet is one reading of a config and its theme.
 type Planet struct {
+	Options
 	Config *config.Config
 	Store  *atomstore.Store
 
-	options Options
-	spider  *spider.Spider
-	splicer *splice.Splicer
+	Spider  *spider.Spider
+	Splicer *splice.Splicer
+	XMPP    *xmpp.Client // nil without an account
+	// Serving says that this is a server's planet, which never waits for the lock.
+	Serving bool
+
 	filters *filterSet
 	account xmpp.Account
-	xmpp    *xmpp.Client // nil without an account
 	// warnings are those that only show once the config is put to use.
 	warnings *problemList
-	// serving says that this is a server's planet, which never waits for the lock.
-	serving bool
 	// loaded, if set, stands in for every loading of the site and its catalog.
 	loaded *splice.Site
 }
@@ -82,12 +82,42 @@ func Open(o Options) (*Planet, error) {
 		p.settleKey(&c.Sources[i])
 	}
 	p.connect()
-	p.spider = p.newSpider()
+	p.Spider = p.newSpider()
 	return p, nil
 }
 
+// OpenServing is Open for a server. It goes on with the XMPP connection of last, which may be nil,
+// if the account is the same.
+func OpenServing(o Options, last *Planet) (*Planet, error) {
+	p, err := Open(o)
+	if err != nil {
+		return nil, err
+	}
+	if p.Serving = true; p.XMPP != nil && last != nil && last.account == p.account {
+		p.Close()
+		p.XMPP = last.XMPP
+		p.Spider = p.newSpider()
+	}
+	return p, nil
+}
+
+// At returns a view of the planet that answers from a site which it has loaded, and does not read
+// the indexes again. The view sees no later change, so it is only for reading, and needs no Close.
+func (p *Planet) At(site *splice.Site) *Planet {
+	view := *p
+	view.loaded = site
+	return &view
+}
+
+// Under returns the planet as another config has it, without a store or a theme. It needs no Close.
+func (p *Planet) Under(c *config.Config) *Planet {
+	other := newPlanet(c, p.Options)
+	other.Spider = p.Spider
+	return other
+}
+
 func newPlanet(c *config.Config, o Options) *Planet {
-	return &Planet{Config: c, options: o, filters: newFilterSet(c.Planet.FilterTimeout, o.Now), warnings: new(problemList)}
+	return &Planet{Config: c, Options: o, filters: newFilterSet(c.Planet.FilterTimeout, o.Now), warnings: new(problemList)}
 }
 
 func (p *Planet) readFilters() error {
@@ -101,10 +131,10 @@ func (p *Planet) readFilters() error {
 }
 
 func (p *Planet) readTheme() (err error) {
-	if p.splicer, err = inside.Of[optionsView](p.spliceOptions()).NewWithVenus(p.Config.SiteSpec()); err != nil {
+	if p.Splicer, err = inside.Of[optionsView](p.spliceOptions()).NewWithVenus(p.Config.SiteSpec()); err != nil {
 		return config.Problems{{Pos: p.Config.Theme.Pos, Message: err.Error()}}
 	}
-	for _, warning := range p.splicer.Warnings() {
+	for _, warning := range p.Splicer.Warnings() {
 		p.warnings.add(config.Problem{Message: warning})
 	}
 	return nil
@@ -112,9 +142,9 @@ func (p *Planet) readTheme() (err error) {
 
 // Close ends the planet's connections.
 func (p *Planet) Close() {
-	p.spider.Close()
-	if p.xmpp != nil {
-		p.xmpp.Close()
+	p.Spider.Close()
+	if p.XMPP != nil {
+		p.XMPP.Close()
 	}
 }
 
@@ -130,7 +160,7 @@ func (p *Planet) connect() {
 		return
 	}
 	p.account = xmpp.Account{JID: c.XMPPJID, Password: password, Server: c.XMPPServer, CAFile: c.XMPPCAFile}
-	p.xmpp = xmpp.NewClient(p.account, p.options.Logger)
+	p.XMPP = xmpp.NewClient(p.account, p.Logger)
 }
 
 // id returns the URI by which the planet is known over XMPP, or "" if it is not there.
@@ -143,8 +173,8 @@ func (p *Planet) id() string {
 }
 
 func (p *Planet) newSpider() *spider.Spider {
-	c, now := &p.Config.Planet, p.options.Now
-	if p.options.MachineClock {
+	c, now := &p.Config.Planet, p.Now
+	if p.MachineClock {
 		now = nil
 	}
 	s := spider.New(spider.Options{
@@ -154,10 +184,10 @@ func (p *Planet) newSpider() *spider.Spider {
 		BinDays:    c.BinDays,
 		Timezone:   c.Timezone,
 		Now:        now,
-		Logger:     p.options.Logger,
+		Logger:     p.Logger,
 		ID:         p.id(),
 	})
-	inside.Of[spiderView](s).UseXMPP(p.xmpp)
+	inside.Of[spiderView](s).UseXMPP(p.XMPP)
 	return s
 }
 
@@ -179,7 +209,7 @@ func (p *Planet) spliceOptions() splice.Options {
 		HubFeeds:           c.PubSubHubbubFeeds,
 		ID:                 p.id(),
 		XMPPPublishService: c.XMPPPublishService, XMPPPublishNode: c.XMPPPublishNode,
-		Now: p.options.Now,
+		Now: p.Now,
 	}
 	for _, e := range p.Config.Editions {
 		o.Editions = append(o.Editions, splice.Edition(e))
@@ -197,35 +227,4 @@ func (p *Planet) spliceOptions() splice.Options {
 		o.NewDateFormat = c.NewDateFormat
 	}
 	return o
-}
-
-// Site returns the site as a build would write it now.
-func (p *Planet) Site(ctx context.Context) (*splice.Site, error) {
-	if p.loaded != nil {
-		return p.loaded, nil
-	}
-	sources, err := p.Sources()
-	if err != nil {
-		return nil, err
-	}
-	return p.splicer.Load(ctx, p.Store, p.spliceSources(sources))
-}
-
-// catalog returns what the planet shows.
-func (p *Planet) catalog(ctx context.Context) (*catalog.Catalog, error) {
-	if p.loaded != nil {
-		return inside.Of[siteView](p.loaded).Catalog(), nil
-	}
-	sources, err := p.Sources()
-	if err != nil {
-		return nil, err
-	}
-	return p.catalogOf(ctx, sources, catalog.Options{Hide: p.Config.Planet.Hide, Editions: p.Config.Editions, Corrections: p.corrections()})
-}
-
-// catalogOf loads some sources, under the selection that o makes.
-func (p *Planet) catalogOf(ctx context.Context, sources []config.Source, o catalog.Options) (*catalog.Catalog, error) {
-	o.Now, o.Folders = p.options.Now(), &foreign.Reader{EmbedHosts: p.Config.Planet.EmbedHosts}
-	o.Sources = p.spliceSources(sources)
-	return catalog.Load(ctx, p.Store, index.Of(p.Store), o)
 }

@@ -1,14 +1,11 @@
 package planet
 
 import (
-	"context"
 	"slices"
-	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -25,7 +22,7 @@ type rekeying struct {
 // findRekeyings pairs the new sources that have a key with the stored ones that nothing else lays claim to.
 func (p *Planet) findRekeyings(sources []config.Source) (found []rekeying, err error) {
 	for i := range sources {
-		if s := &sources[i]; address.IsPrivate(s.Address) && !p.knows(atomstore.KeyOfSource(s.Address)) {
+		if s := &sources[i]; address.IsPrivate(s.Address) && !p.Knows(atomstore.KeyOfSource(s.Address)) {
 			found = append(found, rekeying{index: i})
 		}
 	}
@@ -102,90 +99,47 @@ func (p *Planet) withRekeyed(sources []config.Source) ([]config.Source, error) {
 	return sources, nil
 }
 
-// settleRekeyings reads each source whose key may have been changed, before anything of it is
-// stored, and records which source it is. Two members' feeds at one service also differ only in a key.
-func (p *Planet) settleRekeyings(ctx context.Context, w *atomstore.Writer) error {
+// An Unsettled source may be a stored one whose key has been changed.
+type Unsettled struct {
+	Source config.Source
+	// Candidates are the stored sources that it may be.
+	Candidates []config.Source
+}
+
+// UnsettledSources returns those that are fetched, and that have yet to be read and settled.
+func (p *Planet) UnsettledSources() (all []Unsettled, err error) {
 	sources, err := p.listedSources()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	found, err := p.findRekeyings(sources)
-	if err != nil {
+	for _, r := range found {
+		if u := (Unsettled{Source: sources[r.index]}); !r.settled && !p.isRetired(u.Source) {
+			for _, stored := range r.candidates {
+				u.Candidates = append(u.Candidates, config.Source{Address: stored, Section: stored})
+			}
+			all = append(all, u)
+		}
+	}
+	return all, err
+}
+
+// Settle records which stored source this is, which is nil if it is a new one.
+func (u Unsettled) Settle(w *atomstore.Writer, same *catalog.Source) error {
+	record, err := ledger.OpenPlanet(w.Store)
+	if state.Tolerate(err) != nil {
 		return err
 	}
-	for _, r := range found {
-		source := sources[r.index]
-		if r.settled || p.isRetired(source) {
-			continue
-		}
-		trial, err := p.previewAlone(ctx, source)
-		if err != nil {
-			continue // the run tells of it, and the next tries again
-		}
-		var former []config.Source
-		for _, stored := range r.candidates {
-			former = append(former, config.Source{Address: stored, Section: stored})
-		}
-		known, err := p.catalogOf(ctx, former, catalog.Options{})
-		if err != nil {
-			return err
-		}
-		planet, err := ledger.OpenPlanet(p.Store)
-		if state.Tolerate(err) != nil {
-			return err
-		}
-		if planet.Rekeyed == nil {
-			planet.Rekeyed = map[atomstore.SourceKey]atomstore.SourceKey{}
-		}
-		key := atomstore.KeyOfSource(source.Address)
-		planet.Rekeyed[key] = key
-		if same := likeliest(trial.read, known.Sources); same != nil {
-			planet.Rekeyed[key] = same.Key
-		}
-		change := w.Change("")
-		if err := planet.Save(w.Store, change); err != nil {
-			return err
-		}
-		if err := w.Commit(change); err != nil {
-			return err
-		}
+	if record.Rekeyed == nil {
+		record.Rekeyed = map[atomstore.SourceKey]atomstore.SourceKey{}
 	}
-	return nil
-}
-
-// likeliest returns the source that a feed goes on from, or nil: the one that has most of its
-// posts, or else the only one with its title and site. A service may give all its feeds one title,
-// so that counts only if the feed could have moved on: if its posts are later than the stored ones.
-func likeliest(feed *catalog.Source, sources []*catalog.Source) (best *catalog.Source) {
-	most := 0
-	for _, s := range sources {
-		if shared := countContinued(feed, s); shared > most {
-			best, most = s, shared
-		}
+	key := atomstore.KeyOfSource(u.Source.Address)
+	if record.Rekeyed[key] = key; same != nil {
+		record.Rekeyed[key] = same.Key
 	}
-	namesakes := slices.DeleteFunc(slices.Clone(sources), func(s *catalog.Source) bool {
-		overlaps := len(feed.Posts) > 0 && feed.Posts[len(feed.Posts)-1].Place().Before(s.LastPost)
-		return overlaps || !sameTitle(feed, s) || address.Canonical(feed.State.Feed.Link()) != address.Canonical(s.State.Feed.Link())
-	})
-	if best == nil && len(namesakes) == 1 {
-		return namesakes[0]
+	change := w.Change("")
+	if err := record.Save(w.Store, change); err != nil {
+		return err
 	}
-	return best
-}
-
-// countContinued returns how many of a feed's newest entries a source has, under any id or link.
-func countContinued(feed, s *catalog.Source) (shared int) {
-	var entries []match.Entry
-	for _, it := range feed.Items[:min(len(feed.Items), 50)] {
-		entries = append(entries, match.Entry{Traits: it.Traits(), Key: uint64(it.Key), Is: match.None})
-	}
-	known := make([]match.Known, len(s.Items))
-	for i, it := range s.Items {
-		known[i] = match.Known{Traits: it.Traits(), IDs: [2]uint64{uint64(it.Key), uint64(it.Key)}, Position: i + 1}
-	}
-	return len(slices.DeleteFunc(match.Pair(entries, known, true).Intact, func(intact bool) bool { return !intact }))
-}
-
-func sameTitle(a, b *catalog.Source) bool {
-	return strings.EqualFold(a.State.Feed.Title.HTML, b.State.Feed.Title.HTML)
+	return w.Commit(change)
 }

@@ -1,9 +1,13 @@
 package planet
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"os"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -100,17 +104,19 @@ func (p *Planet) member(list config.Source, m ledger.Member) (config.Source, err
 	return source, err
 }
 
-func (p *Planet) spiderSources(sources []config.Source) []spider.Source {
+// SpiderSources returns those that are fetched, as spider takes them.
+func (p *Planet) SpiderSources(sources []config.Source) []spider.Source {
 	out := make([]spider.Source, 0, len(sources))
 	for _, s := range sources {
 		if s.Kind != config.KindAtomStore && !p.isRetired(s) {
-			out = append(out, p.spiderSource(s))
+			out = append(out, p.SpiderSource(s))
 		}
 	}
 	return out
 }
 
-func (p *Planet) spiderSource(s config.Source) spider.Source {
+// SpiderSource returns a source as spider takes it.
+func (p *Planet) SpiderSource(s config.Source) spider.Source {
 	source := spider.Source{
 		Address: s.Address, URL: s.URL, Name: s.Name, Link: s.Link, Kind: string(s.Kind),
 		Timeout: s.FeedTimeout, MaxSize: s.MaxFeedSize, UserAgent: s.UserAgent, NoHTTP2: s.NoHTTP2,
@@ -123,7 +129,7 @@ func (p *Planet) spiderSource(s config.Source) spider.Source {
 		CopyImages:   s.CopyImages,
 		Filters:      p.filters.of(s),
 	}
-	if source.Approved, source.AlwaysApproved = s.Approved.End(p.zone()), s.Approved.Always; len(s.Formerly) > 0 {
+	if source.Approved, source.AlwaysApproved = s.Approved.End(p.Zone()), s.Approved.Always; len(s.Formerly) > 0 {
 		source.Aliases = slices.DeleteFunc(s.Addresses(), func(a string) bool { return a == s.Address })
 	}
 	if s.Section != s.Address {
@@ -135,7 +141,8 @@ func (p *Planet) spiderSource(s config.Source) spider.Source {
 	return source
 }
 
-func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
+// SpliceSources returns the sources as splice takes them.
+func (p *Planet) SpliceSources(sources []config.Source) []splice.Source {
 	out := make([]splice.Source, len(sources))
 	zones := map[string]*time.Location{"": nil}
 	for i, s := range sources {
@@ -149,7 +156,7 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 			IsList:        s.Kind.IsList(),
 			File:          s.Path,
 			Authoritative: s.Authoritative,
-			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.zone()), Lapses: p.lapsesOf(s),
+			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.Zone()), Lapses: p.lapsesOf(s),
 			Private: s.Private, Public: s.Public,
 			CopyImages:   s.CopyImages,
 			Timezone:     zone,
@@ -163,4 +170,44 @@ func (p *Planet) spliceSources(sources []config.Source) []splice.Source {
 		}
 	}
 	return out
+}
+
+// settleKey chooses the address under which a source that has moved is stored: the first of its
+// addresses that the store knows. So a slip in formerly costs nothing.
+func (p *Planet) settleKey(s *config.Source) {
+	if len(s.Formerly) == 0 {
+		return
+	}
+	all := s.Addresses()
+	known := slices.IndexFunc(all, func(a string) bool { return p.Knows(atomstore.KeyOfSource(a)) })
+	if s.Address = all[max(known, 0)]; known == len(all)-1 && s.Formerly[0] != s.Section {
+		p.warnings.add(config.Problem{Pos: s.Pos, Message: fmt.Sprintf(
+			"formerly: the store has nothing of %s; it must be spelt as that section's name was", s.Formerly[0])})
+	}
+}
+
+// Knows reports whether a source has been read into the store.
+func (p *Planet) Knows(key atomstore.SourceKey) bool {
+	return p.Store.Has(key) || ledger.Exists(p.Store, key)
+}
+
+// isRetired reports whether a source is no longer fetched.
+func (p *Planet) isRetired(s config.Source) bool {
+	return s.Retired.IsSet() && (s.Retired.Always || !p.Now().Before(s.Retired.End(p.Zone()).AddDate(0, 0, -1)))
+}
+
+// Zone returns the planet's timezone.
+func (p *Planet) Zone() *time.Location { return cmp.Or(p.Config.Planet.Timezone, time.UTC) }
+
+// WithScheme takes what is neither a URL nor a file for the name of a site.
+func WithScheme(given string) string {
+	host, _, _ := strings.Cut(given, "/")
+	scheme, _, _ := strings.Cut(given, ":")
+	_, err := os.Stat(given)
+	switch {
+	case err == nil, slices.Contains([]string{".xml", ".rss", ".atom", ".rdf", ".json", ".ics", ".csv"}, path.Ext(host)),
+		!strings.Contains(strings.Trim(host, "."), "."), strings.Contains(given, "://"), scheme == "xmpp", scheme == "file":
+		return given
+	}
+	return "https://" + given
 }

@@ -1,18 +1,19 @@
 package planet
 
 import (
-	"bytes"
-	"context"
-	"os"
+	"path/filepath"
 	"slices"
 
-	"github.com/vesper-planet/vesper/internal/store/disk"
+	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/store/copies"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // InputFiles lists the files that the planet was read from, sorted: configs, the theme's files,
 // templates and their includes, materials and filters. A change to any calls for a new Planet.
 func (p *Planet) InputFiles() []string {
-	files := slices.Concat(p.Config.Files, p.splicer.Inputs())
+	files := slices.Concat(p.Config.Files, p.Splicer.Inputs())
 	for _, s := range p.Config.Sources {
 		for _, f := range s.Filters {
 			if f.Path != "" {
@@ -25,25 +26,18 @@ func (p *Planet) InputFiles() []string {
 }
 
 // ConvertTheme writes the planet's Venus templates to a folder, as a native theme.
-func (p *Planet) ConvertTheme(dir string) error { return p.splicer.ConvertTheme(dir) }
+func (p *Planet) ConvertTheme(dir string) error { return p.Splicer.ConvertTheme(dir) }
 
-// writeDebug writes the document that stylesheets get to the working folder, as Venus did.
-func (p *Planet) writeDebug(ctx context.Context) error {
-	site, err := p.Site(ctx)
-	if err != nil {
-		return err
+// ContentFiles returns the files and folders, other than the inputs, that change when the site does.
+func (p *Planet) ContentFiles() (files, trees []string) {
+	for _, s := range p.Config.Sources {
+		if s.Kind == config.KindAtomStore {
+			trees = append(trees, s.Path)
+		}
 	}
-	doc, err := site.VenusDocument()
-	if err != nil {
-		return err
+	dir := p.Config.Planet.CacheDirectory
+	for _, name := range []string{state.SourcesFile, copies.RecordFile, ledger.PlanetFile} {
+		files = append(files, filepath.Join(dir, "state", name))
 	}
-	return disk.Replace(debugFile, doc)
-}
-
-const debugFile = "debug.atom"
-
-// HasDebugFile reports whether the working folder has the document that Steps.Debug writes.
-func (p *Planet) HasDebugFile() bool {
-	data, _ := os.ReadFile(debugFile) // one that cannot be read is not ours
-	return bytes.Contains(data, []byte("<planet:source"))
+	return append(files, filepath.Join(dir, "index")), trees
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/test/browsertest"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 	"github.com/vesper-planet/vesper/internal/test/xmpptest"
@@ -88,7 +88,7 @@ func TestAdminWith800Sources(t *testing.T) {
 		sections = append(sections, fmt.Sprintf("[%s/%d]\nname = Member %d", host.URL, n, n))
 	}
 	r.configureAdmin(sections...)
-	r.run(planet.Steps{Spider: true})
+	r.run(running.Steps{Spider: true})
 	r.start()
 
 	b.Open(r.url + "/admin")

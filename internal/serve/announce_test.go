@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
@@ -33,7 +33,7 @@ func TestAnnounceCommand(t *testing.T) {
 	r.until("the command starts", func() bool { return r.read("started") != "" })
 	b.set(feedOf("", "First post", "Second post", "Third post"))
 	r.untilBuilt("Third post")
-	if r.run(planet.Steps{Splice: true, Publish: true}); r.read("started") != "\n" {
+	if r.run(running.Steps{Splice: true, Publish: true}); r.read("started") != "\n" {
 		t.Errorf("the command was started %d times at once", len(r.read("started")))
 	}
 

@@ -13,7 +13,7 @@ import (
 // Look returns the planet as it is now. It and the next three methods make the loop an admin.Server.
 func (l *loop) Look() admin.Condition {
 	now, broken := l.tracker.lookAndFault()
-	c := admin.Condition{Planet: now.planet, Broken: broken}
+	c := admin.Condition{Planet: now.planet.Planet, Broken: broken}
 	if now.siteErr == nil {
 		c.Planet = now.planet.At(now.site)
 	}
@@ -24,13 +24,13 @@ func (l *loop) Look() admin.Condition {
 }
 
 // Change runs change between two of the loop's steps, and builds the site.
-func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.Live) error) (unbuilt, err error) {
+func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.Planet) error) (unbuilt, err error) {
 	var outcome struct{ unbuilt, err error }
 	if err := l.do(ctx, func(ctx context.Context) {
 		before, broken := l.tracker.lookAndFault()
 		if broken != nil {
 			outcome.err = admin.ErrBroken
-		} else if outcome.err = change(ctx, before.planet); outcome.err == nil {
+		} else if outcome.err = change(ctx, before.planet.Planet); outcome.err == nil {
 			if _, outcome.unbuilt = l.tracker.lookAndFault(); outcome.unbuilt == nil {
 				outcome.unbuilt = l.buildNow(ctx)
 			}

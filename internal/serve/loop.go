@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/transport/websub"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
 )
@@ -187,7 +187,7 @@ func (l *loop) follow(ctx context.Context, now *snapshot) {
 		moved := last.planet.Config.Planet.CacheDirectory != p.Config.Planet.CacheDirectory
 		l.schedule.restart(func(t *task) bool {
 			// What the edit has mended, such as a password, need not be in a source's fingerprint.
-			return moved || t.Failing || t.Pubsub && last.planet.XMPP() != p.XMPP()
+			return moved || t.Failing || t.Pubsub && last.planet.XMPP != p.XMPP
 		})
 	}
 	if ctx.Err() != nil {
@@ -200,8 +200,8 @@ func (l *loop) follow(ctx context.Context, now *snapshot) {
 		}
 	}
 	l.subscriber.Follow(p.HTTP, p.Config.Planet.WebSubCallback, offers)
-	if slices.ContainsFunc(targets, func(t planet.Target) bool { return t.Pubsub }) {
-		l.listen(ctx, p.XMPP())
+	if slices.ContainsFunc(targets, func(t running.Target) bool { return t.Pubsub }) {
+		l.listen(ctx, p.XMPP)
 	} else {
 		l.listen(ctx, nil)
 	}

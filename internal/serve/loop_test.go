@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 	"github.com/vesper-planet/vesper/internal/transport/websub"
 	"github.com/vesper-planet/vesper/internal/transport/xmpp"
@@ -42,7 +42,7 @@ func TestSlowServersHoldUpNothing(t *testing.T) {
 	sub := h.await(r, "subscribe", 1)
 	quick.set(feedOf(h.URL, "Polled post"))
 	r.untilBuilt("Polled post")
-	r.run(planet.Steps{Splice: true})
+	r.run(running.Steps{Splice: true})
 
 	r.configure(append(settings, registry.section(), "content_type = registry")...)
 	r.until("the harvest begins", func() bool { return registry.polls.Load() > 0 })
@@ -64,7 +64,7 @@ func TestMemberWithASecretWaitsForItsList(t *testing.T) {
 	})
 	settings := []string{"poll_interval = 1h", list.section(), "content_type = csv"}
 	r.configure(settings...)
-	r.run(planet.Steps{Spider: true})
+	r.run(running.Steps{Spider: true})
 
 	member.set(feedOf("", "After the start"))
 	r.start()
@@ -80,7 +80,7 @@ func TestMemberWithASecretWaitsForItsList(t *testing.T) {
 func TestEventFromAnUnclaimedNodeRepeatsThePollsUnderWay(t *testing.T) {
 	event := xmpp.Event{Node: xmpp.Node{Service: "pubsub.example.org", Name: "news"}}
 	for node, want := range map[string]bool{"": true, event.Node.String(): false} {
-		subscribing, idle := &task{Target: planet.Target{Pubsub: true}}, &task{Target: planet.Target{Pubsub: true, Node: node}}
+		subscribing, idle := &task{Target: running.Target{Pubsub: true}}, &task{Target: running.Target{Pubsub: true, Node: node}}
 		feed := &task{}
 		subscribing.start()
 		feed.start()

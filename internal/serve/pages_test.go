@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 func TestServedPagesEqualStaticOnes(t *testing.T) {
@@ -21,7 +21,7 @@ func TestServedPagesEqualStaticOnes(t *testing.T) {
 	r.write("meetings.ics", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nUID:1\nSUMMARY:Meeting\nDTSTART:20200101T100000Z\nRRULE:FREQ=WEEKLY\nEND:VEVENT\nEND:VCALENDAR\n")
 	r.configure("link = https://planet.example/dusk/", "publish_registry = all", newBlog(t, feedOf("", "First post")).section(),
 		"[meetings.ics]", "[inbox]", "content_type = atomstore", "authoritative = true")
-	r.run(planet.Steps{Spider: true, Splice: true})
+	r.run(running.Steps{Spider: true, Splice: true})
 	r.start()
 
 	types := map[string]bool{}
@@ -90,7 +90,7 @@ func TestChangesShowAfterOneLook(t *testing.T) {
 	r.write("inbox/deep/b.atom", entryOf("Dropped file"))
 	r.until("the tracker looks by itself", func() bool { return strings.Contains(r.get("/").body, "Dropped file") })
 	b.set(feedOf("", "Second post"))
-	r.run(planet.Steps{Spider: true})
+	r.run(running.Steps{Spider: true})
 	r.shows("Second post", true)
 	r.configure(append([]string{"hide = " + linkOf("Second post")}, settings...)...)
 	r.shows("Second post", false)

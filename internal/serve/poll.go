@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/spider"
 )
 
@@ -44,7 +44,7 @@ func (l *loop) startReading(ctx context.Context) {
 }
 
 func (l *loop) read(ctx context.Context, force bool) {
-	var targets []planet.Target
+	var targets []running.Target
 	polls := map[string]*poll{}
 	for _, t := range l.schedule.order {
 		if t.wanted && t.force == force && t.poll == nil && !l.schedule.waitsForList(t) {
@@ -97,7 +97,7 @@ func (l *loop) commit(ctx context.Context) {
 		return
 	}
 	l.tell(report.News)
-	p, polled := l.snapshot.planet, []planet.Target(nil)
+	p, polled := l.snapshot.planet, []running.Target(nil)
 	for _, r := range l.uncommitted {
 		polled = append(polled, r.poll.task.Target)
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/splice"
 )
 
@@ -33,7 +33,7 @@ type publisher struct {
 }
 
 type pinged struct {
-	sent planet.Pings
+	sent running.Pings
 	err  error
 }
 
@@ -55,7 +55,7 @@ func (l *loop) build(ctx context.Context) {
 	}
 	start := time.Now()
 	now := l.tracker.look() // so that the served pages are never behind the static ones
-	report, err := now.planet.Run(ctx, planet.Steps{Splice: true})
+	report, err := running.Run(ctx, now.planet.Planet, running.Steps{Splice: true})
 	if l.failed("building the site", err); l.locked {
 		return
 	}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/store/disk"
 )
 
@@ -121,12 +122,12 @@ func (r *rig) inLoop(f func(*loop)) {
 }
 
 // run is a run from cron.
-func (r *rig) run(steps planet.Steps) planet.Report {
+func (r *rig) run(steps running.Steps) running.Report {
 	r.Helper()
 	p, err := planet.Open(r.options())
 	r.must(err)
 	defer p.Close()
-	report, err := p.Run(r.Context(), steps)
+	report, err := running.Run(r.Context(), p, steps)
 	r.must(err)
 	return report
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // maxSlots is into how many rounds an interval's polls are gathered. Each round writes the state.
@@ -21,7 +21,7 @@ type schedule struct {
 
 // A task is one source.
 type task struct {
-	planet.Target
+	running.Target
 	next time.Time
 	// wanted asks for a poll, which starts once none is under way. Force and waiters are for that one.
 	wanted, force bool
@@ -62,7 +62,7 @@ func (t *task) finish(err error) {
 
 // follow makes the targets the schedule's sources. One that is new or has changed is wanted at once.
 // It reports whether a source has joined or left.
-func (s *schedule) follow(targets []planet.Target, interval time.Duration, now time.Time) (joinedOrLeft bool) {
+func (s *schedule) follow(targets []running.Target, interval time.Duration, now time.Time) (joinedOrLeft bool) {
 	last, respread := s.tasks, interval != s.interval
 	s.tasks, s.order, s.interval = make(map[string]*task, len(targets)), make([]*task, len(targets)), interval
 	if respread {

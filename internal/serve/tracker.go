@@ -14,7 +14,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/splice"
 )
 
@@ -29,7 +29,7 @@ const (
 // A snapshot is the planet as its files were at one moment. It is never modified.
 type snapshot struct {
 	// planet is the last good config and theme.
-	planet *planet.Live
+	planet *running.Live
 	// stamp changes with the store and the foreign folders.
 	stamp  digest.Sum
 	minute time.Time
@@ -115,7 +115,7 @@ func (t *tracker) putOffRetry(start time.Time) {
 // minute is in a snapshot since time moves a site too: the calendar's day, and posts that wait for their date.
 func (t *tracker) minute() time.Time { return t.options.Planet.Now().Truncate(time.Minute) }
 
-func (t *tracker) load(p *planet.Live, stamp digest.Sum) *snapshot {
+func (t *tracker) load(p *running.Live, stamp digest.Sum) *snapshot {
 	s := &snapshot{planet: p, stamp: stamp, minute: t.minute()}
 	if s.site, s.siteErr = p.Site(context.Background()); s.siteErr != nil {
 		s.site = t.current.Load().site
@@ -152,8 +152,8 @@ func (s *snapshot) check() error {
 }
 
 // open reads the config and theme, and from then on watches the files that they name.
-func (t *tracker) open(last *planet.Live) (*planet.Live, error) {
-	p, err := planet.OpenLive(t.options.Planet, last)
+func (t *tracker) open(last *running.Live) (*running.Live, error) {
+	p, err := running.OpenLive(t.options.Planet, last)
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +174,7 @@ func (t *tracker) open(last *planet.Live) (*planet.Live, error) {
 
 // checkAdminPassword refuses a config that would lock the operator out by a slip: in the name of the
 // password's file, or in that of the option.
-func checkAdminPassword(p, last *planet.Live) error {
+func checkAdminPassword(p, last *running.Live) error {
 	password, err := p.Config.Planet.AdminPassword()
 	if err != nil {
 		return config.Problems{{Message: err.Error()}}
@@ -195,7 +195,7 @@ func withLastGoodHint(err error) error {
 }
 
 // inputsOf returns what a planet is read from. The theme's folder is watched whole, for new files.
-func inputsOf(p *planet.Live) []string {
+func inputsOf(p *running.Live) []string {
 	paths := p.InputFiles()
 	if dir := p.Config.Theme.Dir; dir != "" {
 		paths = append(slices.DeleteFunc(paths, func(path string) bool {
@@ -210,13 +210,13 @@ func inputsOf(p *planet.Live) []string {
 }
 
 // contentOf returns a watch on the store and the foreign folders.
-func contentOf(p *planet.Live) *watch {
+func contentOf(p *running.Live) *watch {
 	files, trees := p.ContentFiles()
 	return &watch{files: files, trees: trees, skipped: written(p)}
 }
 
 // written returns the folders that a planet writes to.
-func written(p *planet.Live) (folders []fs.FileInfo) {
+func written(p *running.Live) (folders []fs.FileInfo) {
 	for _, dir := range []string{p.Config.Planet.OutputDir, p.Config.Planet.CacheDirectory} {
 		if os.MkdirAll(dir, 0o777) != nil {
 			continue // the build reports it

@@ -16,7 +16,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 const topic = "https://blog.example/feed?format=atom"
@@ -160,7 +160,7 @@ func TestRunPingsTheHub(t *testing.T) {
 	r.configure("link = https://planet.example/", "pubsubhubbub_hub = "+h.URL, "pubsubhubbub_feeds = atom.xml feed.json rss10.xml", b.section())
 	run := func(publish bool, pings, news int) {
 		t.Helper()
-		report := r.run(planet.Steps{Spider: true, Splice: true, Publish: publish})
+		report := r.run(running.Steps{Spider: true, Splice: true, Publish: publish})
 		if len(h.seen("publish")) != pings || len(report.News) != news {
 			t.Fatalf("pings %v, news %q", h.seen("publish"), report.News)
 		}
@@ -182,7 +182,7 @@ func TestRunPingsTheHub(t *testing.T) {
 		}
 	}
 	r.configure("pubsubhubbub_hub = "+h.URL, b.section())
-	r.run(planet.Steps{Splice: true})
+	r.run(running.Steps{Splice: true})
 	if strings.Contains(r.read("output/atom.xml"), h.URL) {
 		t.Error("a feed with no address of its own names the hub")
 	}

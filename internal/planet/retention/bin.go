@@ -20,7 +20,7 @@ import (
 func (k *Keeper) binSettings(sources []config.Source) string {
 	sum := digest.Sum(k.Config.Planet.BinDays)
 	for _, s := range sources {
-		filters, _ := k.Filters(s)
+		filters, _ := k.FilterOf(s)
 		sum = sum.Text(s.Addresses()...).Text(filters).Add(uint64(s.CacheKeepEntries)).Add(uint64(s.Retired.Date.Unix()))
 		if s.Retired.Always {
 			sum = sum.Add(1)
@@ -85,7 +85,7 @@ func editBins(w *atomstore.Writer, edit func(*sourceEdit) error) error {
 
 // restoreUndone brings back the entries of a configured source whose cause has been undone.
 func (k *Keeper) restoreUndone(ctx context.Context, s *sourceEdit, source *config.Source) (lost []string, err error) {
-	fingerprint, filter := k.Filters(*source)
+	fingerprint, filter := k.FilterOf(*source)
 	s.ledger.Removal = nil
 	var back, surplus []atomstore.EntryKey
 	for _, key := range s.ledger.Keys(isInBin) {

@@ -174,19 +174,19 @@ func (f copyFinder) onOwnSite(posts []sighting) func(sighting) bool {
 // Record writes an erasure to the config, from which any later run carries it out.
 func (k *Keeper) Record(x *Erasure) error {
 	for _, line := range x.lines {
-		if err := config.Hide(k.Files[0], line); err != nil {
+		if err := config.Hide(k.Configs[0], line); err != nil {
 			return err
 		}
 	}
-	removed, err := config.ListRemoved(k.Files)
+	removed, err := config.ListRemoved(k.Configs)
 	for _, r := range removed {
 		isErased := func(a string) bool { return a == x.Source || x.keys[atomstore.KeyOfSource(a)] != "" }
 		if err == nil && slices.ContainsFunc(append(r.Formerly, r.Address), isErased) {
-			err = config.ForgetRemoved(k.Files, r.Address)
+			err = config.ForgetRemoved(k.Configs, r.Address)
 		}
 	}
 	if err == nil && x.configured != nil && x.configured.List == "" {
-		return config.RemoveSource(k.Files, x.configured.Section)
+		return config.RemoveSource(k.Configs, x.configured.Section)
 	}
 	return err
 }

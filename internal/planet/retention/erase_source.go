@@ -92,7 +92,7 @@ func (k *Keeper) planEraseRemoved(sources []config.Source, stocks []*stock, name
 		}
 	}
 	// One that had moved is stored under a former address, which its section knows.
-	removed, err := config.ListRemoved(k.Files)
+	removed, err := config.ListRemoved(k.Configs)
 	for _, r := range removed {
 		all := slices.Concat(r.Formerly, []string{r.Address})
 		if !slices.ContainsFunc(all, func(a string) bool { return slices.Contains(typed, address.Canonical(a)) }) {

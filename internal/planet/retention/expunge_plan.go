@@ -90,7 +90,7 @@ func (k *Keeper) removedSources(states *state.Sources, kept map[atomstore.Source
 	}
 	for key, address := range addresses {
 		// A source that is still subscribed over XMPP waits for the run that unsubscribes it.
-		if kept[key] != nil || states.Of(address).Node != "" && k.Unsubscribe != nil {
+		if kept[key] != nil || states.Of(address).Node != "" && k.XMPP != nil {
 			continue
 		}
 		s, err := readStock(k.Store, index.Of(k.Store), key, address)

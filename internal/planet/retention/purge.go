@@ -75,8 +75,8 @@ func (k *Keeper) purge(ctx context.Context, w *atomstore.Writer, hide []string, 
 	if news, err = k.resolveNames(ctx, planet, stocks); err != nil {
 		return nil, err
 	}
-	if len(leaving)+len(doomed) > 0 && k.Unsubscribe != nil {
-		if err := k.Unsubscribe(ctx, w, sources); err != nil {
+	if len(leaving)+len(doomed) > 0 && k.XMPP != nil {
+		if err := k.unsubscribe(ctx, w, sources); err != nil {
 			return nil, err
 		}
 	}

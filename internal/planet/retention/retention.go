@@ -5,41 +5,32 @@ package retention
 import (
 	"cmp"
 	"context"
-	"log/slog"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
-	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/spider"
 )
 
-// A Keeper looks after one store, as one reading of a config has it.
+// A Keeper looks after a planet's store, for the length of one run or command.
 type Keeper struct {
-	Store  *atomstore.Store
-	Config *config.Config
-	// Files are the config's. A line of erasure goes to the first.
-	Files  []string
-	Now    func() time.Time
-	Logger *slog.Logger
-
-	// Sources returns those of the config and its reading lists, and Catalog what the planet shows.
-	Sources func() ([]config.Source, error)
-	Catalog func(context.Context) (*catalog.Catalog, error)
-	// Filters returns the fingerprint of a source's filters, and a function that applies them.
-	Filters func(config.Source) (string, Filter)
-	// InLapse reports whether a place lies in a time in which the source was a stranger's.
-	InLapse func(*config.Source, time.Time) bool
-	// Unsubscribe, unless nil, ends the XMPP subscriptions of all sources but those that stay.
-	Unsubscribe func(ctx context.Context, w *atomstore.Writer, stay []config.Source) error
+	*planet.Planet
 
 	// reviewed says that Tend has gone through the bin, and EmptyBin has yet to.
 	reviewed bool
 }
 
-// A Filter returns the entry to keep, or nil to drop it.
-type Filter = func(context.Context, *atomstore.Entry) (*atomstore.Entry, error)
+// NewKeeper returns the keeper of a planet's store.
+func NewKeeper(p *planet.Planet) *Keeper { return &Keeper{Planet: p} }
+
+// unsubscribe ends the XMPP subscriptions of all sources but those that stay, as a run does that polls nothing.
+func (k *Keeper) unsubscribe(ctx context.Context, w *atomstore.Writer, stay []config.Source) error {
+	_, err := k.Spider.Run(ctx, w, k.SpiderSources(stay), spider.Pass{Only: func(string) bool { return false }})
+	return err
+}
 
 const day = 24 * time.Hour
 

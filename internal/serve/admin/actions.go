@@ -8,10 +8,11 @@ import (
 	"unicode"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 )
 
 // change returns nil only if a change was made and is in the site.
-func (p *Page) change(v *visit, change func(context.Context, *planet.Live) error) error {
+func (p *Page) change(v *visit, change func(context.Context, *planet.Planet) error) error {
 	unbuilt, err := p.server.Change(v.r.Context(), change)
 	if unbuilt != nil {
 		return fmt.Errorf("the change is saved, but has not reached the site: %w", unbuilt)
@@ -20,21 +21,21 @@ func (p *Page) change(v *visit, change func(context.Context, *planet.Live) error
 }
 
 // changeNamed is change for the post or source that a form names.
-func (p *Page) changeNamed(v *visit, change func(ctx context.Context, l *planet.Live, name string) error) error {
+func (p *Page) changeNamed(v *visit, change func(ctx context.Context, l *planet.Planet, name string) error) error {
 	name := strings.TrimSpace(v.r.PostForm.Get("url"))
 	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
 		return errors.New("give one address or id")
 	}
-	return p.change(v, func(ctx context.Context, l *planet.Live) error { return change(ctx, l, name) })
+	return p.change(v, func(ctx context.Context, l *planet.Planet) error { return change(ctx, l, name) })
 }
 
 func (p *Page) hide(v *visit) (string, error) {
-	var posts []planet.TakenDown
-	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {
-		if err = l.CheckShown(ctx, name); err != nil {
+	var posts []retention.TakenDown
+	err := p.changeNamed(v, func(ctx context.Context, l *planet.Planet, name string) (err error) {
+		if err = retention.CheckShown(ctx, l, name); err != nil {
 			return fmt.Errorf("nothing was changed: %w", err)
 		}
-		posts, err = l.Hide(ctx, name)
+		posts, err = retention.Hide(ctx, l, name)
 		return err
 	})
 	if err != nil {
@@ -44,8 +45,8 @@ func (p *Page) hide(v *visit) (string, error) {
 }
 
 // checkGone fails if a file in the output folder still shows one of the posts.
-func (p *Page) checkGone(v *visit, posts []planet.TakenDown) error {
-	files, err := p.server.Look().Planet.StillShowing(v.r.Context(), posts)
+func (p *Page) checkGone(v *visit, posts []retention.TakenDown) error {
+	files, err := retention.StillShowing(v.r.Context(), p.server.Look().Planet, posts)
 	if len(files) > 0 {
 		err = fmt.Errorf("it is in %s, which Vesper does not know for its own", strings.Join(files, ", "))
 	}
@@ -56,7 +57,7 @@ func (p *Page) checkGone(v *visit, posts []planet.TakenDown) error {
 }
 
 // describe counts posts, and names the first few.
-func describe(posts []planet.TakenDown) string {
+func describe(posts []retention.TakenDown) string {
 	names := []string{count(len(posts), "post", "posts")}
 	for _, post := range posts[:min(len(posts), 5)] {
 		names = append(names, fmt.Sprintf("“%s” from %s", post.Title, post.Source))
@@ -65,8 +66,8 @@ func describe(posts []planet.TakenDown) string {
 }
 
 func (p *Page) unhide(v *visit) (string, error) {
-	return "The post is no longer hidden.", p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) error {
-		return l.Unhide(ctx, name)
+	return "The post is no longer hidden.", p.changeNamed(v, func(ctx context.Context, l *planet.Planet, name string) error {
+		return retention.Unhide(ctx, l, name)
 	})
 }
 

@@ -16,6 +16,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -25,10 +27,10 @@ const previewPosts = 8
 type preview struct {
 	// ID tells it from a later one, made in another tab.
 	ID    string
-	Trial *planet.Trial
-	Posts []planet.Post
+	Trial *members.Trial
+	Posts []reports.Post
 	// From is the source that is to move there, or nil.
-	From *planet.Status
+	From *reports.Status
 }
 
 var (
@@ -69,7 +71,9 @@ func isNear(r *http.Request) bool {
 
 func (p *Page) try(v *visit) (string, error) {
 	typed := v.r.PostForm.Get("url")
-	trial, err := v.tryRemote(typed, v.Planet.Try)
+	trial, err := v.tryRemote(typed, func(ctx context.Context, given string, public bool) (*members.Trial, error) {
+		return members.Try(ctx, v.Planet, given, public)
+	})
 	if err != nil {
 		v.typed = address.Public(typed)
 		return "", err
@@ -78,7 +82,7 @@ func (p *Page) try(v *visit) (string, error) {
 	return "", nil
 }
 
-func (v *visit) showTrial(trial *planet.Trial, from *planet.Status) {
+func (v *visit) showTrial(trial *members.Trial, from *reports.Status) {
 	v.session.preview.Store(&preview{rand.Text(), trial, trial.Entries[:min(len(trial.Entries), previewPosts)], from})
 	v.next, v.typed = "preview", ""
 }
@@ -93,7 +97,7 @@ func (v *visit) previewed(ofMove bool) (*preview, error) {
 }
 
 // tryRemote reads an address that was typed, if it is one that the page may put into the config.
-func (v *visit) tryRemote(typed string, try func(ctx context.Context, address string, public bool) (*planet.Trial, error)) (*planet.Trial, error) {
+func (v *visit) tryRemote(typed string, try func(ctx context.Context, address string, public bool) (*members.Trial, error)) (*members.Trial, error) {
 	remote, err := remoteAddress(typed)
 	if err != nil {
 		return nil, err
@@ -124,7 +128,7 @@ func (p *Page) add(v *visit) (string, error) {
 	}
 	name := cmp.Or(clean.Line(v.r.PostForm.Get("name")), tried.Trial.Name)
 	v.typed = tried.Trial.Shown
-	if err := p.change(v, func(_ context.Context, l *planet.Live) error { return l.Add(tried.Trial, name) }); err != nil {
+	if err := p.change(v, func(_ context.Context, l *planet.Planet) error { return members.Add(l, tried.Trial, name) }); err != nil {
 		return "", err
 	}
 	v.typed = ""

@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 	"github.com/vesper-planet/vesper/themes"
 )
 
@@ -28,7 +29,7 @@ type Server interface {
 	// Change runs change while the server does nothing else, and then builds the site. If err is nil
 	// the change was made, and unbuilt is why it is not in the site. While the config or the theme
 	// is broken, err is ErrBroken.
-	Change(ctx context.Context, change func(context.Context, *planet.Live) error) (unbuilt, err error)
+	Change(ctx context.Context, change func(context.Context, *planet.Planet) error) (unbuilt, err error)
 	// Refresh polls a source, or with "" all, and waits until that is done or ctx ends.
 	Refresh(ctx context.Context, address string) error
 	// Build returns nil once the site has all that is stored.
@@ -38,7 +39,7 @@ type Server interface {
 // A Condition is how a server stands at one moment.
 type Condition struct {
 	// Planet is the last good config and theme, with the posts of that moment. It is only for reading.
-	Planet *planet.Live
+	Planet *planet.Planet
 	// Broken is why those on disk are not in use, and Unbuilt why the last build failed.
 	Broken, Unbuilt error
 }
@@ -85,7 +86,7 @@ type visit struct {
 
 	Overview   *overview
 	Listing    *listing
-	Source     *planet.Status
+	Source     *reports.Status
 	Preview    *preview
 	Plan       *plan
 	Erasure    *erasure

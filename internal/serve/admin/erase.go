@@ -8,20 +8,23 @@ import (
 	"strings"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 )
 
 // An erasure is what the erase page lists.
 type erasure struct {
-	*planet.Erasure
-	Posts, Copies some[planet.TakenDown]
+	*retention.Erasure
+	Posts, Copies some[retention.TakenDown]
 }
 
-func newErasure(x *planet.Erasure) *erasure { return &erasure{x, firstOf(x.Posts), firstOf(x.Copies)} }
+func newErasure(x *retention.Erasure) *erasure {
+	return &erasure{x, firstOf(x.Posts), firstOf(x.Copies)}
+}
 
 // Seen stands for all that would go and stay.
 func (x *erasure) Seen() string {
 	parts := []string{x.Source}
-	for _, posts := range [][]planet.TakenDown{x.Erasure.Posts, {{}}, x.Erasure.Copies} {
+	for _, posts := range [][]retention.TakenDown{x.Erasure.Posts, {{}}, x.Erasure.Copies} {
 		for _, post := range posts {
 			parts = append(parts, post.Page())
 		}
@@ -31,7 +34,7 @@ func (x *erasure) Seen() string {
 
 func (p *Page) planErase(v *visit) error {
 	if v.Question = strings.TrimSpace(v.r.Form.Get("url")); v.Question != "" {
-		switch x, err := v.Planet.PlanErase(v.r.Context(), v.Question); {
+		switch x, err := retention.PlanErase(v.r.Context(), v.Planet, v.Question); {
 		case err != nil:
 			v.Note = failure(err.Error())
 		case x.Source == "" && len(x.Posts) == 0:
@@ -45,20 +48,20 @@ func (p *Page) planErase(v *visit) error {
 }
 
 func (p *Page) erase(v *visit) (string, error) {
-	var x *planet.Erasure
+	var x *retention.Erasure
 	withCopies := v.r.PostForm.Has("copies")
-	err := p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) (err error) {
-		if x, err = l.PlanErase(ctx, name); err != nil {
+	err := p.changeNamed(v, func(ctx context.Context, l *planet.Planet, name string) (err error) {
+		if x, err = retention.PlanErase(ctx, l, name); err != nil {
 			return err
 		}
 		if err := v.checkSeen(newErasure(x).Seen(), pageOf("erase", name)); err != nil {
 			return err
 		}
-		if _, err = l.Erase(ctx, name); err != nil || !withCopies {
+		if _, err = retention.Erase(ctx, l, name); err != nil || !withCopies {
 			return err
 		}
 		for _, post := range x.Copies {
-			_, failed := l.Erase(ctx, post.Page())
+			_, failed := retention.Erase(ctx, l, post.Page())
 			err = errors.Join(err, failed)
 		}
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 
 // A plan is what the expunge page has listed.
 type plan struct {
-	All    []planet.Expunged
+	All    []retention.Expunged
 	Caveat string
 	// CanUndo says that the bin holds something that was expunged.
 	CanUndo bool
@@ -31,14 +31,14 @@ func (p *plan) Seen() string {
 }
 
 // Removed returns the part of the plan that takes sources which have left the config.
-func (p *plan) Removed() []planet.Expunged { return retention.OnlyRemoved(p.All) }
+func (p *plan) Removed() []retention.Expunged { return retention.OnlyRemoved(p.All) }
 
-func newPlan(ctx context.Context, l *planet.Live) (p *plan, err error) {
+func newPlan(ctx context.Context, l *planet.Planet) (p *plan, err error) {
 	p = &plan{}
-	if p.All, p.Caveat, err = l.PlanExpunge(ctx); err != nil {
+	if p.All, p.Caveat, err = retention.PlanExpunge(ctx, l); err != nil {
 		return nil, err
 	}
-	p.CanUndo, err = l.CanUndoExpunge()
+	p.CanUndo, err = retention.CanUndoExpunge(l)
 	return p, err
 }
 
@@ -64,9 +64,9 @@ func (p *Page) expunge(v *visit) (string, error) {
 	if v.r.PostForm.Has("removed") {
 		listed = shown.Removed()
 	}
-	var taken []planet.Expunged
-	err := p.change(v, func(ctx context.Context, l *planet.Live) (err error) {
-		if taken, err = l.ExpungeListed(ctx, listed); err == nil && len(taken) == 0 {
+	var taken []retention.Expunged
+	err := p.change(v, func(ctx context.Context, l *planet.Planet) (err error) {
+		if taken, err = retention.ExpungeListed(ctx, l, listed); err == nil && len(taken) == 0 {
 			v.next, err = "expunge", errOutOfDate
 		}
 		return err
@@ -79,9 +79,9 @@ func (p *Page) expunge(v *visit) (string, error) {
 }
 
 func (p *Page) undoExpunge(v *visit) (string, error) {
-	var back []planet.Expunged
+	var back []retention.Expunged
 	var lost []string
-	err := p.change(v, func(ctx context.Context, l *planet.Live) (err error) {
+	err := p.change(v, func(ctx context.Context, l *planet.Planet) (err error) {
 		now, err := newPlan(ctx, l)
 		if err == nil {
 			err = v.checkSeen(now.Seen(), "expunge")
@@ -89,13 +89,13 @@ func (p *Page) undoExpunge(v *visit) (string, error) {
 		if err != nil {
 			return err
 		}
-		if back, lost, err = l.UndoExpunge(ctx); err == nil && len(back)+len(lost) == 0 {
+		if back, lost, err = retention.UndoExpunge(ctx, l); err == nil && len(back)+len(lost) == 0 {
 			return errors.New("nothing was changed: the bin holds nothing that was expunged")
 		}
 		return err
 	})
 	done := "Brought back " + countEntries(back) + "."
-	if slices.ContainsFunc(back, func(x planet.Expunged) bool { return x.Removed }) {
+	if slices.ContainsFunc(back, func(x retention.Expunged) bool { return x.Removed }) {
 		done += " Those of a removed source show once you undo its removal."
 	}
 	if err == nil && len(lost) > 0 {
@@ -104,7 +104,7 @@ func (p *Page) undoExpunge(v *visit) (string, error) {
 	return done, err
 }
 
-func countEntries(plan []planet.Expunged) string {
+func countEntries(plan []retention.Expunged) string {
 	entries := 0
 	for _, x := range plan {
 		entries += x.Entries

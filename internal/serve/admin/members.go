@@ -9,12 +9,15 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // changeSource is change for the source at the very address that a form names.
-func (p *Page) changeSource(v *visit, change func(context.Context, *planet.Live, *planet.Status) error) error {
-	return p.changeNamed(v, func(ctx context.Context, l *planet.Live, name string) error {
+func (p *Page) changeSource(v *visit, change func(context.Context, *planet.Planet, *reports.Status) error) error {
+	return p.changeNamed(v, func(ctx context.Context, l *planet.Planet, name string) error {
 		s, err := v.statusOf(l, name)
 		if err != nil {
 			return err
@@ -27,7 +30,7 @@ func (p *Page) planRemove(v *visit) error {
 	if !v.findSource() {
 		return nil
 	}
-	if x, err := v.Planet.PlanErase(v.r.Context(), v.Source.URL); err == nil { // a list or a folder cannot be erased
+	if x, err := retention.PlanErase(v.r.Context(), v.Planet, v.Source.URL); err == nil { // a list or a folder cannot be erased
 		v.Erasure = newErasure(x)
 	}
 	v.render("remove.html", http.StatusOK)
@@ -36,8 +39,8 @@ func (p *Page) planRemove(v *visit) error {
 
 func (p *Page) remove(v *visit) (string, error) {
 	var removed string
-	err := p.changeSource(v, func(ctx context.Context, l *planet.Live, s *planet.Status) (err error) {
-		removed, err = l.Remove(ctx, s.URL)
+	err := p.changeSource(v, func(ctx context.Context, l *planet.Planet, s *reports.Status) (err error) {
+		removed, err = members.Remove(ctx, l, s.URL)
 		return err
 	})
 	return "Removed " + removed + ". Its posts stay in the store, and you can undo this below.", err
@@ -45,8 +48,8 @@ func (p *Page) remove(v *visit) (string, error) {
 
 func (p *Page) undoRemove(v *visit) (string, error) {
 	var back string
-	err := p.changeNamed(v, func(_ context.Context, l *planet.Live, name string) (err error) {
-		if back, err = l.UndoRemove(name); err == nil {
+	err := p.changeNamed(v, func(_ context.Context, l *planet.Planet, name string) (err error) {
+		if back, err = members.UndoRemove(l, name); err == nil {
 			v.next = sourcePage(back)
 		}
 		return err
@@ -65,8 +68,8 @@ func (p *Page) tryMove(v *visit) (string, error) {
 	if address.Scheme(from.URL) == "" || address.Scheme(from.URL) == "file" {
 		return "", errors.New("a file or folder is moved on the command line, with vesper move")
 	}
-	trial, err := v.tryRemote(typed, func(ctx context.Context, to string, public bool) (*planet.Trial, error) {
-		trial, err := v.Planet.TryMove(ctx, from.URL, to, public)
+	trial, err := v.tryRemote(typed, func(ctx context.Context, to string, public bool) (*members.Trial, error) {
+		trial, err := members.TryMove(ctx, v.Planet, from.URL, to, public)
 		if err == nil && trial.Failure != "" {
 			err = fmt.Errorf("%s: %s", trial.Shown, trial.Failure)
 		}
@@ -84,11 +87,11 @@ func (p *Page) move(v *visit) (string, error) {
 		return "", err
 	}
 	v.next = sourcePage(tried.From.URL)
-	if err := p.change(v, func(ctx context.Context, l *planet.Live) error {
+	if err := p.change(v, func(ctx context.Context, l *planet.Planet) error {
 		if _, err := v.statusOf(l, tried.From.URL); err != nil {
 			return err
 		}
-		_, current, err := l.Move(ctx, tried.From.URL, tried.Trial.Address)
+		_, current, err := members.Move(ctx, l, tried.From.URL, tried.Trial.Address)
 		if err == nil {
 			v.next = sourcePage(current)
 			v.session.preview.Store(nil)
@@ -101,7 +104,7 @@ func (p *Page) move(v *visit) (string, error) {
 }
 
 // SeenHeld stands for what a source's page says of its held feed.
-func (*visit) SeenHeld(s *planet.Status) string { return seen(s.URL, s.Message, fmt.Sprint(s.Held)) }
+func (*visit) SeenHeld(s *reports.Status) string { return seen(s.URL, s.Message, fmt.Sprint(s.Held)) }
 
 // approve reads the feed once more first, since what it holds now is what would come in.
 func (p *Page) approve(v *visit) (string, error) {
@@ -116,12 +119,12 @@ func (p *Page) approve(v *visit) (string, error) {
 			return "", err
 		}
 	}
-	if err := p.changeSource(v, func(ctx context.Context, l *planet.Live, s *planet.Status) (err error) {
+	if err := p.changeSource(v, func(ctx context.Context, l *planet.Planet, s *reports.Status) (err error) {
 		if s.State == state.Suspected {
 			err = v.checkSeen(v.SeenHeld(s), v.next)
 		}
 		if err == nil {
-			_, err = l.Approve(ctx, s.URL)
+			_, err = members.Approve(ctx, l, s.URL)
 		}
 		return err
 	}); err != nil {
@@ -133,12 +136,12 @@ func (p *Page) approve(v *visit) (string, error) {
 // A retirement is what the retire page lists.
 type retirement struct {
 	Day    string
-	Hidden some[planet.Post]
+	Hidden some[reports.Post]
 	Seen   string
 }
 
-func planRetirement(ctx context.Context, l *planet.Live, source, day string) (*retirement, error) {
-	day, hidden, err := l.PlanRetire(ctx, source, day)
+func planRetirement(ctx context.Context, l *planet.Planet, source, day string) (*retirement, error) {
+	day, hidden, err := members.PlanRetire(ctx, l, source, day)
 	parts := []string{source, day}
 	for _, post := range hidden {
 		parts = append(parts, post.Title, post.Link)
@@ -161,14 +164,14 @@ func (p *Page) planRetire(v *visit) (err error) {
 
 func (p *Page) retire(v *visit) (string, error) {
 	var source, day string
-	err := p.changeSource(v, func(ctx context.Context, l *planet.Live, s *planet.Status) error {
+	err := p.changeSource(v, func(ctx context.Context, l *planet.Planet, s *reports.Status) error {
 		v.next = sourcePage(s.URL)
 		plan, err := planRetirement(ctx, l, s.URL, v.r.PostForm.Get("day"))
 		if err == nil {
 			err = v.checkSeen(plan.Seen, pageOf("retire", s.URL)+"&day="+url.QueryEscape(plan.Day))
 		}
 		if err == nil {
-			source, day, err = l.Retire(ctx, s.URL, plan.Day)
+			source, day, err = members.Retire(ctx, l, s.URL, plan.Day)
 		}
 		return err
 	})
@@ -177,9 +180,9 @@ func (p *Page) retire(v *visit) (string, error) {
 
 func (p *Page) undoRetire(v *visit) (string, error) {
 	var source string
-	err := p.changeSource(v, func(ctx context.Context, l *planet.Live, s *planet.Status) (err error) {
+	err := p.changeSource(v, func(ctx context.Context, l *planet.Planet, s *reports.Status) (err error) {
 		v.next = sourcePage(s.URL)
-		source, err = l.Unretire(ctx, s.URL)
+		source, err = members.Unretire(ctx, l, s.URL)
 		return err
 	})
 	return "No longer retired: " + source + ".", err

@@ -11,6 +11,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/members"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -26,7 +28,7 @@ const (
 
 // An overview is the first page.
 type overview struct {
-	planet.Overview
+	reports.Overview
 	// Attention counts the sources that need it.
 	Attention int
 	Warnings  some[config.Problem]
@@ -35,20 +37,20 @@ type overview struct {
 
 // A listing is some of the sources, and the filter that chose them.
 type listing struct {
-	Totals       []planet.Total
+	Totals       []reports.Total
 	Query, State string
 	// All counts the planet's sources, and Found those that the filter lets through.
 	All, Found int
-	Sources    []planet.Status
+	Sources    []reports.Status
 	// Previous and Next are the addresses of the other pages, or "".
 	Previous, Next string
 }
 
 // needsAttention leaves out the blogs that are merely quiet, of which an old planet has hundreds.
-func needsAttention(s planet.Status) bool { return s.HasProblem() && s.State != state.Inactive }
+func needsAttention(s reports.Status) bool { return s.HasProblem() && s.State != state.Inactive }
 
-func newListing(all []planet.Status, query, inState string) *listing {
-	l := &listing{Totals: planet.Totals(all), Query: strings.TrimSpace(query), State: inState, All: len(all)}
+func newListing(all []reports.Status, query, inState string) *listing {
+	l := &listing{Totals: reports.Totals(all), Query: strings.TrimSpace(query), State: inState, All: len(all)}
 	words := strings.Fields(catalog.Fold(l.Query))
 	for _, s := range all {
 		text := catalog.Fold(s.Name + " " + s.URL + " " + s.Message + " " + string(s.State))
@@ -57,25 +59,25 @@ func newListing(all []planet.Status, query, inState string) *listing {
 			l.Sources = append(l.Sources, s)
 		}
 	}
-	urgency := func(s planet.Status) int {
+	urgency := func(s reports.Status) int {
 		if needsAttention(s) {
-			return 2*planet.Urgency(s.State) - 1
+			return 2*reports.Urgency(s.State) - 1
 		}
-		return 2 * planet.Urgency(s.State)
+		return 2 * reports.Urgency(s.State)
 	}
-	slices.SortStableFunc(l.Sources, func(a, b planet.Status) int { return urgency(a) - urgency(b) })
+	slices.SortStableFunc(l.Sources, func(a, b reports.Status) int { return urgency(a) - urgency(b) })
 	l.Found = len(l.Sources)
 	return l
 }
 
 func (p *Page) overview(v *visit) error {
-	o, err := v.Planet.Overview(v.r.Context(), latestPosts)
+	o, err := reports.OverviewOf(v.r.Context(), v.Planet, latestPosts)
 	if err != nil {
 		return err
 	}
 	slices.Reverse(o.Hidden) // the last to be hidden is the likeliest mistake
 	v.Listing = newListing(o.Sources, "", attention)
-	removed, err := v.Planet.Removed()
+	removed, err := members.Removed(v.Planet)
 	if err != nil {
 		return err
 	}
@@ -89,7 +91,7 @@ func (p *Page) overview(v *visit) error {
 }
 
 func (p *Page) sources(v *visit) error {
-	all, err := v.Planet.Status(v.r.Context())
+	all, err := reports.Statuses(v.r.Context(), v.Planet)
 	if err != nil {
 		return err
 	}
@@ -129,12 +131,12 @@ func (v *visit) findSource() bool {
 
 func sourcePage(source string) string { return pageOf("source", source) }
 
-func (v *visit) statusOf(l *planet.Live, source string) (*planet.Status, error) {
-	all, err := l.Status(v.r.Context())
+func (v *visit) statusOf(l *planet.Planet, source string) (*reports.Status, error) {
+	all, err := reports.Statuses(v.r.Context(), l)
 	if err != nil {
 		return nil, err
 	}
-	i := slices.IndexFunc(all, func(s planet.Status) bool { return s.URL == source })
+	i := slices.IndexFunc(all, func(s reports.Status) bool { return s.URL == source })
 	if i < 0 {
 		return nil, fmt.Errorf("%s is not a source of the planet", address.Public(source))
 	}
@@ -143,7 +145,7 @@ func (v *visit) statusOf(l *planet.Live, source string) (*planet.Status, error) 
 
 func (p *Page) why(v *visit) (err error) {
 	if v.Question = strings.TrimSpace(v.r.Form.Get("url")); v.Question != "" {
-		if v.Answers, err = v.Planet.Why(v.r.Context(), v.Question); err != nil {
+		if v.Answers, err = reports.Why(v.r.Context(), v.Planet, v.Question); err != nil {
 			return err
 		}
 	}

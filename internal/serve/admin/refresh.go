@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -71,8 +72,8 @@ func (p *Page) read(v *visit, source string, had int) (string, error) {
 }
 
 func (p *Page) refreshAll(v *visit) (string, error) {
-	tally := func(l *planet.Live) (entries, failing int, err error) {
-		all, err := l.Status(v.r.Context())
+	tally := func(l *planet.Planet) (entries, failing int, err error) {
+		all, err := reports.Statuses(v.r.Context(), l)
 		for _, s := range all {
 			if entries += s.Entries; isFailing(s) || s.Postponed {
 				failing++
@@ -94,7 +95,7 @@ func (p *Page) refreshAll(v *visit) (string, error) {
 	return "Every source was read, and the planet has " + growth(had, has) + ".", err
 }
 
-func isFailing(s planet.Status) bool { return s.State == state.Failing || s.State == state.Gone }
+func isFailing(s reports.Status) bool { return s.State == state.Failing || s.State == state.Gone }
 
 func growth(had, has int) string {
 	switch {

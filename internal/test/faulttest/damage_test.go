@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // edit returns a copy of the tree in which change has been applied to each file that matches the pattern.
@@ -78,7 +78,7 @@ func TestDerivedFilesAreRebuilt(t *testing.T) {
 }
 
 // keptDespite runs the scenario on damaged files, and checks the entries and the site.
-func (s *scenario) keptDespite(t *testing.T, files tree, except ...string) planet.Report {
+func (s *scenario) keptDespite(t *testing.T, files tree, except ...string) running.Report {
 	t.Helper()
 	files.restore(t)
 	report, err := run(s.now, both)
@@ -107,7 +107,7 @@ func TestDamagedState(t *testing.T) {
 	// Without a ledger nobody knows what a source still lists, and what is expunged never returns.
 	t.Run("expunge without ledgers", func(t *testing.T) {
 		s.after.without("cache/state/127-").restore(t)
-		_, err := run(s.now, planet.Steps{Expunge: true})
+		_, err := run(s.now, running.Steps{Expunge: true})
 		check(t, err)
 		if diff := readTree(t, ".").without("cache/state/").diff(s.after.without("cache/state/")); diff != "" {
 			t.Error(diff)

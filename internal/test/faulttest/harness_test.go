@@ -23,6 +23,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/store/disk"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
@@ -175,16 +176,16 @@ func (files tree) diff(want tree) string {
 	return strings.Join(lines, "\n") + detail
 }
 
-var both = planet.Steps{Spider: true, Splice: true}
+var both = running.Steps{Spider: true, Splice: true}
 
 // run runs the planet in the working folder, in this process.
-func run(now time.Time, steps planet.Steps, configs ...string) (planet.Report, error) {
+func run(now time.Time, steps running.Steps, configs ...string) (running.Report, error) {
 	p, err := planet.Open(planet.Options{Configs: configs, Now: func() time.Time { return now }})
 	if err != nil {
-		return planet.Report{}, err
+		return running.Report{}, err
 	}
 	defer p.Close()
-	return p.Run(context.Background(), steps)
+	return running.Run(context.Background(), p, steps)
 }
 
 // open opens the planet in the working folder. It has connected to nobody, so it needs no closing.

@@ -10,7 +10,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // TestNoMistakeCostsHistory runs two planets on the same feeds. One suffers mistakes, expunges and
@@ -39,7 +40,7 @@ var historyFeeds = []string{"/a.xml", "/b.xml", "/c.xml"}
 type history struct {
 	web   *web
 	now   time.Time
-	steps planet.Steps
+	steps running.Steps
 	// posts are newest first, and a feed lists so many of them.
 	posts  map[string][]post
 	listed map[string]int
@@ -105,12 +106,12 @@ func (h *history) expungeInRun(t *rapid.T) {
 }
 
 func (h *history) expunge(t *rapid.T) {
-	_, err := run(h.now, planet.Steps{Expunge: true, OnlyRemoved: rapid.Bool().Draw(t, "only removed")})
+	_, err := run(h.now, running.Steps{Expunge: true, OnlyRemoved: rapid.Bool().Draw(t, "only removed")})
 	check(t, err)
 }
 
 func (h *history) undo(t *rapid.T) {
-	_, _, err := open(t, h.now).UndoExpunge(t.Context())
+	_, _, err := retention.UndoExpunge(t.Context(), open(t, h.now))
 	check(t, err)
 }
 
@@ -124,14 +125,14 @@ func (h *history) anyPost(t *rapid.T) post {
 
 func (h *history) hide(t *rapid.T) {
 	p := h.anyPost(t)
-	_, err := open(t, h.now).Hide(t.Context(), p.link())
+	_, err := retention.Hide(t.Context(), open(t, h.now), p.link())
 	check(t, err)
 	h.hidden, h.hideList = append(h.hidden, p), open(t, h.now).Config.Planet.Hide
 }
 
 func (h *history) erase(t *rapid.T) {
 	p := h.anyPost(t)
-	_, err := open(t, h.now).Erase(t.Context(), p.link())
+	_, err := retention.Erase(t.Context(), open(t, h.now), p.link())
 	check(t, err)
 	h.erased, h.hideList = append(h.erased, p), open(t, h.now).Config.Planet.Hide
 }
@@ -153,7 +154,7 @@ func (h *history) step(t *rapid.T) {
 	h.now = h.now.Add(pick(t, "wait", time.Hour, 5*time.Hour))
 	_, err := run(h.now, h.steps)
 	check(t, err)
-	_, err = run(h.now, planet.Steps{Spider: true}, "calm.ini")
+	_, err = run(h.now, running.Steps{Spider: true}, "calm.ini")
 	check(t, err)
 	h.steps = both
 

@@ -14,6 +14,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // TestIncrementalBuild changes a planet at random, and after each change compares its site with
@@ -41,7 +43,7 @@ func TestIncrementalBuild(t *testing.T) {
 type community struct {
 	web      *web
 	now      time.Time
-	steps    planet.Steps
+	steps    running.Steps
 	sources  []*member
 	lastID   int
 	options  map[string]string
@@ -247,10 +249,10 @@ func (c *community) erase(t *rapid.T) {
 	p, err := planet.Open(planet.Options{Configs: []string{"config.ini"}, Now: func() time.Time { return c.now }})
 	check(t, err)
 	defer p.Close()
-	if _, err := p.PlanErase(t.Context(), link); err != nil {
+	if _, err := retention.PlanErase(t.Context(), p, link); err != nil {
 		t.Skip("the store has no one such post")
 	}
-	_, err = p.Erase(t.Context(), link)
+	_, err = retention.Erase(t.Context(), p, link)
 	check(t, err)
 }
 
@@ -312,7 +314,7 @@ func (c *community) compare(t *rapid.T) {
 
 	check(t, os.RemoveAll("full"))
 	readTree(t, "cache").without("index/", "state/site-").write(t, "full/cache")
-	_, err = run(c.now, planet.Steps{Splice: true}, "config.ini", "full.ini")
+	_, err = run(c.now, running.Steps{Splice: true}, "config.ini", "full.ini")
 	check(t, err)
 	for name := range c.theirs {
 		if _, err := os.Stat("full/output/" + name); err == nil {

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
@@ -112,7 +112,7 @@ func TestRequestsAtOnce(t *testing.T) {
 			})
 		}
 		tree{"config.ini": config}.write(t, ".")
-		_, err := run(start, planet.Steps{Spider: true})
+		_, err := run(start, running.Steps{Spider: true})
 		check(t, err)
 		mu.Lock()
 		if most != want {

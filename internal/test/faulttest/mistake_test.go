@@ -10,10 +10,12 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
-var withExpunge = planet.Steps{Spider: true, Expunge: true, Splice: true}
+var withExpunge = running.Steps{Spider: true, Expunge: true, Splice: true}
 
 // An archive is a planet of three feeds from a reading list. Each has 12 posts, of which it still
 // lists 6, and of which some are backlog and one is undated.
@@ -59,7 +61,7 @@ func (a *archive) publish(n int) {
 	}
 }
 
-func (a *archive) run(steps planet.Steps, configs ...string) (news string) {
+func (a *archive) run(steps running.Steps, configs ...string) (news string) {
 	a.t.Helper()
 	a.now = a.now.Add(time.Hour)
 	report, err := run(a.now, steps, configs...)
@@ -200,12 +202,12 @@ func TestExpungeTakesOnlyWhatWasListed(t *testing.T) {
 	a.list("/a.xml", "/b.xml")
 	a.run(both)
 	p := open(t, a.now)
-	plan, _, err := p.PlanExpunge(t.Context())
+	plan, _, err := retention.PlanExpunge(t.Context(), p)
 	check(t, err)
 
 	a.publish(2)
 	a.run(both)
-	taken, err := p.ExpungeListed(t.Context(), slices.DeleteFunc(plan, func(x planet.Expunged) bool { return x.Removed }))
+	taken, err := retention.ExpungeListed(t.Context(), p, slices.DeleteFunc(plan, func(x retention.Expunged) bool { return x.Removed }))
 	if check(t, err); len(taken) != 2 {
 		t.Errorf("taken: %v", taken)
 	}
@@ -252,7 +254,7 @@ func TestStoreMendsItself(t *testing.T) {
 			a := newArchive(t)
 			damaged, forced := c.damage(a, readTree(t, ".")), both
 			forced.Pass.Force = true
-			for wait, steps := range map[time.Duration]planet.Steps{0: forced, 7 * day: both} {
+			for wait, steps := range map[time.Duration]running.Steps{0: forced, 7 * day: both} {
 				damaged.restore(t)
 				before := a.now
 				a.now = a.now.Add(wait)
@@ -301,12 +303,12 @@ func TestSpoiltPostsAreRemembered(t *testing.T) {
 		t.Errorf("the next run says %q", news)
 	}
 	for id, want := range map[int]string{110: "was damaged, and is set aside", 111: "was lost"} {
-		answers, err := open(t, a.now).Why(t.Context(), post{id: id}.link())
+		answers, err := reports.Why(t.Context(), open(t, a.now), post{id: id}.link())
 		if check(t, err); len(answers) != 1 || !strings.Contains(answers[0], want) {
 			t.Errorf("why says %q, want %q", answers, want)
 		}
 	}
-	_, err := open(t, a.now).Erase(t.Context(), post{id: 110}.link())
+	_, err := retention.Erase(t.Context(), open(t, a.now), post{id: 110}.link())
 	if check(t, err); readTree(t, ".").holding("Post 110.") != "" {
 		t.Error("the erased post is still there")
 	}

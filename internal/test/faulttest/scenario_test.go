@@ -15,7 +15,9 @@ import (
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/reports"
+	"github.com/vesper-planet/vesper/internal/planet/retention"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 	"github.com/vesper-planet/vesper/internal/store/copies"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -26,7 +28,7 @@ import (
 type scenario struct {
 	web   *web
 	now   time.Time
-	steps planet.Steps
+	steps running.Steps
 	// erase, if set, is erased before the steps.
 	erase         string
 	before, after tree
@@ -34,7 +36,7 @@ type scenario struct {
 	news          []string // of the undisturbed run
 }
 
-func newScenario(t *testing.T, w *web, now time.Time, steps planet.Steps) *scenario {
+func newScenario(t *testing.T, w *web, now time.Time, steps running.Steps) *scenario {
 	return (&scenario{web: w, now: now, steps: steps}).rehearse(t)
 }
 
@@ -52,10 +54,10 @@ func (s *scenario) rehearse(t *testing.T) *scenario {
 // erasedAlready is in the error of an erase that an earlier one has finished.
 const erasedAlready = "has no post or source"
 
-func (s *scenario) run(t tester) (planet.Report, error) {
+func (s *scenario) run(t tester) (running.Report, error) {
 	if s.erase != "" {
-		if _, err := open(t, s.now).Erase(context.Background(), s.erase); err != nil && !strings.Contains(err.Error(), erasedAlready) {
-			return planet.Report{}, err
+		if _, err := retention.Erase(context.Background(), open(t, s.now), s.erase); err != nil && !strings.Contains(err.Error(), erasedAlready) {
+			return running.Report{}, err
 		}
 	}
 	return run(s.now, s.steps)
@@ -99,7 +101,7 @@ func laterRun(t *testing.T) *scenario {
 	w.set("/e.xml", atomFeed("Elm", post{id: 13}))
 	writeConfig(t, w, "/a.xml", "/d.ics", "/e.xml")
 	tree{"output/CNAME": "planet.example.org\n"}.write(t, ".")
-	s := newScenario(t, w, start.Add(2*time.Hour), planet.Steps{Spider: true, Expunge: true, Splice: true})
+	s := newScenario(t, w, start.Add(2*time.Hour), running.Steps{Spider: true, Expunge: true, Splice: true})
 
 	var titles []string
 	for name, data := range s.after {
@@ -132,7 +134,7 @@ func returningRun(t *testing.T) *scenario {
 
 // erasing follows laterRun, and erases a post that the site shows, or the source that is in the bin.
 func erasing(t *testing.T, source bool) *scenario {
-	s := &scenario{web: laterRun(t).web, now: start.Add(2 * time.Hour), steps: planet.Steps{Splice: true}}
+	s := &scenario{web: laterRun(t).web, now: start.Add(2 * time.Hour), steps: running.Steps{Splice: true}}
 	s.erase, s.steps.Pass.Force = dated(11, 0).link(), true
 	gone := "Post 11.0"
 	if source {
@@ -171,7 +173,7 @@ func upgrading(t *testing.T) *scenario {
 		"ann.example/Oak": "was expunged, and is in the bin until 2025-07-14", "ann.example/Advert": "was dropped by exclude = Advert, and is in the bin",
 		"ann.example/Deleted": "was deleted by its feed", "ann.example/Regret": "it was erased", "cy.example/Flax": "was expunged with its source",
 	} {
-		if answers, err := open(t, s.now).Why(t.Context(), name); err != nil || len(answers) != 1 || !strings.Contains(answers[0], want) {
+		if answers, err := reports.Why(t.Context(), open(t, s.now), name); err != nil || len(answers) != 1 || !strings.Contains(answers[0], want) {
 			t.Errorf("of %s, why says %q and %v, want %q", name, answers, err, want)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/planet/running"
 )
 
 // raw answers with these very bytes, and hangs up.
@@ -107,7 +107,7 @@ func TestHostileServers(t *testing.T) {
 				s.web.setFault(path, c.fault(string(doc), response.Header.Get("Etag")))
 				tree{path[1:] + ".ini": "[" + s.web.URL + path + "]\n" + limits}.write(t, "limits")
 			}
-			report, err := run(s.now, planet.Steps{Spider: true}, "config.ini", "limits/a.xml.ini", "limits/d.ics.ini")
+			report, err := run(s.now, running.Steps{Spider: true}, "config.ini", "limits/a.xml.ini", "limits/d.ics.ini")
 			s.web.setFault("/a.xml", nil)
 			s.web.setFault("/d.ics", nil)
 			if check(t, err); report.Spider.Failed == 0 || !strings.Contains(strings.Join(report.News, "\n"), c.news) {
