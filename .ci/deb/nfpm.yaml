@@ -22,6 +22,7 @@ contents:
   - {src: .ci/deb/vesper.timer, dst: /usr/lib/systemd/system/vesper.timer}
   - {src: .ci/deb/vesper-serve.service, dst: /usr/lib/systemd/system/vesper-serve.service}
   - {src: README.md, dst: /usr/share/doc/vesper/README.md}
+  - {src: CHANGELOG.md, dst: /usr/share/doc/vesper/CHANGELOG.md}
   - {src: "${FILES}/docs/", dst: /usr/share/doc/vesper/docs, type: tree, expand: true}
   - {src: "${FILES}/examples/", dst: /usr/share/doc/vesper/examples, type: tree, expand: true}
 scripts:

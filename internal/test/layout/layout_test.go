@@ -31,28 +31,46 @@ func goCommand(t *testing.T, dir string, args ...string) string {
 	return string(out)
 }
 
+var (
+	code      = regexp.MustCompile("(?ms)^```.*?^```$|`[^`\n]+`")
+	localLink = regexp.MustCompile(`(?:\]\(|<img src=")([^):#"]*)(?:#([^)]*))?[)"]`)
+)
+
+// TestLinksInTheManual follows every link that stays in the project. Each picture must be shown,
+// and each page must be listed in its folder's README.
 func TestLinksInTheManual(t *testing.T) {
-	pages, _ := filepath.Glob(root + "/docs/*.md")
-	readme, err := os.ReadFile(root + "/README.md")
-	if err != nil || len(pages) == 0 {
-		t.Fatalf("no manual: %v", err)
+	var files []string
+	for _, pattern := range []string{"*.md", "docs/*.md", "docs/guide/*.md", "docs/guide/pictures/*"} {
+		found, _ := filepath.Glob(filepath.Join(root, pattern))
+		if len(found) == 0 {
+			t.Fatalf("nothing matches %s", pattern)
+		}
+		files = append(files, found...)
 	}
-	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	for _, page := range append(pages, root+"/README.md") {
-		if name := filepath.Base(page); name != "README.md" && !strings.Contains(string(readme), "(docs/"+name+")") {
-			t.Errorf("the README does not list %s", name)
+	listed := map[string]bool{filepath.Join(root, "README.md"): true}
+	for _, page := range files {
+		if filepath.Ext(page) != ".md" {
+			continue
 		}
 		text, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, match := range link.FindAllStringSubmatch(string(text), -1) {
+		for _, match := range localLink.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page)))
 			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s: %v", page, err)
 			} else if match[2] != "" && !hasHeading(t, target, match[2]) {
 				t.Errorf("%s: %s has no heading #%s", page, target, match[2])
 			}
+			if filepath.Ext(target) != ".md" || filepath.Base(target) == "README.md" || page == filepath.Join(filepath.Dir(target), "README.md") {
+				listed[target] = true
+			}
+		}
+	}
+	for _, file := range files {
+		if !listed[file] {
+			t.Errorf("%s is not listed", file)
 		}
 	}
 }
