@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -141,7 +142,7 @@ func (p *prober) ask(ctx context.Context, store *atomstore.Store) error {
 		if r == nil || r.Probe == nil || r.Probe.Next == 0 || r.Probe.Next > p.now.Unix() && p.last.SteppedBack == nil {
 			continue
 		}
-		if p.answers[row.Key] = notOurs; p.isOwn(fetch.Host(row.Link())) && !listed[cmp.Or(row.Subject().Page, row.Keys.Link)] {
+		if p.answers[row.Key] = notOurs; p.isOwn(fetch.Host(row.Link())) && !address.HasStandIn(row.Link()) && !listed[cmp.Or(row.Subject().Page, row.Keys.Link)] {
 			p.answers[row.Key] = p.get(ctx, row.Link())
 		}
 	}
