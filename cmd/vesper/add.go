@@ -27,7 +27,7 @@ Its posts show on the next run.`,
 					return err
 				}
 				if trial.Name = cmp.Or(name, trial.Name); dryRun {
-					printPreview("Would add", &trial.Preview)
+					a.printPreview("Would add", &trial.Preview)
 					return nil
 				}
 				if err := members.Add(p, trial, name); err != nil {

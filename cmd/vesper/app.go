@@ -27,26 +27,18 @@ type app struct {
 	clock    func() time.Time
 	level    slog.LevelVar
 	logger   *slog.Logger
+	stdout   io.Writer
 	stderr   io.Writer
+	keys     sourceKeys
 	terminal bool // a person is watching standard error
 	started  bool // the command line has been understood
 }
 
 func newApp() *app {
 	a := &app{clock: time.Now, terminal: term.IsTerminal(int(os.Stderr.Fd()))}
-	if a.stderr = os.Stderr; !a.terminal {
-		a.stderr = keyless{os.Stderr}
-	}
+	a.stdout, a.stderr = unlessTerminal(os.Stdout, a.keys.hide), unlessTerminal(os.Stderr, address.WithoutKeys)
 	a.logger = slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: &a.level}))
 	return a
-}
-
-// keyless writes lines without the keys of the addresses in them, since CI publishes its logs.
-type keyless struct{ io.Writer }
-
-func (k keyless) Write(line []byte) (int, error) {
-	_, err := io.WriteString(k.Writer, address.WithoutKeys(string(line)))
-	return len(line), err
 }
 
 func (a *app) root() *cobra.Command {
@@ -76,7 +68,8 @@ func (a *app) root() *cobra.Command {
 }
 
 // prepare applies the shared flags.
-func (a *app) prepare(cmd *cobra.Command, _ []string) error {
+func (a *app) prepare(cmd *cobra.Command, args []string) error {
+	a.keys.add(args...)
 	if a.dir != "" {
 		if err := os.Chdir(a.dir); err != nil {
 			return err
@@ -108,6 +101,7 @@ func (a *app) withPlanet(configs []string, f func(*planet.Planet) error) error {
 		return err
 	}
 	defer p.Close()
+	a.keys.unread = p
 	a.setLevel(p.Config.Planet.LogLevel)
 	return f(p)
 }
@@ -137,11 +131,9 @@ func (a *app) say(message string) {
 // done tells on standard output what a command has done.
 func (a *app) done(format string, args ...any) {
 	if !a.quiet {
-		fmt.Println(clean.Line(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(a.stdout, clean.Line(fmt.Sprintf(format, args...)))
 	}
 }
-
-func printJSON[T any](value T) error { return writeJSON(os.Stdout, value) }
 
 func writeJSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)

@@ -32,13 +32,14 @@ It needs no store, and exits with 3 if one of them cannot be read.`,
 				return planet.Diagnose(a.options(args), err)
 			}
 			defer p.Close()
+			a.keys.unread = p
 			var verdict error
 			if cmd.Flags().Changed("against") {
 				comparison, err := members.Compare(cmd.Context(), p, against)
 				if err != nil {
 					return err
 				}
-				printComparison(comparison)
+				a.printComparison(comparison)
 				verdict = judgeComparison(comparison, strict)
 			}
 			errs, warnings := p.Check()
@@ -69,23 +70,24 @@ It needs no store, and exits with 3 if one of them cannot be read.`,
 	return cmd
 }
 
-func printComparison(c members.Comparison) {
+func (a *app) printComparison(c members.Comparison) {
 	for _, v := range c.New {
-		printPreview("New", v)
+		a.printPreview("New", v)
 	}
 	for _, v := range c.Changed {
-		printPreview("Changed", v)
+		a.printPreview("Changed", v)
 	}
 	if len(c.New)+len(c.Changed) == 0 {
-		fmt.Print("No source is new or changed.\n\n")
+		fmt.Fprint(a.stdout, "No source is new or changed.\n\n")
 	}
 	if len(c.Removed) > 0 {
-		fmt.Print("### Leaving the planet, with their posts\n\n")
+		fmt.Fprint(a.stdout, "### Leaving the planet, with their posts\n\n")
 		for _, address := range c.Removed {
-			fmt.Println("-", quote(address))
+			a.keys.add(address)
+			fmt.Fprintln(a.stdout, "-", quote(address))
 		}
 		if len(c.New) > 0 {
-			fmt.Print("\nIf one has only moved, give its new section the option `formerly`, with the old address.\n")
+			fmt.Fprint(a.stdout, "\nIf one has only moved, give its new section the option `formerly`, with the old address.\n")
 		}
 	}
 }

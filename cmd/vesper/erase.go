@@ -39,7 +39,7 @@ func (a *app) erase(ctx context.Context, name string, dryRun bool) error {
 	if err != nil {
 		return err
 	}
-	if !dryRun && !x.NoStore {
+	if a.keys.add(x.Source); !dryRun && !x.NoStore {
 		if err := a.rebuild(ctx, x.Posts); err != nil {
 			return fmt.Errorf("it is erased from the store, but the site may still show it: %w", err)
 		}

@@ -42,10 +42,10 @@ timezone. Cancelled ones are left out.`,
 				}
 				a.tell(running.Report{News: warnings})
 				if asJSON {
-					return printJSON(events)
+					return writeJSON(a.stdout, events)
 				}
 				for _, e := range events {
-					printEvent(e)
+					a.printEvent(e)
 				}
 				return nil
 			})
@@ -69,7 +69,7 @@ func parseDay(flag, text string, fallback time.Time) (time.Time, error) {
 	return agenda.Midnight(day.Year(), day.Month(), day.Day(), fallback.Location()), nil
 }
 
-func printEvent(e agenda.Event) {
+func (a *app) printEvent(e agenda.Event) {
 	day, clock, timed := strings.Cut(e.Start, "T")
 	if timed {
 		clock = clock[:len("15:04")]
@@ -80,5 +80,5 @@ func printEvent(e agenda.Event) {
 	if e.Location != "" {
 		what += ", at " + e.Location
 	}
-	fmt.Printf("%s %-7s  %s\n", day, clock, clean.Line(what+" ("+strings.Join(e.Sources, ", ")+")"))
+	fmt.Fprintf(a.stdout, "%s %-7s  %s\n", day, clock, clean.Line(what+" ("+strings.Join(e.Sources, ", ")+")"))
 }

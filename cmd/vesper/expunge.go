@@ -76,6 +76,7 @@ func (a *app) undoExpunge(ctx context.Context, p *planet.Planet) error {
 
 func (a *app) printExpunged(verb string, plan []retention.Expunged) {
 	for _, x := range plan {
+		a.keys.add(x.Source)
 		note := ""
 		if x.Removed {
 			note = ", which is no longer in the config"

@@ -85,6 +85,7 @@ func TestNoKeyIsPublishedAnnouncedOrLogged(t *testing.T) {
 	}
 	dir := t.TempDir()
 	for name, text := range map[string]string{
+		"base.ini": "[Planet]\nname = Keys\n", "slip.ini": "[club.example/rss?auth=" + sources[0].key + "]\n[club.example:81/" + sources[1].key + "/rss]\n",
 		"config.ini": config, "announce.sh": "cat >> output/announced\n",
 		"venus.html.tmpl": "<TMPL_LOOP Channels><TMPL_VAR name> <TMPL_VAR url> <TMPL_VAR id> <TMPL_VAR link> <TMPL_VAR title> <TMPL_VAR subtitle> <TMPL_VAR logo> <TMPL_VAR message></TMPL_LOOP>" +
 			"<TMPL_LOOP Items><TMPL_VAR id> <TMPL_VAR link> <TMPL_VAR title> <TMPL_VAR author> <TMPL_VAR content> <TMPL_VAR enclosure_href></TMPL_LOOP>",
@@ -94,9 +95,13 @@ func TestNoKeyIsPublishedAnnouncedOrLogged(t *testing.T) {
 		}
 	}
 	told := map[string]string{}
-	for i, args := range []string{"-v", "-v --strict", "posts --json --since 2025-01-01"} {
-		edition = string(rune('a' + i))
-		out, err := exec.Command("vesper", strings.Fields(fmt.Sprintf("-C %s --now 2025-06-15T1%d:00:00Z %s", dir, i, args))...).CombinedOutput()
+	for i, args := range []string{
+		"-v", "-v --strict", "posts --json --since 2025-01-01", "status", "status --json",
+		"why " + server.URL + "/none", "check --against base.ini --strict", "hide https://club.example/0b", "retire " + sources[0].address,
+		"remove " + sources[1].address, "expunge --removed", "remove --undo " + sources[1].address, "erase " + sources[5].address, "-v config.ini slip.ini",
+	} {
+		edition = string(rune('a' + min(i, 1)))
+		out, err := exec.Command("vesper", strings.Fields(fmt.Sprintf("-C %s --now 2025-06-15T10:%02d:00Z %s", dir, i, args))...).CombinedOutput()
 		if (err != nil) != strings.Contains(args, "strict") {
 			t.Fatalf("%s: %v\n%s", args, err, out)
 		}

@@ -26,11 +26,11 @@ blog. A retired source is fetched again, and what its retirement hid stays hidde
 					return err
 				}
 				if dryRun {
-					printPreview("Would move", &trial.Preview)
+					a.printPreview("Would move", &trial.Preview)
 					return nil
 				}
 				if !a.quiet {
-					printPreview("The new address", &trial.Preview)
+					a.printPreview("The new address", &trial.Preview)
 				}
 				if trial.Failure != "" {
 					a.say("warning: " + trial.Shown + " cannot be read: " + trial.Failure)

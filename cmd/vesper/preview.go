@@ -15,41 +15,42 @@ import (
 const previewLines = 5
 
 // printPreview prints what a source would bring, as Markdown that also reads well in a terminal.
-func printPreview(heading string, v *members.Preview) {
-	fmt.Printf("### %s: %s\n\n- Address: %s\n", heading, quote(v.Name), quote(v.Shown))
-	defer fmt.Println()
+func (a *app) printPreview(heading string, v *members.Preview) {
+	a.keys.add(v.Shown, v.Location)
+	fmt.Fprintf(a.stdout, "### %s: %s\n\n- Address: %s\n", heading, quote(v.Name), quote(v.Shown))
+	defer fmt.Fprintln(a.stdout)
 	if v.Failure != "" {
-		fmt.Println("- **Cannot be read:**", quote(v.Failure))
+		fmt.Fprintln(a.stdout, "- **Cannot be read:**", quote(v.Failure))
 		return
 	}
 	if v.Location != "" && v.Location != v.Shown {
-		fmt.Println("- Found at:", quote(v.Location))
+		fmt.Fprintln(a.stdout, "- Found at:", quote(v.Location))
 	}
 	if v.Title != "" && v.Title != v.Name {
-		fmt.Println("- Its own title:", quote(v.Title))
+		fmt.Fprintln(a.stdout, "- Its own title:", quote(v.Title))
 	}
 	switch all := count(len(v.Entries)+len(v.Dropped), "entry", "entries"); {
 	case v.Retired:
-		fmt.Println("- It is retired, and so was not fetched")
+		fmt.Fprintln(a.stdout, "- It is retired, and so was not fetched")
 	case v.Kind == state.List:
-		fmt.Println("- A reading list of", count(v.Members, "source", "sources"))
+		fmt.Fprintln(a.stdout, "- A reading list of", count(v.Members, "source", "sources"))
 	case len(v.Dropped) > 0:
-		fmt.Printf("- The filters keep %d of %s\n", len(v.Entries), all)
+		fmt.Fprintf(a.stdout, "- The filters keep %d of %s\n", len(v.Entries), all)
 	case len(v.Entries) > 0:
-		fmt.Printf("- %s, and the filters drop none\n", all)
+		fmt.Fprintf(a.stdout, "- %s, and the filters drop none\n", all)
 	}
 	for _, post := range v.Entries[:min(len(v.Entries), previewLines)] {
 		line := quote(cmp.Or(post.Title, "untitled")) + " " + quote(post.Link)
 		if !post.Date.IsZero() {
 			line = post.Date.Format(time.DateOnly) + " " + line
 		}
-		fmt.Println("  -", strings.TrimSpace(line))
+		fmt.Fprintln(a.stdout, "  -", strings.TrimSpace(line))
 	}
 	for _, held := range v.Dropped[:min(len(v.Dropped), previewLines)] {
-		fmt.Printf("  - Left out: %s, %s\n", quote(cmp.Or(held.Title, held.ID)), quote(held.Reason))
+		fmt.Fprintf(a.stdout, "  - Left out: %s, %s\n", quote(cmp.Or(held.Title, held.ID)), quote(held.Reason))
 	}
 	for _, warning := range v.Warnings {
-		fmt.Println("- **Warning:**", members.Warning{Message: warning.Message, Detail: quote(warning.Detail)})
+		fmt.Fprintln(a.stdout, "- **Warning:**", members.Warning{Message: warning.Message, Detail: quote(warning.Detail)})
 	}
 }
 

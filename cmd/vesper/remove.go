@@ -21,7 +21,7 @@ config.ini.removed.`,
 			return a.withPlanet(nil, func(p *planet.Planet) error {
 				if undo {
 					address, err := members.UndoRemove(p, args[0])
-					if err == nil {
+					if a.keys.add(address); err == nil {
 						a.done("put %s back with its options; it shows on the next run", address)
 					}
 					return err

@@ -33,11 +33,11 @@ and posts that their author seems to have deleted.`,
 					statuses = slices.DeleteFunc(statuses, func(s reports.Status) bool { return !s.HasProblem() })
 				}
 				if asJSON {
-					return printJSON(statuses)
+					return writeJSON(a.stdout, statuses)
 				}
-				fmt.Println(totals)
+				fmt.Fprintln(a.stdout, totals)
 				for _, s := range statuses {
-					printStatus(s, p.Config.Planet.Timezone)
+					a.printStatus(s, p.Config.Planet.Timezone)
 				}
 				return nil
 			})
@@ -61,23 +61,23 @@ func totalsOf(statuses []reports.Status) string {
 	return strings.TrimSuffix(line+": "+strings.Join(states, ", "), ": ")
 }
 
-func printStatus(s reports.Status, zone *time.Location) {
+func (a *app) printStatus(s reports.Status, zone *time.Location) {
 	const indent = "                "
 	lastPost := ""
 	if s.LastPost != nil {
 		lastPost = "  (last post " + s.LastPost.In(zone).Format(time.DateOnly) + ")"
 	}
-	fmt.Printf("%-8s %5d  %s%s  %s\n", s.State, s.Entries, clean.Line(s.Name), lastPost, clean.Line(s.URL))
+	fmt.Fprintf(a.stdout, "%-8s %5d  %s%s  %s\n", s.State, s.Entries, clean.Line(s.Name), lastPost, clean.Line(s.URL))
 	if s.FailingSince != nil {
 		s.Message = fmt.Sprintf("%s (since %s)", s.Message, s.FailingSince.In(zone).Format("2006-01-02 15:04 MST"))
 	}
 	if s.Message != "" {
-		fmt.Println(indent + clean.Line(s.Message))
+		fmt.Fprintln(a.stdout, indent+clean.Line(s.Message))
 	}
 	for _, link := range s.DeadLinks[min(len(s.DeadLinks), reports.DeadLinksNamed):] {
-		fmt.Println(indent+"dead link:", clean.Line(link))
+		fmt.Fprintln(a.stdout, indent+"dead link:", clean.Line(link))
 	}
 	for _, post := range s.SeemDeleted {
-		fmt.Println(indent+"no longer in its feed:", clean.Line(fmt.Sprintf("%q %s", post.Title, post.Name)))
+		fmt.Fprintln(a.stdout, indent+"no longer in its feed:", clean.Line(fmt.Sprintf("%q %s", post.Title, post.Name)))
 	}
 }

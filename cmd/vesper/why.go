@@ -19,7 +19,7 @@ func (a *app) whyCommand() *cobra.Command {
 			return a.withPlanet(nil, func(p *planet.Planet) error {
 				answers, err := reports.Why(cmd.Context(), p, args[0])
 				for _, answer := range answers {
-					fmt.Println(clean.Line(answer))
+					fmt.Fprintln(a.stdout, clean.Line(answer))
 				}
 				return err
 			})

@@ -75,10 +75,36 @@ func (h Hider) Hide(text string) string {
 // WithoutKeys returns a text without the keys of the addresses in it. It is for logs, which CI publishes.
 func WithoutKeys(text string) string {
 	var keys []Key
-	for _, address := range addressInText.FindAllString(text, -1) {
-		keys = append(keys, Keys(strings.TrimRight(address, `.,:;')]\`))...)
+	for _, address := range mayBeAddress.FindAllString(text, -1) {
+		keys = append(keys, Keys(strings.TrimRight(strings.TrimLeft(address, " \t\n\"`([="), "`.,:;')]\\"))...)
 	}
 	return NewHider(keys).Hide(PublicText(text))
+}
+
+// mayBeAddress also finds an address that was typed without its scheme.
+var mayBeAddress = regexp.MustCompile(addressInText.String() + `|(?:^|[\s"\[(=` + "`" + `])` + hostAndSlash + `[^\s"]+`)
+
+// WithoutThese returns a text without some keys, of which it is likely to hold few.
+func WithoutThese(keys []Key, text string) string {
+	var held []Key
+	for _, key := range keys {
+		start := key.Value // as far as it is the same in every encoding
+		if end := strings.IndexFunc(start, func(r rune) bool { return r >= 0x80 || !isAlphanumeric(byte(r)) }); end >= 0 {
+			start = start[:end]
+		}
+		if strings.Contains(text, start) {
+			held = append(held, key)
+		}
+	}
+	return NewHider(held).Hide(text)
+}
+
+// MayBeLogged reports whether a name has a stand-in.
+func MayBeLogged(name string) bool { return strings.Contains(name, standIn) }
+
+// IsLoggedAs reports whether a name is an address with stand-ins, as a log has it.
+func IsLoggedAs(address, name string) bool {
+	return MayBeLogged(name) && WithoutKeys(address) == name
 }
 
 // standInFor has three bytes of a hash: enough to keep apart feeds that differ in nothing else,

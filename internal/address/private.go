@@ -32,7 +32,7 @@ var publicForms = regexp.MustCompile(`(?i)^//(?:` + strings.Join([]string{
 
 var (
 	// keyName matches the names of parameters that hold a key, whatever that looks like.
-	keyName = regexp.MustCompile(`(?i)token|secret|passw|passphrase|pwd|credential|(?:auth|authcode|key|sig|signature|(?:^|_)pass)$`)
+	keyName = regexp.MustCompile(`(?i)token|secret|passw|passphrase|pwd|credential|(?:auth|(?:auth|access|pass|invite|share)[_-]?code|key|sig|signature|session_?id|sessid|(?:^|_)(?:pass|pw|pin))$`)
 	// A token has the characters of base 64, in either of its alphabets.
 	token = regexp.MustCompile(`[\w+/=~-]+`)
 )
@@ -64,8 +64,16 @@ var calendarForm = regexp.MustCompile(`(?i)^webcal|\.ics\b|\bi?cal(?:endars?|dav
 // LooksLikeCalendar reports whether an address that has not been read may be a calendar's.
 func LooksLikeCalendar(address string) bool { return calendarForm.MatchString(address) }
 
+const hostAndSlash = `(?:[\w-]+\.)+\w+(?::\d+)?/`
+
+// lacksScheme matches a web address whose "https://" was forgotten. It cannot be fetched, but its key is good.
+var lacksScheme = regexp.MustCompile(`^` + hostAndSlash)
+
 // cutPath returns the path of a remote address, and the parameters or the fragment after it.
 func cutPath(address string) (path, query string) {
+	if lacksScheme.MatchString(address) {
+		address = "https://" + address
+	}
 	if scheme := Scheme(address); scheme == "" || scheme == "file" {
 		return "", ""
 	}
@@ -80,7 +88,7 @@ func cutPath(address string) (path, query string) {
 func keysInPath(path string) (keys []Key) {
 	announced := false // as in /private/KEY
 	for part := range strings.SplitSeq(path, "/") {
-		if len(part) >= minRandom {
+		if len(part) >= minRandom || announced {
 			for _, t := range token.FindAllString(unescape(part), -1) {
 				if looksRandom(t, announced) || announced && isUnlikeWords(t) {
 					keys = append(keys, Key{Value: t})

@@ -251,3 +251,27 @@ func TestAdminMovesApprovesAndRetires(t *testing.T) {
 	r.sees(r.read("output/index.html"), "!Jackpot", "Local post")
 	r.act("refresh", to, "v-failing.*retired")
 }
+
+func TestAdminAddressesHoldNoKey(t *testing.T) {
+	t.Parallel()
+	const key = "Zk39fQxLmA7pT2vB8nR4"
+	source := newBlog(t, feedOf("", "First post")).URL + "/feed?auth=" + key
+	r := newAdminRig(t).startAndSignIn("[" + source + "]")
+	r.untilBuilt("First post")
+	link := regexp.MustCompile(`href="((?:source|remove|erase)\?[^"]*)`)
+	follow := func(page string) {
+		links := link.FindAllStringSubmatch(page, -1)
+		if len(links) == 0 {
+			t.Fatalf("no link in %s", page)
+		}
+		for _, m := range links {
+			r.sees(m[1], "!"+key)
+			r.sees(r.get("/admin/"+m[1]).body, source, `!id="note"`)
+		}
+	}
+	follow(r.get("/admin/").body)
+	follow(r.act("remove", source, "Removed"))
+	next := r.post("undo-remove", url.Values{"url": {source}, "token": {r.token}}).header.Get("Location")
+	r.sees(next, "source?", "!"+key)
+	r.sees(r.get("/admin/"+strings.TrimPrefix(next, "./")).body, "with all its options", "Refresh")
+}

@@ -29,12 +29,25 @@ func named(texts []string, sources []*Source) match.Names {
 	})
 }
 
+// IsAmong reports whether one of the names is the item's, as it is stored or as it is published.
+func (it *Item) IsAmong(names match.Names) bool {
+	subject := it.Subject()
+	if it.Source.secrets.keys != nil {
+		for _, link := range append([]string{it.Link()}, subject.Former...) {
+			if public := it.Source.secrets.keys.Hide(link); public != link {
+				subject.Former = append(slices.Clip(subject.Former), public)
+			}
+		}
+	}
+	return names.Has(subject)
+}
+
 // markHidden marks the items that the hide list names, and those that their authors have taken down.
 func (c *Catalog) markHidden() {
 	for _, s := range c.Sources {
 		for i := range s.Items {
 			it := &s.Items[i]
-			it.Hidden = it.Marks.Has(atomstore.Withdrawn) || !c.hide.IsEmpty() && c.hide.Has(it.Subject())
+			it.Hidden = it.Marks.Has(atomstore.Withdrawn) || !c.hide.IsEmpty() && it.IsAmong(c.hide)
 		}
 	}
 }
@@ -68,7 +81,7 @@ func (c *Catalog) Find(name string) (found []*Item) {
 	names := named([]string{name}, c.Sources)
 	for _, s := range c.Sources {
 		for i := range s.Items {
-			if names.Has(s.Items[i].Subject()) {
+			if s.Items[i].IsAmong(names) {
 				found = append(found, &s.Items[i])
 			}
 		}

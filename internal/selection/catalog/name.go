@@ -41,7 +41,10 @@ func (c *Catalog) PostNamed(name, withScheme string) string {
 		return post
 	}
 	for _, spelling := range []string{name, withScheme} {
-		if len(c.Find(spelling)) > 0 {
+		if found := c.Find(spelling); len(found) > 0 {
+			if it := found[0]; !Names(spelling)("", it.Link()) && Names(spelling)("", it.PublicLink()) {
+				return it.Link() // the stand-in changes with the key
+			}
 			return spelling
 		}
 	}
@@ -80,7 +83,7 @@ func (c *Catalog) FindSource(name string, bySite bool) *Source {
 	var ofSite []*Source
 	for _, s := range c.Sources {
 		switch {
-		case s.Address == name || s.Current == name, s.HasKey() && address.WithoutKeys(s.CurrentAddress()) == name: // as a log has it
+		case s.Address == name || s.Current == name, address.IsLoggedAs(s.CurrentAddress(), name):
 			return s
 		case address.Canonical(s.CurrentAddress()) == canonical, s.State.Location != "" && address.Canonical(s.State.Location) == canonical:
 			found = s

@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/planet/reports"
 	"github.com/vesper-planet/vesper/themes"
@@ -63,7 +64,9 @@ func New(server Server) *Page {
 //go:embed files
 var files embed.FS
 
-var templates = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(files, "files/*.html")) })
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Funcs(template.FuncMap{"keyless": address.WithoutKeys}).ParseFS(files, "files/*.html"))
+})
 
 const (
 	policy      = "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -184,7 +187,11 @@ func (p *Page) Serve(w http.ResponseWriter, r *http.Request, name, password stri
 		if last := v.session.note.Swap(nil); last != nil {
 			v.Note = *last
 		}
-		if err := to.page(p, v); err != nil {
+		err := v.restoreKeys()
+		if err == nil {
+			err = to.page(p, v)
+		}
+		if err != nil {
 			v.Note = failure(err.Error())
 			v.render("failure.html", http.StatusInternalServerError)
 		}

@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+
+	"github.com/vesper-planet/vesper/internal/address"
+	"github.com/vesper-planet/vesper/internal/planet/members"
 )
 
 // maxListed is as many posts as a confirmation names.
@@ -27,8 +30,18 @@ func (v *visit) checkSeen(now, page string) error {
 	return nil
 }
 
-// pageOf returns the address of a page about a post or a source.
-func pageOf(page, name string) string { return page + "?url=" + url.QueryEscape(name) }
+// pageOf returns the address of a page about a post or a source. Like every link of the admin page it
+// holds no key, since proxies log it.
+func pageOf(page, name string) string {
+	return page + "?url=" + url.QueryEscape(address.WithoutKeys(name))
+}
+
+// restoreKeys undoes what pageOf did to the name that a page is asked for.
+func (v *visit) restoreKeys() error {
+	whole, err := members.WithKeys(v.Planet, v.r.Form.Get("url"))
+	v.r.Form.Set("url", whole)
+	return err
+}
 
 // some is the start of a list that may be too long for a page.
 type some[T any] struct {

@@ -1,7 +1,9 @@
 package site
 
 import (
+	"cmp"
 	"html/template"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -74,9 +76,16 @@ func (r *rendering) copyFinder(it *catalog.Item) func(address string) (pictures.
 	if !it.Source.CopyImages {
 		return nil
 	}
-	copied := r.copiesOf(it)
+	copied, stored := r.copiesOf(it), map[string]string{}
+	if len(copied) > 0 && it.Source.HasKey() { // the page has the addresses without their keys
+		if e := r.catalog.ReadShown(it); e != nil {
+			for _, address := range pictures.Of(e, math.MaxInt) {
+				stored[it.Source.WithoutKey(address)] = address
+			}
+		}
+	}
 	return func(address string) (pictures.Copy, bool) {
-		wanted := copies.AddressOf(address)
+		wanted := copies.AddressOf(cmp.Or(stored[address], address))
 		for _, p := range copied {
 			if p.Address == wanted {
 				return pictures.Copy{Link: r.link(picturesFolder + p.File), Width: p.Width, Height: p.Height}, true
