@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
@@ -69,8 +70,19 @@ func (k *Keeper) PlanErase(ctx context.Context, name Name) (*Erasure, error) {
 		return nil, fmt.Errorf("the store in %s has no post or source with the address or id %s\nhint: vesper why says what became of a post, and vesper hide keeps out one that may come",
 			k.Config.Planet.CacheDirectory, address.Public(name.Text))
 	}
+	// Only the store knows which site a feed belongs to.
+	for _, s := range c.Sources {
+		if address.IsWeb(name.Address) && strings.HasPrefix(address.Canonical(s.CurrentAddress()), address.Canonical(name.Address)+"/") {
+			return nil, fmt.Errorf("that seems to be a site, and without a store a source is known only by its feed\nhint: vesper erase %s", address.ForShell(s.CurrentAddress()))
+		}
+	}
 	x := &Erasure{NoStore: true}
-	for _, hashed := range name.hashed() {
+	names := name.hashed()
+	if last := names[len(names)-1]; last.Address != 0 { // one line, which either means something or does not
+		last.Key = names[0].Key
+		names = []match.Name{last}
+	}
+	for _, hashed := range names {
 		x.lines = append(x.lines, ledger.NameLine(hashed))
 	}
 	return x, nil

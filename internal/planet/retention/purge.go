@@ -13,6 +13,8 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/entry/match"
+	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/published"
@@ -72,7 +74,7 @@ func (k *Keeper) purge(ctx context.Context, w *atomstore.Writer, hide []string, 
 	fresh := newErasures(planet, hide)
 	planet.Erased = append(planet.Erased, fresh...)
 	leaving := erasedSources(planet, ledger.ParseErasures(fresh), stocks, byKey(sources))
-	if news, err = k.resolveNames(ctx, planet, stocks); err != nil {
+	if news, err = k.resolveNames(ctx, planet, stocks, fresh); err != nil {
 		return nil, err
 	}
 	if len(leaving)+len(doomed) > 0 && k.XMPP != nil {
@@ -133,8 +135,8 @@ func erasedSources(planet *ledger.Planet, fresh *ledger.Erasures, stocks []*stoc
 		if fresh.HasSource(s.address) {
 			leaving[s.key] = true
 		}
-		for line, name := range names {
-			if own := ledger.NameOf(s.address); name.Key == own.Key || name.Address != 0 && name.Address == own.Address {
+		for line := range names {
+			if ledger.ParseErasures([]string{line}).HasSource(s.address) {
 				leaving[s.key], planet.Spent = true, append(planet.Spent, line)
 			}
 		}
@@ -143,7 +145,7 @@ func erasedSources(planet *ledger.Planet, fresh *ledger.Erasures, stocks []*stoc
 }
 
 // resolveNames adds the lines of the posts that were erased by name, where there was no store.
-func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks []*stock) (news []string, err error) {
+func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks []*stock, fresh []string) (news []string, err error) {
 	names := planet.Erasures().Names
 	if len(names) == 0 {
 		return nil, nil
@@ -153,7 +155,10 @@ func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks
 		return nil, err
 	}
 	for _, line := range slices.Sorted(maps.Keys(names)) {
-		found := named(stocks, names[line])
+		found := named(stocks, names[line], match.Name{Key: names[line].Key}) // or its page on the planet
+		if len(found) == 0 {
+			found = publishedAs(c, stocks, names[line])
+		}
 		if len(found) == 0 {
 			continue // it is kept out if it comes
 		}
@@ -164,7 +169,26 @@ func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks
 			planet.Erased = append(planet.Erased, x.lines...)
 		}
 	}
+	for _, line := range fresh {
+		if _, isName := names[line]; isName && len(stocks) > 0 && !slices.Contains(planet.Spent, line) {
+			news = append(news, fmt.Sprintf("the hide list's line %s names no stored post or source, so nothing was erased\n"+
+				"hint: erase it again, by the post's link on the planet or by the address of its feed", line))
+		}
+	}
 	return news, nil
+}
+
+// publishedAs returns the posts whose links, with a stand-in for their source's key, are a name.
+func publishedAs(c *catalog.Catalog, stocks []*stock, name match.Name) []sighting {
+	names := match.NewNames([]match.Name{name}, nil)
+	for _, s := range c.Sources {
+		for i := 0; i < len(s.Items) && s.HasKey(); i++ {
+			if s.Items[i].IsAmong(names) {
+				return named(stocks, ledger.NameOf(s.Items[i].Link()))
+			}
+		}
+	}
+	return nil
 }
 
 // purge erases those of a source's posts that are to be, adds them to done, and ends the edit.

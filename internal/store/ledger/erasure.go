@@ -109,8 +109,19 @@ func ParseErasures(lines []string) *Erasures {
 // IsEmpty reports whether nothing is kept out.
 func (e *Erasures) IsEmpty() bool { return len(e.Names)+len(e.posts)+len(e.marks) == 0 }
 
-// HasSource reports whether the source at an address has been erased.
-func (e *Erasures) HasSource(at string) bool { return len(e.marks) > 0 && e.marks[sourceMark(at)] }
+// HasSource reports whether the source at an address has been erased. Where there was no store, a
+// reading list's members were unknown, so one of those is erased by name.
+func (e *Erasures) HasSource(at string) bool {
+	if len(e.Names) > 0 {
+		own := NameOf(at)
+		for _, name := range e.Names {
+			if name.Key == own.Key || name.Address != 0 && name.Address == own.Address {
+				return true
+			}
+		}
+	}
+	return len(e.marks) > 0 && e.marks[sourceMark(at)]
+}
 
 // A Guard holds the posts of one source against the erasures that its ledger has no record of.
 // The others have no more to say: an entry is an erased post if [match.Pair] finds it so.
