@@ -88,12 +88,12 @@ var mayBeAddress = regexp.MustCompile(addressInText.String() + `|(?:^|[\s"\[(=` 
 func WithoutThese(keys []Key, text string) string {
 	var held []Key
 	for _, key := range keys {
-		start := key.Value // as far as it is the same in every encoding
-		if end := strings.IndexFunc(start, func(r rune) bool { return r >= 0x80 || !isAlphanumeric(byte(r)) }); end >= 0 {
-			start = start[:end]
-		}
-		if strings.Contains(text, start) {
-			held = append(held, key)
+		// Its letters and digits are the same in every encoding.
+		for run := range strings.FieldsFuncSeq(key.Value, func(r rune) bool { return r >= 0x80 || !isAlphanumeric(byte(r)) }) {
+			if strings.Contains(text, run) {
+				held = append(held, key)
+				break
+			}
 		}
 	}
 	return NewHider(held).Hide(text)

@@ -2,9 +2,12 @@ package config
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // checkKey warns of a key in [Planet], [DEFAULT] or a source that cannot do what
@@ -28,20 +31,47 @@ func (l *loader) checkKey(v value, s *section) {
 }
 
 func (l *loader) checkSpelling(v value) {
-	meant, ok := l.advice[v.Key]
-	if !ok {
-		meant = nearestOption(v.Key)
-		l.advice[v.Key] = meant
-	}
-	if meant != "" {
+	if meant := l.meantBy(v.Key); meant != "" {
 		l.warn(v.Pos, "did you mean "+meant+"?", "unknown option %s", v.Key)
 	}
+}
+
+func (l *loader) meantBy(key string) string {
+	meant, ok := l.advice[key]
+	if !ok {
+		meant = nearestOption(key)
+		l.advice[key] = meant
+	}
+	return meant
+}
+
+// guards are the options without which a source would publish what it should not, or a list would lose its members.
+var guards = []string{
+	"filter", "filter_title", "filter_link", "exclude", "exclude_title", "exclude_link", "categories", "exclude_categories", "content_type", "private",
+}
+
+// mendGuard reads a misspelt guard as the one that was meant. One wrong letter often makes another
+// word, such as filler, so that stays a free key.
+func (l *loader) mendGuard(block ini.Section, v ini.Value) ini.Value {
+	if _, known := options[v.Key]; known || isProgram(block.Name) || isPost(block.Name) || isEdition(block.Name) {
+		return v
+	}
+	meant := l.meantBy(v.Key)
+	_, given := block.Get(meant)
+	mayBeWord := len(meant) == len(v.Key) && !strings.Contains(meant, "_") && !isTransposed(v.Key, meant)
+	if given || mayBeWord || !slices.Contains(guards, meant) || meant == "content_type" && kinds[strings.ToLower(v.Text())] == "" {
+		return v
+	}
+	l.warn(v.Pos, "", "unknown option %s is read as %s", v.Key, meant)
+	v.Key = meant
+	return v
 }
 
 // confusions are keys that are spelt far from the option that was meant.
 var confusions = map[string]string{
 	"output_directory": "output_dir", "cache_dir": "cache_directory", "theme": "output_theme",
 	"template_dirs": "template_directories", "filter_dirs": "filter_directories",
+	"exclude_category": "exclude_categories", "exclude_tags": "exclude_categories",
 	"timeout": "feed_timeout", "admin_password": "admin_password_file",
 }
 

@@ -32,7 +32,9 @@ type Config struct {
 	Templates []Template
 	Materials Materials
 	Warnings  []Problem
-	Files     []string // every file read: those given to Load, then the theme's
+	// Strays are the addresses that stand in the files as if they were sources, but are not read as such.
+	Strays []string
+	Files  []string // every file read: those given to Load, then the theme's
 
 	given  []string // the files given to Load
 	layout *layout

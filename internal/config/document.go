@@ -16,11 +16,12 @@ type document struct {
 }
 
 type section struct {
-	name    string // as last written, with credentials
-	address string // the name without them
-	pos     Pos
-	values  []value
-	index   map[string]int // only once a scan of values would be slow
+	name      string // as last written, with credentials
+	address   string // the name without them
+	pos       Pos
+	bracketed bool
+	values    []value
+	index     map[string]int // only once a scan of values would be slow
 }
 
 type value struct {
@@ -107,7 +108,7 @@ func (l *loader) merge(files []*ini.File) *document {
 		}
 		for _, block := range file.Sections {
 			if block = l.withoutStrays(block); block.Mended {
-				l.warn(block.Pos, "", "a bracket is missing, so the line is read as [%s]", block.Name)
+				l.warn(block.Pos, "", "this line is mistyped, and is read as [%s]", block.Name)
 			}
 			if file.Pluto {
 				block = l.fromPluto(file, block)
@@ -119,9 +120,12 @@ func (l *loader) merge(files []*ini.File) *document {
 				continue
 			}
 			s := l.sectionFor(doc, block)
+			if s.bracketed = s.bracketed || !block.Bare; block.Bare {
+				l.warn(block.Pos, "write the line as [address]", "address without its brackets is a source only if it was one before")
+			}
 			s.values = slices.Grow(s.values, len(block.Values))
 			for _, v := range block.Values {
-				value := newValue(v, !file.Pluto)
+				value := newValue(l.mendGuard(block, v), !file.Pluto)
 				if v.Key == "hide" && (s == &doc.planet || s == &doc.defaults) {
 					doc.hide = append(doc.hide, value)
 				}
@@ -161,13 +165,14 @@ func (l *loader) sectionFor(doc *document, block ini.Section) *section {
 // withoutStrays warns of addresses that lack their brackets. In Venus, the name
 // below such a line renames the source above it; here that source keeps its own.
 func (l *loader) withoutStrays(block ini.Section) ini.Section {
-	for _, pos := range block.Strays {
-		l.warn(pos, "to subscribe to it, write the line as [address]", "address without its brackets is not a source")
+	for _, stray := range block.Strays {
+		l.strays = append(l.strays, publicAddress(stray.Text))
+		l.warn(stray.Pos, "to subscribe to it, write the line as [address]", "address without its brackets is not a source")
 	}
 	if len(block.Strays) == 0 {
 		return block
 	}
-	line := block.Strays[0].Line
+	line := block.Strays[0].Pos.Line
 	if i := slices.IndexFunc(block.Values, func(v ini.Value) bool { return v.Pos.Line > line }); i >= 0 {
 		isName := func(v ini.Value) bool { return v.Key == "name" }
 		if slices.ContainsFunc(block.Values[:i], isName) && slices.ContainsFunc(block.Values[i:], isName) {

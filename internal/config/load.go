@@ -18,6 +18,7 @@ type loader struct {
 	report
 	*layout
 	patterns map[string]*Pattern
+	strays   []string
 	advice   map[string]string // a free key, and the option that it resembles
 
 	templateSections map[string]bool
@@ -75,7 +76,7 @@ func Load(paths ...string) (*Config, error) {
 	if len(l.errors) > 0 {
 		return c, l.errors.sorted(c.Files)
 	}
-	c.Warnings = l.warnings.sorted(c.Files)
+	c.Warnings, c.Strays = l.warnings.sorted(c.Files), l.strays
 	return c, nil
 }
 

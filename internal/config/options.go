@@ -75,6 +75,8 @@ type Source struct {
 	// Options has the keys of the section and of [DEFAULT], and the free keys of
 	// [Planet], for templates, less secrets.
 	Options map[string]string
+	// Bare says that its line lacks both brackets. Venus read no such source, so it must not join by that line.
+	Bare bool
 }
 
 // options is the table of all options. It is where the fields above get their values.

@@ -1,7 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"os"
 	"strings"
 	"testing"
 )
@@ -63,28 +66,28 @@ func TestUnusableFiles(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for text, want := range map[string]string{
-		"item_per_page = 3":                                 ":3: unknown option item_per_page\nhint: did you mean items_per_page?",
-		"output_dir = html # served":                        "are part of the value",
-		"output-dir = x":                                    "did you mean output_dir?",
-		"[http://a/]\nnmae = A":                             "did you mean name?",
-		"log_format = x\n[http://a/]\nlog_format = y":       ":3: log_format is ignored",
-		"[http://a/]\nolder_pages = 1":                      "ignored in a source's section",
-		"authoritative = yes":                               "ignored in [Planet]",
-		" link = http://p/":                                 ":3: this line is indented, so it is part of name",
-		"[off-http://a/]":                                   `unknown scheme "off-http"`,
-		"[a.example/feed]":                                  "no such file or folder",
-		"[old.html.tmpl]":                                   "no template_files or filters names it",
-		"template_files = index.html.dj":                    "runs only inside Venus",
-		"template_files = a.xml.tmpl a.xml.xslt":            "also writes a.xml",
-		"filters = x.plugin":                                "runs only inside Venus",
-		"bill_of_materials = ../x.css":                      "outside output_dir",
-		"output_theme = musings":                            "default theme is used",
-		"ignore_in_feed = colour":                           "has no effect",
-		"link = planet.example":                             "not a full address",
-		"motto = %(nothing)s":                               `no option "nothing"`,
-		"[http://a:1@h/]\n[http://b:2@h/]":                  "other credentials",
-		"xmpp_publish_service = pubsub.example":             "without xmpp_jid",
-		"[http://a/]\nnick = n\nirc = i\nhttps://b/\nx = 1": ":6: address without its brackets",
+		"item_per_page = 3":                           ":3: unknown option item_per_page\nhint: did you mean items_per_page?",
+		"output_dir = html # served":                  "are part of the value",
+		"output-dir = x":                              "did you mean output_dir?",
+		"[http://a/]\nnmae = A":                       "did you mean name?",
+		"log_format = x\n[http://a/]\nlog_format = y": ":3: log_format is ignored",
+		"[http://a/]\nolder_pages = 1":                "ignored in a source's section",
+		"authoritative = yes":                         "ignored in [Planet]",
+		" link = http://p/":                           ":3: this line is indented, so it is part of name",
+		"[off-http://a/]":                             `unknown scheme "off-http"`,
+		"[a.example/feed]":                            "no such file or folder",
+		"[old.html.tmpl]":                             "no template_files or filters names it",
+		"template_files = index.html.dj":              "runs only inside Venus",
+		"template_files = a.xml.tmpl a.xml.xslt":      "also writes a.xml",
+		"filters = x.plugin":                          "runs only inside Venus",
+		"bill_of_materials = ../x.css":                "outside output_dir",
+		"output_theme = musings":                      "default theme is used",
+		"ignore_in_feed = colour":                     "has no effect",
+		"link = planet.example":                       "not a full address",
+		"motto = %(nothing)s":                         `no option "nothing"`,
+		"[http://a:1@h/]\n[http://b:2@h/]":            "other credentials",
+		"xmpp_publish_service = pubsub.example":       "without xmpp_jid",
+		"[http://a/]\nnick = n\nformerly = http://i/\nhttps://b/\nx = 1": ":6: address without its brackets",
 	} {
 		expect(t, loadText(t, head+text).Warnings, want)
 	}
@@ -108,4 +111,32 @@ func TestFreeKeysThatBecameOptions(t *testing.T) {
 func TestStrayAddressRenamesNothing(t *testing.T) {
 	c := loadText(t, head+"[http://a/]\nname = A\n\nhttp://b/\nname = B\nface = b.png\n")
 	equal(t, c.Sources[0].Options, map[string]string{"name": "A"})
+}
+
+func TestMistypedHeaderKeepsItsSource(t *testing.T) {
+	for _, header := range []string{
+		"https://b/", "  [https://b/]", "\u00a0[https://b/]", "{https://b/}", "(https://b/)", "<https://b/>", "[[https://b/]]",
+		"[htps://b/]", "[htttps://b/]", "[ttps://b/]", "[https:/b/]", "[https//b/]", "[https;//b/]",
+	} {
+		c := loadText(t, head+"[http://a/]\nname = A\n\n"+header+"\nname = B\n")
+		got := func(c *Config) (all []string) {
+			for _, s := range c.Sources {
+				all = append(all, s.Address, s.Name)
+			}
+			return all
+		}
+		equal(t, got(c), []string{"http://a/", "A", "https://b/", "B"})
+		if err := cmp.Or(SetAside(c.Files, "https://b/"), PutBack(c.Files, "https://b/"), MoveSource(c.Files, "https://b/", "https://c/", nil, "")); err != nil {
+			t.Fatalf("%s: %v", header, err)
+		}
+		text, _ := os.ReadFile(c.Files[0])
+		equal(t, got(loadText(t, string(text))), []string{"http://a/", "A", "https://c/", "B"})
+	}
+	equal(t, len(loadText(t, head+"hide = http://a/1\n\nhttp://spam/2\n").Sources), 0)
+}
+
+func TestMisspeltGuardStillGuards(t *testing.T) {
+	c := loadText(t, head+"exlude = a\n[http://a/]\nexclude_category = b\nfitler = c\nprivat = true\ncontenttype = csv\n[http://b/]\nfiller = d\ncontent-type = rss\n")
+	a, b := c.Sources[0], c.Sources[1]
+	equal(t, fmt.Sprint(a.Exclude, a.ExcludeCategories, a.Filter, a.Private, a.Kind, b.Filter, b.Options["filler"]), fmt.Sprint([]string{"a"}, []string{"b"}, []string{"c"}, true, Kind("csv"), []string{}, "d"))
 }

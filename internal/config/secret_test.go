@@ -21,7 +21,7 @@ https://me:hunter2@stray/
 [https://c/?feed_token=other&x=1]
 `
 	c := loadText(t, text)
-	equal(t, len(c.Sources), 4)
+	equal(t, len(c.Sources), 5)
 	for i := range c.Sources {
 		c.Sources[i].URL = ""
 	}

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 func (l *loader) sources() []Source {
@@ -19,7 +21,7 @@ func (l *loader) sources() []Source {
 		}
 		sources = append(sources, base)
 		src := &sources[len(sources)-1]
-		src.Section, src.Address, src.Pos = s.address, s.address, s.pos
+		src.Section, src.Address, src.Pos, src.Bare = s.address, s.address, s.pos, !s.bracketed
 		src.URL, src.Path = l.locate(s.name)
 		src.Options = maps.Clone(base.Options)
 		for _, v := range perSource {
@@ -129,6 +131,14 @@ func (l *loader) isSource(s *section, reserved map[string]bool) bool {
 	case isProgram(s.address):
 		l.ignored(s.pos, "", "[%s] is ignored: no template_files or filters names it", s.address)
 		return false
+	case !strings.Contains(s.address, "://") && schemeOf(s.address) != "xmpp" && address.IsPrivate(s.address):
+		// As a missing file it would be published by its name, key and all.
+		_, file := l.locate(s.name)
+		if _, err := os.Stat(file); err != nil {
+			l.strays = append(l.strays, "https://"+s.address)
+			l.warn(s.pos, "a web address starts with https://", "%s is left out, since there is no such file", s.address)
+			return false
+		}
 	}
 	return true
 }

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
@@ -78,6 +79,7 @@ func Open(o Options) (*Planet, error) {
 	if err := p.readTheme(); err != nil {
 		return nil, err
 	}
+	c.Sources = slices.DeleteFunc(c.Sources, func(s config.Source) bool { return s.Bare && !p.Store.Has(atomstore.KeyOfSource(s.Address)) })
 	for i := range c.Sources {
 		p.settleKey(&c.Sources[i])
 	}

@@ -2,6 +2,7 @@ package ini
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode/utf8"
@@ -107,8 +108,11 @@ func (e *Editor) AppendFrom(f *File, s Section) {
 	} else {
 		e.check(strings.NewReplacer("\r", "", "\n", "").Replace(strings.Join(lines[s.Pos.Line-1:s.LastLine()], "")))
 	}
-	for _, line := range lines[s.Pos.Line-1 : s.LastLine()] {
-		e.inserted[e.Len()] = append(e.inserted[e.Len()], strings.TrimRight(line, "\r\n"))
+	for i, line := range lines[s.Pos.Line-1 : s.LastLine()] {
+		if line = strings.TrimRight(line, "\r\n"); i == 0 && bareAddress.MatchString(strings.TrimSpace(line)) {
+			line = "[" + strings.TrimSpace(line) + "]" // it was a header only by its place
+		}
+		e.inserted[e.Len()] = append(e.inserted[e.Len()], line)
 	}
 }
 
@@ -120,7 +124,7 @@ func (e *Editor) Rename(s Section, name string) {
 	if e.check(name); e.err == nil {
 		raw := &e.raw[s.Pos.Line-1]
 		old, _ := readHeader(strings.TrimSpace(*raw))
-		*raw = strings.Replace(*raw, old, name, 1)
+		*raw = strings.Replace(*raw, cmp.Or(old, s.Name), name, 1)
 	}
 }
 

@@ -46,11 +46,13 @@ type Section struct {
 	Name   string
 	Pos    Pos
 	Values []Value
-	// Mended says that the header lacks one of its brackets.
+	// Mended says that the header has a slip in its brackets or its scheme.
 	Mended bool
-	// Strays are lines that hold an address without brackets.
+	// Bare says that the header is an address without any brackets, which ConfigParser takes for an option.
+	Bare bool
+	// Strays are lines that hold an address without brackets, where it need not be a source.
 	// ConfigParser takes them for an option called "http".
-	Strays []Pos
+	Strays []Line
 }
 
 // Value is one option, not yet interpolated.

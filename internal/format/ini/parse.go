@@ -85,7 +85,7 @@ type parser struct {
 func (p *parser) line(raw string, pos Pos) role {
 	indent := len(indentation(raw))
 	text := strings.TrimSpace(raw)
-	continues := p.keyIndent != noKey && indent > p.keyIndent && !p.file.Pluto
+	continues := p.keyIndent != noKey && indent > p.keyIndent && !p.file.Pluto && !sourceHeader.MatchString(text)
 	if isComment(text, indent, continues) {
 		return ignored
 	}
@@ -95,8 +95,14 @@ func (p *parser) line(raw string, pos Pos) role {
 		return continuation
 	}
 	p.keyIndent = noKey
-	if name, mended := readHeader(text); name != "" {
-		p.file.Sections = append(p.file.Sections, Section{Name: name, Pos: pos, Mended: mended})
+	name, mended := readHeader(text)
+	bare := name == "" && bareAddress.MatchString(text) && p.expectsSource()
+	if bare {
+		name = text
+	}
+	if name != "" {
+		meant := mendScheme(name)
+		p.file.Sections = append(p.file.Sections, Section{Name: meant, Pos: pos, Mended: mended || meant != name, Bare: bare})
 		return header
 	}
 	key, rest, ok := cutKey(text)
@@ -106,7 +112,7 @@ func (p *parser) line(raw string, pos Pos) role {
 		return unreadable
 	case isAddress(text, key):
 		s := p.section()
-		s.Strays = append(s.Strays, pos)
+		s.Strays = append(s.Strays, Line{text, pos})
 		return stray
 	}
 	value := Value{Key: key, Pos: pos}
@@ -115,6 +121,21 @@ func (p *parser) line(raw string, pos Pos) role {
 	s.Values = append(s.Values, value)
 	p.keyIndent = indent
 	return option
+}
+
+// expectsSource reports whether an address on a line of its own can only be the next source: it
+// follows one, and is not a line of a value that has lost its indentation.
+func (p *parser) expectsSource() bool {
+	if p.file.Pluto || len(p.file.Sections) == 0 {
+		return false
+	}
+	s := p.section()
+	if n := len(s.Values); n > 0 {
+		if last := s.Values[n-1]; len(last.Lines) != 1 || last.Key == "formerly" || last.Key == "members" || last.Key == "hide" {
+			return false
+		}
+	}
+	return webAddress.MatchString(s.Name)
 }
 
 func (p *parser) section() *Section {
@@ -157,9 +178,12 @@ func isHashComment(text string) bool {
 }
 
 // readHeader returns the name of the section that a line starts, or "". It is mended if the line
-// has lost one of its brackets, or has a brace in its place.
+// has lost one of its brackets, or has others in their place.
 func readHeader(text string) (name string, mended bool) {
 	word := strings.Fields(text)[0]
+	if m := wronglyBracketed.FindStringSubmatch(word); m != nil {
+		return m[1], true
+	}
 	open := strings.Count(word, "[") - strings.Count(word, "]")
 	name, whole := cutHeader(text)
 	switch {
@@ -175,7 +199,21 @@ func readHeader(text string) (name string, mended bool) {
 	return name, false
 }
 
-var webAddress = regexp.MustCompile(`^\{?[a-zA-Z]+://`)
+var (
+	webAddress       = regexp.MustCompile(`^\{?[a-zA-Z]+://`)
+	bareAddress      = regexp.MustCompile(`^(?:https?|webcal)://\S+$`)
+	sourceHeader     = regexp.MustCompile(`^\[(?:https?|webcal)://\S+\]$`)
+	wronglyBracketed = regexp.MustCompile(`^(?:[{(<]|\[\[)((?:https?|webcal)://\S+?)(?:[})>]|\]\])$`)
+	// slippedScheme matches http:// and https:// with a letter or sign too many or too few.
+	slippedScheme = regexp.MustCompile(`^(?:h{1,2}t{1,3}p{1,2}|ttp)(s?)s?(?:[:;]//?|//)([^/].*)`)
+)
+
+func mendScheme(name string) string {
+	if strings.HasPrefix(name, "https://") || strings.HasPrefix(name, "http://") {
+		return name
+	}
+	return slippedScheme.ReplaceAllString(name, "http${1}://${2}")
+}
 
 // cutHeader finds a section's name. Addresses hold brackets of their own, as in
 // http://[::1]/?tag[]=go, so the first "]" need not be the end.

@@ -19,7 +19,8 @@ func outline(f *File) string {
 			}
 			parts = append(parts, part)
 		}
-		for _, pos := range s.Strays {
+		for _, stray := range s.Strays {
+			pos := stray.Pos
 			parts = append(parts, fmt.Sprintf("stray%d", pos.Line))
 		}
 	}

@@ -32,8 +32,11 @@ func readConfig(text string) ([]Member, error) {
 	var defaults Member
 	index, programs := map[string]int{}, programNames(file)
 	for _, s := range file.Sections {
+		if s.Bare {
+			s.Strays = []ini.Line{{Pos: s.Pos}}
+		}
 		if len(s.Strays) > 0 {
-			return nil, fmt.Errorf("line %d: address without its brackets", s.Strays[0].Line)
+			return nil, fmt.Errorf("line %d: address without its brackets", s.Strays[0].Pos.Line)
 		}
 		m := &defaults
 		switch address := file.Address(s); {

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/vesper-planet/vesper/atomstore"
+	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
@@ -44,7 +47,7 @@ func (k *Keeper) PlanExpunge(indexes index.Reader) (plan []Expunged, caveat stri
 	if state.Tolerate(err) != nil {
 		return nil, "", err
 	}
-	unread := ""
+	unread, unproven := "", slices.Clone(k.Config.Strays)
 	for _, s := range sources {
 		x := Expunged{Source: s.Address, address: s.Address, key: atomstore.KeyOfSource(s.Address), keep: s.CacheKeepEntries}
 		l, err := ledger.Open(k.Store, x.key)
@@ -56,6 +59,7 @@ func (k *Keeper) PlanExpunge(indexes index.Reader) (plan []Expunged, caveat stri
 		}
 		// Until a source has been read, or if its ledger is lost, nobody knows what it still lists.
 		if !l.Read {
+			unproven = append(unproven, s.Section)
 			continue
 		}
 		rows, err := indexes.Rows(x.key)
@@ -71,7 +75,23 @@ func (k *Keeper) PlanExpunge(indexes index.Reader) (plan []Expunged, caveat stri
 	if unread != "" && len(removed) > 0 {
 		return plan, fmt.Sprintf("no removed source is expunged, since the reading list %s has never been read, and they may be its members", unread), err
 	}
-	return append(plan, removed...), "", err
+	setAside, listErr := config.ListRemoved(k.Configs)
+	for _, x := range removed {
+		meant := slices.ContainsFunc(setAside, func(r config.Removed) bool { return r.Address == x.address || slices.Contains(r.Formerly, x.address) })
+		if i := slices.IndexFunc(unproven, func(typed string) bool { return isSlipFor(typed, x.address) }); i >= 0 && !meant {
+			caveat += fmt.Sprintf("\n%s is not expunged, since the config's %s may be a slip for it", x.Source, unproven[i])
+		} else {
+			plan = append(plan, x)
+		}
+	}
+	return plan, strings.TrimSpace(caveat), cmp.Or(err, listErr)
+}
+
+// maxSlip is as many characters as a typo changes.
+const maxSlip = 3
+
+func isSlipFor(typed, stored string) bool {
+	return stored != "" && levenshtein.ComputeDistance(address.Canonical(typed), address.Canonical(stored)) <= maxSlip
 }
 
 // surplus returns the entries that are neither among a source's newest, nor still listed by it,
