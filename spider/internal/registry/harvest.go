@@ -119,6 +119,8 @@ func (h *harvest) read(ctx context.Context, i int, got download) error {
 	case err != nil:
 	case c.foreign && len(d.Holdings) > 0:
 		err = c.problems[0] // most likely an error message in place of the records
+	case isOtherFormat(d.URL, c):
+		err = errOtherFormat
 	case c.isPage && (len(d.Holdings) > 0 || isRequest(d.URL)):
 		err = errPage
 	case c.isPage && !d.Page:
@@ -190,6 +192,8 @@ func (h *harvest) failure() error {
 	for i, d := range h.documents {
 		switch err := h.failures[i]; {
 		case err == nil:
+		case d.URL == h.listing.URL || d.URL == firstPage(h.listing.URL) && len(h.documents) == 1:
+			return err // the source itself
 		case len(h.failures) == 1:
 			return fmt.Errorf("%s: %w", h.listing.name(d.URL), err)
 		default:

@@ -251,6 +251,28 @@ func TestListOfABusyService(t *testing.T) {
 	m.want("f1")
 }
 
+func TestServiceByItsBaseAddress(t *testing.T) {
+	const first, second = "!oai?metadataPrefix=ivo_vor&set=s&verb=ListRecords", "!oai?resumptionToken=2&verb=ListRecords"
+	m := newMirror(t, map[string]string{"!oai?set=s": `<OAI-PMH><error code="badVerb"/></OAI-PMH>`, first: page("a", "2"), second: page("b", "")})
+	m.options.URL += "oai?set=s"
+	m.want("a1 b1")
+	m.set(second, page("c", ""))
+	m.want("a1 c1")
+	m.set(second, `<OAI-PMH><error code="badResumptionToken"/></OAI-PMH>`)
+	if r := m.want("a1 c1"); fmt.Sprint(r.Failure) != "OAI-PMH error badResumptionToken" {
+		t.Errorf("failure: %v", r.Failure)
+	}
+}
+
+func TestListInAnotherFormatFails(t *testing.T) {
+	const request = "oai?verb=ListRecords&metadataPrefix=oai_dc"
+	m := newMirror(t, map[string]string{request: `<OAI-PMH><ListRecords><record><header><identifier>oai:x:1</identifier></header>` +
+		`<metadata><dc><title>A thesis</title></dc></metadata></record></ListRecords></OAI-PMH>`})
+	if r := m.want(""); !errors.Is(r.Failure, errOtherFormat) {
+		t.Errorf("failure: %v", r.Failure)
+	}
+}
+
 func TestPagedList(t *testing.T) {
 	const second = "!oai?resumptionToken=a+b&verb=ListRecords"
 	m := newMirror(t, map[string]string{"oai?verb=ListRecords&metadataPrefix=ivo_vor": page("a", "a b"), second: page("b", "")})

@@ -2,6 +2,7 @@ package registry
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/format/feed"
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
@@ -69,10 +71,22 @@ func readIndex(ctx context.Context, c patientClient, o Options, last Memo) (list
 	page := charset.HTML(response.Body, response.ContentType)
 	if recordRoots[firstElement(page)] {
 		l.links = []string{l.URL} // a registry of one document, such as an OAI-PMH list
+		if isServiceBase(l.URL, page) {
+			l.links[0] = firstPage(l.URL)
+		}
 		return l, nil
 	}
 	l.Title, l.links, err = pageLinks(page, l.URL)
 	return l, err
+}
+
+// isServiceBase reports whether a page is an OAI-PMH service's complaint that it was asked for nothing.
+func isServiceBase(link, page string) bool {
+	if !address.IsHTTP(link) || isRequest(link) || firstElement(page) != "oai-pmh" {
+		return false
+	}
+	_, err := parseDocument([]byte(page), "", "utf-8", feed.Options{})
+	return errors.Is(err, serviceError("badVerb")) || errors.Is(err, serviceError("badArgument"))
 }
 
 // pageLinks returns a page's title, and its links to other documents.

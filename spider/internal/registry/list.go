@@ -1,9 +1,12 @@
 package registry
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/problem"
@@ -17,6 +20,21 @@ const (
 	// run waits with it, so the rest of a list is then left for the next.
 	longestWait = 2 * time.Minute
 )
+
+// voFormat is what OAI-PMH services call VOResource.
+const voFormat = "ivo_vor"
+
+var errOtherFormat = errors.New("the records are not VOResources, the only format that is read (metadataPrefix=" + voFormat + ")")
+
+// A serviceError is the code of an OAI-PMH error.
+type serviceError string
+
+func (e serviceError) Error() string {
+	if e == "cannotDisseminateFormat" {
+		return "the service lacks that format, and only VOResources are read (metadataPrefix=" + voFormat + ")"
+	}
+	return fmt.Sprintf("OAI-PMH error %.40s", string(e))
+}
 
 // A patientClient keeps to OAI-PMH's flow control, in which 503 with Retry-After means "wait, and ask again".
 // It is safe for concurrent use.
@@ -80,8 +98,35 @@ func (h *harvest) readPage(i int, token string, got download) (next string, err 
 
 // isRequest reports whether an address is an OAI-PMH request.
 func isRequest(address string) bool {
+	return queryOf(address).Has("verb")
+}
+
+func queryOf(address string) url.Values {
 	u, err := url.Parse(address)
-	return err == nil && u.Query().Has("verb")
+	if err != nil {
+		return nil
+	}
+	return u.Query()
+}
+
+// firstPage returns the request for the records of the service at a base address.
+func firstPage(base string) string {
+	u, err := url.Parse(base)
+	if err != nil {
+		return base
+	}
+	query := u.Query()
+	query.Set("verb", "ListRecords")
+	query.Set("metadataPrefix", cmp.Or(query.Get("metadataPrefix"), voFormat))
+	u.RawQuery = query.Encode()
+	return u.String()
+}
+
+// isOtherFormat reports whether a request has asked for, and got, only records that cannot be read.
+func isOtherFormat(request string, c contents) bool {
+	format := queryOf(request).Get("metadataPrefix")
+	return c.isList && format != "" && format != voFormat && len(c.problems) > 0 &&
+		!slices.ContainsFunc(c.records, func(r record) bool { return !r.Withdrawn })
 }
 
 // nextPage returns the request that resumes the list of another.

@@ -48,7 +48,7 @@ func (s *search) visit(n, header *xmltree.Node) {
 	case s.isList && n.Name == "resumptionToken":
 		s.token = strings.TrimSpace(n.Text())
 	case s.isList && n.Name == "error" && n.Attr("", "code") != "noRecordsMatch":
-		s.err = fmt.Errorf("OAI-PMH error %.40s", n.Attr("", "code"))
+		s.err = serviceError(n.Attr("", "code"))
 	case n.Name == "record" && child(n, "header") != nil:
 		s.visitRecord(n)
 		return
