@@ -30,6 +30,7 @@ func TestWebhookExample(t *testing.T) {
 		case status.Load() != http.StatusOK:
 			w.Header().Set("Location", "/welcome")
 			w.WriteHeader(int(status.Load()))
+			fmt.Fprint(w, "no_service at\n", r.URL.Path)
 		default:
 			texts <- r.URL.Path + " " + message.Text
 		}
@@ -67,7 +68,7 @@ func TestWebhookExample(t *testing.T) {
 		t.Errorf("after a 429: %s", out)
 	}
 	status.Store(http.StatusFound)
-	if out := run(item); !strings.Contains(out, "the webhook failed: HTTP Error 302") || strings.Contains(out, "s3cret") {
+	if out := run(item); !strings.Contains(out, "the webhook failed: HTTP Error 302: Found (no_service at /hooks/...)") || strings.Contains(out, "s3cret") {
 		t.Errorf("after a redirect: %s", out)
 	}
 	status.Store(http.StatusOK)

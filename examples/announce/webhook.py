@@ -51,17 +51,30 @@ def webhook_address():
     return address.strip()
 
 
+def reason(refusal, address):
+    """Returns the chat's own words, such as channel_is_archived, less any part of the secret address."""
+    try:
+        words = refusal.read(4096).decode(errors="replace")
+    except (OSError, http.client.HTTPException):
+        return ""
+    for part in sorted(re.findall(r"[\w-]{6,}", address), key=len, reverse=True):
+        words = words.replace(part, "...")
+    words = " ".join(words.split())[:200]
+    return f" ({words})" if words and not words.startswith("<") else ""
+
+
 def main():
     address, post = webhook_address(), json.load(sys.stdin)
     text = as_text(f"{post['source']}: {post['title'] or post['summary']}") + "\n" + as_link(post["link"])
-    request = urllib.request.Request(address, json.dumps({"text": text}).encode(), {"Content-Type": "application/json"})
+    headers = {"Content-Type": "application/json", "User-Agent": "Vesper"}  # firewalls refuse Python's own name
+    request = urllib.request.Request(address, json.dumps({"text": text}).encode(), headers)
     time.sleep(1)  # Slack takes one message a second
     try:
         urllib.request.build_opener(NoRedirects).open(request, timeout=20).close()
+    except urllib.error.HTTPError as error:
+        # After any failure, Vesper tries this post again on its next run.
+        sys.exit(LATER if error.code == 429 else f"the webhook failed: {error}{reason(error, address)}")
     except (OSError, http.client.HTTPException) as error:
-        if isinstance(error, urllib.error.HTTPError) and error.code == 429:
-            sys.exit(LATER)
-        # Vesper tries this post again on its next run.
         sys.exit(f"the webhook failed: {error}")
 
 
