@@ -75,7 +75,7 @@ func (c *commit) reportHost(host string, failures []failure) bool {
 		return told
 	}
 	if several && !told {
-		c.report.news(host, fmt.Sprintf("%s; %d of its feeds failed, and %d are left for later", pause.Cause, len(failures)-postponed, postponed))
+		c.report.news(host, fmt.Sprintf("%s; %s", pause.Cause, hostToll(len(failures)-postponed, postponed)))
 	}
 	if h = (state.Host{Seen: c.now, Told: told || several, Cause: pause.Cause}); pause.Asked {
 		h.Until = waitUntil(c.now, pause.Until.Sub(c.options.Now()).Round(time.Second))
@@ -85,6 +85,16 @@ func (c *commit) reportHost(host string, failures []failure) bool {
 	}
 	c.states.Hosts[host] = h
 	return h.Told
+}
+
+func hostToll(failed, postponed int) string {
+	switch {
+	case postponed == 0:
+		return fmt.Sprintf("%d of its feeds failed", failed)
+	case failed == 0:
+		return fmt.Sprintf("%d of its feeds will be read later", postponed)
+	}
+	return fmt.Sprintf("%d of its feeds failed, and %d will be read later", failed, postponed)
 }
 
 // excuseOutage finds out whether nearly all sources on the web have stopped working together. If

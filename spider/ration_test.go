@@ -26,9 +26,10 @@ func TestFeedsOfAStrictHostTakeTurns(t *testing.T) {
 	for name, test := range map[string]struct {
 		sources     []Source
 		longestWait time.Duration
+		requests    int32
 	}{
-		"five feeds":                     {feeds, 5 * 30 * time.Minute},
-		"and one that is always refused": {append(sourcesAt(url+"/banned", 1), feeds...), 8 * 30 * time.Minute},
+		"five feeds":                     {feeds, 5 * 30 * time.Minute, 2},
+		"and one that is always refused": {append(sourcesAt(url+"/banned", 1), feeds...), 8 * 30 * time.Minute, 3},
 	} {
 		p := newTestPlanet(t)
 		start, mails := p.now, 0
@@ -36,7 +37,7 @@ func TestFeedsOfAStrictHostTakeTurns(t *testing.T) {
 			left.Store(1)
 			asked.Store(0)
 			p.restart(t)
-			if mails += len(p.run(t, Pass{}, test.sources...).News); run > 0 && asked.Load() > 2 {
+			if mails += len(p.run(t, Pass{}, test.sources...).News); run > 0 && asked.Load() > test.requests {
 				t.Errorf("%s: %d requests in run %d", name, asked.Load(), run)
 			}
 			for _, feed := range feeds {
@@ -49,6 +50,49 @@ func TestFeedsOfAStrictHostTakeTurns(t *testing.T) {
 		}
 		if mails != 1 {
 			t.Errorf("%s: %d mails", name, mails)
+		}
+	}
+}
+
+func TestFeedThatIsAlwaysRefusedDoesNotHoldUpItsNeighbours(t *testing.T) {
+	t.Parallel()
+	for _, header := range []string{"X-Vercel-Mitigated", "X-Unknown"} {
+		for _, refused := range []string{"/0", "/2"} {
+			url, _ := hostWith(t, func(w http.ResponseWriter, r *http.Request) bool {
+				if r.URL.Path == refused {
+					w.Header().Set(header, "challenge")
+					w.WriteHeader(http.StatusTooManyRequests)
+				}
+				return r.URL.Path == refused
+			})
+			p, sources := newTestPlanet(t), sourcesAt(url, 5)
+			p.hostConnections = 1
+			if header == "X-Unknown" { // it takes two runs to tell this from a ration
+				p.hourly(t, 2, sources...)
+			}
+			for run := range 6 {
+				p.restart(t)
+				if report := p.run(t, Pass{}, sources...); report.Changed+report.Unchanged != 4 {
+					t.Errorf("%s at %s, run %d: %+v", header, refused, run, report)
+				}
+				p.now = p.now.Add(time.Hour)
+			}
+		}
+	}
+}
+
+func TestHostThatRefusesAllGetsTwoRequestsARun(t *testing.T) {
+	t.Parallel()
+	url, asked := hostWith(t, func(w http.ResponseWriter, _ *http.Request) bool {
+		w.WriteHeader(http.StatusTooManyRequests)
+		return true
+	})
+	p, sources := newTestPlanet(t), sourcesAt(url, 5)
+	p.hourly(t, 1, sources...)
+	for run := range 12 {
+		asked.Store(0)
+		if p.hourly(t, 1, sources...); asked.Load() > 2 {
+			t.Errorf("%d requests in run %d", asked.Load(), run)
 		}
 	}
 }

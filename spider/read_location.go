@@ -97,6 +97,7 @@ func (r *reader) get(ctx context.Context, at location) (*fetch.Response, error) 
 		MaxSize: r.source.MaxSize,
 		Turn:    r.turn,
 	}
+	request.WasRationed = fetch.IsRationing(r.out.last.Coded(r.out.last.Error))
 	switch {
 	case at.discovered && at.referrer != "":
 		request.From = fetch.Request{URL: r.source.url(), From: r.source.List}.Referrer(&fetch.Response{URL: at.referrer})

@@ -127,7 +127,7 @@ func (r *reader) run(ctx context.Context, read func(context.Context) error) {
 	}
 	// The others may have used up the host's ration. Then the source has not failed, and keeps its place in the queue.
 	status, refused := errors.AsType[*fetch.StatusError](r.out.err)
-	if refused && r.queued && status.Code == http.StatusTooManyRequests && status.RetryAfter == 0 {
+	if refused && r.queued && status.Code == http.StatusTooManyRequests && status.RetryAfter == 0 && !status.Wall {
 		if pause := r.spider.http.Paused(r.out.host); pause != nil {
 			r.out.err = pause
 		}

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"strings"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/problem"
@@ -45,7 +46,9 @@ func (s *Source) Health(now, lastPost time.Time, inactiveDays int) (Health, prob
 	case inactive:
 		health = Inactive
 	}
-	notes = notes.And(s.Coded(s.Postponed))
+	if s.Error == "" || !strings.HasSuffix(s.Postponed, s.Error) {
+		notes = notes.And(s.Coded(s.Postponed))
+	}
 	if inactive && s.Error == "" {
 		notes = notes.And(problem.New("inactive", "no activity in %d days", inactiveDays))
 	}

@@ -23,12 +23,17 @@ type StatusError struct {
 	RetryAfter time.Duration
 	// Host is the one that answered, after any redirects.
 	Host string
+	// Wall says that a firewall has answered with a test for browsers. Code may then be that of a success.
+	Wall bool
 }
 
 func (e *StatusError) Error() string { return e.Problem().Error() }
 
-// Problem has the status's number for its code.
+// Problem has the status's number for its code, unless a wall has answered.
 func (e *StatusError) Problem() problem.Problem {
+	if e.Wall {
+		return walled
+	}
 	number := strconv.Itoa(e.Code)
 	if text := http.StatusText(e.Code); text != "" {
 		return problem.Problem{{Text: number}, {Text: strings.ToLower(text), Code: number}}

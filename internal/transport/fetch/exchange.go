@@ -57,6 +57,10 @@ func (a answer) isPermanent() bool {
 
 func (a answer) isSuccess() bool { return a.status/100 == 2 && a.status != http.StatusPartialContent }
 
+func (a answer) refusal(host string, now time.Time) *StatusError {
+	return &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now), Host: host, Wall: a.isWall()}
+}
+
 // follow requests u, and whatever it redirects to.
 func (c *Client) follow(ctx context.Context, x *exchange, u *url.URL) (*Response, error) {
 	if x.From != "" && !isFile(x.From) {
@@ -147,7 +151,7 @@ func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, erro
 		x.unread = 0
 		a, err = c.sendInTime(ctx, x, u)
 	}
-	c.noteOutcome(host, a, err)
+	c.noteOutcome(host, a, err, x.WasRationed)
 	return a, err
 }
 
@@ -257,8 +261,8 @@ func (c *Client) newRequest(ctx context.Context, x *exchange, u *url.URL) *http.
 func (c *Client) respond(ctx context.Context, x *exchange, a answer, u *url.URL, moved string) (*Response, error) {
 	now := c.options.Now()
 	unchanged := a.status == http.StatusNotModified && x.Validators != Validators{}
-	if !unchanged && !a.isSuccess() {
-		return nil, &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now), Host: hostKey(u)}
+	if !unchanged && !a.isSuccess() || a.isWall() {
+		return nil, a.refusal(hostKey(u), now)
 	}
 	date, _ := http.ParseTime(a.header.Get("Date")) // it may be missing
 	r := &Response{
@@ -278,6 +282,9 @@ func (c *Client) respond(ctx context.Context, x *exchange, a answer, u *url.URL,
 	var err error
 	if r.Body, err = x.bodyLimit(ctx).decompress(a.body, a.header.Get("Content-Encoding")); err != nil {
 		return nil, err
+	}
+	if isWallPage(r.Body) {
+		return nil, &StatusError{Code: a.status, Host: hostKey(u), Wall: true}
 	}
 	return r, nil
 }

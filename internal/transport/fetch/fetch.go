@@ -63,6 +63,9 @@ type Request struct {
 	// Timeout and MaxSize, if set, replace the client's.
 	Timeout time.Duration
 	MaxSize int64
+	// WasRationed says that the last answer for this document was 429. Another may then speak of the
+	// document alone, and pauses its domain only if nothing was served since the last such.
+	WasRationed bool
 	// Turn, if set, is used for the request, and is still the caller's afterwards.
 	Turn *Turn
 }
@@ -113,7 +116,7 @@ func New(o Options) *Client {
 		o.Private = isPrivate
 	}
 	n := newNetwork(o, files)
-	return &Client{options: o, pauses: &pauses{byHost: map[string]*Pause{}, timeouts: map[string]int{}}, limiter: newLimiter(o.Connections, o.HostConnections), network: n, pools: &n.pools}
+	return &Client{options: o, pauses: &pauses{byHost: map[string]*Pause{}, timeouts: map[string]int{}, excused: map[string]bool{}}, limiter: newLimiter(o.Connections, o.HostConnections), network: n, pools: &n.pools}
 }
 
 // With returns a client that shares c's limits and connections, but sends userAgent if that is

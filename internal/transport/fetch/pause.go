@@ -46,6 +46,8 @@ type pauses struct {
 	mu       sync.Mutex
 	byHost   map[string]*Pause
 	timeouts map[string]int
+	// excused holds the domains whose last answer was a 429 that caused no pause.
+	excused map[string]bool
 }
 
 // SetPause has the client leave a host or a domain alone.
@@ -82,7 +84,7 @@ func (c *Client) Paused(host string) *Pause {
 
 // noteOutcome pauses a host that refuses or stalls. It is called before the host's slot is free
 // again, so that no waiting request slips through.
-func (c *Client) noteOutcome(host string, a answer, err error) {
+func (c *Client) noteOutcome(host string, a answer, err error, wasRationed bool) {
 	now, p, domain := c.options.Now(), c.pauses, Domain(host)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -94,10 +96,15 @@ func (c *Client) noteOutcome(host string, a answer, err error) {
 	}
 	delete(p.timeouts, domain)
 	if err != nil || a.status < http.StatusBadRequest {
+		delete(p.excused, domain)
 		return
 	}
-	refusal := &StatusError{Code: a.status, RetryAfter: retryAfter(a.header, now)}
-	if key := Overloaded(refusal, host); key != "" {
+	refusal := a.refusal(host, now)
+	switch key := Overloaded(refusal, host); {
+	case key == "":
+	case wasRationed && refusal.RetryAfter == 0 && !p.excused[domain]:
+		p.excused[domain] = true
+	default:
 		wait := cmp.Or(min(refusal.RetryAfter, longestPause), shortPause)
 		p.byHost[key] = &Pause{Host: key, Cause: refusal.Problem(), Until: now.Add(wait), Asked: refusal.RetryAfter > 0}
 	}
@@ -111,7 +118,7 @@ func Overloaded(err error, host string) string {
 	}
 	status, refused := errors.AsType[*StatusError](err)
 	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded), refused && status.Code == http.StatusTooManyRequests:
+	case errors.Is(err, os.ErrDeadlineExceeded), refused && status.Code == http.StatusTooManyRequests && !status.Wall:
 		return Domain(host)
 	case refused && status.RetryAfter > 0:
 		return host
