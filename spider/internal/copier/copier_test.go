@@ -116,7 +116,7 @@ func (r *rig) remove(id string) {
 func (r *rig) files() []string {
 	files, err := filepath.Glob(filepath.Join(r.dir, "state", "pictures", "*"))
 	r.must(err)
-	return files
+	return slices.DeleteFunc(files, func(file string) bool { return filepath.Base(file) == "record.json" })
 }
 
 // run lets time pass, copies, and checks the number of copies and the requests so far.
