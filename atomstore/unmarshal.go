@@ -16,7 +16,7 @@ import (
 // Unmarshal reads an entry document as Marshal writes it. Elements may be missing, and unknown
 // ones are skipped. It does not sanitize, and is not a reader for feeds in general.
 func Unmarshal(data []byte) (*Entry, error) {
-	root, err := xmltree.Parse(string(data))
+	root, err := xmltree.ParseDetached(string(data))
 	if err != nil {
 		return nil, err
 	}

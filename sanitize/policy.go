@@ -13,6 +13,19 @@ import (
 // what it returns.
 type gate interface{ Sanitize(fragment string) string }
 
+// A sizedGate gives bluemonday room for the whole result. A buffer of its own would grow by steps,
+// and then be copied.
+type sizedGate struct{ *bluemonday.Policy }
+
+func (g sizedGate) Sanitize(fragment string) string {
+	var safe strings.Builder
+	safe.Grow(len(fragment) + len(fragment)/16)
+	if err := g.SanitizeReaderToWriter(strings.NewReader(fragment), &safe); err != nil {
+		return ""
+	}
+	return safe.String()
+}
+
 // A policy is the gate for bodies, under one list of players' hosts.
 type policy struct {
 	gate
@@ -56,7 +69,7 @@ func newPolicy(embedHosts []string) policy {
 	p.AllowAttrs("src").Matching(players).OnElements("iframe")
 	p.AllowIFrames(bluemonday.SandboxAllowScripts, bluemonday.SandboxAllowSameOrigin,
 		bluemonday.SandboxAllowPopups, bluemonday.SandboxAllowPresentation)
-	return policy{p, players}
+	return policy{sizedGate{p}, players}
 }
 
 // playerAddress matches hosts as a Content-Security-Policy does, so that no player is left a blank box.

@@ -24,13 +24,15 @@ func Text(fragment string) string {
 	if isTidyLine(fragment) {
 		return fragment
 	}
-	l := line{out: make([]byte, 0, len(fragment))}
+	var l line
+	l.out.Grow(min(len(fragment), 16<<10)) // the result keeps this room, and a long fragment may have little text
 	return l.read(fragment)
 }
 
 // TextStart returns the first size bytes of what [Text] would, and reads no further than it must.
 func TextStart(fragment string, size int) string {
 	l := line{enough: size}
+	l.out.Grow(min(len(fragment), 2*size))
 	text := l.read(fragment)
 	return strings.ToValidUTF8(text[:min(len(text), size)], "")
 }
@@ -53,7 +55,7 @@ func isTidyLine(s string) bool {
 type line struct {
 	markup bool
 	enough int // bytes, if not zero
-	out    []byte
+	out    strings.Builder
 	words  bool     // a word has been written
 	gap    bool     // a space is due before the next one
 	open   []string // phrasing elements
@@ -66,15 +68,18 @@ type line struct {
 func (l *line) read(s string) string {
 	if !strings.Contains(s, "<") {
 		l.text(html.UnescapeString(s))
-		return string(l.out)
+		return l.out.String()
 	}
 	z := tokenize(s)
 	for kind, worn := z.Next(), false; kind != html.ErrorToken; kind = z.Next() {
 		size := len(z.Raw())
-		s = s[size:]
-		if kind == html.TextToken {
-			if l.text(string(z.Text())); l.enough > 0 && len(l.out) >= l.enough {
-				return string(l.out)
+		text := s[:size]
+		if s = s[size:]; kind == html.TextToken {
+			if decoded := z.Text(); string(decoded) != text { // most needs no copy
+				text = string(decoded)
+			}
+			if l.text(text); l.enough > 0 && l.out.Len() >= l.enough {
+				return l.out.String()
 			}
 			continue
 		}
@@ -98,7 +103,7 @@ func (l *line) read(s string) string {
 		l.text(html.UnescapeString(s))
 	}
 	l.closeTo(0)
-	return string(l.out)
+	return l.out.String()
 }
 
 func tokenize(s string) *html.Tokenizer {
@@ -163,7 +168,7 @@ func (l *line) end(name string) {
 
 func (l *line) closeTo(depth int) {
 	for ; l.shown > depth; l.shown-- {
-		l.out = append(l.out, "</"+l.open[l.shown-1]+">"...)
+		l.out.WriteString("</" + l.open[l.shown-1] + ">")
 	}
 	l.open = l.open[:depth]
 }
@@ -182,13 +187,14 @@ func (l *line) text(s string) {
 			continue
 		}
 		if l.gap && l.words {
-			l.out = append(l.out, ' ')
+			l.out.WriteByte(' ')
 		}
 		for ; l.shown < len(l.open); l.shown++ {
-			l.out = append(l.out, "<"+l.open[l.shown]+">"...)
+			l.out.WriteString("<" + l.open[l.shown] + ">")
 		}
 		n := tidyStart(s)
-		s, l.out, l.gap, l.words = s[n:], append(l.out, s[:n]...), false, true
+		l.out.WriteString(s[:n])
+		s, l.gap, l.words = s[n:], false, true
 	}
 }
 

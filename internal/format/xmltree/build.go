@@ -141,6 +141,8 @@ func (p *parser) flushText() {
 	data := p.run
 	if len(p.buf) > 0 {
 		data = string(p.buf)
+	} else if p.detach {
+		data = strings.Clone(data)
 	}
 	if data == "" {
 		return

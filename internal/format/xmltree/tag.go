@@ -66,6 +66,9 @@ func (p *parser) attribute(i int) int {
 	if strings.IndexByte(value, '&') >= 0 {
 		value = string(p.decode(make([]byte, 0, len(value)), value, 0))
 	}
+	if p.detach {
+		value = strings.Clone(value)
+	}
 	a := Attr{Value: value}
 	a.Prefix, a.Name = p.split(name)
 	p.attrs = append(p.attrs, a)
