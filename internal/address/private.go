@@ -89,7 +89,7 @@ func keysInPath(path string) (keys []Key) {
 	announced := false // as in /private/KEY
 	for part := range strings.SplitSeq(path, "/") {
 		if len(part) >= minRandom || announced {
-			for _, t := range token.FindAllString(unescape(part), -1) {
+			for _, t := range token.FindAllString(Unescape(part), -1) {
 				if looksRandom(t, announced) || announced && isUnlikeWords(t) {
 					keys = append(keys, Key{Value: t})
 				}
@@ -106,7 +106,7 @@ func keysInQuery(query string) (keys []Key) {
 		if strings.Trim(value, "=") == "" {
 			name, value = "", parameter
 		}
-		switch value = unescape(value); {
+		switch value = Unescape(value); {
 		case keyName.MatchString(name):
 			keys = append(keys, Key{name, value})
 		case strings.Contains(value, "://"): // a proxy's parameter
@@ -127,7 +127,8 @@ func isUnlikeWords(key string) bool {
 	return len(key) >= 16 || len(key) >= 8 && strings.ContainsAny(key, "0123456789") || looksRandom(key, true)
 }
 
-func unescape(s string) string {
+// Unescape undoes percent-encoding. It takes a stray percent sign for itself.
+func Unescape(s string) string {
 	if plain, err := url.PathUnescape(s); err == nil {
 		return plain
 	}

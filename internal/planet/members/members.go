@@ -20,7 +20,11 @@ import (
 )
 
 // sourceNamed returns the source that the operator means, by any of its addresses or by its site.
-func sourceNamed(p *planet.Planet, c *catalog.Catalog, name string) (config.Source, *catalog.Source, error) {
+func sourceNamed(ctx context.Context, p *planet.Planet, name string) (config.Source, *catalog.Source, error) {
+	c, err := p.Catalog(ctx)
+	if err != nil {
+		return config.Source{}, nil, err
+	}
 	sources, err := p.Sources()
 	if err != nil {
 		return config.Source{}, nil, err
@@ -55,11 +59,7 @@ func topList(sources []config.Source, s config.Source) config.Source {
 
 // Unretire has a retired source fetched and shown again, and returns its address.
 func Unretire(ctx context.Context, p *planet.Planet, name string) (string, error) {
-	c, err := p.Catalog(ctx)
-	if err != nil {
-		return "", err
-	}
-	switch s, _, err := sourceNamed(p, c, name); {
+	switch s, _, err := sourceNamed(ctx, p, name); {
 	case err != nil:
 		return "", err
 	case !s.Retired.IsSet():
@@ -79,11 +79,7 @@ func unretire(p *planet.Planet, s config.Source) error {
 // Approve records in the config that a suspect feed is genuine, and returns its address.
 // The feed's posts come in when it is next read.
 func Approve(ctx context.Context, p *planet.Planet, name string) (source string, err error) {
-	c, err := p.Catalog(ctx)
-	if err != nil {
-		return "", err
-	}
-	s, shown, err := sourceNamed(p, c, name)
+	s, shown, err := sourceNamed(ctx, p, name)
 	if err != nil {
 		return "", err
 	}
@@ -111,11 +107,7 @@ func PlanRetire(ctx context.Context, p *planet.Planet, name, day string) (on str
 	if err != nil {
 		return "", nil, err
 	}
-	c, err := p.Catalog(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	_, shown, err := sourceNamed(p, c, name)
+	_, shown, err := sourceNamed(ctx, p, name)
 	if err != nil {
 		return "", nil, err
 	}
@@ -133,11 +125,7 @@ func Retire(ctx context.Context, p *planet.Planet, name, day string) (source, on
 	if day, _, err = retirementDay(p, day); err != nil {
 		return "", "", err
 	}
-	c, err := p.Catalog(ctx)
-	if err != nil {
-		return "", "", err
-	}
-	s, _, err := sourceNamed(p, c, name)
+	s, _, err := sourceNamed(ctx, p, name)
 	if err != nil {
 		return "", "", err
 	}

@@ -2,6 +2,7 @@ package members
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -26,10 +27,6 @@ type move struct {
 }
 
 func planMove(ctx context.Context, p *planet.Planet, from, to string) (*move, error) {
-	c, err := p.Catalog(ctx)
-	if err != nil {
-		return nil, err
-	}
 	to = planet.WithScheme(strings.TrimSpace(to))
 	if _, err := p.Config.NewSource(to); err != nil {
 		return nil, err
@@ -40,8 +37,10 @@ func planMove(ctx context.Context, p *planet.Planet, from, to string) (*move, er
 		return nil, err
 	}
 	arrived := slices.IndexFunc(sources, func(s config.Source) bool { return s.Section == current })
-	s, _, err := sourceNamed(p, c, from)
+	s, _, err := sourceNamed(ctx, p, from)
 	switch {
+	case err != nil && !errors.Is(err, config.ErrNotFound):
+		return nil, err
 	case arrived >= 0 && (err != nil || s.Address == sources[arrived].Address):
 		s, old := sources[arrived], address.Public(planet.WithScheme(strings.TrimSpace(from)))
 		if slices.Contains(s.Addresses(), old) {

@@ -14,11 +14,7 @@ import (
 
 // Remove takes a source out of the config, and returns its address.
 func Remove(ctx context.Context, p *planet.Planet, name string) (string, error) {
-	c, err := p.Catalog(ctx)
-	if err != nil {
-		return "", err
-	}
-	s, _, err := sourceNamed(p, c, name)
+	s, _, err := sourceNamed(ctx, p, name)
 	if err != nil {
 		return "", err
 	}

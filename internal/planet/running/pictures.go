@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/spider"
@@ -12,22 +11,22 @@ import (
 
 // copyPictures comes after the build, so that the posts are out first, and builds again if there
 // are new copies to show. A server copies in the background instead.
-func copyPictures(ctx context.Context, p *planet.Planet, w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
-	if !steps.Spider || p.Serving {
+func (r *run) copyPictures(ctx context.Context, steps Steps) error {
+	if !steps.Spider || r.Serving {
 		return nil
 	}
-	sources, err := copyingSources(p)
+	sources, err := copyingSources(r.Planet)
 	if err != nil {
 		return err
 	}
-	changed, err := p.Spider.CopyPictures(ctx, p.Store, sources, steps.Pass.Force, holding(w))
+	changed, err := r.Spider.CopyPictures(ctx, r.Store, sources, steps.Pass.Force, holding(r.w))
 	if err != nil || !changed || !steps.Splice {
 		return err
 	}
-	first := report.Splice
-	err = buildSite(ctx, p, w, Steps{Splice: true}, report, warnings)
+	first, second := r.report.Splice, &r.report.Splice
+	err = r.build(ctx, Steps{Splice: true})
 	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	report.Splice.Written, report.Splice.Removed = union(first.Written, report.Splice.Written), union(first.Removed, report.Splice.Removed)
+	second.Written, second.Removed = union(first.Written, second.Written), union(first.Removed, second.Removed)
 	return err
 }
 

@@ -50,73 +50,91 @@ type Report struct {
 	Failures []string
 }
 
+// A run is one hold of the lock, with what it has to report so far.
+type run struct {
+	*planet.Planet
+	w        *atomstore.Writer
+	keeper   *retention.Keeper
+	report   Report
+	warnings notices
+}
+
+func newRun(p *planet.Planet, w *atomstore.Writer) *run {
+	return &run{Planet: p, w: w, keeper: retention.NewKeeper(p), warnings: notices{}}
+}
+
+// tell adds a step's news to the report, and passes its error on.
+func (r *run) tell(news []string, err error) error {
+	r.report.News = append(r.report.News, news...)
+	return err
+}
+
 // Run takes the lock, and does the steps.
 func Run(ctx context.Context, p *planet.Planet, steps Steps) (report Report, err error) {
 	if err := checkClock(p, steps.Pass.Force); err != nil {
 		return report, err
 	}
-	w, err := p.Lock(ctx)
-	if err != nil {
-		return report, err
-	}
-	defer func() { err = errors.Join(err, w.Close()) }()
+	err = p.WhileLocked(ctx, func(w *atomstore.Writer) error {
+		r := newRun(p, w)
+		defer func() { report = r.report }()
+		return r.do(ctx, steps)
+	})
+	return report, err
+}
 
-	keeper := retention.NewKeeper(p)
-	if report.News, err = keeper.Tend(ctx, w, steps.Pass.Force); err != nil {
-		return report, err
+func (r *run) do(ctx context.Context, steps Steps) error {
+	if err := r.tell(r.keeper.Tend(ctx, r.w, steps.Pass.Force)); err != nil {
+		return err
 	}
-	if steps.Spider {
-		failures := watchFailures(p, steps.Pass)
-		report.Spider, err = poll(ctx, p, w, keeper, steps.Pass)
-		if report.News = append(report.News, report.Spider.News...); err != nil {
-			return report, err
-		}
-		if steps.Strict {
-			if report.Failures, err = failures(report.Spider); err != nil {
-				return report, err
-			}
-		}
-	} else {
-		news, err := adopt(ctx, p, w)
-		if report.News = append(report.News, news...); err != nil {
-			return report, err
-		}
+	if err := r.read(ctx, steps); err != nil {
+		return err
 	}
-	if err := keeper.EmptyBin(w); err != nil {
-		return report, err
+	if err := r.keeper.EmptyBin(r.w); err != nil {
+		return err
 	}
-	warnings := notices{}
 	if steps.Expunge {
-		if err := expungeStep(ctx, p, w, steps, &report, warnings); err != nil {
-			return report, err
+		if err := r.expunge(ctx, steps.OnlyRemoved); err != nil {
+			return err
 		}
 	}
 	if steps.Splice {
-		if err := buildSite(ctx, p, w, steps, &report, warnings); err != nil {
-			return report, err
+		if err := r.build(ctx, steps); err != nil {
+			return err
 		}
 	}
-	if err := copyPictures(ctx, p, w, steps, &report, warnings); err != nil {
-		return report, err
+	if err := r.copyPictures(ctx, steps); err != nil {
+		return err
 	}
-	mended, err := keeper.MendFlagged(ctx, w)
-	if report.News = append(report.News, mended...); err != nil {
-		return report, err
+	if err := r.tell(r.keeper.MendFlagged(ctx, r.w)); err != nil {
+		return err
 	}
-	warnings["config"] = nil
-	for _, problem := range p.AllWarnings() {
+	r.warnings["config"] = nil
+	for _, problem := range r.AllWarnings() {
 		if !problem.Harmless {
-			warnings["config"] = append(warnings["config"], problem.String())
+			r.warnings["config"] = append(r.warnings["config"], problem.String())
 		}
 	}
-	return report, warnings.report(w, &report)
+	return r.warnings.report(r.w, &r.report)
+}
+
+// read polls the sources if the steps say so, and takes in a Venus cache in any case.
+func (r *run) read(ctx context.Context, steps Steps) (err error) {
+	if !steps.Spider {
+		return r.tell(adopt(ctx, r.Planet, r.w))
+	}
+	failures := watchFailures(r.Planet, steps.Pass)
+	r.report.Spider, err = r.poll(ctx, steps.Pass)
+	if err = r.tell(r.report.Spider.News, err); err == nil && steps.Strict {
+		r.report.Failures, err = failures(r.report.Spider)
+	}
+	return err
 }
 
 // poll reads the reading lists, those that they name, and then every other source.
-func poll(ctx context.Context, p *planet.Planet, w *atomstore.Writer, keeper *retention.Keeper, pass spider.Pass) (total spider.Report, err error) {
+func (r *run) poll(ctx context.Context, pass spider.Pass) (total spider.Report, err error) {
 	read := map[string]bool{}
 	for {
-		sources, err := p.Sources()
+		sources, err := r.Sources()
 		if err != nil {
 			return total, err
 		}
@@ -133,109 +151,107 @@ func poll(ctx context.Context, p *planet.Planet, w *atomstore.Writer, keeper *re
 		if len(lists) > 0 {
 			step.Progress, step.OnlyNew = nil, false
 		} else {
-			news, err := adopt(ctx, p, w)
+			news, err := adopt(ctx, r.Planet, r.w)
 			if total.News = append(total.News, news...); err != nil {
 				return total, err
 			}
 			if len(read) > 0 { // a list may have got back a member that is in the bin
-				news, err := keeper.Tend(ctx, w, false)
+				news, err := r.keeper.Tend(ctx, r.w, false)
 				if total.News = append(total.News, news...); err != nil {
 					return total, err
 				}
 			}
-			if err := members.SettleRekeyings(ctx, p, w); err != nil {
+			if err := members.SettleRekeyings(ctx, r.Planet, r.w); err != nil {
 				return total, err
 			}
-			if sources, err = p.Sources(); err != nil { // the cache may know a list's members
+			if sources, err = r.Sources(); err != nil { // the cache may know a list's members
 				return total, err
 			}
-			if err := errors.Join(p.RecordLapses(w, sources), p.RecordFilters(w, sources)); err != nil {
+			if err := errors.Join(r.RecordLapses(r.w, sources), r.RecordFilters(r.w, sources)); err != nil {
 				return total, err
 			}
 		}
-		report, err := p.Spider.Run(ctx, w, p.SpiderSources(sources), step)
+		report, err := r.Spider.Run(ctx, r.w, r.SpiderSources(sources), step)
 		if total.Add(report); err != nil {
 			return total, err
 		}
 		if len(lists) == 0 {
-			return total, checkVanished(ctx, p, w, sources, step)
+			return total, checkVanished(ctx, r.Planet, r.w, sources, step)
 		}
 	}
 }
 
-func buildSite(ctx context.Context, p *planet.Planet, w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
-	sources, err := p.Sources()
+func (r *run) build(ctx context.Context, steps Steps) error {
+	sources, err := r.Sources()
 	if err != nil {
 		return err
 	}
 	if steps.Debug { // first, since it is wanted most when a template fails
-		if err := writeDebug(ctx, p); err != nil {
+		if err := writeDebug(ctx, r.Planet); err != nil {
 			return err
 		}
 	}
-	if err := arrival.SetQueueing(w, len(p.Config.Planet.AnnounceCommand) > 0); err != nil {
+	if err := arrival.SetQueueing(r.w, len(r.Config.Planet.AnnounceCommand) > 0); err != nil {
 		return err
 	}
-	build := p.Splicer.Build
+	build := r.Splicer.Build
 	if steps.Pass.Force {
-		build = p.Splicer.Rebuild
+		build = r.Splicer.Rebuild
 	}
-	if report.Splice, err = build(ctx, w, p.SpliceSources(sources)); err != nil {
+	if r.report.Splice, err = build(ctx, r.w, r.SpliceSources(sources)); err != nil {
 		return err
 	}
-	warnings["splice"] = report.Splice.Warnings
-	if err := notePings(p, w, report.Splice); err != nil {
+	r.warnings["splice"] = r.report.Splice.Warnings
+	if err := notePings(r.Planet, r.w, r.report.Splice); err != nil {
 		return err
 	}
 	if steps.Publish {
-		warnings["publish"] = publish(ctx, p, w, report.Splice)
-		report.Failures = append(report.Failures, warnings["publish"]...)
+		r.warnings["publish"] = r.publish(ctx)
+		r.report.Failures = append(r.report.Failures, r.warnings["publish"]...)
 	}
 	return nil
 }
 
 // publish tells others what has changed, and returns what went wrong. The site stands either way.
-func publish(ctx context.Context, p *planet.Planet, w *atomstore.Writer, built splice.Report) (warnings []string) {
-	if p.XMPP != nil {
-		if err := p.PublishXMPP(ctx, w, built.Site); err != nil {
+func (r *run) publish(ctx context.Context) (warnings []string) {
+	if r.XMPP != nil {
+		if err := r.PublishXMPP(ctx, r.w, r.report.Splice.Site); err != nil {
 			warnings = append(warnings, "publishing over XMPP: "+err.Error())
 		}
 	}
-	if err := announce(ctx, p, holding(w)); err != nil {
+	if err := announce(ctx, r.Planet, holding(r.w)); err != nil {
 		warnings = append(warnings, "announce_command: "+err.Error())
 	}
-	if err := ping(ctx, p, w); err != nil {
+	if err := ping(ctx, r.Planet, r.w); err != nil {
 		warnings = append(warnings, err.Error())
 	}
 	return warnings
 }
 
-// expungeStep is the step of a run.
-func expungeStep(ctx context.Context, p *planet.Planet, w *atomstore.Writer, steps Steps, report *Report, warnings notices) error {
-	k := retention.NewKeeper(p)
-	plan, caveat, err := k.PlanExpunge(index.Of(w))
+func (r *run) expunge(ctx context.Context, onlyRemoved bool) error {
+	plan, caveat, err := r.keeper.PlanExpunge(index.Of(r.w))
 	if err != nil {
 		return err
 	}
 	// An entry that cannot be read cannot go to the bin, and must not keep the site from being built.
 	if len(plan) > 0 {
-		news, err := k.MendBeforeExpunge(ctx, w, plan)
-		if report.News = append(report.News, news...); err == nil && len(news) > 0 {
-			plan, caveat, err = k.PlanExpunge(index.Of(w))
+		news, err := r.keeper.MendBeforeExpunge(ctx, r.w, plan)
+		if err = r.tell(news, err); err == nil && len(news) > 0 {
+			plan, caveat, err = r.keeper.PlanExpunge(index.Of(r.w))
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if warnings["expunge"] = nil; caveat != "" {
-		warnings["expunge"], report.ExpungeCaveat = []string{caveat}, caveat
+	if r.warnings["expunge"] = nil; caveat != "" {
+		r.warnings["expunge"], r.report.ExpungeCaveat = []string{caveat}, caveat
 	}
-	if steps.OnlyRemoved {
+	if onlyRemoved {
 		plan = retention.OnlyRemoved(plan)
 	}
-	news, err := k.Expunge(w, plan)
+	news, err := r.keeper.Expunge(r.w, plan)
 	if err == nil {
-		report.Expunged, report.News = plan, append(report.News, news...)
+		r.report.Expunged, r.report.News = plan, append(r.report.News, news...)
 	}
 	return err
 }

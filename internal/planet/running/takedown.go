@@ -59,7 +59,7 @@ func verifySite(ctx context.Context, p *planet.Planet, w *atomstore.Writer, repa
 	if err != nil || !repair || len(files) == 0 {
 		return faults, err
 	}
-	if err := buildSite(ctx, p, w, Steps{Pass: spider.Pass{Force: true}}, &Report{}, notices{}); err != nil {
+	if err := newRun(p, w).build(ctx, Steps{Pass: spider.Pass{Force: true}}); err != nil {
 		return faults, err
 	}
 	if files, err = retention.StillShowing(ctx, p, hidden); len(files) > 0 {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mellium.im/xmpp/jid"
+
+	"github.com/vesper-planet/vesper/internal/address"
 )
 
 // A Node is a pubsub node. Those from ParseNode, NewNode and events can be compared with ==.
@@ -48,7 +50,7 @@ func ParseNode(uri string) (Node, error) {
 			service = authority
 		}
 	}
-	return NewNode(unescape(service), parameter(query, "node"))
+	return NewNode(address.Unescape(service), parameter(query, "node"))
 }
 
 // ItemOf returns the ID of the one item that an address names, or "" if it stands for the whole node.
@@ -61,18 +63,10 @@ func ItemOf(uri string) string {
 func parameter(query, key string) (value string) {
 	for pair := range strings.SplitSeq(query, ";") {
 		if escaped, ok := strings.CutPrefix(pair, key+"="); ok {
-			value = unescape(escaped)
+			value = address.Unescape(escaped)
 		}
 	}
 	return value
-}
-
-// unescape takes a stray percent sign for itself.
-func unescape(s string) string {
-	if unescaped, err := url.PathUnescape(s); err == nil {
-		return unescaped
-	}
-	return s
 }
 
 // String returns the node's xmpp: address.
