@@ -20,7 +20,7 @@ func ExampleOpen() {
 	_, err := themes.Open("fancy")
 	fmt.Println(err)
 	// Output:
-	// default [assets/calendar-lists.css assets/calendar.css assets/posts.css assets/style.css]
+	// default [assets/calendar-lists.css assets/calendar.css assets/embed.css assets/posts.css assets/search.css assets/style.css]
 	// compact [assets/compact.css]
 	// no theme "fancy": the built-in themes are default, compact
 }
