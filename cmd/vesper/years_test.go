@@ -115,6 +115,9 @@ func (b *blog) titleOf(post int) string { return fmt.Sprintf("%s writes, part %d
 
 func (b *blog) feed() string {
 	doc := fmt.Sprintf(`<rss version="2.0"><channel><title>%s</title><link>https://%s.example/</link>`, b.title, b.name)
+	if b.from > 0 {
+		doc += "<description>A fresh start</description>"
+	}
 	for i := len(b.posts) - 1; i >= max(b.from, len(b.posts)-5); i-- {
 		link, date := fmt.Sprintf("https://%s.example/?p=%d", b.name, i), b.posts[i]
 		text := fmt.Sprintf("This is what %s had to say the %d. time, in a good many words, and then some more.", b.name, i)
