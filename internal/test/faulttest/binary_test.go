@@ -32,6 +32,8 @@ func (s *scenario) command(vesper string) (*exec.Cmd, *bytes.Buffer) {
 	}
 	if s.erase != "" {
 		cmd.Args = append(cmd.Args, "erase", s.erase)
+	} else {
+		cmd.Args = append(cmd.Args, "--no-publish") // as in the rehearsal
 	}
 	if len(s.news) > 0 {
 		cmd.Args = append(cmd.Args, "--quiet")
@@ -42,13 +44,13 @@ func (s *scenario) command(vesper string) (*exec.Cmd, *bytes.Buffer) {
 }
 
 // adopt takes the command's own undisturbed run as the outcome to expect. It may differ from that
-// of the test's program in the site's manifest alone, whose digests cover the program.
+// of the test's program in the site's manifest and record alone, whose digests cover the program.
 func (s *scenario) adopt(t *testing.T, vesper string) {
 	s.before.restore(t)
 	cmd, _ := s.command(vesper)
 	check(t, cmd.Run())
 	after := readTree(t, ".")
-	if diff := after.without("cache/state/site-").diff(s.after.without("cache/state/site-")); diff != "" {
+	if diff := after.without("cache/state/site").diff(s.after.without("cache/state/site")); diff != "" {
 		t.Fatal(diff)
 	}
 	s.after = after
@@ -63,7 +65,7 @@ func (s *scenario) finish(t *testing.T, vesper, after string) time.Duration {
 	err := cmd.Run()
 	if strings.Contains(stderr.String(), erasedAlready) { // the next run sees to the site
 		stderr.Reset()
-		err = exec.Command(vesper, "splice", "--now", s.now.Format(time.RFC3339), "--force").Run()
+		err = exec.Command(vesper, "splice", "--now", s.now.Format(time.RFC3339)).Run()
 	}
 	if err != nil || stderr.Len() > 0 {
 		t.Fatalf("after %s: %v\n%s", after, err, stderr)

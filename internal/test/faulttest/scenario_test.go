@@ -135,7 +135,7 @@ func returningRun(t *testing.T) *scenario {
 // erasing follows laterRun, and erases a post that the site shows, or the source that is in the bin.
 func erasing(t *testing.T, source bool) *scenario {
 	s := &scenario{web: laterRun(t).web, now: start.Add(2 * time.Hour), steps: running.Steps{Splice: true}}
-	s.erase, s.steps.Pass.Force = dated(11, 0).link(), true
+	s.erase = dated(11, 0).link()
 	gone := "Post 11.0"
 	if source {
 		s.erase, gone = s.web.URL+"/c.xml", "Post 6.0"

@@ -52,6 +52,12 @@ func TestPagesAreLightAndStay(t *testing.T) {
 	}
 	s.put("a.ics", "UID:4|SUMMARY:Quiz|DTSTART:20250621T190000")
 	s.vesper("--force")
+	// Nor does a clock that is years ahead take them away.
+	right := s.clock
+	s.clock = right.AddDate(5, 0, 0)
+	s.vesper()
+	s.clock = right
+	s.vesper()
 	for _, name := range published {
 		if !strings.Contains(read(name), "Quiz") {
 			t.Errorf("%s lacks the day's one event", name)

@@ -157,6 +157,11 @@ func (u *Update) findStale() {
 	if u.unchanged() {
 		return
 	}
+	for name := range u.last { // a build may have been killed before it pruned
+		if _, current := u.next[name]; !current {
+			u.vacated = append(u.vacated, path.Dir(name))
+		}
+	}
 	for name := range u.record() {
 		if _, current := u.next[name]; current {
 			continue
