@@ -89,7 +89,7 @@ func sendPings(ctx context.Context, p *planet.Planet, client *fetch.Client) (sen
 	return sent, err
 }
 
-func clearPings(p *planet.Planet, w *atomstore.Writer, sent Pings) error {
+func clearPings(w *atomstore.Writer, sent Pings) error {
 	if len(sent) == 0 {
 		return nil
 	}
@@ -107,7 +107,7 @@ func ping(ctx context.Context, p *planet.Planet, w *atomstore.Writer) error {
 	client := newHTTP(p)
 	defer client.Close()
 	sent, err := sendPings(ctx, p, client)
-	return errors.Join(err, clearPings(p, w, sent))
+	return errors.Join(err, clearPings(w, sent))
 }
 
 // SendPings tells the hub which feeds have changed, without the lock. The result is for ClearPings.
@@ -115,5 +115,5 @@ func (l *Live) SendPings(ctx context.Context) (Pings, error) { return sendPings(
 
 // ClearPings records that the hub has been told.
 func (l *Live) ClearPings(sent Pings) error {
-	return l.locked(func(w *atomstore.Writer) error { return clearPings(l.Planet, w, sent) })
+	return l.locked(func(w *atomstore.Writer) error { return clearPings(w, sent) })
 }

@@ -67,7 +67,7 @@ func ReadProgress(store *atomstore.Store) (Progress, error) {
 	var r Record
 	line, _ := bufio.NewReader(file).ReadBytes('\n')
 	if json.Unmarshal(append(line, "}}"...), &r) != nil {
-		return Progress{}, nil //nolint:nilerr // Read deals with damage.
+		return Progress{}, nil // Read deals with damage.
 	}
 	return r.Progress, nil
 }
