@@ -2,7 +2,7 @@
 // punctuation make no difference to them.
 //
 // A [Splitter] gives the words of a text, and a [Query] says whether a text has those that someone
-// typed. The theme's assets/search.js reads a query by the same rules, and a browser test compares the two.
+// typed. The theme's assets/search-words.js reads a query by the same rules, and a browser test compares the two.
 package words
 
 import (
@@ -13,6 +13,10 @@ import (
 
 // maxLength, in characters, is where a word is cut off. Longer ones are hashes and the like.
 const maxLength = 40
+
+// maxJoined, in bytes, is the longest word that is also found without its hyphen or dot. People spell
+// short ones both ways, as they do e-mail, UTF-8 and Node.js. Longer ones would only swell the index.
+const maxJoined = 10
 
 // A class says what a character of folded text is to a word.
 type class uint8
@@ -79,7 +83,7 @@ const (
 	single        // a character of such a script that stands alone
 	last          // the last of several, which starts no pair
 	compound      // a version such as 1.22, or a name such as c++. Its parts are plain words too
-	joined        // two plain words without the apostrophe between them
+	joined        // two plain words without the sign between them, or a name with the start of its version
 )
 
 // A Splitter cuts texts into words. It keeps its memory for the next text, and is not safe for concurrent use.
@@ -112,19 +116,21 @@ func (s *Splitter) split(original string, found func([]byte, form)) {
 			splitUnspaced(text[start:end], found)
 			continue
 		case letter:
-			found(limit(text[start:end]), plain)
 		}
+		if end < len(text) && text[end] == '.' && end > versionEnd {
+			if from, to := versionAround(text, end); to > end {
+				splitVersion(text[start:end], text[start:from], text[from:to], found)
+				versionEnd = to
+				continue
+			}
+		}
+		found(limit(text[start:end]), plain)
 		switch rest := text[end:]; {
 		case len(rest) == 0 || rest[0] == ' ':
-		case rest[0] == '\'':
-			if next := endOfRun(text, end+1, letter); next > end+1 {
+		case rest[0] == '\'' || (rest[0] == '-' || rest[0] == '.') && !isDigit(text[end-1]):
+			if next := endOfRun(text, end+1, letter); next > end+1 && (rest[0] == '\'' || next-start-1 <= maxJoined) {
 				s.joined = append(append(s.joined[:0], text[start:end]...), text[end+1:next]...)
 				found(limit(s.joined), joined)
-			}
-		case rest[0] == '.' && end > versionEnd:
-			if from, to := versionAround(text, end); to > end {
-				found(limit(text[from:to]), compound)
-				versionEnd = to
 			}
 		case end-start > 1 || !isLower(text[start]):
 		case rest[0] == '#':
@@ -133,6 +139,17 @@ func (s *Splitter) split(original string, found func([]byte, form)) {
 			found(text[start:end+2], compound)
 		}
 	}
+}
+
+// splitVersion gives a version, and the run before its first dot. That may start with a name, which is
+// a word of its own, so that Ruby3.4 and Ruby 3.4 find each other. A mere v is no name.
+func splitVersion(run, name, version []byte, found func([]byte, form)) {
+	if len(name) == 0 {
+		found(limit(run), plain)
+	} else if found(limit(run), joined); string(name) != "v" {
+		found(limit(name), plain)
+	}
+	found(limit(version), compound)
 }
 
 // versionAround returns the digits and dots around a dot that stands between digits. Around any other, they end there.

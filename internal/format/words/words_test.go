@@ -11,7 +11,9 @@ func TestWords(t *testing.T) {
 		"Swift? (ÉCOLE), Łódź—Straße!":   "swift ecole lodz strasse",
 		"don’t re\u00adwrite snake_case": "don dont t rewrite snake case",
 		"C++ and F#, not a+b":            "c c++ and f f# not a b",
-		"go1.22.3 ends.":                 "go1 1.22.3 22 3 ends",
+		"go1.22.3 ends.":                 "go1 go 1.22.3 22 3 ends",
+		"v2.0 e-mail Node.js UTF-8":      "v2 2.0 0 e email mail node nodejs js utf utf8 8",
+		"2025-06 garbage-collected":      "2025 06 garbage collected",
 		"Rubyの脆弱性、夏":                     "ruby の脆 脆弱 弱性 性 夏",
 		"ｶﾞｽ ＡＢＣ":                        "ガス ス abc",
 		"हिन्दी ΟΔΟΣ":                    "हिन्दी οδοσ",
@@ -31,6 +33,7 @@ func TestQuery(t *testing.T) {
 	const text = "Effect handlers in OCaml 5.1.0, and C: 梅雨の晴れ間. 서울에서"
 	for typed, want := range map[string]bool{
 		"HANDLER effect?": true, "oca": true, "oc": false, "in": true, "andlers": false, "effect monad": false,
+		"OCaml5.1": true, "v5.1.0": true, "Ruby5.1": false,
 		"5.1": true, "1.5": false, "c": true, "c++": false, "晴れ間": true, "雨": true, "間": true, "晴間": false, "서울": true,
 	} {
 		if got := ParseQuery(typed).Matches("", text); got != want {

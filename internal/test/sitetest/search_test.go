@@ -62,8 +62,10 @@ func TestSearch(t *testing.T) {
 			fill(tab, "q", query)
 			wantFirst(t, tab, "#v-results a", want)
 		}
-		fill(tab, "q", "no+such+(thingamy[")
-		wantFirst(t, tab, "#v-found", "Nothing matches.")
+		for _, query := range []string{"no+such+(thingamy[", "???"} {
+			fill(tab, "q", query)
+			wantFirst(t, tab, "#v-found", "Nothing matches.")
+		}
 		openSearch(tab, base, "night")
 		chooseSource(tab, "Logbook")
 		wantFirst(t, tab, "#v-found", fmt.Sprint("Results: ", backlog))
@@ -150,9 +152,9 @@ func TestSearchFindsEvents(t *testing.T) {
 		return "[" + file + "]\n"
 	}
 	const fair = "UID:fair@example.org\nSUMMARY:Lantern fair\nLOCATION:Old Mill\nDTSTART:20250621T170000Z"
-	s := build(t, "[Planet]\nname = Town\ntimezone = Europe/Berlin\n"+calendar("Library", fair,
+	s := build(t, "[Planet]\nname = Town\ntimezone = Europe/Berlin\n"+calendar("Library", fair+"\nDESCRIPTION:With chestnuts",
 		"UID:1@example.org\nSUMMARY:Lantern\nDTSTART:20250610T100000Z",
-		"UID:2@example.org\nSUMMARY:Make a lantern\nDTSTART;VALUE=DATE:20250620", "UID:3@example.org\nSUMMARY:Make a lantern\nDTSTART;VALUE=DATE:20250627")+calendar("Choir", fair,
+		"UID:2@example.org\nSUMMARY:Make a lantern\nDTSTART;VALUE=DATE:20250620", "UID:3@example.org\nSUMMARY:Make a lantern\nDTSTART;VALUE=DATE:20250627")+calendar("Choir", strings.Replace(fair, "Old Mill", "Old Mill\\, Weirside", 1)+"\nDESCRIPTION:We sing madrigals",
 		"UID:s@example.org\nSUMMARY:Singing\nDESCRIPTION:Bring a lantern\nDTSTART:20250610T160000Z\nRRULE:FREQ=WEEKLY;COUNT=3",
 		"UID:s@example.org\nSUMMARY:Singing\nRECURRENCE-ID:20250624T160000Z\nDTSTART:20250624T160000Z\nSTATUS:CANCELLED",
 		"UID:walk@example.org\nSUMMARY:Lantern walk\nDTSTART:20250701T200000Z\nSTATUS:CANCELLED"))
@@ -161,12 +163,14 @@ func TestSearchFindsEvents(t *testing.T) {
 	wantFirst(t, tab, "#v-found", "Results: 5")
 	got := strings.ReplaceAll(strings.Join(texts(tab, "#v-results li"), "\n"), ",", "")
 	if diff := cmp.Diff(`Make a lantern Event Fri 20 Jun 2025 · Fri 27 Jun 2025 Library
-Lantern fair Event Sat 21 Jun 2025 19:00 Old Mill · Choir Library
+Lantern fair Event Sat 21 Jun 2025 19:00 Old Mill · Choir Library With chestnuts
 Lantern walk Cancelled Tue 1 Jul 2025 22:00 Choir
 Singing Event Tue 17 Jun 2025 18:00 · Tue 24 Jun 2025 18:00 (Cancelled) Choir Bring a lantern
 Lantern Event Tue 10 Jun 2025 12:00 Library`, strings.Replace(got, "Library Choir", "Choir Library", 1)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
+	openSearch(tab, s.url, "chestnuts madrigals weirside") // no copy has them all
+	wantAll(t, tab, "#v-results a", "Lantern fair")
 	for _, group := range []string{"Choir", "Library"} {
 		openSearch(tab, s.url, "mill "+group)
 		chooseSource(tab, group)
@@ -178,7 +182,7 @@ Lantern Event Tue 10 Jun 2025 12:00 Library`, strings.Replace(got, "Library Choi
 func TestSearchEqualsAScan(t *testing.T) {
 	t.Parallel()
 	r := rand.New(rand.NewPCG(28, 1))
-	syllables := strings.Fields("ka Ké lo ŁO mi straß n'o ΟΣ да й 夏 の 空 ｶﾞ 𠮷 﨑 서 울 हि न् 1 2.0 C++ f# 𐐀 x\u00ady e\u0301 - ? ,")
+	syllables := strings.Fields("ka Ké lo ŁO mi straß n'o ΟΣ да й 夏 の 空 ｶﾞ 𠮷 﨑 서 울 हि न् 1 2.0 v . C++ f# 𐐀 x\u00ady e\u0301 - ? ,")
 	text := func(count int) string {
 		var b strings.Builder
 		for range count {

@@ -113,17 +113,19 @@ func (s eventDocuments) Document(i int) *search.Document {
 	}
 	var by, aside []string
 	for _, o := range e.all {
-		d.Years, d.Labels = appendNew(d.Years, o.Start.Year()), appendNew(d.Labels, o.Location)
-		if o.Content.HTML != next.Content.HTML {
-			aside = appendNew(aside, o.Content.HTML)
-		}
+		d.Years = appendNew(d.Years, o.Start.Year())
 		for _, credit := range o.Credits() {
 			by, d.SourceIDs = appendNew(by, credit.Name()), appendNew(d.SourceIDs, groupID(credit.Source))
 			d.Labels = appendNew(d.Labels, credit.Source.Name, credit.Name())
 		}
 		d.Labels = appendNew(d.Labels, o.Categories()...)
-		for _, other := range o.Copies { // a group's own calendar may have it under another name
-			d.Labels = appendNew(d.Labels, other.Name)
+		for _, listed := range o.Listings() { // each group has its own words for it
+			if d.Labels = appendNew(d.Labels, listed.Location); listed != o {
+				d.Labels = appendNew(d.Labels, listed.Name)
+			}
+			if listed.Content.HTML != next.Content.HTML {
+				aside = appendNew(aside, listed.Content.HTML)
+			}
 		}
 	}
 	d.By, d.Aside = strings.Join(by, ", "), sanitize.Text(strings.Join(aside, " "))

@@ -66,7 +66,7 @@
   async function search(isCurrent) {
     const asked = Object.fromEntries(fields.map((field) => [field.name, field.value]));
     const terms = words.terms(asked.q);
-    if (terms.length === 0) return clear("");
+    if (terms.length === 0) return clear(asked.q.trim() && say.none);
 
     const segments = (await index.segments()).filter((s) => !asked.year || (s.first <= asked.year && asked.year <= s.last));
     const waiting = segments.filter((s) => s.old);

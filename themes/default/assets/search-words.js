@@ -20,6 +20,8 @@ window.vesperWords = (() => {
   const unspaced = String.raw`(?:(?=${blocks})[\p{L}\p{N}\p{M}])`;
   const runs = new RegExp(`(${unspaced}+)|${letter}+`, "gu");
   const compounds = new RegExp(String.raw`\d+(?:\.\d+)+|(?<!${letter})[a-z](?:#|\+\+)`, "gu");
+  // A name is a word apart from the version that follows it, and a mere v is no name.
+  const namedVersions = new RegExp(String.raw`(${letter}*(?!\d)${letter})(?=\d+\.\d)`, "gu");
 
   function term(text, isUnspaced = false) {
     const letters = [...text].slice(0, maxLength);
@@ -29,7 +31,7 @@ window.vesperWords = (() => {
 
   // terms returns the words that a result must all have. One that isStart also finds the words that it starts.
   function terms(typed) {
-    const text = fold(typed);
+    const text = fold(typed).replace(namedVersions, (name) => (name === "v" ? " " : `${name} `));
     const wholes = text.match(compounds) ?? [];
     const parts = wholes.flatMap((whole) => whole.split(/[.#+]/));
     const all = [...text.matchAll(runs)].flatMap(([run, isUnspaced]) => {
@@ -42,9 +44,9 @@ window.vesperWords = (() => {
 
   function pattern({ word, isStart, isUnspaced }) {
     if (isUnspaced) return new RegExp(word, "gu");
-    const spelt = [...word].map((c) => c.replace(/[.+]/, "\\$&")).join("'?");
+    const spelt = [...word].map((c) => c.replace(/[.+]/, "\\$&")).reduce((all, c) => all + (/\d$/.test(all) ? "'?" : "['.-]?") + c);
     const before = word.includes(".") ? String.raw`(?<!\d)` : `(?<!${letter})`;
-    return new RegExp(before + spelt + (isStart ? `${letter}*` : `(?!${letter})`), "gu");
+    return new RegExp(before + spelt + (isStart ? `${letter}*` : String.raw`(?:(?!${letter})|(?<!\d)(?=\d+\.\d))`), "gu");
   }
 
   // A sign is a character with those that folding may join to it: marks, parts of a Korean syllable, and narrow kana's voicing.
