@@ -19,7 +19,7 @@ type Options struct {
 	Width int
 	// Ellipsis marks the cut.
 	Ellipsis string
-	// Omit names the elements that give way to their content.
+	// Omit names the elements that give way to their content. A picture that is left out takes its caption along.
 	Omit []string
 }
 
@@ -36,9 +36,10 @@ type cutter struct {
 	ellipsis string
 	omit     []string
 
-	out  []byte
-	open []string
-	gap  bool // white space has followed the last word
+	out         []byte
+	open        []string
+	gap         bool // white space has followed the last word
+	lostPicture bool // one has been left out since the last word
 	// The cut falls after the last word, so that no empty paragraph or list item comes before it.
 	wordEnd  int
 	wordOpen []string
@@ -62,17 +63,16 @@ func (c cutter) cut(fragment string) string {
 }
 
 func (c *cutter) tag(z *html.Tokenizer, kind html.TokenType, raw string) {
-	tag, _ := z.TagName()
-	name := string(tag)
-	if kind == html.StartTagToken && (name == "script" || name == "style") {
-		for kind != html.EndTagToken && kind != html.ErrorToken {
-			kind = z.Next()
-		}
+	t := z.Token()
+	name := t.Data
+	if kind == html.StartTagToken && (name == "script" || name == "style" || c.lostPicture && isCaption(t)) {
+		skip(z, name)
 		return
 	}
 	z.NextIsNotRawText()
 	switch {
 	case slices.Contains(c.omit, name):
+		c.lostPicture = c.lostPicture || name == "img" || name == "video" || name == "iframe"
 		if name == "p" || name == "br" || name == "div" || name == "li" {
 			c.out, c.gap = append(c.out, ' '), true // or the words on either side would join
 		}
@@ -88,11 +88,28 @@ func (c *cutter) tag(z *html.Tokenizer, kind html.TokenType, raw string) {
 	c.out = append(c.out, raw...)
 }
 
+// isCaption knows HTML's captions, and those of WordPress's classic editor.
+func isCaption(t html.Token) bool {
+	return t.Data == "figcaption" || !htmltext.IsVoid(t.Data) && slices.Contains(strings.Fields(htmltext.Attr(t.Attr, "class")), "wp-caption-text")
+}
+
+// skip reads on to the end of the element that has just started.
+func skip(z *html.Tokenizer, name string) {
+	for depth := 1; depth > 0 && z.Next() != html.ErrorToken; {
+		switch t := z.Token(); {
+		case t.Type == html.StartTagToken && t.Data == name:
+			depth++
+		case t.Type == html.EndTagToken && t.Data == name:
+			depth--
+		}
+	}
+}
+
 // text takes as much of a run of text as there is room for, and reports whether that was all.
 func (c *cutter) text(raw, text string) bool {
 	end, whole := c.take(text)
 	if end > 0 {
-		c.wordOpen = append(c.wordOpen[:0], c.open...)
+		c.wordOpen, c.lostPicture = append(c.wordOpen[:0], c.open...), false
 	}
 	if !whole {
 		raw = htmltext.Escape(text[:end])

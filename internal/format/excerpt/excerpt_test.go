@@ -21,3 +21,15 @@ func TestCut(t *testing.T) {
 		}
 	}
 }
+
+func TestACaptionGoesWithItsPicture(t *testing.T) {
+	for fragment, want := range map[string]string{
+		`<figure><img src="a"><figcaption>By <b>Bo</b></figcaption></figure><p>Text</p>`: "<figure></figure><p>Text</p>",
+		`<div><img src="a"> <p class="wp-caption-text">By Bo</p></div>Text`:              "<div> </div>Text",
+		`<img src="a"><figure><q>Text</q><figcaption>Bo</figcaption></figure>`:           "<figure><q>Text</q><figcaption>Bo</figcaption></figure>",
+	} {
+		if got := Cut(fragment, Options{Width: 100, Omit: []string{"img"}}); got != want {
+			t.Errorf("Cut(%q) = %q, want %q", fragment, got, want)
+		}
+	}
+}

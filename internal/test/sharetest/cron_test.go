@@ -23,6 +23,7 @@ func TestSharing(t *testing.T) {
 		}{
 			{"cron", fromCron},
 			{"hide", hideAndReturn},
+			{"show", showLess},
 			{"stub", stubAndNoPublish},
 			{"page", followThePage},
 			{"river", riversDoNotEcho},
@@ -119,6 +120,24 @@ func hideAndReturn(t *testing.T, w world) {
 	sub.shows("b")
 	pub.run() // with its config written anew, and so without the hide list
 	sub.runShows("a b")
+}
+
+// showLess checks that a post's node and the river's follow each change of show.
+func showLess(t *testing.T, w world) {
+	pub := w.publisher(t)
+	pub.options += "xmpp_publish_node = shown\n"
+	pub.post("a", "opening]] "+strings.Repeat("word ", 200)+"[[ending")
+	pub.run()
+	_, node := pub.resource("a")
+	subs := []*planet{w.subscriber(t, "show", node), w.subscriber(t, "showriver", "xmpp:"+xmpptest.Service+"?;node=shown")}
+	for _, c := range []struct{ show, want string }{{"full", "ending opening"}, {"excerpt", "opening"}, {"title", ""}, {"full", "ending opening"}} {
+		pub.sources = ownPosts + "show = " + c.show + "\n"
+		pub.run()
+		for _, sub := range subs {
+			sub.runShows(c.want)
+			contains(t, sub.read("output/index.html"), "Post a")
+		}
+	}
 }
 
 func stubAndNoPublish(t *testing.T, w world) {
