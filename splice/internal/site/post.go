@@ -35,7 +35,7 @@ func (s *Site) date(it *catalog.Item) time.Time {
 
 func (r *rendering) post(it *catalog.Item, e *atomstore.Entry) *view.Post {
 	warning, body := excerpt.Warning(e.Title.HTML, e.Body().HTML)
-	if body = display.Body(body); warning != "" {
+	if body = r.amongPages(it, display.Body(body)); warning != "" {
 		body = `<details class="v-warning"><summary>` + html.EscapeString(warning) + `</summary>` + body + `</details>`
 	}
 	p := &view.Post{

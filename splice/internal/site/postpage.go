@@ -6,7 +6,9 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/digest"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/splice/internal/display"
 	"github.com/vesper-planet/vesper/splice/internal/view"
 )
 
@@ -36,6 +38,48 @@ func pagePath(it *catalog.Item) string {
 // A link that the editor gave is taken to work.
 func isGone(it *catalog.Item) bool {
 	return it.Source.Dead && hasPage(it) && !isAtHome(it) && (it.Correction == nil || it.Correction.Link == "")
+}
+
+// gonePosts are a source's posts whose pages stand in for their originals, by the key of their link.
+// A link that several have is there with nil.
+type gonePosts map[uint64]*catalog.Item
+
+func gonePostsOf(source *catalog.Source) gonePosts {
+	gone := gonePosts{}
+	for i := range source.Items {
+		if it := &source.Items[i]; isGone(it) {
+			if _, shared := gone[it.Keys.Link]; shared {
+				gone[it.Keys.Link] = nil
+			} else {
+				gone[it.Keys.Link] = it
+			}
+		}
+	}
+	return gone
+}
+
+func (g gonePosts) digest() (sum uint64) {
+	for link, it := range g {
+		if it != nil {
+			sum += uint64(digest.Sum(link).Text(it.Name()))
+		}
+	}
+	return sum
+}
+
+// amongPages has the links between a dead blog's posts lead to their pages, so that a series can still be read.
+func (r *rendering) amongPages(it *catalog.Item, body string) string {
+	gone := r.looks[it.Source.Rank].gone
+	if len(gone) == 0 {
+		return body
+	}
+	return display.Relink(body, func(link string) string {
+		name := match.NameOf(0, link)
+		if other := cmp.Or(gone[name.Address], gone[name.Page]); other != nil {
+			return r.link(pagePath(other))
+		}
+		return ""
+	})
 }
 
 // wayback returns the Wayback Machine's address for the copy of an item that is nearest to its date,

@@ -25,6 +25,7 @@ const colors = 12
 type look struct {
 	source view.Source // with paths from the site's root
 	digest digest.Sum
+	gone   gonePosts
 	byRoot sync.Map // a page's Root to the *view.Source for it
 }
 
@@ -68,13 +69,15 @@ func (s *Site) describeSources() {
 		if source.Authoritative {
 			sum = sum.Add(1)
 		}
+		var gone gonePosts
 		if source.Dead && source.PostPages != "" {
-			sum = sum.Add(2)
+			gone = gonePostsOf(source)
+			sum = sum.Add(2).Add(gone.digest())
 		}
 		if source.Timezone != nil {
 			sum = sum.Text(source.Timezone.String())
 		}
-		s.sources, s.looks[source.Rank] = append(s.sources, source), &look{source: v, digest: sum}
+		s.sources, s.looks[source.Rank] = append(s.sources, source), &look{source: v, digest: sum, gone: gone}
 	}
 }
 
