@@ -32,13 +32,13 @@ func (s *Spider) CopyPictures(ctx context.Context, store *atomstore.Store, sourc
 			if source.CopyImages {
 				// A copy is published, so it is fetched without the source's password.
 				from := address.WithoutUser(cmp.Or(states.Of(source.Address).Location, source.url()))
-				icon := ""
+				icons := []string{copies.FaceAddress(source.Face)}
 				if st := states.Of(source.Address); st.Suspect == nil {
-					icon = copies.IconAddress(&st.Feed)
+					icons = append(icons, copies.IconAddress(&st.Feed))
 				}
 				copying = append(copying, copier.Source{
-					Icon: icon,
-					Key:  source.key(), From: from, Timeout: source.Timeout, UserAgent: source.UserAgent, NoHTTP2: source.NoHTTP2,
+					Icons: slices.DeleteFunc(slices.Compact(icons), func(icon string) bool { return icon == "" }),
+					Key:   source.key(), From: from, Timeout: source.Timeout, UserAgent: source.UserAgent, NoHTTP2: source.NoHTTP2,
 				})
 			}
 		}

@@ -49,8 +49,9 @@ type Source struct {
 	// FutureDates is "ignore_date" (the default), "ignore_entry" or "keep".
 	FutureDates  string
 	NewFeedItems int
-	// CopyImages takes effect in [Spider.CopyPictures].
+	// CopyImages takes effect in [Spider.CopyPictures], which also copies a Face that is a web address.
 	CopyImages bool
+	Face       string
 	// Approved lets in a feed that was held as another one at or before that time, once.
 	// With AlwaysApproved, it is never held.
 	Approved       time.Time

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/vesper-planet/vesper/internal/format/pattern"
 )
 
 // remoteSchemes are those that a stranger's list may use.
@@ -20,7 +22,7 @@ var remoteSchemes = []string{"http", "https", "webcal", "webcals", "feed", "xmpp
 // settings, but not its name, link or kind.
 //
 // A list that is not trusted can name only remote addresses, loses their user
-// parts, and can set only display options: the others are dropped and noted in
+// parts, and can set only display options and those that keep more posts out: the others are dropped and noted in
 // [Source.Refused]. A list that is itself [Source.Remote] is never trusted.
 func (c *Config) Member(list Source, address string, options map[string]string, trusted bool) (Source, error) {
 	trusted = trusted && !list.Remote
@@ -58,7 +60,7 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 		case v.text == "":
 		case trusted || isDisplayOption(v.Key, v.text):
 			l.setSource(&s, v)
-		default:
+		case !l.narrow(&s, v):
 			s.Refused = append(s.Refused, v.Key)
 		}
 	}
@@ -71,6 +73,33 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 		return Source{}, fmt.Errorf("%s lists %s: %s", list.Address, s.Address, l.errors[0].Message)
 	}
 	return s, nil
+}
+
+// maxNarrowing bounds the work that a stranger's option costs for each post.
+const maxNarrowing = 500
+
+// narrow applies a remote list's option, and reports that, if it can only keep more of a member's posts out.
+func (l *loader) narrow(s *Source, v value) bool {
+	switch field := patternOptions[v.Key]; {
+	case len(v.text) > maxNarrowing:
+	case field != nil:
+		all := slices.Clone(*field(s))
+		for _, line := range v.Lines {
+			p, err := pattern.Compile(line.Text)
+			if err != nil || !p.IsCheap() {
+				return false
+			}
+			all = append(all, p)
+		}
+		*field(s) = all
+		return true
+	case v.Key == "exclude_categories", v.Key == "categories" && len(s.Categories) == 0:
+		excluded := s.ExcludeCategories
+		options[v.Key].source.apply(l, s, v)
+		s.ExcludeCategories = unique(slices.Concat(excluded, s.ExcludeCategories))
+		return true
+	}
+	return false
 }
 
 // NewSource returns a source at an address that the operator gave, as a section without options would make it.

@@ -47,7 +47,7 @@ func TestRemoteMember(t *testing.T) {
 		"name": "%(team)s", "nick": "n", "description": "../1", "facewidth": "../1", "faceheight": "../1", "team": "red", "items_per_feed": "3",
 		"language": "../1",
 	})
-	equal(t, fmt.Sprint(s.URL, s.Remote, len(s.Filters), len(s.Refused)), fmt.Sprint("http://a/", true, 0, len(asked)-6))
+	equal(t, fmt.Sprint(s.URL, s.Remote, len(s.Filters), len(s.Refused)), fmt.Sprint("http://a/", true, 0, len(asked)-14))
 
 	nested, err := c.Member(list, "http://b/", map[string]string{"content_type": "opml", "face": "b.png"}, false)
 	if err != nil || nested.Kind != KindOPML || nested.Face != "b.png" {
@@ -58,4 +58,12 @@ func TestRemoteMember(t *testing.T) {
 			t.Errorf("a remote list named %q", address)
 		}
 	}
+}
+
+func TestRemoteListOnlyNarrows(t *testing.T) {
+	c := loadText(t, withList+"exclude = list\ncategories = go\nexclude_categories = ads\n")
+	s, err := c.Member(c.Sources[0], "http://a/", map[string]string{
+		"exclude": "own", "exclude_categories": "cats", "categories": "any", "filter": `(a+)\1`, "filter_title": "a{999}", "filter_link": "(",
+	}, false)
+	equal(t, fmt.Sprint(s.Exclude, s.Categories, s.ExcludeCategories, s.Refused, err), "[planet list own] [go] [ads cats] [categories filter filter_link filter_title] <nil>")
 }

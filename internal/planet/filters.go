@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/config"
 	"github.com/vesper-planet/vesper/internal/entry/filter"
@@ -49,11 +51,16 @@ func (fs *filterSet) of(s config.Source) []spider.Filter {
 	for _, f := range s.Filters {
 		if program := fs.program(f); program != nil {
 			filters = append(filters, program.For(s.Options, fs.now))
-		} else if slices.Contains(fs.found, f.Name) {
+		} else if fs.isLost(f) {
 			filters = append(filters, lostFilter(f.Name))
 		}
 	}
 	return filters
+}
+
+// isLost reports whether a filter that cannot be had is one that an earlier run has had, or that with a slip in its name.
+func (fs *filterSet) isLost(f config.Filter) bool {
+	return slices.ContainsFunc(fs.found, func(name string) bool { return levenshtein.ComputeDistance(name, f.Name) <= 2 })
 }
 
 // A lostFilter stands for a program that has gone missing. To skip it would publish all that it kept out.
@@ -93,7 +100,7 @@ func (fs *filterSet) program(f config.Filter) *filter.Filter {
 	}
 	made, err := filter.New(filter.Spec{Name: f.Name, Path: f.Path, Args: f.Args}, fs.timeout)
 	switch {
-	case errors.Is(err, filter.ErrMissing) && slices.Contains(fs.found, f.Name):
+	case errors.Is(err, filter.ErrMissing) && fs.isLost(f):
 		fs.warnings.add(config.Problem{Pos: f.Pos, Message: err.Error() + "; new posts wait for it"})
 	case errors.Is(err, filter.ErrMissing), errors.Is(err, filter.ErrUnsupported):
 		fs.warnings.add(config.Problem{Pos: f.Pos, Message: err.Error() + ", so it is skipped"})

@@ -127,6 +127,7 @@ func (p *Planet) SpiderSource(s config.Source) spider.Source {
 		FutureDates:  s.FutureDates,
 		NewFeedItems: s.NewFeedItems,
 		CopyImages:   s.CopyImages,
+		Face:         s.Face,
 		Filters:      p.filters.of(s),
 	}
 	if source.Approved, source.AlwaysApproved = s.Approved.End(p.Zone()), s.Approved.Always; len(s.Formerly) > 0 {

@@ -63,6 +63,10 @@ func (p *Pattern) Match(text string) (bool, error) {
 	return found, nil
 }
 
+// IsCheap reports whether a match takes little time on any text, whoever wrote the pattern. A count
+// in braces multiplies the cost.
+func (p *Pattern) IsCheap() bool { return p.linear != nil && !strings.Contains(p.source, "{") }
+
 // String returns the pattern as it was written.
 func (p *Pattern) String() string { return p.source }
 

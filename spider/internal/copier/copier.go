@@ -34,8 +34,8 @@ const (
 // A Source is one whose pictures are copied.
 type Source struct {
 	Key atomstore.SourceKey
-	// Icon is the address of its feed's own picture, or "".
-	Icon string
+	// Icons are the addresses of its face and of its feed's own picture, if it has those.
+	Icons []string
 	// From is where its posts came from, as in fetch.Request.
 	From      string
 	Timeout   time.Duration
@@ -97,7 +97,7 @@ func (c *Copier) stamp(sources []Source) (string, error) {
 	sums, err := state.File(c.Store, state.SumsFile)
 	sum := digest.Sum(0).Text(string(sums))
 	for _, s := range sources {
-		sum = sum.Text(string(s.Key), s.Icon)
+		sum = sum.Text(string(s.Key)).Text(s.Icons...)
 	}
 	return strconv.FormatUint(uint64(sum), 16), err
 }
@@ -152,10 +152,8 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 		c.posts = append(c.posts, next)
 	}
 	for _, s := range sources {
-		if icon := (post{id: copies.IconOf(s.Key)}); s.Icon != "" {
-			want(s, icon, []string{s.Icon}, c.Now)
-		} else if len(record.Posts[icon.id].Pictures) > 0 {
-			want(s, icon, nil, c.Now)
+		if icon := (post{id: copies.IconOf(s.Key)}); len(s.Icons)+len(record.Posts[icon.id].Pictures) > 0 {
+			want(s, icon, s.Icons, c.Now)
 		}
 		rows, err := index.Of(c.Store).Rows(s.Key)
 		if err != nil {

@@ -40,7 +40,7 @@ func (s *Site) describeSources() {
 			Name:     source.Name,
 			Link:     source.Link,
 			Feed:     template.URL(feeds.Address(source)),
-			Face:     facePath(source.Face),
+			Face:     s.face(source),
 			Icon:     s.icon(source),
 			Planet:   &s.planet,
 			Initials: initials(source.Name),
@@ -79,14 +79,6 @@ func (s *Site) describeSources() {
 		}
 		s.sources, s.looks[source.Rank] = append(s.sources, source), &look{source: v, digest: sum, gone: gone}
 	}
-}
-
-// facePath returns where a face is. As in Venus, a bare file name is one in images/.
-func facePath(face string) string {
-	if face == "" || strings.Contains(face, "/") {
-		return face
-	}
-	return "images/" + face
 }
 
 // initials returns the first letters of a name's first two words.
