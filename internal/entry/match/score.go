@@ -89,6 +89,8 @@ func score(e, k *Traits, x context) int {
 	switch {
 	case isIdentical(e, k) && (e.Date != 0 || x.id != otherID || x.vanished || !x.steady):
 		return max(total, 0) + 2*enough
+	case (x.id == ownID || x.id == linkID) && c.link == same && e.Published && e.Date == k.Date && e.Date%day != 0: // however thorough the edit
+		return max(total, enough)
 	case x.migrated && !says && x.rareDate && c.date >= near && c.title == same && c.text >= alike: // one of a series
 		return enough
 	case x.vanished && says:
