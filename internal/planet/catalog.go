@@ -41,6 +41,11 @@ func (p *Planet) Site(ctx context.Context) (*splice.Site, error) {
 
 // Catalog returns what the planet shows.
 func (p *Planet) Catalog(ctx context.Context) (*catalog.Catalog, error) {
+	return p.CatalogFrom(ctx, index.Of(p.Store))
+}
+
+// CatalogFrom is Catalog for a caller that has read the indexes.
+func (p *Planet) CatalogFrom(ctx context.Context, indexes index.Reader) (*catalog.Catalog, error) {
 	if p.loaded != nil {
 		return inside.Of[siteView](p.loaded).Catalog(), nil
 	}
@@ -48,14 +53,18 @@ func (p *Planet) Catalog(ctx context.Context) (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p.CatalogOf(ctx, sources, catalog.Options{Hide: p.Config.Planet.Hide, Editions: p.Config.Editions, Corrections: p.corrections()})
+	return p.loadCatalog(ctx, indexes, sources, catalog.Options{Hide: p.Config.Planet.Hide, Editions: p.Config.Editions, Corrections: p.corrections()})
 }
 
 // CatalogOf loads some sources, under the selection that o makes.
 func (p *Planet) CatalogOf(ctx context.Context, sources []config.Source, o catalog.Options) (*catalog.Catalog, error) {
+	return p.loadCatalog(ctx, index.Of(p.Store), sources, o)
+}
+
+func (p *Planet) loadCatalog(ctx context.Context, indexes index.Reader, sources []config.Source, o catalog.Options) (*catalog.Catalog, error) {
 	o.Now, o.Folders = p.Now(), &foreign.Reader{EmbedHosts: p.Config.Planet.EmbedHosts}
 	o.Sources = p.SpliceSources(sources)
-	return catalog.Load(ctx, p.Store, index.Of(p.Store), o)
+	return catalog.Load(ctx, p.Store, indexes, o)
 }
 
 // ByAddress returns a catalog's sources by the address under which each is stored.

@@ -30,10 +30,8 @@ func Erase(ctx context.Context, p *planet.Planet, name string) (x *Erasure, err 
 		return x, k.Record(x)
 	}
 	err = p.WhileLocked(ctx, func(w *atomstore.Writer) error {
-		if x, err = k.PlanErase(ctx, NameOf(name)); err != nil {
-			return err
-		}
-		return k.Erase(ctx, w, x)
+		x, err = k.Erase(ctx, w, NameOf(name))
+		return err
 	})
 	return x, err
 }

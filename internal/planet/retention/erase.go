@@ -39,11 +39,15 @@ type Erasure struct {
 
 // PlanErase returns what Erase would take, and changes nothing.
 func (k *Keeper) PlanErase(ctx context.Context, name Name) (*Erasure, error) {
-	c, err := k.Catalog(ctx)
+	stocks, err := readStocks(ctx, k.Store)
 	if err != nil {
 		return nil, err
 	}
-	stocks, err := readStocks(ctx, k.Store)
+	return k.planErase(ctx, stocks, name)
+}
+
+func (k *Keeper) planErase(ctx context.Context, stocks stockList, name Name) (*Erasure, error) {
+	c, err := k.CatalogFrom(ctx, stocks)
 	if err != nil {
 		return nil, err
 	}
@@ -110,9 +114,10 @@ func planErasePost(c *catalog.Catalog, stocks []*stock, found []sighting) (*Eras
 		}
 		return nil, fmt.Errorf("that names %d posts, so nothing is erased%s", len(leads), hints)
 	}
+	link := first.subject().Link
 	hasHome := false // in another source, where it stays
 	for s := range allSightings(stocks) {
-		hasHome = hasHome || !copies.isAtHome(first) && s.subject().Link == first.subject().Link && copies.isAtHome(s)
+		hasHome = hasHome || s.subject().Link == link && !copies.isAtHome(first) && copies.isAtHome(s)
 	}
 	for s := range allSightings(stocks) {
 		if s.isErased() || !slices.ContainsFunc(leads, func(lead sighting) bool { return s == lead || copies.isCopy(s, lead) }) {
@@ -204,13 +209,21 @@ func (k *Keeper) Record(x *Erasure) error {
 }
 
 // Erase deletes a post or a source for good from the store, its bin and its state. The site changes when it is next built.
-func (k *Keeper) Erase(ctx context.Context, w *atomstore.Writer, x *Erasure) error {
+func (k *Keeper) Erase(ctx context.Context, w *atomstore.Writer, name Name) (*Erasure, error) {
+	stocks, err := readStocks(ctx, w.Store)
+	if err != nil {
+		return nil, err
+	}
+	x, err := k.planErase(ctx, stocks, name)
+	if err != nil {
+		return nil, err
+	}
 	if err := k.Record(x); err != nil {
-		return err
+		return x, err
 	}
 	hide := slices.Concat(k.Config.Planet.Hide, x.lines)
-	if _, err := k.purge(ctx, w, hide, x.keys); err != nil {
-		return err
+	if _, err := k.purge(ctx, w, stocks, hide, x.keys); err != nil {
+		return x, err
 	}
-	return state.UpkeepFile.Edit(w, func(u *state.Upkeep) { u.Erased = sumOfErasures(hide) })
+	return x, state.UpkeepFile.Edit(w, func(u *state.Upkeep) { u.Erased = sumOfErasures(hide) })
 }

@@ -33,7 +33,11 @@ func (k *Keeper) applyErasures(ctx context.Context, w *atomstore.Writer, u *stat
 		return nil, nil
 	}
 	u.Erased = sumOfErasures(hide)
-	return k.purge(ctx, w, hide, nil)
+	stocks, err := readStocks(ctx, w.Store)
+	if err != nil {
+		return nil, err
+	}
+	return k.purge(ctx, w, stocks, hide, nil)
 }
 
 func sumOfErasures(hide []string) string {
@@ -57,16 +61,12 @@ func newErasures(planet *ledger.Planet, hide []string) (lines []string) {
 
 // purge deletes every word of the erased posts and sources from the store, and saves the lines, in
 // one commit. Doomed are sources that go though this reading of the config still has them.
-func (k *Keeper) purge(ctx context.Context, w *atomstore.Writer, hide []string, doomed map[atomstore.SourceKey]string) (news []string, err error) {
+func (k *Keeper) purge(ctx context.Context, w *atomstore.Writer, stocks stockList, hide []string, doomed map[atomstore.SourceKey]string) (news []string, err error) {
 	sources, err := k.Sources()
 	if err != nil {
 		return nil, err
 	}
 	sources = slices.DeleteFunc(slices.Clone(sources), func(s config.Source) bool { return doomed[atomstore.KeyOfSource(s.Address)] != "" })
-	stocks, err := readStocks(ctx, w.Store)
-	if err != nil {
-		return nil, err
-	}
 	planet, err := ledger.OpenPlanet(w.Store)
 	if state.Tolerate(err) != nil {
 		return nil, err
@@ -116,8 +116,9 @@ func purgeState(store *atomstore.Store, change *atomstore.Change, gone func(publ
 	record.Forget(gone)
 	names, err := state.Files(store)
 	for _, name := range names {
-		if strings.HasPrefix(name, published.ManifestPrefix) && strings.HasSuffix(name, ".txt") { // a path may be a tag
-			err = errors.Join(err, state.SetFile(change, name, nil))
+		if strings.HasPrefix(name, published.ManifestPrefix) && strings.HasSuffix(name, ".txt") {
+			text, readErr := state.File(store, name)
+			err = errors.Join(err, readErr, state.SetFile(change, name, published.BlindManifest(text)))
 		}
 	}
 	// Nobody can tell which titles a damaged state file holds.
@@ -145,12 +146,12 @@ func erasedSources(planet *ledger.Planet, fresh *ledger.Erasures, stocks []*stoc
 }
 
 // resolveNames adds the lines of the posts that were erased by name, where there was no store.
-func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks []*stock, fresh []string) (news []string, err error) {
+func (k *Keeper) resolveNames(ctx context.Context, planet *ledger.Planet, stocks stockList, fresh []string) (news []string, err error) {
 	names := planet.Erasures().Names
 	if len(names) == 0 {
 		return nil, nil
 	}
-	c, err := k.Catalog(ctx)
+	c, err := k.CatalogFrom(ctx, stocks)
 	if err != nil {
 		return nil, err
 	}
@@ -193,15 +194,20 @@ func publishedAs(c *catalog.Catalog, stocks []*stock, name match.Name) []sightin
 
 // purge erases those of a source's posts that are to be, adds them to done, and ends the edit.
 func (s *sourceEdit) purge(erasures *ledger.Erasures, done map[published.Post]bool) error {
-	guard, links := erasures.Guard(s.ledger), map[uint64]int{}
+	guard, suspects := erasures.Guard(s.ledger), []sighting(nil)
+	for seen := range s.sightings {
+		if !seen.isErased() && (guard.MayHave(seen.subject().Link) || s.ledger.Posts[seen.entry].Status == ledger.Erased) {
+			suspects = append(suspects, seen)
+		}
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	links, changed := map[uint64]int{}, false
 	for post := range s.sightings {
 		links[post.subject().Link]++
 	}
-	changed := false
-	for _, seen := range slices.Collect(s.sightings) {
-		if seen.isErased() || !guard.MayHave(seen.subject().Link) && s.ledger.Posts[seen.entry].Status != ledger.Erased {
-			continue
-		}
+	for _, seen := range suspects {
 		post := seen.post()
 		post.SharedLink = links[post.Traits.Link] > 1
 		key, erased := guard.Find(&post)

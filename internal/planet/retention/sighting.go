@@ -42,8 +42,20 @@ func readStock(store *atomstore.Store, indexes index.Reader, key atomstore.Sourc
 	return s, cmp.Or(err, state.Tolerate(s.damage))
 }
 
+// A stockList has every source of the store, in the order of their keys.
+type stockList []*stock
+
+// Rows implements index.Reader.
+func (l stockList) Rows(key atomstore.SourceKey) ([]index.Row, error) {
+	i, found := slices.BinarySearchFunc(l, key, func(s *stock, key atomstore.SourceKey) int { return cmp.Compare(s.key, key) })
+	if !found {
+		return nil, nil
+	}
+	return slices.Clone(l[i].rows), nil
+}
+
 // readStocks reads every index and ledger.
-func readStocks(ctx context.Context, store *atomstore.Store) ([]*stock, error) {
+func readStocks(ctx context.Context, store *atomstore.Store) (stockList, error) {
 	states, err := state.ViewSources(store)
 	if state.Tolerate(err) != nil {
 		return nil, err

@@ -133,7 +133,3 @@ func (r *Record) Forget(gone func(Post) bool) {
 		r.Calendars[folder] = c
 	}
 }
-
-// ManifestPrefix starts the name of each output folder's manifest, which has the paths of its files.
-// One that is lost costs a full rendering.
-const ManifestPrefix = "site-"

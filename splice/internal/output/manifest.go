@@ -53,6 +53,24 @@ func readManifest(store *atomstore.Store, file string) (manifest, error) {
 	return m, err
 }
 
+// unblind gives their paths back to the entries from which an erasure has taken them.
+func (m manifest) unblind(recordFile string, routes []*site.Route) {
+	restore := func(name string) bool {
+		blind := published.BlindPath(name)
+		e, found := m[blind]
+		if found {
+			delete(m, blind)
+			m[name] = e
+		}
+		return found
+	}
+	if restore(recordFile) {
+		for _, route := range routes {
+			restore(route.Path)
+		}
+	}
+}
+
 func parseEntry(line string) (name string, e entry, ok bool) {
 	digestText, rest, _ := strings.Cut(line, " ")
 	factsText, rest, _ := strings.Cut(rest, " ")

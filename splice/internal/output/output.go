@@ -60,7 +60,7 @@ type Update struct {
 	rendered record
 }
 
-func newUpdate(store *atomstore.Writer, f Folder, force bool) (u *Update, err error) {
+func newUpdate(store *atomstore.Writer, f Folder, routes []*site.Route, force bool) (u *Update, err error) {
 	u = &Update{dir: f.Dir, store: store, recordFile: recordFile(f.FirstTemplate), rendered: record{}}
 	u.inputs = sync.OnceValue(func() map[string]bool { return inputsIn(f.Dir, f.Inputs()) })
 	u.record = sync.OnceValue(func() record { return parseRecord(u.recordText) })
@@ -73,6 +73,7 @@ func newUpdate(store *atomstore.Writer, f Folder, force bool) (u *Update, err er
 	if u.last, err = readManifest(store.Store, manifestFile(f.Dir)); err != nil {
 		return nil, err
 	}
+	u.last.unblind(u.recordFile, routes)
 	u.change, u.next = u.stage.Change(), make(manifest, len(u.last))
 	u.thorough = force || u.last[u.recordFile] != entryOfRecord(u.recordText, len(u.last)-1)
 	return u, nil
@@ -81,7 +82,7 @@ func newUpdate(store *atomstore.Writer, f Folder, force bool) (u *Update, err er
 // Prepare renders what has changed, and leaves the folder as it is. With force it renders
 // everything. The caller closes the result.
 func Prepare(ctx context.Context, store *atomstore.Writer, f Folder, s *site.Site, force bool) (*Update, error) {
-	u, err := newUpdate(store, f, force)
+	u, err := newUpdate(store, f, s.Routes, force)
 	if err != nil {
 		return nil, err
 	}
