@@ -24,6 +24,7 @@ var (
 	titleElements = set(`a abbr acronym b bdi bdo big blockquote br center cite code del dfn div em font h1 h2 h3 h4 h5 h6
 		i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub sup time tt u ul var wbr`)
 
+	bareTag        = regexp.MustCompile(`<[a-zA-Z][a-zA-Z0-9]*>`)
 	tagOrReference = regexp.MustCompile(`<(/?)([a-zA-Z][a-zA-Z0-9]*)((?:\s[^<>]*)?/?)>|&#?[a-zA-Z0-9]+;`)
 )
 
@@ -81,12 +82,35 @@ func hasTag(s string) bool {
 	}
 }
 
+// onlyNamesTags reports whether every tag of a title is a start tag without attributes, as in
+// "The <dialog> element". Many templates label a title as HTML and do not escape it.
+func onlyNamesTags(s string) bool {
+	return !hasTag(bareTag.ReplaceAllStringFunc(s, func(tag string) string {
+		if strings.EqualFold(tag, "<br>") || strings.EqualFold(tag, "<wbr>") {
+			return tag
+		}
+		return ""
+	}))
+}
+
+// withoutCDATA trims a text, and takes off the markers of a CDATA section that is the whole of it.
+// They are left when a template writes them and its XML library then escapes or wraps the result.
+func withoutCDATA(s string) string {
+	s = strings.TrimSpace(s)
+	if inner, ok := strings.CutPrefix(s, "<![CDATA["); ok {
+		if inner, after, ok := strings.Cut(inner, "]]>"); ok && after == "" {
+			return strings.TrimSpace(inner)
+		}
+	}
+	return s
+}
+
 func isHTMLName(name string) bool { return atom.Lookup([]byte(strings.ToLower(name))) != 0 }
 
 // withoutMarkup returns a name or a category of unknown kind as plain text.
 func withoutMarkup(s string) string {
 	if strings.ContainsAny(s, "<&") {
-		s = sanitize.Text(guess(s))
+		s = sanitize.Text(guess(withoutCDATA(s)))
 	}
 	return collapse(s)
 }

@@ -172,5 +172,5 @@ func parts(f field) (parts []string) {
 // addressIn returns the address that is an element's text. One in a CDATA section is often
 // escaped all the same.
 func addressIn(n *xmltree.Node, s scope) string {
-	return s.resolve(strings.ReplaceAll(n.Text(), "&amp;", "&"))
+	return s.resolve(strings.ReplaceAll(withoutCDATA(n.Text()), "&amp;", "&"))
 }

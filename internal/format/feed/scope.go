@@ -101,6 +101,9 @@ func (s scope) resolve(ref string) string {
 	if err != nil || !base.IsAbs() || base.Opaque != "" {
 		return ref
 	}
+	if startsWithHost(ref, base.Host) {
+		ref = "//" + ref
+	}
 	u, err := url.Parse(ref)
 	if err != nil {
 		u, err = url.Parse(strings.ReplaceAll(ref, "%", "%25"))
@@ -109,6 +112,14 @@ func (s scope) resolve(ref string) string {
 		return ref
 	}
 	return base.ResolveReference(u).String()
+}
+
+// startsWithHost reports whether a reference is an address that has lost its scheme, as when a
+// site's own is configured without one. Only the base's host and names with www. are sure to be no folder.
+func startsWithHost(ref, baseHost string) bool {
+	first, _, _ := strings.Cut(strings.ToLower(ref), "/")
+	domain, www := strings.CutPrefix(first, "www.")
+	return strings.Contains(domain, ".") && (www || domain == strings.TrimPrefix(strings.ToLower(baseHost), "www."))
 }
 
 func isBase(href string) bool {

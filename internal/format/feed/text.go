@@ -154,13 +154,13 @@ func decodeBase64(s string) string {
 // toHTML converts a text that holds no XML elements.
 func toHTML(s string, k kind, sh shape) string {
 	source := s
-	s = mapControls(strings.TrimSpace(s))
+	s = mapControls(withoutCDATA(s))
 	switch {
 	case k == kindText && sh == body:
 		return plainPost(s, "<br>\n")
 	case k == kindText:
 		return htmltext.Escape(s)
-	case k == kindHTML && sh == line && (!strings.Contains(s, "<") || hasTag(s)):
+	case k == kindHTML && sh == line && (!strings.Contains(s, "<") || hasTag(s) && !onlyNamesTags(s)):
 		return s
 	case sh == line:
 		return guess(s)
