@@ -23,12 +23,27 @@ import (
 // ErrXML is what Native returns for an XML template, which html/template cannot write.
 var ErrXML = errors.New("an XML template has no native form")
 
-// ErrJinja is what Load returns for a file in the language that Python 3 ports of Planet use,
-// under the same ending. As htmltmpl, its tags would be text.
-var ErrJinja = errors.New("written in Jinja2, which needs Python")
+// A LanguageError is what Load returns for a file in another language that uses the same ending,
+// as the ports and rivals of Planet do. As htmltmpl, its tags would be text.
+type LanguageError struct{ Language, Needs string }
 
-// jinjaTag matches a statement, or the start of an expression: {% for, {{ post.title }}, {{ name |.
-var jinjaTag = regexp.MustCompile(`\{%[-+]?\s*[a-z]+\b|\{\{-?\s*[A-Za-z_][\w.]*\s*(?:-?\}\}|[|(\[])`)
+func (e *LanguageError) Error() string {
+	return "written in " + e.Language + ", which needs " + e.Needs
+}
+
+// otherLanguages are known by a tag.
+var otherLanguages = []struct {
+	LanguageError
+	tag *regexp.Regexp
+}{
+	// {% for, {{ post.title }}, {{ name |
+	{LanguageError{"Jinja2", "Python"}, regexp.MustCompile(`\{%[-+]?\s*[a-z]+\b|\{\{-?\s*[A-Za-z_][\w.]*\s*(?:-?\}\}|[|(\[])`)},
+	{LanguageError{"Template Toolkit", "Perl"}, regexp.MustCompile(`\[%[-+]?\s*[A-Za-z_][^%]*%\]`)},
+	{LanguageError{"ERB", "Ruby"}, regexp.MustCompile(`<%=[^%]+%>`)},
+	{LanguageError{"Cheetah", "Python"}, regexp.MustCompile(`(?m)^\s*#end (?:for|if)\b`)},
+	{LanguageError{"Mako", "Python"}, regexp.MustCompile(`(?m)^\s*%\s*end(?:for|if)\b`)},
+	{LanguageError{"Genshi", "Python"}, regexp.MustCompile(`xmlns:py\s*=`)},
+}
 
 // A Template is a parsed .tmpl file with its includes. It is safe for concurrent use.
 type Template struct {
@@ -46,8 +61,12 @@ func Load(path string) (*Template, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !directive.MatchString(source) && jinjaTag.MatchString(source) {
-		return nil, ErrJinja
+	if !directive.MatchString(source) {
+		for _, other := range otherLanguages {
+			if other.tag.MatchString(source) {
+				return nil, &other.LanguageError
+			}
+		}
 	}
 	return Parse(path, source, func(name string) (string, error) { return read(includePath(path, name)) })
 }

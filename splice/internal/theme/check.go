@@ -64,6 +64,10 @@ func (t *Theme) lookWarnings() (warnings []string) {
 		warnings = append(warnings, "the theme's search reads an index that the site no longer has, so the built-in search is used\n"+
 			"hint: delete "+files+", and the line search_label from the theme's words")
 	}
+	for _, label := range t.foreign {
+		warnings = append(warnings, label+" is left out: it is in another template language\n"+
+			"hint: rewrite it as an .html template, or delete it")
+	}
 	if t.logo != nil && !t.mentions("logo") {
 		warnings = append(warnings, "logo has no effect: no template of the theme shows it\n"+
 			`hint: add {{template "logo" .}} before the name in parts/header.html`)

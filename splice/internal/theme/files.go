@@ -153,6 +153,21 @@ func (l layer) read(files fs.FS, label, dir string) error {
 	return nil
 }
 
+// foreignEndings are those of the templates of Venus, Pluto, Perlanet and site generators.
+var foreignEndings = []string{".dj", ".genshi", ".erb", ".liquid", ".j2", ".jinja", ".jinja2", ".tt", ".mako"}
+
+// dropForeign takes out the templates in other languages, which would be published as they are.
+// It returns their labels.
+func (l layer) dropForeign() (labels []string) {
+	for _, name := range slices.Sorted(maps.Keys(l)) {
+		if slices.Contains(foreignEndings, strings.ToLower(path.Ext(name))) {
+			labels = append(labels, l[name].label)
+			delete(l, name)
+		}
+	}
+	return labels
+}
+
 // dropOldSearch takes out the files that read the search index of 0.2, and would find nothing in
 // today's. It returns their labels.
 func (l layer) dropOldSearch() (labels []string) {

@@ -48,6 +48,8 @@ type Theme struct {
 	logoErr    error
 	// outdated are the labels of the user's files that were passed over.
 	outdated []string
+	// foreign are those of its templates in other languages.
+	foreign []string
 	// own are the paths of the user's files, sorted.
 	own []string
 	// siblings holds the theme in other locales.
@@ -75,6 +77,7 @@ func Load(o Options) (*Theme, error) {
 		return nil, err
 	}
 	outdated := layers[len(layers)-1].dropOldSearch()
+	foreign := layers[len(layers)-1].dropForeign()
 	files, wordLayers := layer{}, make([]wordLayer, len(layers))
 	for i, l := range layers {
 		maps.Copy(files, l)
@@ -86,7 +89,7 @@ func Load(o Options) (*Theme, error) {
 		files[accentSheet] = file{"accent_color", accentCSS(o.Accent)}
 	}
 	t := newTheme(o, files, wordLayers)
-	t.outdated = outdated
+	t.outdated, t.foreign = outdated, foreign
 	if o.Dir != "" {
 		t.own = slices.Sorted(maps.Keys(layers[len(layers)-1]))
 	}

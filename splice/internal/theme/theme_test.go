@@ -131,7 +131,7 @@ func TestConfigFormatsWin(t *testing.T) {
 func TestAssets(t *testing.T) {
 	files := map[string]string{}
 	for _, name := range strings.Fields(`assets/style.css images/a.png docs/b.html robots.txt .git/config .env config.ini
-		other.INI README.md a.html.tmpl a.xslt inc/a.html parts/notes.txt index.html index.html~`) {
+		other.INI README.md a.html.tmpl a.xslt a.html.dj index.html.ERB inc/a.html parts/notes.txt index.html index.html~`) {
 		files[name] = "mine"
 	}
 	var mine []string

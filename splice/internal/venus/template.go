@@ -97,7 +97,7 @@ func (l *Layout) add(c sitespec.Template) {
 		t.files = t.readStylesheet(t.Path, nil)
 	}
 	l.files = append(l.files, t.files...)
-	if errors.Is(t.err, htmltmpl.ErrJinja) {
+	if _, foreign := errors.AsType[*htmltmpl.LanguageError](t.err); foreign {
 		l.warn(t.Pos, "rewrite it with htmltmpl's tags, or use a theme", "template %s is skipped: it is %v", t.Name, t.err)
 		if stockFeeds[t.Output] == "" {
 			return
