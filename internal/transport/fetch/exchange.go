@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -136,7 +135,7 @@ func (x *exchange) redirect(u *url.URL, a answer) (*url.URL, error) {
 // hop waits for its turn, then makes one request within what is left of the time.
 func (c *Client) hop(ctx context.Context, x *exchange, u *url.URL) (answer, error) {
 	if u.Scheme != "http" && u.Scheme != "https" {
-		return answer{}, fmt.Errorf("cannot fetch %s: addresses", u.Scheme)
+		return answer{}, problem.Errorf("scheme", "cannot fetch %s: addresses", u.Scheme)
 	}
 	host := hostKey(u)
 	if err := x.Turn.wait(ctx, Domain(host)); err != nil {

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/vesper-planet/vesper/internal/problem"
 )
 
 func isFile(address string) bool {
@@ -59,7 +61,7 @@ func readFile(path string, limit bodyLimit) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return nil, errors.New("a folder, not a file")
+		return nil, problem.Errorf("folder", "a folder, not a file")
 	case !info.Mode().IsRegular():
 		return nil, errors.New("not a regular file")
 	case info.Size() > limit.size:
