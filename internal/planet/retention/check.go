@@ -18,6 +18,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/published"
 	"github.com/vesper-planet/vesper/internal/store/state"
+	"github.com/vesper-planet/vesper/spider"
 )
 
 // The store is checked in two ways. Whenever a writer reads an index it compares it with the sums,
@@ -45,11 +46,11 @@ func (k *Keeper) MendFlagged(ctx context.Context, w *atomstore.Writer) (news []s
 	if err != nil || len(flagged) == 0 {
 		return nil, err
 	}
-	return k.mend(ctx, w, flagged)
+	return k.repairInRun(ctx, w, flagged)
 }
 
-// mend is check with repair, for a run.
-func (k *Keeper) mend(ctx context.Context, w *atomstore.Writer, only []string) (news []string, err error) {
+// repairInRun is check with repair, and gives the findings as news.
+func (k *Keeper) repairInRun(ctx context.Context, w *atomstore.Writer, only []string) (news []string, err error) {
 	found, err := k.check(ctx, w, true, only)
 	for _, fault := range found.Faults {
 		news = append(news, fault.Error())
@@ -64,13 +65,14 @@ func (k *Keeper) mend(ctx context.Context, w *atomstore.Writer, only []string) (
 type checker struct {
 	Findings
 	*storeEdit
+	keeper  *Keeper
 	repair  bool
 	flagged []string
 }
 
 // check looks at only some sources, or if that is nil, at everything.
 func (k *Keeper) check(ctx context.Context, w *atomstore.Writer, repair bool, only []string) (_ Findings, err error) {
-	c := &checker{repair: repair}
+	c := &checker{keeper: k, repair: repair}
 	if c.storeEdit, err = newStoreEdit(w); err != nil {
 		return Findings{}, err
 	}
@@ -191,9 +193,9 @@ func (c *checker) repairSource(s *sourceEdit) error {
 	if err != nil {
 		return err
 	}
-	c.did("the index of entries/%s is rebuilt", s.key)
+	c.did("entries/%s: its index is rebuilt", s.key)
 	if len(damaged) > 0 {
-		c.did("%d of its files are set aside in state/%s", len(damaged), damagedFolder)
+		c.did("entries/%s: damaged files set aside in state/%s: %d", s.key, damagedFolder, len(damaged))
 	}
 	listed, lost := 0, s.missing(rows)
 	for _, key := range lost {
@@ -205,15 +207,26 @@ func (c *checker) repairSource(s *sourceEdit) error {
 			listed++
 		}
 	}
+	if listed > 0 && !c.keeper.isFetched(s.key) {
+		listed = 0
+	}
 	if listed > 0 {
-		c.did("%d that its source still lists are fetched again by the next run", listed)
+		c.did("entries/%s: lost posts that its source last listed, and is asked for again: %d", s.key, listed)
 	}
 	if listed < len(lost) {
-		c.did("%d that it no longer lists come back only from a backup", len(lost)-listed)
+		c.did("entries/%s: lost posts that only a backup can bring back: %d", s.key, len(lost)-listed)
 	}
 	for _, r := range s.ledger.Posts { // an entry that was altered is still there, and would pass for unchanged
 		r.Digest = ""
 	}
 	s.refetch()
 	return s.save()
+}
+
+// isFetched reports whether a source may still be read, as a retired or removed one is not.
+func (k *Keeper) isFetched(key atomstore.SourceKey) bool {
+	sources, err := k.Sources()
+	return err != nil || slices.ContainsFunc(k.SpiderSources(sources), func(s spider.Source) bool {
+		return atomstore.KeyOfSource(s.Address) == key
+	})
 }

@@ -114,5 +114,5 @@ func (k *Keeper) MendBeforeExpunge(ctx context.Context, w *atomstore.Writer, pla
 	for _, x := range plan {
 		keys = append(keys, string(x.key))
 	}
-	return k.mend(ctx, w, keys)
+	return k.repairInRun(ctx, w, keys)
 }

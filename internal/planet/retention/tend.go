@@ -24,7 +24,7 @@ func (k *Keeper) Tend(ctx context.Context, w *atomstore.Writer, force bool) (new
 	_, damage := ledger.OpenPlanet(w.Store)
 	due := force || damage != nil || now.Sub(u.Checked).Abs() >= checkEvery
 	if due {
-		if news, err = k.mend(ctx, w, nil); err != nil {
+		if news, err = k.repairInRun(ctx, w, nil); err != nil {
 			return nil, err
 		}
 		if err := copies.Sweep(w); err != nil { // a run may have been killed between a deletion and its sweep
