@@ -46,7 +46,7 @@ func (c *Change) editable() error {
 	case c.dropped:
 		return errDropped
 	}
-	return nil
+	return c.w.open()
 }
 
 func (c *Change) load() error {
@@ -66,7 +66,13 @@ func (c *Change) load() error {
 
 // Put adds or replaces an entry, which the caller has sanitized. If the store already holds
 // the same bytes it does nothing, and returns false.
+//
+// The entry needs an ID, and a Place unless it is undated. To show it, give splice a Source with
+// the address from which the change's key was made, and the name to show.
 func (c *Change) Put(e *Entry) (changed bool, err error) {
+	if e.ID == "" {
+		return false, errors.New("the entry has no ID")
+	}
 	if err := c.load(); err != nil {
 		return false, err
 	}

@@ -113,6 +113,27 @@ func TestOneWriterAtATime(t *testing.T) {
 	wantIDs(t, store, "kept")
 }
 
+func TestClosedWriterLeavesTheNextAlone(t *testing.T) {
+	store, old, _ := newStore(t)
+	must(t, old.Close())
+	w, err := store.Lock()
+	must(t, err)
+	change := stage(t, w, post("kept", 1))
+	if _, err := old.Change(atomstore.KeyOfSource("late")).Put(post("late", 2)); err == nil {
+		t.Error("a closed writer took an entry")
+	}
+	if old.Commit() == nil {
+		t.Error("a closed writer committed")
+	}
+	must(t, old.Close())
+	if _, err := change.Put(post("", 3)); err == nil {
+		t.Error("an entry without an ID was taken")
+	}
+	must(t, w.Commit(change))
+	must(t, w.Close())
+	wantIDs(t, store, "kept")
+}
+
 func TestUnknownFormatIsRefusedUntouched(t *testing.T) {
 	for version, want := range map[string]string{"3\n": "upgrade vesper", "": "not a format version", "0": "not a format version"} {
 		dir := t.TempDir()

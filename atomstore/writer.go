@@ -65,8 +65,13 @@ func (w *Writer) prepare() error {
 	return errors.Join(disk.MakeDirs(w.path(entriesDir)), disk.MakeDirs(w.path(indexDir)))
 }
 
-// Close discards what was not committed and releases the lock.
-func (w *Writer) Close() error { return errors.Join(w.Commit(), w.stage.Close(), w.lock.Close()) }
+// Close discards what was not committed and releases the lock. A second call does nothing.
+func (w *Writer) Close() error {
+	if !w.lock.Locked() { // the stage may be another writer's by now
+		return nil
+	}
+	return errors.Join(w.Commit(), w.stage.Close(), w.lock.Close())
+}
 
 // index is like the store's, but also rebuilds an index that is out of date, and saves the result.
 func (w *Writer) index(source SourceKey) ([]row, error) {
@@ -112,9 +117,20 @@ func (w *Writer) flagIfChanged(source SourceKey, rows []row, damaged bool) error
 	return disk.Replace(w.path(changedDir+"/"+string(source)), nil)
 }
 
+// open fails after Close, since the lock may be another writer's by then.
+func (w *Writer) open() error {
+	if !w.lock.Locked() {
+		return fmt.Errorf("the writer of %s is closed", w.dir)
+	}
+	return nil
+}
+
 // Commit makes the changes durable, as a whole: after a crash, the next Lock leaves either all
 // of them or none. No two may be to the same source, and only one Commit may run at a time.
 func (w *Writer) Commit(changes ...*Change) error {
+	if err := w.open(); err != nil {
+		return err
+	}
 	staged := make([]*disk.Change, len(changes))
 	for i, c := range changes {
 		if err := c.seal(); err != nil {

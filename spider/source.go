@@ -17,7 +17,8 @@ import (
 // A Source is one subscription. Only Address is needed. The other fields are the options of
 // the same names in docs/config.md.
 type Source struct {
-	// Address is the source's key in the store, and is shown to people.
+	// Address is the source's key in the store, and is shown to people. It is a URL: a local file
+	// is written as "file:feeds/a.xml".
 	Address string
 	// URL is what to fetch, if that differs: with credentials, or as an absolute file: URL.
 	URL string
