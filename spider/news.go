@@ -59,11 +59,22 @@ func (c *commit) reportFailures() {
 		s := c.states.ByAddress[f.address]
 		lasting := s.Told.Before(s.FailingSince) && c.now.Sub(s.FailingSince) >= lastingFailure
 		if s.Failures > 0 && (s.Told.IsZero() || lasting) {
-			c.report.news(s.Shown(f.address), s.Error)
+			c.report.news(s.Shown(f.address), s.Error+whatToDo(s, s.Shown(f.address)))
 			s.Told = c.now
 		}
 	}
 	maps.DeleteFunc(c.states.Hosts, func(_ string, h state.Host) bool { return c.now.Sub(h.Seen).Abs() > quietPeriod })
+}
+
+// whatToDo returns the hint for a source on the web that has stopped working. It may be the only mail about it.
+func whatToDo(s *state.Source, shown string) string {
+	switch {
+	case s.LastSuccess.IsZero() || !address.IsWeb(shown):
+		return ""
+	case s.Gone:
+		return "\nhint: give it its new address with vesper move, or run vesper retire " + address.ForShell(shown)
+	}
+	return "\nhint: it will be tried again; if vesper status still lists it in a few weeks, use vesper move or vesper retire"
 }
 
 // reportHost records a host's trouble, and reports whether that accounts for its sources' failures.

@@ -110,7 +110,8 @@ func (a *app) runSteps(ctx context.Context, p *planet.Planet, steps running.Step
 func (a *app) strictError(report running.Report) error {
 	var lines []string
 	for _, failure := range report.Failures {
-		if a.quiet || !slices.Contains(report.News, failure) {
+		told := slices.ContainsFunc(report.News, func(news string) bool { return strings.HasPrefix(news+"\n", failure+"\n") })
+		if a.quiet || !told {
 			lines = append(lines, failure)
 		}
 	}
