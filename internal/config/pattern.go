@@ -28,6 +28,8 @@ func patterns(l *loader, v value) ([]*Pattern, error) {
 			l.warn(line.Pos, "look for a | at either end, or a * or ? that makes all of it optional", "%s: `%s` matches every post", v.Key, p)
 		} else if m := bracketedWord.FindStringSubmatch(line.Text); m != nil {
 			l.warn(line.Pos, `for the word in brackets, write \[`+m[1]+`\]`, "%s: `[%s]` matches any one of those letters", v.Key, m[1])
+		} else if unquote(line.Text) != line.Text {
+			l.warn(line.Pos, `take them out, or put \ before each if you mean them`, "%s: the quotes are part of the pattern", v.Key)
 		}
 		all = append(all, p)
 	}

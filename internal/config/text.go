@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/language"
+
 	"github.com/vesper-planet/vesper/internal/format/htmltext"
 )
 
@@ -110,7 +112,7 @@ func hosts(_ *loader, v value) ([]string, error) {
 }
 
 // locales reads a list such as "de_DE.UTF-8:de", or a language tag such as "pt-br".
-func locales(_ *loader, v value) ([]string, error) {
+func locales(l *loader, v value) ([]string, error) {
 	var names []string
 	for _, name := range commaOrSpaceFields(strings.ReplaceAll(unquote(v.text), ":", " ")) {
 		name, _, _ = strings.Cut(name, ".")
@@ -125,5 +127,13 @@ func locales(_ *loader, v value) ([]string, error) {
 		}
 		names = append(names, name)
 	}
+	if len(names) > 0 && !slices.ContainsFunc(names, isLanguage) {
+		l.warn(v.Pos, "write a code such as de_DE or en_US", "%s: %q names no language, so the site is in English", v.Key, v.text)
+	}
 	return unique(names), nil
+}
+
+func isLanguage(locale string) bool {
+	_, err := language.Parse(locale)
+	return err == nil
 }
