@@ -1,6 +1,7 @@
 package theme
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/vesper-planet/vesper/internal/format/charset"
+	"github.com/vesper-planet/vesper/internal/format/ini"
 )
 
 // Check returns every fault that it can find in the templates, each once. It renders made-up
@@ -112,12 +114,15 @@ func (t *Theme) mentioning(word string) []string {
 func (t *Theme) wordWarnings() []string {
 	var warnings []string
 	for _, l := range t.wordLayers[1:] {
+		named := map[string]bool{}
 		for _, name := range slices.Sorted(maps.Keys(l)) {
 			builtIn := t.wordLayers[0].texts(wordsName)
 			for _, v := range l[name]() {
 				english, known := builtIn[v.Key]
-				if !known && !t.uses(v.Key) && !httpReason.MatchString(v.Key) {
-					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, nearestKey(v.Key, builtIn)))
+				if !known && !t.uses(v.Key) && !httpReason.MatchString(v.Key) && !named[v.Key] {
+					named[v.Key] = true
+					hint := cmp.Or(l.inSeveralFiles(v.Key), nearestKey(v.Key, builtIn))
+					warnings = append(warnings, fmt.Sprintf("%s: unknown key %s, which no template uses%s", v.Pos, v.Key, hint))
 				}
 				if quotedOrCommented.MatchString(v.Text()) {
 					warnings = append(warnings, fmt.Sprintf("%s: %s: quotes and # are part of the text, and will show\n"+
@@ -157,6 +162,20 @@ func (t *Theme) uses(key string) bool {
 		}
 	}
 	return false
+}
+
+// inSeveralFiles returns a hint if a key is in more than one file, as in a copy of an earlier version's theme.
+func (l wordLayer) inSeveralFiles(key string) string {
+	files := 0
+	for _, values := range l {
+		if slices.ContainsFunc(values(), func(v ini.Value) bool { return v.Key == key }) {
+			files++
+		}
+	}
+	if files < 2 {
+		return ""
+	}
+	return fmt.Sprintf("\nhint: %d files of words have it; delete those that you have not changed, and the built-in ones are used", files)
 }
 
 // nearestKey returns a hint if a key is a slip or two from one that is known.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -28,7 +29,7 @@ func placeholdersOf(texts map[string]string) map[string][]string {
 
 func TestEveryLanguageHasEveryKey(t *testing.T) {
 	th := load(t, Options{})
-	builtIn, want := th.wordLayers[0], []string{wordsName}
+	builtIn, want := th.wordLayers[0], []string{wordsName, "words.en-us.ini"}
 	for _, language := range shipped {
 		name := "words." + language + ".ini"
 		want = append(want, name)
@@ -149,5 +150,30 @@ func TestWarningsAboutWords(t *testing.T) {
 		"words.ini:2: original: unknown placeholder {2}, which will show as it is",
 	}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestUnknownKeyIsNamedOnce(t *testing.T) {
+	dir := folder(t, map[string]string{"words.ini": "farewell = Bye", "words.de.ini": "farewell = Ade", "words.fr.ini": "farewell = Adieu"})
+	want := []string{filepath.Join(dir, "words.de.ini") + ":1: unknown key farewell, which no template uses\n" +
+		"hint: 3 files of words have it; delete those that you have not changed, and the built-in ones are used"}
+	if diff := cmp.Diff(want, load(t, Options{Dir: dir}).Warnings()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestAmericanDates(t *testing.T) {
+	evening := time.Date(2026, 3, 25, 19, 5, 0, 0, time.UTC)
+	own := folder(t, map[string]string{"words.ini": "clock_format = %H.%M"})
+	for _, c := range []struct{ dir, locale, want string }{
+		{"", "en_US", "Wednesday, March 25, 2026 7:05 PM"},
+		{own, "en_US", "Wednesday, March 25, 2026 19.05"},
+		{"", "en_GB", "Wednesday, 25 March 2026 19:05"},
+		{"", "", "Wednesday, 25 March 2026 19:05"},
+	} {
+		th := load(t, Options{Dir: c.dir, Locales: []string{c.locale}})
+		if got := th.DateFormat("day")(evening) + " " + th.DateFormat("clock")(evening); got != c.want {
+			t.Errorf("%q: got %q, want %q", c.locale, got, c.want)
+		}
 	}
 }
