@@ -36,6 +36,7 @@ type Source struct {
 	Private       bool   // its address is not published
 	Public        bool   // private = false: its address holds no key
 	Timezone      string // a valid zone name for floating times; "" if unset
+	ForceTimezone string // the same for all times, whatever zone they name
 
 	Language string   // a language tag; "" if unset
 	Editions []string // the names of those that it is for
@@ -140,6 +141,8 @@ func init() {
 		"timezone": {planet: setPlanetZone, source: set(zoneName, func(s *Source) *string { return &s.Timezone })},
 		"locale":   {planet: set(locales, func(p *Planet) *[]string { return &p.Locales })},
 		"hide":     {layout: true},
+
+		"force_timezone": {source: set(zoneName, func(s *Source) *string { return &s.ForceTimezone })},
 
 		"show":        {fallback: "full", inherited: true, wasFree: true, source: set(show, func(s *Source) *string { return &s.Show })},
 		"post_pages":  {fallback: "none", inherited: true, source: set(postPages, func(s *Source) *string { return &s.PostPages })},

@@ -147,10 +147,11 @@ func (p *Planet) SpliceSources(sources []config.Source) []splice.Source {
 	out := make([]splice.Source, len(sources))
 	zones := map[string]*time.Location{"": nil}
 	for i, s := range sources {
-		zone, known := zones[s.Timezone]
+		name := cmp.Or(s.ForceTimezone, s.Timezone)
+		zone, known := zones[name]
 		if !known {
-			zone, _ = time.LoadLocation(s.Timezone) // the config has checked it
-			zones[s.Timezone] = zone
+			zone, _ = time.LoadLocation(name) // the config has checked it
+			zones[name] = zone
 		}
 		out[i] = splice.Source{
 			Address: s.Address, Name: s.Name, Link: s.Link, Face: s.Face,
@@ -159,8 +160,8 @@ func (p *Planet) SpliceSources(sources []config.Source) []splice.Source {
 			Authoritative: s.Authoritative,
 			Current:       s.Section, Retired: p.isRetired(s), RetiredAfter: s.Retired.End(p.Zone()), Lapses: p.lapsesOf(s),
 			Private: s.Private, Public: s.Public,
-			CopyImages:   s.CopyImages,
-			Timezone:     zone,
+			CopyImages: s.CopyImages,
+			Timezone:   zone, ForceTimezone: s.ForceTimezone != "",
 			ItemsPerFeed: s.ItemsPerFeed, ActivityThreshold: s.ActivityThreshold,
 			Show: s.Show, PostPages: s.PostPages,
 			Language: s.Language, Editions: s.Editions,

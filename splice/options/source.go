@@ -37,7 +37,9 @@ type Source struct {
 	// Public says that what looks like a key in Address is none.
 	Private, Public bool
 	// Timezone is that of the source's floating times, the planet's by default.
-	Timezone          *time.Location
+	Timezone *time.Location
+	// ForceTimezone reads all its times in Timezone, whatever zone they name.
+	ForceTimezone     bool
 	ItemsPerFeed      int
 	ActivityThreshold int
 	// Language is that of all its posts, whatever its feed says.

@@ -64,6 +64,17 @@ func Instant(ev *atomstore.Event, t atomstore.EventTime, zone *time.Location) ti
 	return time.Unix(instantOf(s.clock, t.Wall.Unix()), 0).In(zone)
 }
 
+// Relabel returns the moment at which zone's clock shows what the event's own clock shows at t.
+// It mends a time that a calendar gives with the right hour and the wrong zone.
+func Relabel(ev *atomstore.Event, t time.Time, zone *time.Location) time.Time {
+	start := ev.Start
+	if start.IsZero() && len(ev.Overrides) > 0 {
+		start = ev.Overrides[0].Start
+	}
+	s := newSeries(&atomstore.Event{Start: start, Zones: ev.Zones}, zone, maxExpandSteps)
+	return time.Unix(instantOf(s.local, wallOf(s.clock, t.Unix())), 0).In(zone)
+}
+
 type expansion struct {
 	*series
 	entry    *atomstore.Entry

@@ -102,7 +102,7 @@ func statusesOf(p *planet.Planet, c *catalog.Catalog) ([]Status, error) {
 		if err != nil {
 			return nil, err
 		}
-		notes = append(notes, emptied, inNoEdition(c, s))
+		notes = append(notes, emptied, inNoEdition(c, s), ranDry(c, s, p.Zone()))
 		deleted, err := seemDeleted(p, c, s)
 		if err != nil {
 			return nil, err

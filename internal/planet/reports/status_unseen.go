@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/vesper-planet/vesper/internal/planet"
+	"github.com/vesper-planet/vesper/internal/selection/agenda"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
@@ -32,6 +34,21 @@ func keepsNothing(p *planet.Planet, s *catalog.Source) (string, error) {
 	}
 	slices.Sort(filters)
 	return "its filters keep nothing: all that it lists is dropped by " + strings.Join(slices.Compact(filters), " or "), nil
+}
+
+// dryDays is longer than a club's summer break.
+const dryDays = 90
+
+// ranDry notes a calendar that still answers, but that nobody seems to keep.
+func ranDry(c *catalog.Catalog, s *catalog.Source, zone *time.Location) string {
+	since, far := c.Now.AddDate(0, 0, -dryDays), c.Now.AddDate(5, 0, 0)
+	occurs := func(it *catalog.Item) bool {
+		return it.MayOccur(since, far) && len(agenda.Of(c, it, c.ReadShown(it), since, far, zone)) > 0
+	}
+	if !s.State.Kind.Traits().EventsOnly || s.Health != state.OK || s.State.FirstSuccess.After(since) || slices.ContainsFunc(s.Events, occurs) {
+		return ""
+	}
+	return fmt.Sprintf("no event in %d days, and none to come", dryDays)
 }
 
 // inNoEdition says why no edition takes a post of a source, or is empty. Without a main edition the

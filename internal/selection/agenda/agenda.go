@@ -122,7 +122,7 @@ func weighed(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to 
 	}
 	// Floating times are read on the source's clock, and days are the planet's. The two may be a day apart.
 	own, slack := cmp.Or(it.Source.Timezone, zone), 0
-	if own != zone {
+	if own != zone || it.Source.ForceTimezone {
 		slack = 2
 	}
 	found, _ := ical.Expand(e, from.AddDate(0, 0, -slack), to.AddDate(0, 0, slack), own)
@@ -132,6 +132,9 @@ func weighed(c *catalog.Catalog, it *catalog.Item, e *atomstore.Entry, from, to 
 		*o = Occurrence{Occurrence: found[i], Name: it.Headline(), Item: it, Entry: e}
 		if o.Title != e.Title {
 			o.Name = sanitize.Text(o.Title.HTML)
+		}
+		if it.Source.ForceTimezone && !o.AllDay {
+			o.Start, o.End = ical.Relabel(e.Event, o.Start, own), ical.Relabel(e.Event, o.End, own)
 		}
 		o.Start, o.End = inZone(o.Start, o.AllDay, zone), inZone(o.End, o.AllDay, zone)
 		if o.Overlaps(from, to) && !it.Source.IsAfterRetirement(o.Start) && !it.Source.IsStale(o.Start) && (o.Link == it.Link() || !c.Hides("", o.Link)) {

@@ -22,6 +22,9 @@ func (o *Occurrence) formerly() (slots []slot) {
 		return nil
 	}
 	read := func(t atomstore.EventTime) time.Time {
+		if o.Item.Source.ForceTimezone {
+			t.Zone = ""
+		}
 		if own := o.Item.Source.Timezone; own != nil {
 			return inZone(ical.Instant(ev, t, own), t.Date, zone)
 		}

@@ -74,6 +74,9 @@ func (s *Site) describeSources() {
 			gone = gonePostsOf(source)
 			sum = sum.Add(2).Add(gone.digest())
 		}
+		if source.ForceTimezone {
+			sum = sum.Add(3)
+		}
 		if source.Timezone != nil {
 			sum = sum.Text(source.Timezone.String())
 		}
