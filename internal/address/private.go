@@ -28,6 +28,7 @@ var publicForms = regexp.MustCompile(`(?i)^//(?:` + strings.Join([]string{
 	`omnycontent\.com/d/playlist/[0-9a-f/-]+/podcast\.rss`,
 	`bsky\.app/profile/[\w:.-]+/rss`,
 	`[^/]+/feeds/videos\.\w+\?(?:videoChannel|account)Id=\d+`, // PeerTube
+	`[^?]+/posts/[0-9a-f]{16}\.html`,                          // a post on another planet
 }, "|") + `)$`)
 
 var (

@@ -22,6 +22,7 @@ func TestIsPrivate(t *testing.T) {
 		"https://example.org/feed?tag=how-to-fire-a-kiln-in-2025&format=atom10":                         false,
 		"https://example.org/feed?tag=MachineLearningNews&url=https%3A%2F%2Fexample.org%2F2025%2Fposts": false,
 		"https://www.youtube.com/feeds/videos.xml?channel_id=UCq7Zkx2LmP9vR4tW8yBnA1Q":                  false,
+		"https://planet.example.org/posts/fe7937cbfcd7063a.html":                                        false,
 
 		"https://example.org/feed/podcast/1234/private/0d9c1f3e-5b7a-4c21-9e86-7f3a2b1c0d4e.rss": true,
 		"https://example.org/remote.php/dav/public-calendars/q7Zkx2LmP9vR4tW8?export":            true,
