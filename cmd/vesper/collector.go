@@ -10,7 +10,7 @@ import (
 const (
 	// firstCollection is more memory than a run that finds nothing new needs in all.
 	firstCollection = 64 << 20
-	headroom        = 16 << 20
+	headroom        = 14 << 20
 )
 
 // tuneCollector puts off the first collection, and then has the heap grow by a fifth of itself plus
