@@ -31,7 +31,7 @@ func (a Addition) to(e *atomstore.Entry) *atomstore.Entry {
 			added = append(added, atomstore.Category{Term: name})
 		}
 	}
-	result.Categories = append(added, e.Categories...)
+	result.Categories = slices.Concat(added, e.Categories)
 	if e.Event != nil {
 		event := *e.Event
 		event.Location, event.Overrides = a.place(event.Location), slices.Clone(event.Overrides)

@@ -7,7 +7,7 @@ package match
 // has the post's id, its text or its date, where a comment on it has its own.
 func IsCopy(a, b *Traits, homes int) bool {
 	c := compare(a, b)
-	if c.date < unknown && !(a.Published && b.Published) && homes == 2 { // one is only when it was changed, or first seen
+	if c.date < unknown && (!a.Published || !b.Published) && homes == 2 { // one is only when it was changed, or first seen
 		c.date = unknown
 	}
 	sameID := a.ID != 0 && a.ID == b.ID

@@ -66,9 +66,7 @@ func describe(posts []retention.TakenDown) string {
 }
 
 func (p *Page) unhide(v *visit) (string, error) {
-	return "The post is no longer hidden.", p.changeNamed(v, func(ctx context.Context, l *planet.Planet, name string) error {
-		return retention.Unhide(ctx, l, name)
-	})
+	return "The post is no longer hidden.", p.changeNamed(v, retention.Unhide)
 }
 
 func count(n int, one, many string) string {

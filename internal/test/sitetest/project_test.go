@@ -26,7 +26,7 @@ func project(t *testing.T) (site, string) {
 		page, _ := os.ReadFile(folder + "site/download.html")
 		list, _ := os.ReadFile(filepath.Join(s.dir, "embed/posts.html"))
 		w.Header().Set("Content-Type", "text/html; charset=iso-8859-1")
-		w.Write(bytes.Replace(page, []byte(`<!--#include virtual="planet/embed/posts.html" -->`), list, 1))
+		_, _ = w.Write(bytes.Replace(page, []byte(`<!--#include virtual="planet/embed/posts.html" -->`), list, 1))
 	})
 	return s, server.URL + "/"
 }
