@@ -186,7 +186,7 @@ func (in *ingest) drop(it *item, by Filter) (err error) {
 	if old != nil && in.options.BinDays > 0 {
 		_, err = in.ledger.PutInBin(in.change, old, ledger.Dropped, stay)
 	} else if r.Bin != nil && r.Status != ledger.Dropped {
-		stay.Place = r.Bin.Place
+		stay.Place, stay.Held = r.Bin.Place, r.Bin.Held
 		r.Bin = &stay
 	}
 	in.setStatus(it, ledger.Dropped, verdictOf(by))

@@ -60,22 +60,38 @@ func (in *ingest) adopt(theirs *ledger.Ledger, rows []index.Row) error {
 	}
 	for i, key := range keys {
 		r, as := theirs.Posts[key], atomstore.EntryKey(posts[i].IDs[1])
-		switch {
-		case is != nil && is[i] != match.None:
-			key = ownKeys[is[i]]
-		case is != nil || in.ledger.Posts[key] == nil:
+		ownKey, mine := key, in.ledger.Posts[key]
+		if is != nil && is[i] != match.None {
+			ownKey, mine = ownKeys[is[i]], in.ledger.Posts[ownKeys[is[i]]]
+		} else if is != nil {
+			mine = nil
+		}
+		if mine != nil && r.Status.IsStored() && lacksCopy(mine) {
+			if err := in.ledger.Discard(in.change, ownKey); err != nil {
+				return storeError{err}
+			}
+			delete(in.ledger.Posts, ownKey)
+			mine = nil
+		}
+		if mine == nil {
 			if err := in.adoptPost(theirs, key, as); err != nil {
 				return err
 			}
 			continue
 		}
-		if mine := in.ledger.Of(key); isFinal(r) && in.stored[key] == nil && mine.Bin == nil {
+		if isFinal(r) && in.stored[ownKey] == nil && mine.Bin == nil {
 			*mine = *r
 		}
-		in.ledger.Of(key).Position = r.Position
-		in.ledger.Of(key).ListedAs = as
+		if mine.Position, mine.ListedAs = r.Position, as; as == ownKey {
+			mine.ListedAs = 0
+		}
 	}
 	return nil
+}
+
+// lacksCopy reports whether a post is not stored, though nobody has decided against it.
+func lacksCopy(r *ledger.Record) bool {
+	return r.Status == ledger.Held || r.Status == ledger.Lost || r.Status == ledger.Unusable
 }
 
 // adoptPost copies a post that the source does not have, wherever it is.

@@ -137,6 +137,9 @@ func (in *ingest) rewind(step step) error {
 				r.Arrived = r.Seen
 			}
 		}
+		if step == steppedBack && r.Probe != nil && r.Probe.Next != 0 {
+			r.Probe.Next, in.state.ProbeAt = 1, in.now
+		}
 		if r.Seen != seen {
 			r.Digest = ""
 		}

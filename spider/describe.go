@@ -30,8 +30,8 @@ func (in *ingest) updateState(b *batch.Batch) {
 	s.Stored = slices.ContainsFunc(slices.Collect(maps.Values(in.ledger.Posts)), func(r *ledger.Record) bool { return r.Status.IsStored() })
 	s.Held = in.leftOut()
 	in.ledger.Members = in.reading.members
-	// An empty feed under another name may be a parked domain's. Its first posts will tell.
-	switch parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && !changeOfIdentity(s.Feed, clean.Feed(b.Feed)).isNone(); {
+	// An empty feed under another name, or after a lapse, may be a parked domain's. Its first posts will tell.
+	switch parked := in.kind.LooseIDs && len(b.Entries) == 0 && s.Stored && (in.hasLapsed() || !changeOfIdentity(s.Feed, clean.Feed(b.Feed)).isNone()); {
 	case in.reading.pushed:
 	case parked && !in.reading.vouched:
 		s.Contact, in.parked = in.reading.last.Contact, true

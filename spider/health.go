@@ -54,7 +54,7 @@ func (st *staged) judge(r *Reading, before state.Source, now time.Time, err erro
 	}
 	s.LastAttempt, s.RetryAfter = now, time.Time{}
 	if err == nil {
-		st.succeed(now)
+		st.succeed(r, now)
 	} else {
 		st.fail(r, now, err)
 	}
@@ -77,7 +77,7 @@ func (st *staged) judge(r *Reading, before state.Source, now time.Time, err erro
 	}
 }
 
-func (st *staged) succeed(now time.Time) {
+func (st *staged) succeed(r *Reading, now time.Time) {
 	s := &st.state
 	s.Error, s.FailingSince, s.Failures, s.Gone = "", time.Time{}, 0, false
 	if now.Sub(s.LastFailure) > quietPeriod {
@@ -92,7 +92,7 @@ func (st *staged) succeed(now time.Time) {
 	}
 	if st.parked {
 		noteLapse(s, now)
-	} else if s.Suspect == nil {
+	} else if s.Suspect == nil && !r.pushed { // a push lists too little to show whose the feed is
 		s.Lapse = nil
 	}
 	switch {

@@ -3,10 +3,8 @@ package spider
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/zeebo/xxh3"
 
@@ -17,7 +15,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
-	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 )
 
@@ -161,7 +158,7 @@ func (in *ingest) pair(items []*item) {
 		result = match.Pair(in.entriesOf(items, keys), known, !in.reading.batch.Partial)
 	}
 	for _, k := range result.Vanished {
-		in.vanished = append(in.vanished, keys[k])
+		in.vanished[keys[k]] = true
 	}
 	given := make(map[atomstore.EntryKey]int, len(items))
 	for _, it := range items {
@@ -210,7 +207,11 @@ func (in *ingest) giveKey(it *item, repeated bool) {
 	id := it.ID
 	it.key, it.known = it.listedAs, false
 	for try := uint64(0); repeated || isTaken(it.key); try++ {
-		suffix := xxh3.HashStringSeed(fmt.Sprint(ownLink(it.Entry), it.Headline(), dateOf(it.Entry).Unix()), try)
+		what := fmt.Sprint(ownLink(it.Entry), it.Headline(), dateOf(it.Entry).Unix())
+		if try > 0 { // or each of many such posts would try the suffixes of all before it
+			what += it.Body().HTML
+		}
+		suffix := xxh3.HashStringSeed(what, try)
 		it.ID = fmt.Sprintf("%.1000s;%08x", id, uint32(suffix)) // cut short, so that the suffix survives the limit on an id's length
 		it.key, repeated = atomstore.KeyOfEntry(it.ID), false
 	}
@@ -242,36 +243,4 @@ func (in *ingest) keysOf(listedAs atomstore.EntryKey) []atomstore.EntryKey {
 // keyOf is keysOf for a source whose ids do not repeat.
 func (in *ingest) keyOf(listedAs atomstore.EntryKey) atomstore.EntryKey {
 	return in.keysOf(listedAs)[0]
-}
-
-// A recognizer says which entries are among a source's posts, for those who only look.
-type recognizer struct {
-	known []match.Known
-	// newest is the place of the newest that is stored.
-	newest time.Time
-}
-
-func newRecognizer(store *atomstore.Store, source atomstore.SourceKey) (recognizer, error) {
-	l, err := ledger.Open(store, source)
-	rows, indexErr := index.Of(store).Rows(source)
-	if err := cmp.Or(state.Tolerate(err), indexErr); err != nil {
-		return recognizer{}, storeError{err}
-	}
-	maps.DeleteFunc(l.Posts, func(_ atomstore.EntryKey, r *ledger.Record) bool { return r.Status == ledger.Held })
-	var r recognizer
-	if r.known, _ = l.Known(rows); len(rows) > 0 {
-		r.newest = rows[0].Place()
-	}
-	return r, nil
-}
-
-// find says of each entry whether it is known.
-func (r recognizer) find(entries []*atomstore.Entry) []bool {
-	described := make([]match.Entry, len(entries))
-	for i, e := range entries {
-		if described[i] = (match.Entry{Traits: traitsOf(e), Is: match.None}); e.ID != "" {
-			described[i].Key = uint64(atomstore.KeyOfEntry(clean.Line(e.ID)))
-		}
-	}
-	return match.Pair(described, r.known, true).Intact
 }

@@ -243,3 +243,18 @@ func TestDamagedLedgerIsReportedOnce(t *testing.T) {
 		t.Errorf("said again: %q", news)
 	}
 }
+
+// BenchmarkPostsThatDifferOnlyInText reads a feed whose posts have one id, link and title, and no dates.
+func BenchmarkPostsThatDifferOnlyInText(b *testing.B) {
+	for _, count := range []int{1000, 4000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				in := &ingest{ledger: &ledger.Ledger{}, given: map[atomstore.EntryKey]bool{}}
+				for i := range count {
+					e := &atomstore.Entry{ID: "same", Title: atomstore.Text{HTML: "Status"}, Content: atomstore.Text{HTML: fmt.Sprint(i)}}
+					in.giveKey(&item{Entry: e}, true)
+				}
+			}
+		})
+	}
+}

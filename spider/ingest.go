@@ -42,9 +42,9 @@ type ingest struct {
 	// listed has the posts that the batch lists, and given the keys that it has given to new ones.
 	listed, given map[atomstore.EntryKey]bool
 	aliased       map[atomstore.EntryKey][]atomstore.EntryKey // see keysOf
-	vanished      []atomstore.EntryKey
-	ties          map[int64]int // see rank
-	places        *state.Span   // see span
+	vanished      map[atomstore.EntryKey]bool                 // see noteVanished
+	ties          map[int64]int                               // see rank
+	places        *state.Span                                 // see span
 	// counted points at the figure in the report that each entry put or removed has added to.
 	counted map[atomstore.EntryKey]*int
 
@@ -53,7 +53,7 @@ type ingest struct {
 	failed    map[string]bool // the IDs that the problems are about
 	recheck   time.Time       // when the first entry that waits for its date is due
 	approved  bool            // the operator has let the feed in as another one
-	parked    bool            // it is an empty feed under another name
+	parked    bool            // it is an empty feed under another name, or after a lapse
 	adoptions []adoption
 	dropped   int    // how many stored posts the filters have dropped
 	droppedBy string // the last filter that did
@@ -78,7 +78,8 @@ func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
 
 // take stages all that the reading holds. After a partialError, what is staged still counts.
 func (in *ingest) take(ctx context.Context) (err error) {
-	r, step := in.reading, in.followClock()
+	r, before := in.reading, in.state
+	step := in.followClock()
 	editing := r.batch != nil || step != steady || in.state.Suspect != nil && in.isApproved(in.state.Suspect.Since)
 	if !editing && r.memo == nil {
 		return nil
@@ -89,14 +90,14 @@ func (in *ingest) take(ctx context.Context) (err error) {
 	}
 	if editing {
 		if taken, err := in.edit(ctx, step); !taken {
-			in.change, in.adoptions = nil, nil
+			in.abandon(before)
 			return err
 		}
 	}
 	if r.memo != nil {
 		memo, err := r.memo(func(id string) bool { return in.failed[clean.Line(id)] })
 		if err != nil || !editing && bytes.Equal(memo, in.ledger.Memo) {
-			in.change = nil
+			in.abandon(before)
 			return err
 		}
 		in.ledger.Memo = memo
@@ -112,6 +113,11 @@ func (in *ingest) take(ctx context.Context) (err error) {
 		return partialError{in.crash}
 	}
 	return nil
+}
+
+// abandon drops what has been staged, and with it what the state and the report say of that.
+func (in *ingest) abandon(before state.Source) {
+	in.change, in.adoptions, in.state, in.report = nil, nil, before, Report{Outdated: in.report.Outdated}
 }
 
 // seal stages the ledger and the index.
@@ -152,7 +158,7 @@ func (in *ingest) edit(ctx context.Context, step step) (taken bool, err error) {
 		in.stored[in.rows[i].Key] = &in.rows[i]
 	}
 	in.staged, in.counted, in.failed = map[atomstore.EntryKey]*atomstore.Entry{}, map[atomstore.EntryKey]*int{}, map[string]bool{}
-	in.listed, in.given = map[atomstore.EntryKey]bool{}, map[atomstore.EntryKey]bool{}
+	in.listed, in.given, in.vanished = map[atomstore.EntryKey]bool{}, map[atomstore.EntryKey]bool{}, map[atomstore.EntryKey]bool{}
 
 	err = in.rewind(step)
 	if suspect := in.state.Suspect; err == nil && suspect != nil && in.isApproved(suspect.Since) {
@@ -182,7 +188,7 @@ func (in *ingest) addBatch(ctx context.Context, b *batch.Batch) (taken bool, err
 		err := in.hold(ctx, b, items, reason)
 		return err == nil, err
 	}
-	if err := in.endQuarantine(items); err != nil {
+	if err := in.endQuarantine(b, items); err != nil {
 		return false, storeError{err}
 	}
 	if err := in.add(ctx, items); err != nil {

@@ -36,14 +36,15 @@ func (in *ingest) noteVanished() {
 	if len(in.vanished) == 0 || len(in.vanished) > 1 && len(in.listed)-len(in.given) == 1 && len(in.given) >= len(in.vanished) {
 		return
 	}
-	inside := true // the oldest that is listed may not be stored
+	inside, older := true, 0 // the oldest that is listed may not be stored
 	for _, row := range slices.Backward(in.sortedRows()) {
 		switch r := in.ledger.Posts[row.Key]; {
 		case r == nil:
 		case r.Position > 0:
-			inside = true
+			inside, older = true, older+1
 		case r.Status != ledger.Stored, r.Probe != nil && r.Probe.Misses > 0:
-		case !slices.Contains(in.vanished, row.Key):
+		case r.Probe != nil && (older > 1 || len(in.given) == 0): // it vanished too: no pinned post explains this
+		case !in.vanished[row.Key]:
 			inside = false
 		case inside:
 			r.Probe, in.state.ProbeAt = &ledger.Probe{Next: 1}, in.now
@@ -68,7 +69,7 @@ func (s *Spider) CheckVanished(ctx context.Context, store *atomstore.Store, sour
 	for _, source := range sources {
 		last := states.ByAddress[source.Address]
 		// A site that is failing says nothing of single posts.
-		if last != nil && !last.ProbeAt.IsZero() && (!last.ProbeAt.After(now) || last.SteppedBack != nil) && last.Error == "" && last.Suspect == nil {
+		if last != nil && !last.ProbeAt.IsZero() && !last.ProbeAt.After(now) && last.Error == "" && last.Suspect == nil {
 			probers = append(probers, &prober{source: source, last: last, client: s.http.With(source.UserAgent, source.NoHTTP2), now: now})
 		}
 	}
@@ -139,7 +140,7 @@ func (p *prober) ask(ctx context.Context, store *atomstore.Store) error {
 	for i := 0; i < len(rows) && len(p.answers) < maxProbes; i++ {
 		row := &rows[i]
 		r := l.Posts[row.Key]
-		if r == nil || r.Probe == nil || r.Probe.Next == 0 || r.Probe.Next > p.now.Unix() && p.last.SteppedBack == nil {
+		if r == nil || r.Probe == nil || r.Probe.Next == 0 || r.Probe.Next > p.now.Unix() {
 			continue
 		}
 		if p.answers[row.Key] = notOurs; p.isOwn(fetch.Host(row.Link())) && !address.HasStandIn(row.Link()) && !listed[cmp.Or(row.Subject().Page, row.Keys.Link)] {

@@ -43,11 +43,10 @@ func (p *Planet) RecordLapses(w *atomstore.Writer, sources []config.Source) erro
 			} else if err != nil {
 				break // spider tells of the damage, and until the next run more is hidden
 			}
-			states, _ := state.ViewSources(w.Store) // without these two the dates must do
-			records, _ := ledger.Open(w.Store, key)
+			states, _ := state.ViewSources(w.Store) // without them the dates must do
 			posts := []atomstore.EntryKey{}
 			for _, row := range rows {
-				if l.Covers(records.Written(&row, states.Of(s.Address).FirstSuccess)) {
+				if l.Covers(record.Written(&row, states.Of(s.Address).FirstSuccess)) {
 					posts = append(posts, row.Key)
 				}
 			}

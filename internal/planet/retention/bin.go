@@ -42,10 +42,9 @@ func (k *Keeper) reviewBin(ctx context.Context, w *atomstore.Writer, u *state.Up
 	u.Settings, u.Reviewed, k.reviewed = settings, k.now(), true
 	configured := byKey(sources)
 	err = editBins(w, func(s *sourceEdit) error {
-		if err := s.ledger.RecoverBin(k.now()); err != nil {
+		if err := s.recoverBin(k.now()); err != nil {
 			return err
 		}
-		s.ledger.Align(s.rows)
 		if source := configured[s.key]; source != nil {
 			lost, err := k.restoreUndone(ctx, s, source)
 			if news = append(news, lost...); err != nil {
@@ -203,11 +202,13 @@ func (k *Keeper) EmptyBin(w *atomstore.Writer) error {
 }
 
 // isOver reports whether a stay has ended: two runs, a day or more apart, have both found it due.
-// It first mends the times from a clock that was ahead.
+// It first mends the times from a wrong clock, which may be this run's.
 func (k *Keeper) isOver(stay *ledger.Stay) bool {
 	now, days := k.now(), k.Config.Planet.BinDays
 	if stay.Since.After(now) {
-		stay.Since = now
+		stay.Since, stay.Rewound = now, cmp.Or(stay.Rewound, stay.Since)
+	} else if !stay.Rewound.IsZero() && !stay.Rewound.After(now) {
+		stay.Since, stay.Rewound = stay.Rewound, time.Time{}
 	}
 	switch {
 	case days == 0:

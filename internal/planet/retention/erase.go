@@ -39,7 +39,7 @@ type Erasure struct {
 
 // PlanErase returns what Erase would take, and changes nothing.
 func (k *Keeper) PlanErase(ctx context.Context, name Name) (*Erasure, error) {
-	stocks, err := readStocks(ctx, k.Store)
+	stocks, err := k.readStocks(ctx, k.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -210,7 +210,7 @@ func (k *Keeper) Record(x *Erasure) error {
 
 // Erase deletes a post or a source for good from the store, its bin and its state. The site changes when it is next built.
 func (k *Keeper) Erase(ctx context.Context, w *atomstore.Writer, name Name) (*Erasure, error) {
-	stocks, err := readStocks(ctx, w.Store)
+	stocks, err := k.readStocks(ctx, w.Store)
 	if err != nil {
 		return nil, err
 	}

@@ -43,6 +43,7 @@ func (k *Keeper) planEraseSource(c *catalog.Catalog, stocks []*stock, name Name,
 			x.Posts, byLink[link] = append(x.Posts, s.takenDown()), append(byLink[link], s)
 		}
 	}
+	delete(byLink, 0) // or every post without a link would be compared with every other
 	for s := range allSightings(stocks) {
 		if s.row != nil && !inside(s.key) && (twins[s.id()] || slices.ContainsFunc(byLink[s.row.Keys.Link], func(of sighting) bool { return copies.isCopy(s, of) })) {
 			x.Copies = append(x.Copies, s.takenDown())

@@ -88,16 +88,6 @@ func HideList(ctx context.Context, p *planet.Planet) (lines []HideLine, err erro
 	return lines, nil
 }
 
-func NameOf(text string) Name {
-	text = strings.TrimSpace(text)
-	return Name{Text: text, Address: planet.WithScheme(text)}
-}
-
-func PostNamed(c *catalog.Catalog, text string) string {
-	name := NameOf(text)
-	return c.PostNamed(name.Text, name.Address)
-}
-
 // Unhide takes a post off the hide list, however its address is spelt there.
 func Unhide(ctx context.Context, p *planet.Planet, name string) error {
 	if ledger.IsErasure(strings.TrimSpace(name)) {

@@ -33,7 +33,7 @@ func (k *Keeper) applyErasures(ctx context.Context, w *atomstore.Writer, u *stat
 		return nil, nil
 	}
 	u.Erased = sumOfErasures(hide)
-	stocks, err := readStocks(ctx, w.Store)
+	stocks, err := k.readStocks(ctx, w.Store)
 	if err != nil {
 		return nil, err
 	}
@@ -214,9 +214,8 @@ func (s *sourceEdit) purge(erasures *ledger.Erasures, done map[published.Post]bo
 		if !erased && s.ledger.Posts[seen.entry].Status != ledger.Erased { // else a backup has brought its file back
 			continue
 		}
-		// The writer's index may lack a file that the reader's has.
-		if rows, err := index.Of(s.all.w).Rows(s.key); !changed && (err != nil || len(rows) != len(s.rows)) {
-			if _, err := index.Rebuild(s.all.w, s.key); err != nil {
+		if !changed {
+			if err := s.completeIndex(); err != nil {
 				return err
 			}
 		}
@@ -229,6 +228,15 @@ func (s *sourceEdit) purge(erasures *ledger.Erasures, done map[published.Post]bo
 		return nil
 	}
 	return s.save()
+}
+
+// completeIndex rebuilds the writer's index if it lacks a file that the reader's has.
+func (s *sourceEdit) completeIndex() error {
+	rows, err := index.Of(s.all.w).Rows(s.key)
+	if err != nil || len(rows) != len(s.rows) {
+		_, err = index.Rebuild(s.all.w, s.key)
+	}
+	return err
 }
 
 // erase leaves of a post only its record, under a key, with nothing readable.

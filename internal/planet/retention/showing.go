@@ -14,13 +14,8 @@ import (
 
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/planet"
-	"github.com/vesper-planet/vesper/internal/selection/catalog"
 	"github.com/vesper-planet/vesper/splice"
 )
-
-func takenDown(it *catalog.Item) TakenDown {
-	return TakenDown{Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, Name: it.Name()}
-}
 
 // isIn reports whether a file's text shows the post. A link alone may be the operator's own
 // mention of it, and counts only in a page that Vesper wrote.
@@ -50,6 +45,7 @@ func StillShowing(ctx context.Context, p *planet.Planet, posts []TakenDown) (fil
 	return Showing(ctx, p, posts, site, func(string) bool { return false })
 }
 
+// Showing is StillShowing for a site that is at hand. It does not read the files that isCurrent vouches for.
 func Showing(ctx context.Context, p *planet.Planet, posts []TakenDown, site *splice.Site, isCurrent func(path string) bool) (files []string, err error) {
 	if len(posts) == 0 {
 		return nil, nil

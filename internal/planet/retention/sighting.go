@@ -6,7 +6,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strconv"
+	"time"
 
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/match"
@@ -54,8 +54,8 @@ func (l stockList) Rows(key atomstore.SourceKey) ([]index.Row, error) {
 	return slices.Clone(l[i].rows), nil
 }
 
-// readStocks reads every index and ledger.
-func readStocks(ctx context.Context, store *atomstore.Store) (stockList, error) {
+// readStocks reads every index and ledger, and finds the files in the bin that have lost their records.
+func (k *Keeper) readStocks(ctx context.Context, store *atomstore.Store) (stockList, error) {
 	states, err := state.ViewSources(store)
 	if state.Tolerate(err) != nil {
 		return nil, err
@@ -67,9 +67,17 @@ func readStocks(ctx context.Context, store *atomstore.Store) (stockList, error) 
 	keys := slices.Sorted(maps.Keys(addresses))
 	stocks := make([]*stock, len(keys))
 	return stocks, parallel.Each(ctx, len(keys), func(i int) (err error) {
-		stocks[i], err = readStock(store, index.Of(store), keys[i], addresses[keys[i]])
-		return err
+		if stocks[i], err = readStock(store, index.Of(store), keys[i], addresses[keys[i]]); err != nil {
+			return err
+		}
+		return stocks[i].recoverBin(k.now())
 	})
+}
+
+func (s *stock) recoverBin(now time.Time) error {
+	err := s.ledger.RecoverBin(now)
+	s.ledger.Align(s.rows)
+	return err
 }
 
 func (s *stock) shown() string { return cmp.Or(s.address, string(s.key)) }
@@ -131,37 +139,3 @@ func (s sighting) subject() match.Subject {
 
 // name returns the post's catalog.Item.Name.
 func (s sighting) name() string { return catalog.NameOf(s.key, s.entry) }
-
-// A Name is how the operator names a post or a source.
-type Name struct {
-	// Text is as it was typed, and Address the same with a scheme, if it is a web address that lacked one.
-	Text, Address string
-}
-
-// hashed returns the name as an address or id, and before that, if it may be one, as a post's page
-// or anchor on the planet. That has only a Key, which is the post's name there.
-func (n Name) hashed() (names []match.Name) {
-	if page, err := strconv.ParseUint(catalog.NameIn(n.Text), 16, 64); err == nil && len(catalog.NameIn(n.Text)) == catalog.NameLength {
-		names = append(names, match.Name{Key: page})
-	}
-	return append(names, match.NameOf(uint64(atomstore.KeyOfEntry(n.Text)), n.Address))
-}
-
-// named returns the posts that the first of some names means that means any.
-func named(stocks []*stock, names ...match.Name) (found []sighting) {
-	for _, name := range names {
-		has := match.NewNames([]match.Name{name}, func(yield func(match.Subject) bool) {
-			allSightings(stocks)(func(s sighting) bool { return yield(s.subject()) })
-		}).Has
-		key := atomstore.EntryKey(name.Key)
-		for s := range allSightings(stocks) {
-			if has(s.subject()) || s.ledger.Posts[s.entry].ListedAs == key || name.Address == 0 && s.name() == key.String() {
-				found = append(found, s)
-			}
-		}
-		if len(found) > 0 {
-			break
-		}
-	}
-	return found
-}

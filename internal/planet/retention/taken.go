@@ -1,5 +1,7 @@
 package retention
 
+import "github.com/vesper-planet/vesper/internal/selection/catalog"
+
 // A TakenDown is a post that was hidden or erased.
 type TakenDown struct {
 	// Source is the name of its source. Only Link is set for a post that is not stored.
@@ -10,6 +12,10 @@ type TakenDown struct {
 
 // Page returns a name for the post that no other has, and that the commands take.
 func (t TakenDown) Page() string { return "posts/" + t.Name + ".html" }
+
+func takenDown(it *catalog.Item) TakenDown {
+	return TakenDown{Title: it.Headline(), Link: it.Link(), Source: it.Source.Name, Name: it.Name()}
+}
 
 func (s sighting) takenDown() TakenDown {
 	post := s.post()

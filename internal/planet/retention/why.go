@@ -15,7 +15,7 @@ import (
 
 // Why says what has become of the posts with a name that are not in the catalog, a line each.
 func (k *Keeper) Why(ctx context.Context, c *catalog.Catalog, name Name) (answers []string, err error) {
-	stocks, err := readStocks(ctx, k.Store)
+	stocks, err := k.readStocks(ctx, k.Store)
 	if err != nil {
 		return nil, err
 	}

@@ -250,7 +250,7 @@ func addKept(kept map[PostID]bool, w *atomstore.Writer, source atomstore.SourceK
 	if err != nil {
 		return err
 	}
-	for _, key := range binned {
+	for key := range binned {
 		kept[IDOf(source, key)] = true
 	}
 	if !w.Has(source) { // asking for its index would make one

@@ -17,8 +17,15 @@ const binFolder = "bin"
 // BinFolder returns the source's folder in the bin, as a path in the state.
 func (l *Ledger) BinFolder() string { return binFolder + "/" + string(l.Source) }
 
-func (l *Ledger) binFile(key atomstore.EntryKey) string {
-	return l.BinFolder() + "/" + key.String() + ".atom"
+// heldSuffix ends the name of a held post's file, so that it stays held if its ledger is lost.
+const heldSuffix = ".held"
+
+func (l *Ledger) binFile(key atomstore.EntryKey, held bool) string {
+	name := l.BinFolder() + "/" + key.String()
+	if held {
+		name += heldSuffix
+	}
+	return name + ".atom"
 }
 
 // InBin lists the sources that have a folder in the bin.
@@ -32,29 +39,37 @@ func InBin(store *atomstore.Store) (sources []atomstore.SourceKey, err error) {
 	return sources, err
 }
 
-// BinFiles lists the files that a source has in the bin, whatever its ledger says.
-func BinFiles(store *atomstore.Store, source atomstore.SourceKey) (keys []atomstore.EntryKey, err error) {
+// BinFiles returns the posts that have a file in a source's bin, whatever its ledger says, and whether each is held.
+func BinFiles(store *atomstore.Store, source atomstore.SourceKey) (held map[atomstore.EntryKey]bool, err error) {
 	names, err := state.Folder(store, binFolder+"/"+string(source))
+	held = make(map[atomstore.EntryKey]bool, len(names))
 	for _, name := range names {
 		var key atomstore.EntryKey
-		if digits, isEntry := strings.CutSuffix(name, ".atom"); isEntry && key.UnmarshalText([]byte(digits)) == nil {
-			keys = append(keys, key)
+		name, isEntry := strings.CutSuffix(name, ".atom")
+		if digits, isHeld := strings.CutSuffix(name, heldSuffix); isEntry && key.UnmarshalText([]byte(digits)) == nil {
+			held[key] = isHeld
 		}
 	}
-	return keys, err
+	return held, err
 }
 
-// RecoverBin gives a record to each file in the bin that has lost its own, as if its source had been removed just now.
+// RecoverBin gives a record to each file in the bin that has lost its own. Unless the post is held,
+// it counts as dropped just now by unknown filters, and so comes back if its source's keep it.
 func (l *Ledger) RecoverBin(now time.Time) error {
-	keys, err := BinFiles(l.store, l.Source)
-	for _, key := range keys {
-		if r := l.Posts[key]; r != nil && (r.Bin != nil || r.Status == Erased) {
+	files, err := BinFiles(l.store, l.Source)
+	for key, held := range files {
+		r := l.Of(key)
+		if r.Bin != nil {
 			continue
 		}
-		r := l.Of(key)
-		r.Status, r.Bin = Removed, &Stay{Since: now}
-		if e, err := l.ReadBin(key); err == nil { // one that cannot be read only waits for its time
-			l.NoteInBin(e, Removed, *r.Bin)
+		if r.Bin = (&Stay{Since: now, Held: held}); r.Status == Erased || r.Status == Deleted {
+			continue // it only waits for its time, as does one that cannot be read
+		}
+		if r.Status = Dropped; held {
+			r.Status = Held
+		}
+		if e, err := l.ReadBin(key); err == nil {
+			l.NoteInBin(e, r.Status, *r.Bin)
 		}
 	}
 	return err
@@ -62,7 +77,13 @@ func (l *Ledger) RecoverBin(now time.Time) error {
 
 // PutInBin stages a copy of an entry, which the caller keeps out of the entries, and returns its record.
 func (l *Ledger) PutInBin(change *atomstore.Change, e *atomstore.Entry, status Status, stay Stay) (*Record, error) {
-	return l.NoteInBin(e, status, stay), state.SetFile(change, l.binFile(atomstore.KeyOfEntry(e.ID)), atomstore.Marshal(e))
+	key := atomstore.KeyOfEntry(e.ID)
+	stay.Held = status == Held
+	var err error
+	if before := l.Of(key).Bin; before != nil && before.Held != stay.Held {
+		err = l.Discard(change, key)
+	}
+	return l.NoteInBin(e, status, stay), cmp.Or(err, state.SetFile(change, l.binFile(key, stay.Held), atomstore.Marshal(e)))
 }
 
 // NoteInBin is PutInBin for an entry whose file is there already.
@@ -77,13 +98,15 @@ func (l *Ledger) NoteInBin(e *atomstore.Entry, status Status, stay Stay) *Record
 
 // ReadBin returns an entry as it was put in the bin.
 func (l *Ledger) ReadBin(key atomstore.EntryKey) (*atomstore.Entry, error) {
-	data, err := state.File(l.store, l.binFile(key))
+	r := l.Posts[key]
+	file := l.binFile(key, r != nil && r.Bin != nil && r.Bin.Held)
+	data, err := state.File(l.store, file)
 	if err != nil {
 		return nil, err
 	}
 	e, err := atomstore.Unmarshal(data)
 	if err != nil {
-		return nil, fmt.Errorf("state/%s is damaged or missing: %w", l.binFile(key), err)
+		return nil, fmt.Errorf("state/%s is damaged or missing: %w", file, err)
 	}
 	return e, nil
 }
@@ -107,8 +130,9 @@ func (l *Ledger) Discard(change *atomstore.Change, key atomstore.EntryKey) error
 	if r == nil || r.Bin == nil {
 		return nil
 	}
+	file := l.binFile(key, r.Bin.Held)
 	r.Bin = nil
-	return state.SetFile(change, l.binFile(key), nil)
+	return state.SetFile(change, file, nil)
 }
 
 // PutSourceInBin notes that the whole source is in the bin, and gives it a folder there even if it has no posts.

@@ -82,6 +82,10 @@ type Probe struct {
 // A Stay is a time in the bin.
 type Stay struct {
 	Since time.Time `json:"since"`
+	// Rewound is what Since was before the clock went back. It counts again once that time has come.
+	Rewound time.Time `json:"rewound,omitzero"`
+	// Held says that its file is named as a held post's.
+	Held bool `json:"held,omitempty"`
 	// Due is when a run first found that the time is up.
 	Due time.Time `json:"due,omitzero"`
 	// Expunge numbers the expunge that began it, if one did. A later one has a higher number.
