@@ -107,9 +107,10 @@ func (in *ingest) adoptPost(theirs *ledger.Ledger, key, listedAs atomstore.Entry
 		e, _ = theirs.ReadBin(key) // a damaged one is not taken over
 	}
 	if r.Digest = ""; e == nil {
-		if r.Bin = nil; in.ledger.Posts[key] == nil {
-			in.ledger.Posts[key] = &r
+		for ; in.ledger.Posts[key] != nil; key++ { // another post has had the id
+			r.ListedAs = listedAs
 		}
+		r.Bin, in.ledger.Posts[key] = nil, &r
 		return nil
 	}
 	it := &item{Entry: e, listedAs: key}

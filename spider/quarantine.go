@@ -99,5 +99,5 @@ func (in *ingest) continuityOf(items []*item) (c continuity) {
 // even once it has been erased, or dropped by retiring the feed.
 func (in *ingest) cameWhileHeld(r *ledger.Record) bool {
 	suspect := in.state.Suspect
-	return r.Status == ledger.Held || suspect != nil && !r.Status.IsStored() && r.Position == 0 && r.Seen >= suspect.Since.Unix()
+	return r.Status == ledger.Held || suspect != nil && !r.Status.IsStored() && r.Position == 0 && r.Seen >= earlier(suspect.Since, in.now).Unix()
 }

@@ -126,7 +126,7 @@ func (s sighting) post() ledger.Post {
 		return ledger.Post{Key: s.entry, ListedAs: s.record.ListedAs, Link: s.record.Link, Title: s.record.Title, Traits: s.record.Traits}
 	}
 	post := ledger.OfRow(s.row)
-	post.Traits = s.ledger.Traits(s.row)
+	post.Traits, post.ListedAs = s.ledger.Traits(s.row), s.ledger.Of(s.entry).ListedAs
 	return post
 }
 

@@ -161,7 +161,12 @@ func (g *Guard) Find(p *Post) (key atomstore.EntryKey, erased bool) {
 	for _, post := range g.own {
 		r, sameID := g.ledger.Posts[post.key], post.key == p.Key
 		switch {
-		case r != nil && (r.Status == Erased || !sameID):
+		case r != nil && !sameID:
+			// In this store another post may have had the id first, and so have the key.
+			if p.ListedAs == post.key && p.Traits.Date != 0 && p.Traits.Date == post.traits.Date && p.Traits.Title == post.traits.Title && match.IsSame(&p.Traits, &post.traits, false) {
+				return p.Key, true
+			}
+		case r != nil && r.Status == Erased:
 		case post.traits == match.Traits{}:
 			if sameID {
 				return p.Key, true
