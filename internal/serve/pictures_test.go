@@ -38,7 +38,8 @@ func TestPicturesAreCopiedInTheBackground(t *testing.T) {
 	r.untilBuilt(`src="pictures/`)
 	r.shows(host.URL, false)
 	path := regexp.MustCompile(`pictures/\w+\.gif`).FindString(r.get("/").body)
-	if got := r.get("/" + path); got.body != gif || got.header.Get("Content-Type") != "image/gif" || r.read("output/"+path) != gif {
+	r.until("the copy is in the folder", func() bool { return r.read("output/"+path) == gif }) // a commit moves the pages in before it
+	if got := r.get("/" + path); got.body != gif || got.header.Get("Content-Type") != "image/gif" {
 		t.Errorf("%s: %+v", path, got)
 	}
 

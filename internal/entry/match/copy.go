@@ -1,12 +1,15 @@
 package match
 
 // IsCopy reports whether post a is a copy of another source's post b. Homes is how many of the two have the post's
-// link on their own site.
+// link on their own site. Shared says that other posts of either source have that link too.
 //
 // A link to a third site is what a post is about, and not what it is. So beside the link, a copy
 // has the post's id, its text or its date, where a comment on it has its own.
-func IsCopy(a, b *Traits, homes int) bool {
+func IsCopy(a, b *Traits, homes int, shared bool) bool {
 	c := compare(a, b)
+	if shared && c.date == differs && a.Published && b.Published && (a.ID == 0 || a.ID != b.ID) {
+		return false // two of a series
+	}
 	if c.date < unknown && (!a.Published || !b.Published) && homes == 2 { // one is only when it was changed, or first seen
 		c.date = unknown
 	}
@@ -28,9 +31,9 @@ func IsCopy(a, b *Traits, homes int) bool {
 	case c.text == same || c.words == 0:
 		return c.text == same || c.title == same
 	case homes == 0:
-		return addsNothing && c.date >= alike || c.date == same && c.title == same && c.text >= doubtful
+		return addsNothing && c.date >= alike || c.date == same && a.Date == b.Date && c.title == same && c.text >= doubtful
 	}
-	return addsNothing || c.text == alike && homes == 2 || c.date == same || a.Date == b.Date && (sameID || a.Date%day != 0) || homes == 2 && c.title == same && c.text != renumbered
+	return addsNothing || homes == 2 && (c.text == alike || c.date == same) || a.Date == b.Date && (sameID || a.Date%day != 0) || homes == 2 && c.title == same && c.text != renumbered
 }
 
 // IsSame reports whether an entry is a post of the same source of which only the traits are known,

@@ -47,7 +47,7 @@ func TestWhichPostsOfTwoSourcesAreOne(t *testing.T) {
 		"two comments on a third's":      {Post{ID: "urn:3", Link: link, Title: "Oak", Body: comment, Date: moment, Published: true}, 0, false},
 		"another post with its id":       {Post{ID: "urn:1", Link: "https://other.example/", Title: "Ash", Body: comment}, 2, false},
 	} {
-		if got := IsCopy(new(Of(c.other)), new(Of(original)), c.homes); got != c.want {
+		if got := IsCopy(new(Of(c.other)), new(Of(original)), c.homes, false); got != c.want {
 			t.Errorf("%s: %t", name, got)
 		}
 	}

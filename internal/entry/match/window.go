@@ -95,7 +95,7 @@ func (w *window) hasLost(k *Known, index int, e *Entry) bool {
 	case w.anchors == 0:
 		return false
 	case k.Position == 0: // the feed reaches back to its day again
-		return w.isOlder(index, w.newest) && (compareDates(e.Date, k.Date) >= near || e.Title == k.Title && isRezoned(e.Date, k.Date))
+		return w.isOlder(index, w.newest) && (compareDates(e.Date, k.Date) >= near || e.Title == k.Title && (isRezoned(e.Date, k.Date) || e.Date == 0))
 	}
 	// Nothing pushes out the last post of a listing by taking its place. One anchor may be a pinned post.
 	return w.encloses(k) || w.isBehind(index) && (w.anchors > 1 || compareDates(e.Date, k.Date) != differs)

@@ -12,7 +12,7 @@ import (
 func CountShared(items []catalog.Item, s *catalog.Source) (shared int) {
 	for _, it := range items {
 		if slices.ContainsFunc(s.Items, func(has catalog.Item) bool {
-			return has.Keys.Link == it.Keys.Link && (has.Key == it.Key && has.Keys == it.Keys || match.IsCopy(new(has.Traits()), new(it.Traits()), 2))
+			return has.Keys.Link == it.Keys.Link && (has.Key == it.Key && has.Keys == it.Keys || match.IsCopy(new(has.Traits()), new(it.Traits()), 2, true))
 		}) {
 			shared++
 		}

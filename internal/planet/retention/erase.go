@@ -165,7 +165,7 @@ func (f copyFinder) isCopy(s, of sighting) bool {
 		return true
 	}
 	link := s.subject().Link
-	if link == 0 || link != of.subject().Link || s.key == of.key && s.hasEntry() || f.isAtHome(s) && !f.isAtHome(of) {
+	if link == 0 || link != of.subject().Link || s.key == of.key || f.isAtHome(s) && !f.isAtHome(of) {
 		return false
 	}
 	homes := 0
@@ -174,7 +174,7 @@ func (f copyFinder) isCopy(s, of sighting) bool {
 			homes++
 		}
 	}
-	return match.IsCopy(new(s.post().Traits), new(of.post().Traits), homes)
+	return match.IsCopy(new(s.post().Traits), new(of.post().Traits), homes, true) // in doubt the ledger's guard decides
 }
 
 func (f copyFinder) isAtHome(s sighting) bool {

@@ -51,12 +51,21 @@ func (c *Catalog) suspects() (suspects []*Item) {
 // maxAlike bounds the work for feeds whose posts all have one link.
 const maxAlike = 64
 
+type linkUse struct {
+	source *Source
+	link   uint64
+}
+
+func useOf(it *Item) linkUse { return linkUse{it.Source, it.Keys.Link} }
+
 // markDuplicates finds the posts that several sources carry.
 func (c *Catalog) markDuplicates() {
 	suspects := c.suspects()
 	ranks := make(map[*Item]int, len(suspects))
 	homes := map[uint64]string{} // the site of each link that its own site lists
+	uses := make(map[linkUse]int, len(suspects))
 	for _, it := range suspects {
+		uses[useOf(it)]++
 		if ranks[it] = it.Nearness(); ranks[it] >= OwnSite {
 			homes[it.Keys.Link] = address.Site(it.Link())
 		}
@@ -80,7 +89,7 @@ func (c *Catalog) markDuplicates() {
 		for _, clue := range clues(it) {
 			others := shown[clue]
 			for _, first := range others[max(0, len(others)-maxAlike):] {
-				if it.Original == nil && repeats(it, first, ranks) {
+				if it.Original == nil && repeats(it, first, ranks, uses[useOf(it)]+uses[useOf(first)] > 2) {
 					it.Original = cmp.Or(first.Original, first)
 					// Hiding an imitation must not take the real post with it.
 					it.Original.Hidden = it.Original.Hidden || it.Hidden && !it.Marks.Has(atomstore.Withdrawn) && ranks[it] == ranks[it.Original]
@@ -96,7 +105,7 @@ func (c *Catalog) markDuplicates() {
 }
 
 // repeats reports whether an item is a copy of one that is at least as near.
-func repeats(it, first *Item, nearness map[*Item]int) bool {
+func repeats(it, first *Item, nearness map[*Item]int, sharedLink bool) bool {
 	if it.Source == first.Source || first.Original != nil && it.Source == first.Original.Source {
 		return false
 	}
@@ -108,7 +117,7 @@ func repeats(it, first *Item, nearness map[*Item]int) bool {
 	}
 	// Of two that are as near, either may be the shorter.
 	a, b := it.Traits(), first.Traits()
-	if !match.IsCopy(&a, &b, homes) && (nearness[it] != nearness[first] || !match.IsCopy(&b, &a, homes)) {
+	if !match.IsCopy(&a, &b, homes, sharedLink) && (nearness[it] != nearness[first] || !match.IsCopy(&b, &a, homes, sharedLink)) {
 		return false
 	}
 	// Anybody can borrow an id and a title, so a post on its own site gives way only to the one

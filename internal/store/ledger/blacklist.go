@@ -25,7 +25,7 @@ func (b Blacklist) Has(id string, p *Post) bool {
 		return named
 	}
 	for _, traits := range b {
-		if traits.Link == p.Traits.Link && match.IsCopy(&p.Traits, &traits, 0) {
+		if traits.Link == p.Traits.Link && match.IsCopy(&p.Traits, &traits, 0, false) {
 			return true
 		}
 	}

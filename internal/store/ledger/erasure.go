@@ -176,7 +176,7 @@ func (g *Guard) Find(p *Post) (key atomstore.EntryKey, erased bool) {
 		}
 	}
 	for _, post := range g.others[p.Traits.Link] {
-		if match.IsCopy(&p.Traits, &post.traits, 1) {
+		if match.IsCopy(&p.Traits, &post.traits, 1, p.SharedLink) {
 			return p.Key, true
 		}
 	}

@@ -92,7 +92,7 @@ func (j *job) put(source *config.Source, e *atomstore.Entry) error {
 	post := postOf(e)
 	_, erased := t.guard.Find(&post)
 	if erased || t.ledger.Posts[post.Key] != nil || slices.ContainsFunc(t.fetched[post.Traits.Link], func(traits match.Traits) bool {
-		return match.IsCopy(new(ledger.ByLinkAndTitle(post.Link, post.Title)), &traits, 2) // Venus's ids, dates and filters are its own
+		return match.IsCopy(new(ledger.ByLinkAndTitle(post.Link, post.Title)), &traits, 2, false) // Venus's ids, dates and filters are its own
 	}) {
 		j.report.Known++
 		return nil
