@@ -26,7 +26,7 @@ type item struct {
 	hasID    bool               // the source gave it one
 	digest   string
 	position int
-	// known says that it has a record, intact that it still says what it said, and old that it is
+	// known says that it has a record, intact that it says what a known post said, and old that it is
 	// new, but stands behind the posts that are known.
 	known, intact, old bool
 	// restamped says that its date is only that of the document.
@@ -172,7 +172,7 @@ func (in *ingest) pair(items []*item) {
 			it.key, it.known, it.intact = keys[result.Is[i]], true, result.Intact[i]
 			continue
 		}
-		it.old = len(known) > 0 && result.Old[i]
+		it.old, it.intact = len(known) > 0 && result.Old[i], len(known) > 0 && result.Intact[i]
 		in.giveKey(it, given[it.listedAs] > 1)
 	}
 }

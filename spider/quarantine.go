@@ -85,6 +85,8 @@ func (in *ingest) continuityOf(items []*item) (c continuity) {
 	}
 	for _, it := range items {
 		switch r := in.ledger.Posts[it.key]; {
+		case !it.known && it.intact:
+			c.kept++
 		case !it.known:
 		case in.cameWhileHeld(r):
 			c.listsHeld = true

@@ -31,7 +31,7 @@ func IsCopy(a, b *Traits, homes int, shared bool) bool {
 	case c.text == same || c.words == 0:
 		return c.text == same || c.title == same
 	case homes == 0:
-		return addsNothing && c.date >= alike || c.date == same && a.Date == b.Date && c.title == same && c.text >= doubtful
+		return addsNothing && c.date >= alike || c.date == same && a.Date == b.Date && c.title == same && c.text >= unknown
 	}
 	return addsNothing || homes == 2 && (c.text == alike || c.date == same) || a.Date == b.Date && (sameID || a.Date%day != 0) || homes == 2 && c.title == same && c.text != renumbered
 }

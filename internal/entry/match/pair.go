@@ -35,7 +35,7 @@ type Known struct {
 type Result struct {
 	// Is has, for each entry, the index of the known post that it is, or None.
 	Is []int
-	// Intact says of each entry that it is a known post, and still says what it said.
+	// Intact says of each entry that it says what a known post said, and so shows that this is the same blog.
 	Intact []bool
 	// Old says of each new entry that it stands behind all known ones, as when a feed begins to list its archive.
 	Old []bool
@@ -69,6 +69,9 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 	for e, k := range p.is {
 		if k == None {
 			r.Old[e] = p.window.isBehind(e) && entries[e].Date <= p.window.earliest
+			if slices.ContainsFunc(p.missing, func(k int) bool { return saysTheSame(&entries[e].Traits, &known[k].Traits) }) {
+				redated = append(redated, e)
+			}
 			continue
 		}
 		switch c := compare(&entries[e].Traits, &known[k].Traits); {
@@ -82,8 +85,9 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 		}
 	}
 	// Some feeds date all their posts anew. One alone may be the sample post that every new blog has.
+	vouched := len(redated) > 1 || slices.Contains(r.Intact, true)
 	for _, e := range redated {
-		r.Intact[e] = len(redated) > 1
+		r.Intact[e] = vouched
 	}
 	for k := range known {
 		if !p.taken[k] && p.window.encloses(&known[k]) {
@@ -91,6 +95,11 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 		}
 	}
 	return r
+}
+
+// saysTheSame reports whether two posts have one title and a long text in common, whatever their dates.
+func saysTheSame(a, b *Traits) bool {
+	return a.Title == b.Title && min(a.text.Len(), b.text.Len()) >= longText && compareTexts(&a.text, &b.text) >= alike
 }
 
 type pairing struct {
