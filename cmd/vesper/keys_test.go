@@ -12,6 +12,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -53,10 +54,11 @@ func TestNoKeyIsPublishedAnnouncedOrLogged(t *testing.T) {
 	}
 	type source struct{ address, key, kind string }
 	var sources []source
-	var edition string
+	var runs atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var n int
 		_, _ = fmt.Sscanf(r.URL.Path, "/%d/", &n) // every address starts with its number
+		edition := string('a' + min(runs.Load()-1, 1))
 		s := sources[n]
 		switch {
 		case s.kind == "failing":
@@ -100,7 +102,7 @@ func TestNoKeyIsPublishedAnnouncedOrLogged(t *testing.T) {
 		"why " + server.URL + "/none", "check --against base.ini --strict", "hide https://club.example/0b", "retire " + sources[0].address,
 		"remove " + sources[1].address, "expunge --removed", "remove --undo " + sources[1].address, "erase " + sources[5].address, "-v config.ini slip.ini",
 	} {
-		edition = string(rune('a' + min(i, 1)))
+		runs.Add(1)
 		out, err := exec.Command("vesper", strings.Fields(fmt.Sprintf("-C %s --now 2025-06-15T10:%02d:00Z %s", dir, i, args))...).CombinedOutput()
 		if (err != nil) != strings.Contains(args, "strict") {
 			t.Fatalf("%s: %v\n%s", args, err, out)
