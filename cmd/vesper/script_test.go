@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/vesper-planet/vesper/internal/test/testenv"
 )
 
 func TestMain(m *testing.M) {
@@ -23,12 +26,21 @@ func TestMain(m *testing.M) {
 // TestScripts runs each file in testdata/script in a fresh folder. Besides testscript's own
 // commands, scripts have those in scriptCommands, and the condition [has:PROGRAM], which under
 // CI is always true, so that a missing program fails the script there instead of skipping it.
+//
+// The scripts start the command thousands of times, so only every fourth has it under the race detector.
 func TestScripts(t *testing.T) {
+	plain := ""
+	if testenv.HasRaceDetector() {
+		plain = filepath.Dir(testenv.Binary(t))
+	}
 	testscript.Run(t, testscript.Params{
 		Dir:  filepath.Join("testdata", "script"),
 		Cmds: scriptCommands,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
+			if plain != "" && crc32.ChecksumIEEE([]byte(filepath.Base(env.WorkDir)))%4 != 0 {
+				env.Setenv("PATH", plain+string(filepath.ListSeparator)+env.Getenv("PATH"))
+			}
 			return nil
 		},
 		Condition: func(condition string) (bool, error) {

@@ -3,6 +3,7 @@ package testenv
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -10,7 +11,10 @@ import (
 // needs it often runs subtests. Linking takes a second or two.
 func Binary(t testing.TB) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), "vesper.exe") // Windows needs the ending, and no one else minds
+	path := filepath.Join(t.TempDir(), "vesper")
+	if runtime.GOOS == "windows" {
+		path += ".exe"
+	}
 	if out, err := exec.Command("go", "build", "-o", path, "github.com/vesper-planet/vesper/cmd/vesper").CombinedOutput(); err != nil {
 		t.Fatalf("building vesper: %v\n%s", err, out)
 	}

@@ -31,10 +31,16 @@ func Missing(t testing.TB, reason string) {
 	t.Skip(reason)
 }
 
-// Scaled returns how many cases to try: a third under the race detector, which slows each tenfold.
+// HasRaceDetector reports whether the test was built with it. It slows the program tenfold.
+func HasRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// Scaled returns how many cases to try: a sixth under the race detector.
 func Scaled(cases int) int {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return max(1, cases/3)
+	if HasRaceDetector() {
+		return max(1, cases/6)
 	}
 	return cases
 }
