@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -124,12 +123,8 @@ func (c *checker) setAside(err error) error {
 	if c.Faults = append(c.Faults, damage); !c.repair {
 		return nil
 	}
-	data, err := state.File(c.w.Store, damage.Name)
-	if err != nil {
-		return err
-	}
-	c.did("state/%s is set aside in state/%s, and is begun anew", damage.Name, damagedFolder)
-	return state.SetFile(c.stateChange(), damagedFolder+"/"+path.Base(damage.Name)+".bad", append([]byte{}, data...))
+	c.did("state/%s is set aside in state/%s, and is begun anew", damage.Name, state.DamagedFolder)
+	return state.SetAside(c.w.Store, c.stateChange(), damage.Name)
 }
 
 // checkCopies deletes a damaged picture. The sweep that ends a repair then has it fetched again,
@@ -195,13 +190,13 @@ func (c *checker) repairSource(s *sourceEdit) error {
 	}
 	c.did("entries/%s: its index is rebuilt", s.key)
 	if len(damaged) > 0 {
-		c.did("entries/%s: damaged files set aside in state/%s: %d", s.key, damagedFolder, len(damaged))
+		c.did("entries/%s: damaged files set aside in state/%s: %d", s.key, state.DamagedFolder, len(damaged))
 	}
 	listed, lost := 0, s.missing(rows)
 	for _, key := range lost {
 		r, data := s.ledger.Posts[key], damaged[key]
 		if r.Set(ledger.Lost, cmp.Or(indexed[key], traitsOfDamaged(data))); data != nil {
-			r.Reason = problem.Plain(fmt.Sprintf("damaged, and is set aside as state/%s/%s.atom.bad", damagedFolder, damagedName(s.key, key)))
+			r.Reason = problem.Plain(fmt.Sprintf("damaged, and is set aside as state/%s/%s.atom.bad", state.DamagedFolder, damagedName(s.key, key)))
 		}
 		if r.Position > 0 {
 			listed++

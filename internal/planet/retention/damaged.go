@@ -12,9 +12,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// damagedFolder, in the state, holds the files that repairs have set aside.
-const damagedFolder = "damaged"
-
 // damagedName starts the name of an entry's file that was set aside.
 func damagedName(source atomstore.SourceKey, key atomstore.EntryKey) string {
 	return string(source) + "-" + key.String()
@@ -40,10 +37,10 @@ func traitsOfDamaged(data []byte) match.Traits {
 
 // discardDamaged stages the removal of some of the files that were set aside.
 func discardDamaged(store *atomstore.Store, change *atomstore.Change, chosen func(name string) bool) error {
-	names, err := state.Folder(store, damagedFolder)
+	names, err := state.Folder(store, state.DamagedFolder)
 	for _, name := range names {
 		if chosen(name) {
-			err = errors.Join(err, state.SetFile(change, damagedFolder+"/"+name, nil))
+			err = errors.Join(err, state.SetFile(change, state.DamagedFolder+"/"+name, nil))
 		}
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"path"
 
 	"github.com/vesper-planet/vesper/atomstore"
 )
@@ -70,6 +71,18 @@ func Save[T any](w *atomstore.Writer, name string, value *T) error {
 		return err
 	}
 	return w.Commit(change)
+}
+
+// DamagedFolder holds the files that have been set aside.
+const DamagedFolder = "damaged"
+
+// SetAside stages a copy of a damaged file in DamagedFolder.
+func SetAside(store *atomstore.Store, change *atomstore.Change, name string) error {
+	data, err := File(store, name)
+	if err != nil {
+		return err
+	}
+	return SetFile(change, DamagedFolder+"/"+path.Base(name)+".bad", append([]byte{}, data...))
 }
 
 // Tolerate returns nil for a *DamageError, for callers that can do without the file.

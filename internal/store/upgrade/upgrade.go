@@ -10,8 +10,8 @@ import (
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
-// Run upgrades the state in one commit. It keeps what is in the current form already, and passes
-// over a damaged file, as a run of the old version would.
+// Run upgrades the state in one commit. It keeps what is in the current form already, and sets
+// a damaged file aside.
 func Run(w *atomstore.Writer) error {
 	if old, err := state.IsOld(w.Store); err != nil || !old {
 		return err
@@ -37,6 +37,9 @@ type upgrade struct {
 // take reads a file of format 1, and stages its removal.
 func take[T any](u *upgrade, name string) T {
 	value, err := state.Read[T](u.w.Store, name)
-	u.err = errors.Join(u.err, state.Tolerate(err), state.SetFile(u.change, name, nil))
+	if err != nil && state.Tolerate(err) == nil {
+		err = state.SetAside(u.w.Store, u.change, name)
+	}
+	u.err = errors.Join(u.err, err, state.SetFile(u.change, name, nil))
 	return *value
 }
