@@ -47,3 +47,10 @@ func IsSame(entry, post *Traits, sameID bool) bool {
 	}
 	return (sameID || c.text >= alike || c.date == same && c.title == same || isIdentical(entry, post)) && score(entry, post, x) >= enough
 }
+
+// AreUnrelated reports whether two posts plainly say different things. That is more than not being
+// the same: it is false in any doubt.
+func AreUnrelated(a, b *Traits) bool {
+	c := compare(a, b)
+	return c.date != same && (c.title == renumbered || max(c.title, c.text) < alike && (c.title < unknown || c.text < doubtful))
+}

@@ -5,13 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/address"
 	"github.com/vesper-planet/vesper/internal/config"
+	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/planet"
 	"github.com/vesper-planet/vesper/internal/selection/catalog"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // Hide adds a post to the config's hide list, and returns the stored entries that this hides: the
@@ -28,9 +33,10 @@ func Hide(ctx context.Context, p *planet.Planet, name string) ([]TakenDown, erro
 	}
 	for _, it := range items {
 		// Nothing is remembered of a folder's entries, so only the id holds when the address changes.
-		if it.Source.Folder != "" && len(items) == 1 {
-			if id := c.Read(it).ID; len(c.Find(id)) == 1 && !catalog.Names(name)(id, "") {
-				names = append(names, id)
+		// And an address that is on the list already may mean a post that had it before.
+		if it.Source.Folder != "" && len(items) == 1 || !it.Hidden && c.Hides("", it.Link()) {
+			if e := c.Read(it); e != nil && len(c.Find(e.ID)) == 1 && !catalog.Names(name)(e.ID, "") {
+				names = append(names, e.ID)
 			}
 		}
 	}
@@ -65,6 +71,35 @@ func withCopies(c *catalog.Catalog, items []*catalog.Item) (posts []TakenDown) {
 	return posts
 }
 
+// noteHidings records which posts the new lines of the hide list mean, before a poll brings others.
+func (k *Keeper) noteHidings(ctx context.Context, w *atomstore.Writer, u *state.Upkeep) error {
+	lines, sum := slices.DeleteFunc(slices.Clone(k.Config.Planet.Hide), ledger.IsErasure), ""
+	if len(lines) > 0 {
+		sum = strconv.FormatUint(uint64(digest.Sum(0).Text(lines...)), 16)
+	}
+	if sum == u.Hidden {
+		return nil
+	}
+	planet, err := ledger.OpenPlanet(w.Store)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	c, err := k.CatalogFrom(ctx, index.Of(w))
+	if err != nil {
+		return err
+	}
+	kept := slices.DeleteFunc(planet.Hidden, func(h ledger.Hiding) bool { return !slices.ContainsFunc(lines, h.IsOf) })
+	fresh := slices.DeleteFunc(lines, func(line string) bool {
+		return slices.ContainsFunc(kept, func(h ledger.Hiding) bool { return h.IsOf(line) })
+	})
+	planet.Hidden, u.Hidden = append(kept, c.Hidings(fresh)...), sum
+	change := w.Change("")
+	if err := planet.Save(w.Store, change); err != nil {
+		return err
+	}
+	return w.Commit(change)
+}
+
 // A HideLine is a line of the hide list, with the stored posts that it hides.
 type HideLine struct {
 	Name  string
@@ -82,7 +117,7 @@ func HideList(ctx context.Context, p *planet.Planet) (lines []HideLine, err erro
 	}
 	for _, name := range p.Config.Planet.Hide {
 		if !ledger.IsErasure(name) {
-			lines = append(lines, HideLine{name, withCopies(c, c.Find(name))})
+			lines = append(lines, HideLine{name, withCopies(c, slices.DeleteFunc(c.Find(name), func(it *catalog.Item) bool { return !it.Hidden }))})
 		}
 	}
 	return lines, nil

@@ -36,6 +36,9 @@ func (k *Keeper) Tend(ctx context.Context, w *atomstore.Writer, force bool) (new
 	if news = append(news, unclear...); err != nil {
 		return news, err
 	}
+	if err := k.noteHidings(ctx, w, u); err != nil {
+		return news, err
+	}
 	lost, err := k.reviewBin(ctx, w, u, force)
 	if news = append(news, lost...); err != nil {
 		return news, err

@@ -92,8 +92,9 @@ func Load(ctx context.Context, store *atomstore.Store, indexes index.Reader, o O
 	slices.SortFunc(c.Sources, func(a, b *Source) int {
 		return cmp.Or(strings.Compare(a.sortName, b.sortName), strings.Compare(a.Address, b.Address))
 	})
-	c.hide, c.hideDigest = named(o.Hide, c.Sources), digest.Sum(0).Text(o.Hide...)
-	c.markHidden()
+	if err := c.markHidden(o.Hide); err != nil {
+		return nil, err
+	}
 	// On a large planet these two take most of the time, and neither needs the other.
 	var wg sync.WaitGroup
 	wg.Go(c.markDuplicates)

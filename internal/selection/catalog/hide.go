@@ -8,6 +8,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/digest"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
+	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
 // named returns the recognizer of some addresses and ids, among the posts of some sources.
@@ -42,14 +43,64 @@ func (it *Item) IsAmong(names match.Names) bool {
 	return names.Has(subject)
 }
 
-// markHidden marks the items that the hide list names, and those that their authors have taken down.
-func (c *Catalog) markHidden() {
+// markHidden marks the items that the hide list means, and those that their authors have taken down.
+func (c *Catalog) markHidden(lines []string) error {
+	c.hide, c.hideDigest = named(lines, c.Sources), digest.Sum(0).Text(lines...)
+	var listed []*Item
 	for _, s := range c.Sources {
 		for i := range s.Items {
 			it := &s.Items[i]
-			it.Hidden = it.Marks.Has(atomstore.Withdrawn) || !c.hide.IsEmpty() && it.IsAmong(c.hide)
+			if it.Hidden = it.Marks.Has(atomstore.Withdrawn); !it.Hidden && !c.hide.IsEmpty() && it.IsAmong(c.hide) {
+				listed = append(listed, it)
+			}
 		}
 	}
+	if len(listed) == 0 {
+		return nil
+	}
+	planet, err := ledger.OpenPlanet(c.store)
+	byLink := map[uint64][]ledger.Hiding{}
+	for _, h := range planet.Hidden {
+		byLink[h.Traits.Link] = append(byLink[h.Traits.Link], h)
+	}
+	for _, it := range listed {
+		it.Hidden = c.isMeant(it, lines, byLink[it.Keys.Link])
+	}
+	return state.Tolerate(err)
+}
+
+// isMeant reports whether one of the lines names an item, and did not mean another post that had its address before.
+func (c *Catalog) isMeant(it *Item, lines []string, hidings []ledger.Hiding) bool {
+	others := lines
+	for _, h := range hidings {
+		if h.Spares(it.Source.Key, it.Row) {
+			others = slices.DeleteFunc(slices.Clone(others), h.IsOf)
+		}
+	}
+	return len(others) == len(lines) || it.IsAmong(named(others, c.Sources))
+}
+
+// Hidings returns what some lines of the hide list mean now. Where a line names several posts of a
+// source, it means their address, and so whatever will have that.
+func (c *Catalog) Hidings(lines []string) (hidings []ledger.Hiding) {
+	var hidden []*Item
+	for _, s := range c.Sources {
+		for i := range s.Items {
+			if s.Items[i].Hidden {
+				hidden = append(hidden, &s.Items[i])
+			}
+		}
+	}
+	for _, line := range lines {
+		names := named([]string{line}, c.Sources)
+		found := slices.DeleteFunc(slices.Clone(hidden), func(it *Item) bool { return !it.IsAmong(names) })
+		for i, it := range found {
+			if (i == 0 || found[i-1].Source != it.Source) && (i+1 == len(found) || found[i+1].Source != it.Source) {
+				hidings = append(hidings, ledger.NewHiding(line, it.Source.Key, it.Row))
+			}
+		}
+	}
+	return hidings
 }
 
 // dropHiddenProblems keeps the sources' messages, which the site shows, from naming a hidden post.

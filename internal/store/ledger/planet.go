@@ -18,6 +18,8 @@ type Planet struct {
 	// among them that gave a name, and have found what it names.
 	Erased []string `json:"erased,omitempty"`
 	Spent  []string `json:"spent,omitempty"`
+	// Hidden has the posts that the lines of the hide list meant.
+	Hidden []Hiding `json:"hidden,omitempty"`
 	// Blacklist has the posts that an imported Venus cache kept out.
 	Blacklist Blacklist `json:"blacklist,omitempty"`
 	// Fates has the marks of the posts whose source is forgotten, by what completes the words "it was".

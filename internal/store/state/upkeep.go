@@ -24,6 +24,8 @@ type Upkeep struct {
 	Settings string    `json:"settings"`
 	// Erased is a digest of the config's erasures when the store was last cleared of them.
 	Erased string `json:"erased"`
+	// Hidden is a digest of the hide list when the ledger last noted what its lines mean.
+	Hidden string `json:"hidden,omitempty"`
 	// Expunge is the number of the last expunge.
 	Expunge int64 `json:"expunge"`
 }
