@@ -67,7 +67,7 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 		items[i] = it
 	}
 	if in.kind.LooseIDs {
-		markRestamped(items)
+		in.markRestamped(items)
 	}
 	if items = latestVersions(items, in.kind.LooseIDs); in.kind.LooseIDs {
 		in.pair(items)
@@ -86,17 +86,23 @@ func (in *ingest) identify(entries []*atomstore.Entry) []*item {
 	return items
 }
 
-// markRestamped finds a feed that gives all its posts the second in which it was made.
-func markRestamped(items []*item) {
+// markRestamped finds a feed that gives all its posts the time at which it was made.
+func (in *ingest) markRestamped(items []*item) {
 	if len(items) < 2 {
 		return
 	}
-	const quarterHour = 15 * 60 // a round time may well be that of several posts
-	date := unix(dateOf(items[0].Entry))
-	if date%quarterHour != 0 && !slices.ContainsFunc(items, func(it *item) bool { return unix(dateOf(it.Entry)) != date }) {
-		for _, it := range items {
-			it.restamped = true
+	date, redated := unix(dateOf(items[0].Entry)), 0
+	for _, it := range items {
+		if unix(dateOf(it.Entry)) != date {
+			return
 		}
+		if r := in.ledger.Posts[it.listedAs]; r != nil && r.Position > 0 && r.Seen != 0 && r.Date != date {
+			redated++
+		}
+	}
+	const quarterHour = 15 * 60 // a round time may well be that of several new posts
+	for _, it := range items {
+		it.restamped = date%quarterHour != 0 || date != 0 && redated >= max(severalPosts, len(items)/2)
 	}
 }
 

@@ -258,3 +258,20 @@ func BenchmarkPostsThatDifferOnlyInText(b *testing.B) {
 		})
 	}
 }
+
+func TestStubIsFilledInWhereAllPostsHaveTheDayOfTheBuild(t *testing.T) {
+	t.Parallel()
+	p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+	build := func(date, text string) {
+		var posts []post
+		for title, body := range map[string]string{"Ash": "Springy, and good for handles", "Oak": "Hard, and slow to dry", "Elm": text} {
+			posts = append(posts, post{"https://blog.example/" + title, "https://blog.example/" + title, title, date, body})
+		}
+		p.read(t, source, rss(posts...)+rssEnd)
+	}
+	build("2025-06-01T00:00:00Z", "Photos and write-up to follow")
+	build("2025-06-10T00:00:00Z", "It does not split, so wheelwrights made their hubs of it")
+	if stored := len(p.entries(t, source.Address)); stored != 3 {
+		t.Errorf("%d posts", stored)
+	}
+}

@@ -11,8 +11,12 @@ import (
 	"github.com/vesper-planet/vesper/internal/transport/fetch"
 )
 
-// A domain takes longer than lapsePeriod to expire and be bought. The planet must have seen half of that.
-const lapsePeriod = 56 * 24 * time.Hour
+const (
+	// A domain takes longer than lapsePeriod to expire and be bought. The planet must have seen half of that.
+	lapsePeriod = 56 * 24 * time.Hour
+	// A name at a blog service may be given to another after no more than briefLapse.
+	briefLapse = 7 * 24 * time.Hour
+)
 
 // isLapse reports whether a failure says that the source is no more. A server that refuses, breaks
 // or does not answer is still its owner's.
@@ -37,7 +41,12 @@ func noteLapse(s *state.Source, now time.Time) {
 	s.Lapse = &state.Span{From: from, To: now}
 }
 
-func (in *ingest) hasLapsed() bool {
+// wasGoneFor reports whether the planet has seen the source be no more for so long, and not seen it work since.
+func (in *ingest) wasGoneFor(period time.Duration) bool {
 	lapse := in.state.Lapse
-	return lapse != nil && lapse.To.Sub(lapse.From) >= lapsePeriod/2 && (in.now.Sub(lapse.From) >= lapsePeriod || in.state.Suspect != nil)
+	return lapse != nil && lapse.To.Sub(lapse.From) >= period
+}
+
+func (in *ingest) hasLapsed() bool {
+	return in.wasGoneFor(lapsePeriod/2) && (in.now.Sub(in.state.Lapse.From) >= lapsePeriod || in.state.Suspect != nil)
 }

@@ -1,10 +1,13 @@
 package spider
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
+	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
@@ -24,8 +27,10 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 	}
 	c, lapsed, change := in.continuityOf(items), in.hasLapsed(), changeOfIdentity(s.Feed, clean.Feed(b.Feed))
 	// A feed that is held has as much to prove as after a lapse, until nothing is left of what it was held for.
-	doubted := lapsed || s.Suspect != nil && (c.listsHeld || !change.isNone())
-	if len(items) == 0 || c.had == 0 || c.kept > 0 && (!doubted || in.kind.EventsOnly || 2*c.kept >= len(items)) {
+	doubted := lapsed || s.Suspect != nil && (c.listsHeld || !change.isNone() || in.hasOnlyNewAuthors(items))
+	// Anybody can rebuild a blog from a web archive, but seldom with its ids or with its last post.
+	mostlyOld := c.kept == len(items) || 2*c.kept >= len(items) && (c.newest || c.keptID)
+	if len(items) == 0 || c.had == 0 || c.kept > 0 && (!doubted || in.kind.EventsOnly || mostlyOld) {
 		return nil
 	}
 	reason := problem.New("lists_none", "it lists none of its earlier posts")
@@ -43,6 +48,8 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 		return s.Coded(s.Suspect.Reason)
 	case change.isAnotherSite(c.had > 1 && c.listed == 1 || in.mayHavePosted(len(items))):
 		reason = reason.And(change.first())
+	case in.wasGoneFor(briefLapse) && in.hasOnlyNewAuthors(items):
+		reason = reason.And(problem.New("new_authors", "it was gone, and is back with other authors"))
 	default:
 		return nil
 	}
@@ -51,6 +58,20 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 		return nil
 	}
 	return reason
+}
+
+// hasOnlyNewAuthors reports whether the entries and the stored posts name their authors, and have none in common.
+func (in *ingest) hasOnlyNewAuthors(items []*item) bool {
+	known := map[string]bool{}
+	for _, row := range in.stored {
+		for _, word := range match.Words(row.Byline()) {
+			known[word] = true
+		}
+	}
+	return len(known) > 0 && !slices.ContainsFunc(items, func(it *item) bool {
+		words := match.Words(it.Byline())
+		return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return known[word] })
+	})
 }
 
 // mayHavePosted reports whether a source may have posted so much since it was last read, going by its pace.
@@ -68,8 +89,8 @@ func (in *ingest) mayHavePosted(posts int) bool {
 type continuity struct {
 	// had counts those posts, listed those of the last listing, and kept those that the document still has.
 	had, listed, kept int
-	// newest says that it has the first of that listing.
-	newest bool
+	// newest says that it has the first of that listing, and keptID that a post has the id that it had.
+	newest, keptID bool
 	// listsHeld says that it has a post that came while the source was held.
 	listsHeld bool
 }
@@ -92,6 +113,7 @@ func (in *ingest) continuityOf(items []*item) (c continuity) {
 			c.listsHeld = true
 		case it.intact:
 			c.kept, c.newest = c.kept+1, c.newest || r.Position == 1
+			c.keptID = c.keptID || it.listedAs == cmp.Or(r.ListedAs, it.key)
 		}
 	}
 	return c

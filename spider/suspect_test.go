@@ -241,3 +241,49 @@ func TestWrongClockLeavesNoMark(t *testing.T) {
 		}
 	}
 }
+
+func TestStrangerWhoKeepsTheTitleIsHeld(t *testing.T) {
+	// blog lists the trees from one number to another, newest first, and before them any other posts.
+	blog := func(author, ids string, from, to int, others ...string) string {
+		doc := `<rss version="2.0"><channel><title>Blog</title><link>https://blog.example/</link>`
+		item := func(title string, date time.Time) {
+			doc += fmt.Sprintf("<item><guid>urn:%s:%s</guid><title>%[2]s</title><link>https://blog.example/%[2]s</link><author>%s</author>"+
+				"<pubDate>%s</pubDate><description>All about %[2]s</description></item>", ids, title, author, date.Format(time.RFC3339))
+		}
+		for i, title := range others {
+			item(title, time.Date(2025, 6, 14, 9, 7, 30-i, 0, time.UTC))
+		}
+		for n := to; n >= from; n-- {
+			item([]string{"Ash", "Elm", "Fir", "Oak", "Yew"}[n], time.Date(2025, 1+time.Month(n), 3, 9, 7, 11, 0, time.UTC))
+		}
+		return doc + rssEnd
+	}
+	for name, c := range map[string]struct {
+		weeksGone int
+		then      string
+		held      bool
+	}{
+		"a copy from a web archive":        {16, blog("admin", "new", 0, 3, "Casino", "Slots"), true},
+		"a new engine":                     {16, blog("admin", "new", 1, 4, "Larch", "Pine"), false},
+		"an old backup":                    {16, blog("Ann Lee", "old", 0, 3, "Larch", "Pine"), false},
+		"a name that was given up":         {3, blog("seo88", "new", 0, -1, "Casino", "Slots"), true},
+		"its author starts afresh":         {3, blog("Ann", "new", 0, -1, "Larch", "Pine"), false},
+		"other authors, without an outage": {0, blog("Bob", "old", 0, -1, "Larch", "Pine"), false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+			p.read(t, source, blog("Ann Lee", "old", 0, 4))
+			for range c.weeksGone {
+				p.read(t, source, "<html>For sale")
+				p.now = p.now.Add(7 * day)
+			}
+			p.read(t, source, c.then)
+			p.read(t, source, c.then+" ")
+			want := map[bool]int{true: 5, false: 7}[c.held]
+			if s, stored := p.state(t, source.Address), len(p.entries(t, source.Address)); (s.Suspect != nil) != c.held || stored != want {
+				t.Errorf("%d posts, want %d; suspect: %+v", stored, want, s.Suspect)
+			}
+		})
+	}
+}

@@ -218,8 +218,8 @@ func (k *Keeper) isOver(stay *ledger.Stay) bool {
 	case stay.Due.IsZero() || stay.Due.After(now):
 		stay.Due = now
 	}
-	// A clock that has leapt by years is more likely wrong than the planet switched off, so the time begins anew.
-	if stay.Due.After(stay.Since.AddDate(2, 0, days)) {
+	// A clock that has leapt by over a year is more likely wrong than the planet switched off, so the time begins anew.
+	if stay.Due.After(stay.Since.AddDate(1, 0, days)) {
 		return !now.Before(stay.Due.AddDate(0, 0, days))
 	}
 	return !stay.Due.IsZero() && now.Sub(stay.Due) >= day
