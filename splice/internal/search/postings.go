@@ -65,8 +65,11 @@ func newCollector(documents int) *collector {
 	return &collector{ids: map[string]int32{}, bags: make([][]byte, documents)}
 }
 
-// add enters document n, whose text is in blocks and a rest.
-func (c *collector) add(n int, d *Document, blocks []string, rest string) {
+// add enters document n, whose text is in blocks and then in its Body, unless it has been entered.
+func (c *collector) add(n int, d *Document, blocks []string) {
+	if c.bags[n] != nil {
+		return
+	}
 	if d.IsOver {
 		c.over++
 	}
@@ -89,7 +92,7 @@ func (c *collector) add(n int, d *Document, blocks []string, rest string) {
 	for i, block := range blocks {
 		length += c.addText(block, i)
 	}
-	length += c.addText(rest, 0) + c.addText(d.Aside, 0)
+	length += c.addText(d.Body, 0) + c.addText(d.Aside, 0)
 
 	c.bag = c.bag[:0]
 	for _, h := range c.hits {

@@ -71,38 +71,53 @@ func (s *Segment) Files(yield func(File) bool) {
 
 // text returns a pack's text. If it has to read the documents, it also hands their words to the work.
 func (s *Segment) text(i int) *packText {
-	p, span := &s.packs[i], s.layout.Packs[i]
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if t := p.text.Value(); t != nil {
+	t, documents := s.read(i)
+	if documents == nil {
 		return t
 	}
-	count := min(span.To, s.documents.Len()) - span.From
-	t := &packText{cards: make([]Card, count), blocks: make([][]string, count)}
-	_ = parallel.Each(context.Background(), count, func(n int) error { // nothing here fails
-		if d := s.documents.Document(span.From + n); d != nil {
-			kept, rest := blocks(d.Body)
-			t.cards[n], t.blocks[n] = d.clone(), kept
-			s.collect(func(w *Work) {
-				if at := span.From + n - s.layout.From; w.collector.bags[at] == nil {
-					w.collector.add(at, d, kept, rest)
-				}
-			})
-		}
-		return nil
-	})
-	t.spread(span.Files)
-	t.stamp = stampOf(t)
-	s.collect(func(w *Work) {
-		for n, blocks := range t.blocks {
-			if blocks != nil && w.collector.bags[span.From+n-s.layout.From] == nil {
+	span := s.layout.Packs[i]
+	s.collect(func(w *Work) { // meanwhile others render the pack's files, and read the next
+		for n, d := range documents {
+			at := span.From + n - s.layout.From
+			if d != nil {
+				w.collector.add(at, d, t.blocks[n])
+			} else if t.blocks[n] != nil && w.collector.bags[at] == nil {
 				return // the work has ended and begun again meanwhile
 			}
 		}
 		w.packs[i] = placesOf(span, t)
 	})
-	p.text = weak.Make(t)
 	return t
+}
+
+// read returns a pack's text, and if it had to read them, the documents whose words are yet to be
+// collected. Their Body is only what the text leaves out.
+func (s *Segment) read(i int) (*packText, []*Document) {
+	p, span := &s.packs[i], s.layout.Packs[i]
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if t := p.text.Value(); t != nil {
+		return t, nil
+	}
+	count := min(span.To, s.documents.Len()) - span.From
+	t, documents := &packText{cards: make([]Card, count), blocks: make([][]string, count)}, make([]*Document, count)
+	_ = parallel.Each(context.Background(), count, func(n int) error { // nothing here fails
+		d := s.documents.Document(span.From + n)
+		if d == nil {
+			return nil
+		}
+		t.cards[n] = d.clone()
+		if t.blocks[n], d.Body = blocks(d.Body); d.Body == "" && len(d.Aside) < maxBlocks*blockSize {
+			documents[n] = d
+		} else { // a pack of such would not fit in memory
+			s.collect(func(w *Work) { w.collector.add(span.From+n-s.layout.From, d, t.blocks[n]) })
+		}
+		return nil
+	})
+	t.spread(span.Files)
+	t.stamp = stampOf(t)
+	p.text = weak.Make(t)
+	return t, documents
 }
 
 // clone copies a card's text, which may be part of a whole entry's.
