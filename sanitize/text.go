@@ -1,6 +1,7 @@
 package sanitize
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -199,9 +200,17 @@ func (l *line) text(s string) {
 }
 
 // tidyStart returns the length of the words with which s starts, as far as single spaces part them.
-// It tests two bytes at once, since a branch at every space costs more than all the rest.
+// It tests several bytes at once, since a branch at every space costs more than all the rest.
 func tidyStart(s string) int {
+	const ones = 0x0101010101010101
+	below := func(w, limit uint64) uint64 { return ^(w&(ones*0x7F) + ones*(0x80-limit) | w) & (ones * 0x80) }
 	n := 1
+	for ; n+8 < len(s); n += 7 {
+		w := binary.LittleEndian.Uint64([]byte(s[n : n+8]))
+		if blanks := below(w, ' '+1); blanks&(blanks>>8)|below(w, ' ') != 0 {
+			break
+		}
+	}
 	for n+1 < len(s) && s[n] >= ' ' && max(s[n], s[n+1]) > ' ' {
 		n++
 	}
