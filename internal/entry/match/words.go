@@ -7,45 +7,38 @@ import (
 	"unicode/utf8"
 
 	"github.com/zeebo/xxh3"
-	"golang.org/x/text/unicode/norm"
+
+	"github.com/vesper-planet/vesper/internal/format/words"
 )
 
 // Words returns the words of a plain text in lower case, without accents and punctuation.
 // In scripts that are written without spaces, each letter is a word.
 func Words(text string) []string {
-	text = strings.ToLower(text)
-	if strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
-		text = strings.Map(withoutAccent, norm.NFKD.String(text))
-	}
-	words, start := make([]string, 0, len(text)/5+1), 0
+	text = string(words.Fold(make([]byte, 0, len(text)), text))
+	found, start := make([]string, 0, len(text)/5+1), 0
 	for i, r := range text {
+		if 'a' <= r && r <= 'z' {
+			continue
+		}
 		inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
 		alone := r >= 0x0E00 && unicode.In(r, unspaced...)
 		if inWord && !alone {
 			continue
 		}
 		if start < i {
-			words = append(words, text[start:i])
+			found = append(found, text[start:i])
 		}
 		if start = i + utf8.RuneLen(r); alone {
-			words = append(words, text[i:start])
+			found = append(found, text[i:start])
 		}
 	}
 	if start < len(text) {
-		words = append(words, text[start:])
+		found = append(found, text[start:])
 	}
-	return words
+	return found
 }
 
 var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
-
-// withoutAccent drops the marks of Latin, Greek and Cyrillic. Those of other scripts are part of the letter.
-func withoutAccent(r rune) rune {
-	if 0x0300 <= r && r < 0x0370 {
-		return -1
-	}
-	return r
-}
 
 // sketchWords is how much of a text is compared: more than an excerpt has, and few enough to
 // leave most bits of a Sketch unset.

@@ -27,8 +27,8 @@ var ignored = &unicode.RangeTable{LatinOffset: 1, R16: []unicode.Range16{
 	{0xfe00, 0xfe0f, 1}, // variation selectors
 }}
 
-// fold appends a text in lower case and without accents to an empty buffer.
-func fold(buffer []byte, text string) []byte {
+// Fold appends a text in lower case and without accents to an empty buffer.
+func Fold(buffer []byte, text string) []byte {
 	ascii := true
 	for i := 0; i < len(text); {
 		if c := text[i]; c < utf8.RuneSelf {

@@ -98,7 +98,7 @@ func (s *Splitter) Words(text string) iter.Seq[[]byte] {
 }
 
 func (s *Splitter) split(original string, found func([]byte, form)) {
-	s.folded = fold(s.folded[:0], original)
+	s.folded = Fold(s.folded[:0], original)
 	text, versionEnd := s.folded, 0
 	for start, end := 0, 0; start < len(text); start = end {
 		if text[start] == ' ' {
