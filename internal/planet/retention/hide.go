@@ -92,7 +92,7 @@ func (k *Keeper) noteHidings(ctx context.Context, w *atomstore.Writer, u *state.
 	fresh := slices.DeleteFunc(lines, func(line string) bool {
 		return slices.ContainsFunc(kept, func(h ledger.Hiding) bool { return h.IsOf(line) })
 	})
-	planet.Hidden, u.Hidden = append(kept, c.Hidings(fresh)...), sum
+	planet.Hidden, u.Hidden = slices.Concat(kept, c.Hidings(fresh)), sum
 	change := w.Change("")
 	if err := planet.Save(w.Store, change); err != nil {
 		return err
