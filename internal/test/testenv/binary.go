@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -15,7 +16,9 @@ func Binary(t testing.TB) string {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	if out, err := exec.Command("go", "build", "-o", path, "github.com/vesper-planet/vesper/cmd/vesper").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", path, "github.com/vesper-planet/vesper/cmd/vesper")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as a release is
+	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("building vesper: %v\n%s", err, out)
 	}
 	return path
