@@ -1,7 +1,6 @@
 package testenv
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -16,9 +15,7 @@ func Binary(t testing.TB) string {
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	build := exec.Command("go", "build", "-o", path, "github.com/vesper-planet/vesper/cmd/vesper")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as a release is
-	if out, err := build.CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-o", path, "github.com/vesper-planet/vesper/cmd/vesper").CombinedOutput(); err != nil {
 		t.Fatalf("building vesper: %v\n%s", err, out)
 	}
 	return path
