@@ -27,7 +27,9 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 	refused := in.refuses(it)
 	r := in.list(it)
 	if r.Digest = ""; refused { // without a digest it is looked at again next time
-		r.Digest = it.digest
+		if r.Digest = it.digest; r.Status == ledger.Erased { // it is followed through its edits, as a stored post is
+			r.Traits = in.toRemember(*it.Traits())
+		}
 		return false, nil
 	}
 	if in.options.ID != "" && slices.Contains(it.Via, in.options.ID) {

@@ -54,3 +54,12 @@ func AreUnrelated(a, b *Traits) bool {
 	c := compare(a, b)
 	return c.date != same && (c.title == renumbered || max(c.title, c.text) < alike && (c.title < unknown || c.text < doubtful))
 }
+
+// HasOnlyMoved reports whether two posts differ in nothing but the domain, and in what a new blog
+// engine changes. That is more than being the same: it is false in any doubt.
+func HasOnlyMoved(a, b *Traits) bool {
+	if a.Title != b.Title || compareLinks(a, b) < alike {
+		return false
+	}
+	return (a.Date == b.Date || IsSameDay(a.Date, b.Date)) && (a.text.hash == b.text.hash || compareTexts(&a.text, &b.text) >= alike)
+}

@@ -44,40 +44,38 @@ func (it *Item) IsAmong(names match.Names) bool {
 }
 
 // markHidden marks the items that the hide list means, and those that their authors have taken down.
-func (c *Catalog) markHidden(lines []string) error {
+func (c *Catalog) markHidden(lines []string) (err error) {
 	c.hide, c.hideDigest = named(lines, c.Sources), digest.Sum(0).Text(lines...)
-	var listed []*Item
+	planet := new(ledger.Planet)
+	if !c.hide.IsEmpty() {
+		planet, err = ledger.OpenPlanet(c.store)
+	}
+	hidingsOf := planet.HidingsOf(lines)
 	for _, s := range c.Sources {
+		s.hidings = hidingsOf(s.Key)
 		for i := range s.Items {
 			it := &s.Items[i]
-			if it.Hidden = it.Marks.Has(atomstore.Withdrawn); !it.Hidden && !c.hide.IsEmpty() && it.IsAmong(c.hide) {
-				listed = append(listed, it)
-			}
+			it.Hidden = it.Marks.Has(atomstore.Withdrawn) || !c.hide.IsEmpty() && c.isMeant(it, lines)
 		}
-	}
-	if len(listed) == 0 {
-		return nil
-	}
-	planet, err := ledger.OpenPlanet(c.store)
-	byLink := map[uint64][]ledger.Hiding{}
-	for _, h := range planet.Hidden {
-		byLink[h.Traits.Link] = append(byLink[h.Traits.Link], h)
-	}
-	for _, it := range listed {
-		it.Hidden = c.isMeant(it, lines, byLink[it.Keys.Link])
 	}
 	return state.Tolerate(err)
 }
 
-// isMeant reports whether one of the lines names an item, and did not mean another post that had its address before.
-func (c *Catalog) isMeant(it *Item, lines []string, hidings []ledger.Hiding) bool {
+// isMeant reports whether one of the hide list's lines meant an item, or names it and meant no other.
+func (c *Catalog) isMeant(it *Item, lines []string) bool {
 	others := lines
-	for _, h := range hidings {
-		if h.Spares(it.Source.Key, it.Row) {
+	for i := range it.Source.hidings {
+		switch h := &it.Source.hidings[i]; {
+		case h.Follows(it.Row):
+			return true
+		case h.Spares(it.Row):
 			others = slices.DeleteFunc(slices.Clone(others), h.IsOf)
 		}
 	}
-	return len(others) == len(lines) || it.IsAmong(named(others, c.Sources))
+	if len(others) < len(lines) {
+		return it.IsAmong(named(others, c.Sources))
+	}
+	return it.IsAmong(c.hide)
 }
 
 // Hidings returns what some lines of the hide list mean now. Where a line names several posts of a
@@ -131,9 +129,10 @@ func (c *Catalog) HideDigest() digest.Sum { return c.hideDigest }
 func (c *Catalog) Find(name string) (found []*Item) {
 	names := named([]string{name}, c.Sources)
 	for _, s := range c.Sources {
+		meant := slices.IndexFunc(s.hidings, func(h ledger.Hiding) bool { return h.IsOf(name) })
 		for i := range s.Items {
-			if s.Items[i].IsAmong(names) {
-				found = append(found, &s.Items[i])
+			if it := &s.Items[i]; it.IsAmong(names) || meant >= 0 && s.hidings[meant].Follows(it.Row) {
+				found = append(found, it)
 			}
 		}
 	}
