@@ -11,7 +11,9 @@ import (
 
 // applyDeletions removes what the batch says is gone, and records what the source now lists.
 func (in *ingest) applyDeletions(b *batch.Batch) error {
-	in.aliased = nil
+	if in.aliased = nil; in.kind.LooseIDs && len(b.Entries) == 0 && in.hasLapsed() {
+		return nil // the feed has yet to show that it is the same blog
+	}
 	// A feed that lists nothing is more often broken for a while than emptied.
 	listsAll := !b.Partial && !b.CutOff && (b.Snapshot || in.kind.LooseIDs && len(in.listed) > 0)
 	for _, id := range b.Drafts { // a draft may return with the dates that it had

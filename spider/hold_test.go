@@ -147,3 +147,20 @@ func TestTombstoneReachesAPostThatTwoAddressesHad(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTombstonesAloneDeleteNothingAfterALapse(t *testing.T) {
+	t.Parallel()
+	const tombstone = `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0"><title>Blog</title>
+<at:deleted-entry ref="https://blog.example/Ash" when="2026-01-01T00:00:00Z"/></feed>`
+	for lapsed, want := range map[bool]int{false: 1, true: 2} {
+		p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+		if p.read(t, source, feedOf("Blog", blogSite, "Ash", "Oak")); lapsed {
+			p.lapse(t, source)
+		}
+		p.read(t, source, tombstone)
+		p.read(t, source, tombstone+" ")
+		if stored := len(p.entries(t, source.Address)); stored != want {
+			t.Errorf("lapsed: %v; %d posts are left, want %d", lapsed, stored, want)
+		}
+	}
+}
