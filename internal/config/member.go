@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/vesper-planet/vesper/internal/format/ini"
 	"github.com/vesper-planet/vesper/internal/format/pattern"
 )
 
@@ -56,6 +57,9 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 	}
 	for _, key := range slices.Sorted(maps.Keys(options)) {
 		v := literal(strings.ToLower(strings.TrimSpace(key)), options[key], list.Pos)
+		if _, given := options[l.meantBy(v.Key)]; !given {
+			v.Value = l.mendGuard(ini.Section{}, v.Value)
+		}
 		switch {
 		case v.text == "":
 		case trusted || isDisplayOption(v.Key, v.text):
@@ -71,6 +75,10 @@ func (c *Config) Member(list Source, address string, options map[string]string, 
 	l.findOwnFilters(&s)
 	if len(l.errors) > 0 {
 		return Source{}, fmt.Errorf("%s lists %s: %s", list.Address, s.Address, l.errors[0].Message)
+	}
+	s.Doubts = l.warnings
+	for i, doubt := range s.Doubts {
+		s.Doubts[i].Message = fmt.Sprintf("%s lists %s: %s", list.Address, s.Address, doubt.Message)
 	}
 	return s, nil
 }

@@ -22,6 +22,8 @@ type Source struct {
 	List    string   // the Address of the reading list that named it, else ""
 	Remote  bool     // a stranger's list chose its address and display options
 	Refused []string // the options that such a list was not allowed to set
+	// Doubts are the warnings about the options that a list gave.
+	Doubts Problems
 
 	Retired, Approved Day
 	Lapsed            []Lapse

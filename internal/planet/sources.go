@@ -69,6 +69,9 @@ func (p *Planet) listedSources() ([]config.Source, error) {
 					depth[address] = depth[list.Address] + 1
 				}
 				sources = append(sources, member)
+				for _, doubt := range member.Doubts {
+					p.warnings.add(doubt)
+				}
 				for _, option := range member.Refused {
 					p.warnings.add(config.Problem{Pos: list.Pos, Message: fmt.Sprintf(
 						"%s: a remote list may not set %.40q, so that is ignored", list.Address, option)})
