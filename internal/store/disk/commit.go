@@ -117,7 +117,7 @@ func (s *Stage) apply(plan []step) error {
 }
 
 // move renames a staged file or folder, unless that is done already. A folder that has
-// appeared in the meantime is merged with, and noted in folders.
+// appeared in the meantime is merged with, at every depth, and noted in folders.
 func move(staged, target string, folders map[string]bool) error {
 	if _, err := os.Lstat(staged); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -131,7 +131,7 @@ func move(staged, target string, folders map[string]bool) error {
 		return err
 	}
 	for _, f := range files {
-		if err := rename(filepath.Join(staged, f.Name()), filepath.Join(target, f.Name())); err != nil {
+		if err := move(filepath.Join(staged, f.Name()), filepath.Join(target, f.Name()), folders); err != nil {
 			return err
 		}
 	}

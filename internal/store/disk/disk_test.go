@@ -101,6 +101,19 @@ func TestInterruptedCommitIsFinished(t *testing.T) {
 	wantTree(t, root, "a=1 b=2")
 }
 
+// After a power cut a folder may be found both in the stage and in its place, with what later steps put in it.
+func TestFolderThatIsHalfMovedIsMerged(t *testing.T) {
+	root := t.TempDir()
+	for name, data := range map[string]string{
+		"stage/plan.json": `[{"target":"new","staged":"1"}]`, "stage/1/a": "1", "stage/1/deep/b": "2", "new/deep/c": "3",
+	} {
+		must(t, Replace(filepath.Join(root, name), []byte(data)))
+	}
+	_, err := OpenStage(root, "stage")
+	must(t, err)
+	wantTree(t, root, "new/a=1 new/deep/b=2 new/deep/c=3")
+}
+
 func TestNothingLeadsOutOfTheRoot(t *testing.T) {
 	s, root := newStage(t)
 	if err := s.Change().Put("../a", nil); err == nil {
