@@ -28,8 +28,9 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 	c, lapsed, change := in.continuityOf(items), in.hasLapsed(), changeOfIdentity(s.Feed, clean.Feed(b.Feed))
 	// A feed that is held has as much to prove as after a lapse, until nothing is left of what it was held for.
 	doubted := lapsed || s.Suspect != nil && (c.listsHeld || !change.isNone() || in.hasOnlyNewAuthors(items))
-	// Anybody can rebuild a blog from a web archive, but seldom with its ids or with its last post.
-	mostlyOld := c.kept == len(items) || 2*c.kept >= len(items) && (c.newest || c.keptID)
+	// Anybody can rebuild a blog from a web archive, but seldom with its ids, or with its last post and its authors.
+	genuine := doubted && (c.keptID || c.newest && !in.hasOnlyNewAuthors(items))
+	mostlyOld := genuine && 2*c.kept >= len(items)
 	if len(items) == 0 || c.had == 0 || c.kept > 0 && (!doubted || in.kind.EventsOnly || mostlyOld) {
 		return nil
 	}
@@ -40,7 +41,7 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 	switch {
 	case in.kind.EventsOnly && (change.isNone() || !lapsed && in.reading.last.Kind != state.Feed):
 		return nil // a new season may replace all of a calendar, and its name too
-	case doubted && c.kept >= min(severalPosts, max(c.listed, 2)) && c.newest && change.isNone():
+	case genuine && c.kept >= min(severalPosts, max(c.listed, 2)) && c.newest && change.isNone():
 		return nil
 	case lapsed:
 		reason = reason.And(problem.New("was_gone", "it had been gone for months"))

@@ -264,7 +264,9 @@ func TestStrangerWhoKeepsTheTitleIsHeld(t *testing.T) {
 		held      bool
 	}{
 		"a copy from a web archive":        {16, blog("admin", "new", 0, 3, "Casino", "Slots"), true},
-		"a new engine":                     {16, blog("admin", "new", 1, 4, "Larch", "Pine"), false},
+		"a new engine":                     {16, blog("Ann", "new", 1, 4, "Larch", "Pine"), false},
+		"a copy that has the last post":    {16, blog("admin", "new", 1, 4, "Casino", "Slots"), true},
+		"a copy, with no spam as yet":      {16, blog("Ann Lee", "new", 1, 2), true},
 		"an old backup":                    {16, blog("Ann Lee", "old", 0, 3, "Larch", "Pine"), false},
 		"a name that was given up":         {3, blog("seo88", "new", 0, -1, "Casino", "Slots"), true},
 		"its author starts afresh":         {3, blog("Ann", "new", 0, -1, "Larch", "Pine"), false},
