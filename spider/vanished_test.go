@@ -30,6 +30,8 @@ func TestWhichPagesAreAskedFor(t *testing.T) {
 	}{
 		"next to one that vanished before":       {[][]int{{5, 4, 3, 2}, {5, 4, 2}, {5, 2}}, true},
 		"the same, as a new post comes":          {[][]int{{5, 4, 3, 2, 1}, {5, 4, 2, 1}, {6, 5, 2, 1}}, true},
+		"with all that had filled the feed":      {[][]int{{3, 2, 1}, {6, 5, 4}, {7, 6, 5}, {8, 3, 2}}, true},
+		"pushed out by old posts far apart":      {[][]int{{3, 2, 1}, {6, 5, 4}, {9, 8, 7}, {6, 1}}, false},
 		"scrolled out above a post that is kept": {[][]int{{5, 4, 3, 1}, {6, 5, 4, 1}, {7, 6, 5, 1}}, false},
 	} {
 		t.Run(name, func(t *testing.T) {

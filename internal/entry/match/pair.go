@@ -89,8 +89,9 @@ func Pair(entries []Entry, known []Known, whole bool) Result {
 	for _, e := range redated {
 		r.Intact[e] = vouched
 	}
+	reach := p.rolledBackTo()
 	for k := range known {
-		if !p.taken[k] && p.window.encloses(&known[k]) {
+		if !p.taken[k] && (k < reach || p.window.encloses(&known[k])) {
 			r.Vanished = append(r.Vanished, k)
 		}
 	}

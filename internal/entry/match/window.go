@@ -74,6 +74,17 @@ func (p *pairing) isOldestFirst() bool {
 	return rising > 0
 }
 
+// rolledBackTo returns the oldest known post of a document that has gone back to an earlier listing,
+// as when spam that filled the feed is deleted, or else None. Such a document has no anchors, and is
+// mostly an unbroken run of known posts.
+func (p *pairing) rolledBackTo() int {
+	listed := slices.DeleteFunc(slices.Clone(p.is), func(k int) bool { return k == None })
+	if !p.whole || p.window.anchors > 0 || len(listed) < 2 || 2*len(listed) < len(p.is) || slices.Max(listed)-slices.Min(listed) >= 2*len(listed)-1 {
+		return None
+	}
+	return slices.Max(listed)
+}
+
 // isOlder reports whether one place in a listing is further from its newest end than another.
 func (w *window) isOlder(a, b int) bool { return a != b && (a > b) != w.oldestFirst }
 
