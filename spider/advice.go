@@ -2,6 +2,7 @@ package spider
 
 import (
 	"errors"
+
 	"github.com/vesper-planet/vesper/internal/entry/batch"
 	"github.com/vesper-planet/vesper/internal/entry/filter"
 )

@@ -17,6 +17,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/selection/edition"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/index"
+	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
 
@@ -46,6 +47,7 @@ type Catalog struct {
 	store      *atomstore.Store
 	hide       match.Names
 	hideDigest digest.Sum
+	hidings    ledger.Hidings
 	editions   []edition.Edition
 	selectors  []*selector // one for each edition
 	damage     *damage

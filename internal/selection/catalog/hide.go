@@ -50,9 +50,8 @@ func (c *Catalog) markHidden(lines []string) (err error) {
 	if !c.hide.IsEmpty() {
 		planet, err = ledger.OpenPlanet(c.store)
 	}
-	hidingsOf := planet.HidingsOf(lines)
+	c.hidings = planet.HidingsOf(lines)
 	for _, s := range c.Sources {
-		s.hidings = hidingsOf(s.Key)
 		for i := range s.Items {
 			it := &s.Items[i]
 			it.Hidden = it.Marks.Has(atomstore.Withdrawn) || !c.hide.IsEmpty() && c.isMeant(it, lines)
@@ -64,11 +63,11 @@ func (c *Catalog) markHidden(lines []string) (err error) {
 // isMeant reports whether one of the hide list's lines meant an item, or names it and meant no other.
 func (c *Catalog) isMeant(it *Item, lines []string) bool {
 	others := lines
-	for i := range it.Source.hidings {
-		switch h := &it.Source.hidings[i]; {
-		case h.Follows(it.Row):
+	for _, h := range c.hidings.Near(it.Row) {
+		switch {
+		case h.Follows(it.Source.Key, it.Row):
 			return true
-		case h.Spares(it.Row):
+		case h.Spares(it.Source.Key, it.Row):
 			others = slices.DeleteFunc(slices.Clone(others), h.IsOf)
 		}
 	}
@@ -95,6 +94,14 @@ func (c *Catalog) Hidings(lines []string) (hidings []ledger.Hiding) {
 		for i, it := range found {
 			if (i == 0 || found[i-1].Source != it.Source) && (i+1 == len(found) || found[i+1].Source != it.Source) {
 				hidings = append(hidings, ledger.NewHiding(line, it.Source.Key, it.Row))
+			}
+		}
+	}
+	fresh := ledger.NewHidings(hidings)
+	for _, s := range c.Sources {
+		for i := range s.Items {
+			for _, h := range fresh.Near(s.Items[i].Row) {
+				h.Exempt(s.Key, s.Items[i].Row)
 			}
 		}
 	}
@@ -129,9 +136,10 @@ func (c *Catalog) HideDigest() digest.Sum { return c.hideDigest }
 func (c *Catalog) Find(name string) (found []*Item) {
 	names := named([]string{name}, c.Sources)
 	for _, s := range c.Sources {
-		meant := slices.IndexFunc(s.hidings, func(h ledger.Hiding) bool { return h.IsOf(name) })
 		for i := range s.Items {
-			if it := &s.Items[i]; it.IsAmong(names) || meant >= 0 && s.hidings[meant].Follows(it.Row) {
+			it := &s.Items[i]
+			follows := func(h *ledger.Hiding) bool { return h.IsOf(name) && h.Follows(s.Key, it.Row) }
+			if it.IsAmong(names) || slices.ContainsFunc(c.hidings.Near(it.Row), follows) {
 				found = append(found, it)
 			}
 		}

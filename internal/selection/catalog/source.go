@@ -16,7 +16,6 @@ import (
 	"github.com/vesper-planet/vesper/internal/problem"
 	"github.com/vesper-planet/vesper/internal/selection/foreign"
 	"github.com/vesper-planet/vesper/internal/store/index"
-	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 	"github.com/vesper-planet/vesper/sanitize"
 	"github.com/vesper-planet/vesper/splice/options"
@@ -57,7 +56,6 @@ type Source struct {
 
 	sortName string
 	secrets  secrets
-	hidings  []ledger.Hiding
 	folder   *foreign.Folder
 }
 
