@@ -96,3 +96,16 @@ func TestNames(t *testing.T) {
 		}
 	}
 }
+
+// The numbers of two titles may have one hash, which makes the titles alike.
+func TestIDThatComesRoundInASeriesIsAnotherPost(t *testing.T) {
+	part := func(n int) Traits {
+		return Of(Post{Link: fmt.Sprint("https://blog.example/", n), Title: fmt.Sprint("Woodland notes #", n), Body: essay, Date: moment.AddDate(0, 0, 7*n), Published: true})
+	}
+	known := []Known{{Traits: part(24), IDs: [2]uint64{58, 58}}, {Traits: part(23), IDs: [2]uint64{57, 57}}}
+	for n := 25; n < 2000; n++ {
+		if r := Pair([]Entry{{Traits: part(n), Key: 57, Is: None}}, known, true); r.Is[0] != None {
+			t.Errorf("part %d is taken for an old one", n)
+		}
+	}
+}

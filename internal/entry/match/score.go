@@ -112,7 +112,7 @@ func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 		return true // the next of a series, at the same address
 	case c.date == differs && !sameID && !x.vanished && !rezoned:
 		return true // the post has scrolled out
-	case later && (!x.listed || c.link == differs) && !x.rareText && !x.rareTitle && c.text != unknown:
+	case later && (!x.listed || c.link == differs) && !x.rareText && (!x.rareTitle || !x.listed && c.title != same) && c.text != unknown:
 		return true // the ids have begun anew, and come round to another of a series
 	case ownText:
 		return c.title == renumbered && (later && (x.id != ownID || c.text != same) || c.link == differs && !sameID && c.date != same)
