@@ -35,14 +35,22 @@ func (in *ingest) noteApproval() {
 	}
 }
 
-// approve ends a quarantine on the operator's word, whatever the feed does by now.
-func (in *ingest) approve() error {
-	since := in.state.Suspect.Since
+// dueApproval returns the start of the hold that the operator has newly vouched for, if there is one.
+func (in *ingest) dueApproval() (since time.Time, due bool) {
+	if suspect := in.state.Suspect; suspect != nil {
+		return suspect.Since, in.isApproved(suspect.Since)
+	}
+	return in.state.LeftHeld, !in.state.LeftHeld.IsZero() && in.source.Approved.Equal(in.state.LeftHeld)
+}
+
+// approve lets in what has been held since a time on the operator's word, whatever the feed does by now.
+func (in *ingest) approve(since time.Time) error {
 	if err := in.ledger.RecoverBin(in.now); err != nil { // there is no second approval
 		return err
 	}
 	in.ledger.Align(in.sortedRows())
 	in.noteApproval()
+	in.state.LeftHeld = time.Time{}
 	in.state.Settings = "" // its validators are those of a document that has not been taken
 	return in.release(since, func(*atomstore.Entry) bool { return true })
 }
@@ -51,8 +59,11 @@ func (in *ingest) approve() error {
 // unless the blog lists some of it, and so owns what came under the name that it has now.
 func (in *ingest) endQuarantine(b *batch.Batch, items []*item) error {
 	suspect := in.state.Suspect
-	in.state.Suspect = nil
-	if suspect != nil && slices.ContainsFunc(items, func(it *item) bool { return it.known && in.ledger.Posts[it.key].Status == ledger.Held }) {
+	if suspect == nil {
+		return nil
+	}
+	in.state.Suspect, in.state.LeftHeld = nil, suspect.Since
+	if slices.ContainsFunc(items, func(it *item) bool { return it.known && in.ledger.Posts[it.key].Status == ledger.Held }) {
 		name := clean.Feed(b.Feed)
 		return in.release(suspect.Since, func(e *atomstore.Entry) bool { return changeOfIdentity(e.Source.Feed, name).isNone() })
 	}
@@ -62,9 +73,7 @@ func (in *ingest) endQuarantine(b *batch.Batch, items []*item) error {
 // release publishes the chosen among the posts that have been held since a time, as those of a new feed.
 func (in *ingest) release(since time.Time, chosen func(*atomstore.Entry) bool) error {
 	var released []*item
-	for _, key := range in.ledger.Keys(func(r *ledger.Record) bool {
-		return r.Status == ledger.Held && r.Bin != nil && !r.Bin.Since.Before(since)
-	}) {
+	for _, key := range in.ledger.Keys(func(r *ledger.Record) bool { return r.IsHeldSince(since) }) {
 		e, err := in.ledger.ReadBin(key)
 		if err != nil { // it is fetched again if it is still listed
 			in.report.news(in.state.Shown(in.source.Address), err.Error())

@@ -80,7 +80,8 @@ func (c *commit) newIngest(r *Reading, current state.Source) *ingest {
 func (in *ingest) take(ctx context.Context) (err error) {
 	r, before := in.reading, in.state
 	step := in.followClock()
-	editing := r.batch != nil || step != steady || in.state.Suspect != nil && in.isApproved(in.state.Suspect.Since)
+	_, approving := in.dueApproval()
+	editing := r.batch != nil || step != steady || approving
 	if !editing && r.memo == nil {
 		return nil
 	}
@@ -161,8 +162,8 @@ func (in *ingest) edit(ctx context.Context, step step) (taken bool, err error) {
 	in.listed, in.given, in.vanished = map[atomstore.EntryKey]bool{}, map[atomstore.EntryKey]bool{}, map[atomstore.EntryKey]bool{}
 
 	err = in.rewind(step)
-	if suspect := in.state.Suspect; err == nil && suspect != nil && in.isApproved(suspect.Since) {
-		err = in.approve()
+	if since, due := in.dueApproval(); err == nil && due {
+		err = in.approve(since)
 	}
 	if err != nil {
 		return false, storeError{err}

@@ -13,7 +13,8 @@ func (a *app) approveCommand() *cobra.Command {
 		Short: "Let in a feed that is held back as suspect",
 		Long: `Approve writes the option approved for a source whose feed has become another
 one. On the next run its posts come in as a new feed's would. The approval
-counts once: if the feed changes again, it is held again.`,
+counts once: if the feed changes again, it is held again. After a hold has ended
+by itself, approve lets in the posts that it has left unpublished.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.withPlanet(nil, func(p *planet.Planet) error {

@@ -84,6 +84,11 @@ func Approve(ctx context.Context, p *planet.Planet, name string) (source string,
 		return "", err
 	}
 	if shown.Health != state.Suspected {
+		if left, err := reports.LeftHeld(p, shown); err != nil {
+			return "", err
+		} else if left > 0 {
+			return s.Section, setOption(p, s, "approved", shown.State.LeftHeld.UTC().Format(time.RFC3339))
+		}
 		return "", fmt.Errorf("%s is not held back: it is %s", s.Section, shown.Health)
 	}
 	// Later than the suspicion and than the approval before, whatever the clock says.

@@ -89,9 +89,16 @@ func statusesOf(p *planet.Planet, c *catalog.Catalog) ([]Status, error) {
 		var held []atomstore.EntryKey
 		if s.Health == state.Suspected {
 			notes = append(notes, s.State.Suspect.Evidence())
-			if held, err = heldPosts(p, s.Key); err != nil {
+			if held, err = heldPosts(p, s.Key, s.State.Suspect.Since); err != nil {
 				return nil, err
 			}
+		}
+		left, err := LeftHeld(p, s)
+		if err != nil {
+			return nil, err
+		}
+		if left > 0 {
+			notes = append(notes, fmt.Sprintf("%d of its posts came while it was held, and stay unpublished unless you approve it", left))
 		}
 		if twin := duplicateOf(s, feeds); twin != nil {
 			notes = append(notes, "duplicate of "+twin.CurrentAddress())
@@ -129,13 +136,22 @@ func statusesOf(p *planet.Planet, c *catalog.Catalog) ([]Status, error) {
 	return statuses, nil
 }
 
-func heldPosts(p *planet.Planet, source atomstore.SourceKey) (held []atomstore.EntryKey, _ error) {
+// LeftHeld counts the posts that are still held from a source's last hold, which has ended.
+func LeftHeld(p *planet.Planet, s *catalog.Source) (int, error) {
+	if s.State.Suspect != nil || s.State.LeftHeld.IsZero() {
+		return 0, nil
+	}
+	held, err := heldPosts(p, s.Key, s.State.LeftHeld)
+	return len(held), err
+}
+
+func heldPosts(p *planet.Planet, source atomstore.SourceKey, since time.Time) (held []atomstore.EntryKey, _ error) {
 	l, err := ledger.Open(p.Store, source)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
 	for key, record := range l.Posts {
-		if record.Status == ledger.Held {
+		if record.IsHeldSince(since) {
 			held = append(held, key)
 		}
 	}

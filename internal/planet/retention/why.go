@@ -60,7 +60,7 @@ func (k *Keeper) whereIs(s sighting) string {
 	case r == nil:
 		return "is stored, but its source was removed from the config"
 	case r.Status == ledger.Held:
-		return "is held back with its feed, and kept unpublished: vesper approve lets it in while the feed is held"
+		return "is held back with its feed, and kept unpublished: vesper approve lets in the posts of the feed's last hold"
 	case r.Bin == nil:
 		return "was " + r.Fate()
 	}

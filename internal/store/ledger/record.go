@@ -117,6 +117,11 @@ func (r *Record) SetStored() {
 	r.ID, r.Title, r.Link = "", "", ""
 }
 
+// IsHeldSince reports whether the post is held, and came at a time or later.
+func (r *Record) IsHeldSince(since time.Time) bool {
+	return r.Status == Held && r.Bin != nil && !r.Bin.Since.Before(since)
+}
+
 // Fate says why the post is not on the planet. It completes the words "it was".
 func (r *Record) Fate() string { return cmp.Or(r.Reason.Error(), r.Status.Fate()) }
 

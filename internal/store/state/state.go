@@ -129,6 +129,8 @@ type Source struct {
 	// Suspect is set while the feed is held back. Approved is the last approval that was used.
 	Suspect  *Suspect  `json:"suspect,omitempty"`
 	Approved time.Time `json:"approved,omitzero"`
+	// LeftHeld is the start of the last hold that ended without an approval. Only one of just that time lets its posts in.
+	LeftHeld time.Time `json:"left_held,omitzero"`
 
 	// Problems cost a part of the source in its last reading.
 	Problems []string `json:"problems,omitempty"`

@@ -172,7 +172,7 @@ func (p *planet) step(month int) error {
 	if _, err := p.command("spider"); err != nil {
 		return err
 	}
-	held, err := p.held()
+	held, left, err := p.held()
 	if err != nil {
 		return err
 	}
@@ -180,6 +180,9 @@ func (p *planet) step(month int) error {
 		if !m.retired {
 			p.noteHold(m, month, held[m.name()])
 			m.noteReading(month)
+		}
+		if left[m.name()] && !m.retired && !slices.ContainsFunc(m.months[m.heldSince:month], isStolen) {
+			p.order(m, nil, "approve", p.url(m, m.address))
 		}
 	}
 	for _, m := range p.members {
@@ -211,21 +214,23 @@ func (p *planet) configure(m *member, now month) error {
 	return os.WriteFile(path, []byte(strings.Replace(string(config), from, to, 1)), 0o666)
 }
 
-// held returns the names of the suspect sources.
-func (p *planet) held() (map[string]bool, error) {
+func isStolen(m month) bool { return m.stolen }
+
+// held returns the names of the suspect sources, and of those whose hold has ended and left posts unpublished.
+func (p *planet) held() (held, left map[string]bool, _ error) {
 	out, err := p.command("status", "--json")
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var sources []struct{ Name, State string }
+	var sources []struct{ Name, State, Message string }
 	if err := json.Unmarshal(out, &sources); err != nil {
-		return nil, fmt.Errorf("vesper status: %w", err)
+		return nil, nil, fmt.Errorf("vesper status: %w", err)
 	}
-	held := map[string]bool{}
+	held, left = map[string]bool{}, map[string]bool{}
 	for _, s := range sources {
-		held[s.Name] = s.State == "suspect"
+		held[s.Name], left[s.Name] = s.State == "suspect", strings.Contains(s.Message, "unless you approve")
 	}
-	return held, nil
+	return held, left, nil
 }
 
 func (p *planet) noteHold(m *member, month int, held bool) {
