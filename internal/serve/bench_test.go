@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -150,7 +151,7 @@ func TestResourcesStayFlat(t *testing.T) {
 		r.configure("description = "+rest, sections)
 		r.untilBuilt(rest)
 		r.shows(rest, true)
-		r.must(r.server.loop.Refresh(t.Context(), ""))
+		r.must(errors.Join(r.server.loop.Refresh(t.Context(), "")))
 	}
 	use := func() (now [3]int) {
 		r.inLoop(func(*loop) {

@@ -10,7 +10,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/serve/admin"
 )
 
-// Look returns the planet as it is now. It and the next three methods make the loop an admin.Server.
+// Look returns the planet as it is now. It and the next two methods make the loop an admin.Server.
 func (l *loop) Look() admin.Condition {
 	now, broken := l.tracker.lookAndFault()
 	c := admin.Condition{Planet: now.planet.Planet, Broken: broken}
@@ -41,15 +41,6 @@ func (l *loop) Change(ctx context.Context, change func(context.Context, *planet.
 	return outcome.unbuilt, outcome.err
 }
 
-// Build builds the site between two of the loop's steps.
-func (l *loop) Build(ctx context.Context) error {
-	var unbuilt error
-	if err := l.do(ctx, func(ctx context.Context) { unbuilt = l.buildNow(ctx) }); err != nil {
-		return err
-	}
-	return unbuilt
-}
-
 // buildNow returns why the site is not as the store and the config in use would have it.
 func (l *loop) buildNow(ctx context.Context) error {
 	l.locked, l.publisher.soon = false, true
@@ -77,9 +68,9 @@ func (w *waiter) pollEnded(err error) {
 
 // Refresh polls one source, or with "" all, whatever their waits. It returns when what they said is
 // in the site or ctx ends, and the polls go on either way.
-func (l *loop) Refresh(ctx context.Context, address string) error {
+func (l *loop) Refresh(ctx context.Context, address string) (unbuilt, err error) {
 	w := &waiter{polls: 1, done: make(chan struct{})}
-	err := l.do(ctx, func(ctx context.Context) {
+	err = l.do(ctx, func(ctx context.Context) {
 		l.follow(ctx, l.tracker.look())
 		for _, t := range l.schedule.order {
 			if address == "" || address == t.Current {
@@ -90,18 +81,18 @@ func (l *loop) Refresh(ctx context.Context, address string) error {
 		w.pollEnded(nil)
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	select {
 	case <-w.done:
 	case <-ctx.Done():
-		return ctx.Err()
+		return nil, ctx.Err()
 	}
-	// One build for all the polls. Look tells of its failure.
-	if w.err == nil && l.do(ctx, func(ctx context.Context) { _ = l.buildNow(ctx) }) != nil {
-		return ctx.Err()
+	// One build for all the polls.
+	if w.err == nil && l.do(ctx, func(ctx context.Context) { unbuilt = l.buildNow(ctx) }) != nil {
+		return nil, ctx.Err()
 	}
-	return w.err
+	return unbuilt, w.err
 }
 
 var errBusy = errors.New("the server is busy with other work, so nothing was done: try again")

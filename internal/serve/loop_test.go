@@ -109,7 +109,7 @@ func TestSlowPollDoesNotUndoAPush(t *testing.T) {
 		_, _ = io.WriteString(w, before)
 	})
 	var refresh sync.WaitGroup
-	refresh.Go(func() { _ = r.server.loop.Refresh(t.Context(), "") })
+	refresh.Go(func() { _, _ = r.server.loop.Refresh(t.Context(), "") })
 	<-asked
 	push(r, sub, after)
 	r.untilBuilt("was edited")

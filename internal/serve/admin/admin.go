@@ -31,10 +31,9 @@ type Server interface {
 	// the change was made, and unbuilt is why it is not in the site. While the config or the theme
 	// is broken, err is ErrBroken.
 	Change(ctx context.Context, change func(context.Context, *planet.Planet) error) (unbuilt, err error)
-	// Refresh polls a source, or with "" all, and waits until that is done or ctx ends.
-	Refresh(ctx context.Context, address string) error
-	// Build returns nil once the site has all that is stored.
-	Build(ctx context.Context) error
+	// Refresh polls a source, or with "" all, and then builds the site. It waits until that is done or
+	// ctx ends. Unbuilt is as for Change.
+	Refresh(ctx context.Context, address string) (unbuilt, err error)
 }
 
 // A Condition is how a server stands at one moment.

@@ -39,13 +39,13 @@ func (p *Page) refresh(v *visit) (string, error) {
 func (p *Page) poll(v *visit, source string) error {
 	ctx, cancel := context.WithTimeout(v.r.Context(), readWithin)
 	defer cancel()
-	if err := p.server.Refresh(ctx, source); errors.Is(err, context.DeadlineExceeded) {
+	switch unbuilt, err := p.server.Refresh(ctx, source); {
+	case errors.Is(err, context.DeadlineExceeded):
 		return errStillReading
-	} else if err != nil {
+	case err != nil:
 		return err
-	}
-	if err := p.server.Build(v.r.Context()); err != nil {
-		return fmt.Errorf("what was read has not reached the site: %w", err)
+	case unbuilt != nil:
+		return fmt.Errorf("what was read has not reached the site: %w", unbuilt)
 	}
 	return nil
 }
