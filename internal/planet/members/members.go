@@ -84,9 +84,9 @@ func Approve(ctx context.Context, p *planet.Planet, name string) (source string,
 		return "", err
 	}
 	if shown.Health != state.Suspected {
-		if left, err := reports.LeftHeld(p, shown); err != nil {
+		if left, err := reports.HeldPosts(p, shown); err != nil {
 			return "", err
-		} else if left > 0 {
+		} else if shown.State.Suspect == nil && len(left) > 0 {
 			return s.Section, setOption(p, s, "approved", shown.State.LeftHeld.UTC().Format(time.RFC3339))
 		}
 		return "", fmt.Errorf("%s is not held back: it is %s", s.Section, shown.Health)

@@ -86,19 +86,14 @@ func statusesOf(p *planet.Planet, c *catalog.Catalog) ([]Status, error) {
 			continue
 		}
 		notes := []string{s.Message, deadLinks(s.State.DeadLinks)}
-		var held []atomstore.EntryKey
-		if s.Health == state.Suspected {
-			notes = append(notes, s.State.Suspect.Evidence())
-			if held, err = heldPosts(p, s.Key, s.State.Suspect.Since); err != nil {
-				return nil, err
-			}
-		}
-		left, err := LeftHeld(p, s)
+		held, err := HeldPosts(p, s)
 		if err != nil {
 			return nil, err
 		}
-		if left > 0 {
-			notes = append(notes, fmt.Sprintf("%d of its posts came while it was held, and stay unpublished unless you approve it", left))
+		if s.Health == state.Suspected {
+			notes = append(notes, s.State.Suspect.Evidence())
+		} else if s.State.Suspect == nil && len(held) > 0 {
+			notes = append(notes, fmt.Sprintf("%d of its posts came while it was held, and stay unpublished unless you approve it", len(held)))
 		}
 		if twin := duplicateOf(s, feeds); twin != nil {
 			notes = append(notes, "duplicate of "+twin.CurrentAddress())
@@ -136,17 +131,15 @@ func statusesOf(p *planet.Planet, c *catalog.Catalog) ([]Status, error) {
 	return statuses, nil
 }
 
-// LeftHeld counts the posts that are still held from a source's last hold, which has ended.
-func LeftHeld(p *planet.Planet, s *catalog.Source) (int, error) {
-	if s.State.Suspect != nil || s.State.LeftHeld.IsZero() {
-		return 0, nil
+// HeldPosts returns the posts that an approval would let in: those of a source's hold, or else of the last that has ended.
+func HeldPosts(p *planet.Planet, s *catalog.Source) (held []atomstore.EntryKey, _ error) {
+	since := s.State.LeftHeld
+	if s.State.Suspect != nil {
+		since = s.State.Suspect.Since
+	} else if since.IsZero() {
+		return nil, nil
 	}
-	held, err := heldPosts(p, s.Key, s.State.LeftHeld)
-	return len(held), err
-}
-
-func heldPosts(p *planet.Planet, source atomstore.SourceKey, since time.Time) (held []atomstore.EntryKey, _ error) {
-	l, err := ledger.Open(p.Store, source)
+	l, err := ledger.Open(p.Store, s.Key)
 	if state.Tolerate(err) != nil {
 		return nil, err
 	}
