@@ -126,20 +126,13 @@ func (p *Planet) UnsettledSources() (all []Unsettled, err error) {
 
 // Settle records which stored source this is, which is nil if it is a new one.
 func (u Unsettled) Settle(w *atomstore.Writer, same *catalog.Source) error {
-	record, err := ledger.OpenPlanet(w.Store)
-	if state.Tolerate(err) != nil {
-		return err
-	}
-	if record.Rekeyed == nil {
-		record.Rekeyed = map[atomstore.SourceKey]atomstore.SourceKey{}
-	}
-	key := atomstore.KeyOfSource(u.Source.Address)
-	if record.Rekeyed[key] = key; same != nil {
-		record.Rekeyed[key] = same.Key
-	}
-	change := w.Change("")
-	if err := record.Save(w.Store, change); err != nil {
-		return err
-	}
-	return w.Commit(change)
+	return ledger.EditPlanet(w, func(record *ledger.Planet) {
+		if record.Rekeyed == nil {
+			record.Rekeyed = map[atomstore.SourceKey]atomstore.SourceKey{}
+		}
+		key := atomstore.KeyOfSource(u.Source.Address)
+		if record.Rekeyed[key] = key; same != nil {
+			record.Rekeyed[key] = same.Key
+		}
+	})
 }

@@ -80,24 +80,17 @@ func (k *Keeper) noteHidings(ctx context.Context, w *atomstore.Writer, u *state.
 	if sum == u.Hidden {
 		return nil
 	}
-	planet, err := ledger.OpenPlanet(w.Store)
-	if state.Tolerate(err) != nil {
-		return err
-	}
 	c, err := k.CatalogFrom(ctx, index.Of(w))
 	if err != nil {
 		return err
 	}
-	kept := slices.DeleteFunc(planet.Hidden, func(h ledger.Hiding) bool { return !slices.ContainsFunc(lines, h.IsOf) })
-	fresh := slices.DeleteFunc(lines, func(line string) bool {
-		return slices.ContainsFunc(kept, func(h ledger.Hiding) bool { return h.IsOf(line) })
+	return ledger.EditPlanet(w, func(planet *ledger.Planet) {
+		kept := slices.DeleteFunc(planet.Hidden, func(h ledger.Hiding) bool { return !slices.ContainsFunc(lines, h.IsOf) })
+		fresh := slices.DeleteFunc(lines, func(line string) bool {
+			return slices.ContainsFunc(kept, func(h ledger.Hiding) bool { return h.IsOf(line) })
+		})
+		planet.Hidden, u.Hidden = slices.Concat(kept, c.Hidings(fresh)), sum
 	})
-	planet.Hidden, u.Hidden = slices.Concat(kept, c.Hidings(fresh)), sum
-	change := w.Change("")
-	if err := planet.Save(w.Store, change); err != nil {
-		return err
-	}
-	return w.Commit(change)
 }
 
 // A HideLine is a line of the hide list, with the stored posts that it hides.

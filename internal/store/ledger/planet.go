@@ -43,6 +43,20 @@ func (p *Planet) Save(store *atomstore.Store, change *atomstore.Change) error {
 	return state.Update(store, change, PlanetFile, p)
 }
 
+// EditPlanet reads the planet's ledger, has it changed, and saves it in a commit of its own.
+func EditPlanet(w *atomstore.Writer, edit func(*Planet)) error {
+	p, err := OpenPlanet(w.Store)
+	if state.Tolerate(err) != nil {
+		return err
+	}
+	edit(p)
+	change := w.Change("")
+	if err := p.Save(w.Store, change); err != nil {
+		return err
+	}
+	return w.Commit(change)
+}
+
 // Erasures returns what the lines of erasure keep out.
 func (p *Planet) Erasures() *Erasures {
 	return ParseErasures(slices.DeleteFunc(slices.Clone(p.Erased), func(line string) bool { return slices.Contains(p.Spent, line) }))
