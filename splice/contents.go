@@ -65,14 +65,10 @@ func (s *Site) Occurrences(from, to time.Time) (found []Occurrence, err error) {
 		err = errors.Join(err, errors.New(refusal.String()))
 	}
 	for _, o := range agenda.Merge(s.catalog, all) {
-		public := Occurrence{
+		found = append(found, Occurrence{
 			UID: o.UID, Title: o.Name, Start: o.Start, End: o.End, AllDay: o.AllDay, Cancelled: o.Cancelled,
-			Location: o.Location, Link: o.Link,
-		}
-		for _, credit := range o.Credits() {
-			public.Sources = append(public.Sources, credit.Name())
-		}
-		found = append(found, public)
+			Location: o.Location, Link: o.Link, Sources: o.CreditNames(),
+		})
 	}
 	return found, err
 }

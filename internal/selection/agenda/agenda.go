@@ -80,6 +80,14 @@ func (o *Occurrence) Credits() []Credit {
 	return credits
 }
 
+// CreditNames returns the names of its Credits.
+func (o *Occurrence) CreditNames() (names []string) {
+	for _, credit := range o.Credits() {
+		names = append(names, credit.Name())
+	}
+	return names
+}
+
 // Group returns the group that a spreadsheet names for this copy, or "". A calendar's ORGANIZER
 // is not one: that is often whoever typed the event in.
 func (o *Occurrence) Group() string {

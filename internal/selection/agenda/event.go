@@ -31,10 +31,7 @@ func Events(merged []*Occurrence) []Event {
 		e := Event{
 			UID: o.UID, Title: o.Name,
 			Start: o.Start.Format(layout), End: o.End.Format(layout), AllDay: o.AllDay,
-			Location: o.Location, Link: o.Link,
-		}
-		for _, credit := range o.Credits() {
-			e.Sources = append(e.Sources, credit.Name())
+			Location: o.Location, Link: o.Link, Sources: o.CreditNames(),
 		}
 		e.Source = e.Sources[0]
 		events = append(events, e)
