@@ -14,7 +14,7 @@ import (
 type Site struct {
 	catalog *catalog.Catalog
 	routes  *site.Site
-	// published is what Venus's templates had published before.
+	// templates is what Venus's templates had published before.
 	templates *published.Templates
 }
 

@@ -77,7 +77,7 @@ jobs:
           name: github-pages-${{ github.run_attempt }} # a job that is run again finds the last name taken
 
       # Pages may drop a second deploy of one commit, and every scheduled run has the same GITHUB_SHA.
-      # actions/deploy-pages@v5 takes no other (its issue 383), so this makes its calls with the store's commit.
+      # actions/deploy-pages@v5 takes no other, so this makes its calls with the store's commit.
       - name: Deploy the site
         id: deploy
         env:
