@@ -6,6 +6,7 @@ package browsertest
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 	"testing"
@@ -83,6 +84,18 @@ func (tab *Tab) Open(address string) {
 func Eval[T any](tab *Tab, expression string) T {
 	tab.t.Helper()
 	return run(tab, expression, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+}
+
+// Leave runs a script that leads to another page, and returns once that page has loaded. Eval cannot
+// do this, since the old page may be gone before it has answered.
+func (tab *Tab) Leave(script string) {
+	tab.t.Helper()
+	from := Eval[string](tab, "location.href")
+	ctx, cancel := context.WithTimeout(tab.ctx, stepTimeout)
+	defer cancel()
+	// A script that fails goes nowhere, which the wait reports.
+	_, _ = chromedp.Run(ctx, chromedp.Evaluate[bool](script+"; true"))
+	tab.Wait(fmt.Sprintf("location.href !== %q", from))
 }
 
 // Wait returns once an expression is true in a page that has loaded. It outlasts a navigation.

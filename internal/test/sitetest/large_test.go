@@ -87,8 +87,8 @@ categories = owls
 
 func TestLargePlanet(t *testing.T) {
 	t.Parallel()
-	axe, tab := browsertest.NeedAxe(t), browse(t)
-	s := largePlanet(t)
+	axe := browsertest.NeedAxe(t)
+	s, tab := largePlanet(t), browse(t)
 	if info, err := os.Stat(filepath.Join(s.dir, "index.html")); err != nil || info.Size() >= 40_000 {
 		t.Errorf("the front page: %+v, %v", info, err)
 	}
@@ -199,7 +199,7 @@ func keepPlaceInSearch(t *testing.T, tab *browsertest.Tab, s site) {
 	wantTrue(t, tab, `addEventListener("unload", () => {}); document.querySelector("#v-results li:nth-child(32) a").href = "status.html?q=x"; true`)
 	tab.Click("#v-results li:nth-child(32) a")
 	tab.Wait(`location.pathname.endsWith("/status.html")`)
-	wantTrue(t, tab, `history.back(); true`)
+	tab.Leave(`history.back()`)
 	tab.Wait(all)
 	wantTrue(t, tab, fmt.Sprintf(`document.querySelectorAll("#v-results li").length === 50 && Math.abs(scrollY - %d) < 2`, top))
 

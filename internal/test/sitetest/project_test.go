@@ -33,8 +33,9 @@ func project(t *testing.T) (site, string) {
 
 func TestProjectSite(t *testing.T) {
 	t.Parallel()
-	axe, tab := browsertest.NeedAxe(t), browse(t)
+	axe := browsertest.NeedAxe(t)
 	s, home := project(t)
+	tab := browse(t)
 	tab.Open(home)
 	wantTrue(t, tab, `frames[0].document.querySelector("li a").textContent === "Five months of the evening star"`)
 	wantTrue(t, tab, `frames[1].document.querySelector("li a").textContent === "The sky this month"`)
@@ -42,8 +43,8 @@ func TestProjectSite(t *testing.T) {
 		f.getComputedStyle(f.document.body).fontSize === "15px" && f.document.body.scrollHeight <= f.innerHeight &&
 		[...f.document.links].every((a) => a.target === "_top" && /^https?:/.test(a.getAttribute("href"))))`)
 	framed := browsertest.Eval[[]string](tab, `[...frames[0].document.links].map((a) => a.textContent)`)
-	wantTrue(t, tab, `frames[1].document.querySelector("p a").click() ?? true`)
-	tab.Wait(`location.pathname === "/planet/calendar/index.html"`)
+	tab.Leave(`frames[1].document.querySelector("p a").click()`)
+	wantTrue(t, tab, `location.pathname === "/planet/calendar/index.html"`)
 
 	tab.Open(home + "download.html")
 	wantFirst(t, tab, ".v-embed a", framed...)

@@ -32,7 +32,8 @@ func wantTrue(t *testing.T, tab *browsertest.Tab, expression string) {
 	}
 }
 
-// browse starts a browser whose console must be clear at the end of the test.
+// browse starts a browser whose console must be clear at the end of the test. Start it after the
+// servers that it visits, so that they are still up when its console is read.
 func browse(t *testing.T) *browsertest.Tab {
 	tab := browsertest.New(t)
 	tab.Zone("Europe/London")
