@@ -5,7 +5,6 @@
 package problem
 
 import (
-	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -95,14 +94,4 @@ func Compare(a, b Problem) int { return strings.Compare(a.Error(), b.Error()) }
 // Find returns the index of the first clause with a code, or -1.
 func (p Problem) Find(code string) int {
 	return slices.IndexFunc(p, func(c Clause) bool { return c.Code == code })
-}
-
-// UnmarshalJSON also takes a string, which is how earlier versions stored a problem.
-func (p *Problem) UnmarshalJSON(data []byte) error {
-	var text string
-	if json.Unmarshal(data, &text) == nil {
-		*p = Plain(text)
-		return nil
-	}
-	return json.Unmarshal(data, (*[]Clause)(p))
 }

@@ -37,13 +37,6 @@ func TestCodesSurviveWrappingAndStorage(t *testing.T) {
 	}
 }
 
-func TestStoredAsText(t *testing.T) {
-	var p Problem
-	if err := json.Unmarshal([]byte(`"404: not found"`), &p); err != nil || p.Error() != "404: not found" {
-		t.Errorf("got %q, %v", p, err)
-	}
-}
-
 func TestMapReachesEveryText(t *testing.T) {
 	p := New("moved", "moved to %s", "secret").And(Plain("secret"))
 	data, _ := json.Marshal(p.Map(func(s string) string { return strings.ReplaceAll(s, "secret", "***") }))

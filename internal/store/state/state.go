@@ -36,7 +36,7 @@ type Host struct {
 	Told bool      `json:"told,omitempty"`
 	// Until is the end of the pause that it asked for, with Cause.
 	Until time.Time       `json:"until,omitzero"`
-	Cause problem.Problem `json:"cause,omitempty"`
+	Cause problem.Problem `json:"trouble,omitempty"`
 }
 
 // Validators recognize a document that has not changed.

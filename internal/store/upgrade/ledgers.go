@@ -74,7 +74,7 @@ func (u *upgrade) upgradeLedgers() error {
 		}
 	}
 	if damage == nil {
-		u.err = errors.Join(u.err, state.Write(u.change, state.SourcesFile, states))
+		u.err = errors.Join(u.err, u.upgradeHosts(states), state.Write(u.change, state.SourcesFile, states))
 	}
 	if len(u.planet.Erased)+len(u.planet.Blacklist)+len(u.planet.Fates) > 0 {
 		u.err = errors.Join(u.err, u.planet.Save(u.w.Store, u.change))
@@ -150,6 +150,7 @@ func (u *upgrade) upgradeSource(source atomstore.SourceKey, s *state.Source) err
 		}
 	}
 	u.upgradeBin(l)
+	l.Memo = upgradeMemo(l.Memo)
 	l.Align(rows)
 	for key, at := range arrivals {
 		if l.Posts[key] == nil && s.Kind != "" { // not a folder's, so it has left the store

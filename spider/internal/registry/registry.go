@@ -70,7 +70,7 @@ type document struct {
 	URL string `json:"url"`
 	fetch.Validators
 	Holdings []holding         `json:"records,omitempty"`
-	Problems []problem.Problem `json:"problems,omitempty"`
+	Problems []problem.Problem `json:"troubles,omitempty"`
 	Dead     bool              `json:"dead,omitempty"`
 	// Partial marks the start of a list whose rest cannot be had.
 	Partial bool `json:"partial,omitempty"`
