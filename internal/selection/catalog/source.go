@@ -40,7 +40,7 @@ type Source struct {
 	Dead bool
 	// GoneSince is zero unless its site is taken to be gone.
 	GoneSince time.Time
-	// LastPost is zero if the source has no dated post.
+	// LastPost is zero if the source has no dated post. One that is withdrawn does not count.
 	LastPost time.Time
 	// Err is set if the source is a folder that cannot be read.
 	Err error
@@ -78,7 +78,7 @@ func loadSource(ctx context.Context, store *atomstore.Store, indexes index.Reade
 	s.Items = make([]Item, len(rows))
 	for i := range rows {
 		s.Items[i] = Item{Row: &rows[i], Source: s}
-		if s.LastPost.IsZero() && !rows[i].Marks.Has(atomstore.CalendarOnly) {
+		if s.LastPost.IsZero() && !rows[i].Marks.Has(atomstore.CalendarOnly|atomstore.Withdrawn) {
 			s.LastPost = rows[i].Place()
 		}
 	}
