@@ -4,6 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -88,6 +91,7 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 				" is left as it is, since Vesper did not write it: delete it to get the default theme's")
 		}
 		warnings = append(warnings, site.routes.CalendarWarnings(update.Facts())...)
+		warnings = append(warnings, s.deadMenuLinks()...)
 		for _, path := range update.Blocked {
 			warnings = append(warnings, filepath.Join(s.options.OutputDir, path)+
 				" is one of the planet's inputs, so the site's own is not written: rename the input, or change output_dir")
@@ -95,6 +99,22 @@ func (s *Splicer) build(ctx context.Context, w *atomstore.Writer, sources []Sour
 		slices.Sort(warnings)
 		return Report{Site: site, Written: update.Written, Removed: update.Removed, Warnings: warnings}, nil
 	}
+}
+
+// deadMenuLinks names the menu's links to pages that the site's folder lacks.
+func (s *Splicer) deadMenuLinks() (warnings []string) {
+	for _, l := range s.options.Menu {
+		page, err := url.Parse(l.Link)
+		if err != nil || page.Scheme != "" || !filepath.IsLocal(page.Path) {
+			continue
+		}
+		file := filepath.Join(s.options.OutputDir, page.Path)
+		if _, err := os.Stat(file); errors.Is(err, fs.ErrNotExist) {
+			warnings = append(warnings, fmt.Sprintf("menu: %q leads to %s, which is not there\n"+
+				"hint: for a page outside the planet, give its whole address, or start it with /", l.Title, file))
+		}
+	}
+	return warnings
 }
 
 const maxAttempts = 5
