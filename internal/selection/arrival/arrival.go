@@ -114,40 +114,69 @@ func Record(w *atomstore.Writer, c *catalog.Catalog, now time.Time) error {
 		return nil
 	}
 
-	r := recorder{book: Open(w.Store, now), arrived: map[*catalog.Item]bool{}, edited: map[atomstore.SourceKey]bool{}}
-	for _, s := range changed {
-		last, known := saved[s.Key]
-		if err := r.add(s, last, known); err != nil {
-			return err
-		}
-	}
-	if err := r.discountCopies(c); err != nil {
+	r := recorder{book: Open(w.Store, now), change: w.Change(""), arrived: map[*catalog.Item]bool{}, edited: map[atomstore.SourceKey]bool{}}
+	if err := r.addAll(c, changed, saved); err != nil {
 		return err
 	}
 	outbox.Built = summaries
 	enqueue(outbox, c, r.arrived, now)
-	change := w.Change("")
-	err = state.OutboxFile.Stage(w.Store, change, outbox)
-	for key := range r.edited {
-		err = errors.Join(err, r.book.bySource[key].Save(change))
-	}
+	err = state.OutboxFile.Stage(w.Store, r.change, outbox)
 	for _, key := range dropped {
 		if saved[key].Folder {
-			err = errors.Join(err, state.SetFile(change, ledger.File(key), nil))
+			err = errors.Join(err, state.SetFile(r.change, ledger.File(key), nil))
 		}
 	}
 	if err != nil {
 		return err
 	}
-	return w.Commit(change)
+	return w.Commit(r.change)
 }
 
 type recorder struct {
-	book *Book
+	book   *Book
+	change *atomstore.Change
 	// arrived holds the items that no earlier build had, and says of each whether it is news.
 	arrived map[*catalog.Item]bool
 	// edited holds the sources whose ledgers must be written.
 	edited map[atomstore.SourceKey]bool
+}
+
+// addAll notes the new posts of the sources that have changed, and stages their ledgers. On a first
+// build that is every ledger, so only those of posts with a copy are held until the end.
+func (r *recorder) addAll(c *catalog.Catalog, changed []*catalog.Source, saved map[atomstore.SourceKey]state.Summary) error {
+	var copies []*catalog.Item
+	held := map[atomstore.SourceKey]bool{}
+	for _, s := range c.Sources {
+		for i := range s.Items {
+			if it := &s.Items[i]; it.Original != nil && !it.Marks.Has(atomstore.Stub) {
+				copies, held[it.Original.Source.Key] = append(copies, it), true
+			}
+		}
+	}
+	for _, s := range changed {
+		last, known := saved[s.Key]
+		err := r.add(s, last, known)
+		if err == nil && !held[s.Key] {
+			err = r.stage(s.Key)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	err := r.discountCopies(copies)
+	for key := range held {
+		err = errors.Join(err, r.stage(key))
+	}
+	return err
+}
+
+// stage writes a source's ledger if it has been edited, and lets go of it.
+func (r *recorder) stage(key atomstore.SourceKey) error {
+	l := r.book.bySource[key]
+	if delete(r.book.bySource, key); !r.edited[key] {
+		return nil
+	}
+	return l.Save(r.change)
 }
 
 func (r *recorder) add(s *catalog.Source, last state.Summary, known bool) error {
@@ -184,27 +213,21 @@ func (r *recorder) add(s *catalog.Source, last state.Summary, known bool) error 
 
 // discountCopies deals with a post that has taken the place of its copy from another source.
 // It arrived when the copy did.
-func (r *recorder) discountCopies(c *catalog.Catalog) error {
-	for _, s := range c.Sources {
-		for i := range s.Items {
-			it := &s.Items[i]
-			if it.Original == nil || it.Marks.Has(atomstore.Stub) {
-				continue
-			}
-			_, copyIsNew := r.arrived[it]
-			if _, originalIsNew := r.arrived[it.Original]; copyIsNew || !originalIsNew {
-				continue
-			}
-			at, err := r.book.Arrived(it)
-			if err != nil {
-				return err
-			}
-			if !IsPost(it) {
-				at = it.Place()
-			}
-			record := r.book.bySource[it.Original.Source.Key].Of(it.Original.Key)
-			record.Arrived, r.arrived[it.Original] = min(record.Arrived, at.Unix()), false
+func (r *recorder) discountCopies(copies []*catalog.Item) error {
+	for _, it := range copies {
+		_, copyIsNew := r.arrived[it]
+		if _, originalIsNew := r.arrived[it.Original]; copyIsNew || !originalIsNew {
+			continue
 		}
+		at, err := r.book.Arrived(it)
+		if err != nil {
+			return err
+		}
+		if !IsPost(it) {
+			at = it.Place()
+		}
+		record := r.book.bySource[it.Original.Source.Key].Of(it.Original.Key)
+		record.Arrived, r.arrived[it.Original] = min(record.Arrived, at.Unix()), false
 	}
 	return nil
 }

@@ -159,6 +159,7 @@ func (s *Site) addPlanet() {
 
 // addPages adds the routes that the planet and each edition have.
 func (s *Site) addPages() {
+	s.addSearch() // first, so that a build has let go of its memory before the lists fill their memos
 	archive := s.archiveLists()
 	older := s.addRiver(archive)
 	s.addFeeds()
@@ -167,7 +168,6 @@ func (s *Site) addPages() {
 	s.addAuthorPages()
 	s.addTagPages()
 	s.addList(older)
-	s.addSearch()
 	s.addStatus()
 	s.addCalendar()
 	s.addPostPages()
