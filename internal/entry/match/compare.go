@@ -35,6 +35,9 @@ func compare(a, b *Traits) comparison {
 	return comparison{compareLinks(a, b), compareTitles(a, b), compareDates(a.Date, b.Date), compareTexts(&a.text, &b.text), min(a.text.Len(), b.text.Len())}
 }
 
+// hasOtherText reports whether the texts have next to nothing in common.
+func (c comparison) hasOtherText() bool { return c.text == differs || c.text == doubtful }
+
 // where returns the link, or else the enclosure.
 func (t *Traits) where() uint64 { return cmp.Or(t.Link, t.enclosure) }
 

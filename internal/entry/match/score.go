@@ -62,10 +62,10 @@ func score(e, k *Traits, x context) int {
 	if x.waived.date && c.date < unknown && (x.listed || x.rareTitle && x.rareText) {
 		c.date = unknown
 	}
-	if x.waived.text && c.text < unknown && c.text != renumbered {
+	if x.waived.text && c.hasOtherText() && (c.title >= unknown || c.date >= alike) {
 		c.text = unknown
 	}
-	if isAnotherPost(e, k, c, x) {
+	if isAnotherPost(e, k, c, x) || wouldDestroy(e, k, c, x) {
 		return 0
 	}
 	link, title, text, date := linkPoints(c, x), titlePoints(c, x), textPoints(c, x), datePoints(e, k, c, x)
@@ -122,6 +122,19 @@ func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 		return true // the id or the address has been used again
 	}
 	return c.title < unknown && c.date != same && (c.link == differs || c.text < unknown && c.date < alike)
+}
+
+// wouldDestroy reports whether an entry has nothing of a post's text, and too little else to be its
+// rewrite. That takes the post's own id and date, or else its title, its address and its date.
+func wouldDestroy(e, k *Traits, c comparison, x context) bool {
+	switch {
+	case !c.hasOtherText() || x.id == ownID && c.date >= alike:
+		return false
+	case e.Date == 0 && k.Date == 0 && !x.steady && (x.id == ownID || x.id == linkID): // it may be a slot, such as "Today's strip"
+		return c.text == differs && c.title == same || c.words >= longText
+	}
+	redated := e.Published && c.date != unknown && c.date < alike
+	return c.words >= longText && (c.title < unknown || c.link == differs && c.text == differs && !x.migrated || redated)
 }
 
 // isRetimed reports whether a post that has vanished is back, too soon to be the next of a series.
