@@ -28,12 +28,14 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 	c, lapsed, change := in.continuityOf(items), in.hasLapsed(), changeOfIdentity(s.Feed, clean.Feed(b.Feed))
 	// A feed that is held has as much to prove as after a lapse, until nothing is left of what it was held for.
 	doubted := lapsed || s.Suspect != nil && (c.listsHeld || !change.isNone() || in.hasOnlyNewAuthors(items))
-	// Anybody can rebuild a blog from a web archive, but seldom with its ids, or with its last post and its authors.
-	genuine := doubted && (c.keptID || c.newest && !in.hasOnlyNewAuthors(items))
+	// Anybody can rebuild a blog from a web archive, but seldom with its ids, or with its last post and its
+	// authors. And whoever does adds posts under another name.
+	genuine := doubted && (c.keptID || c.newest && !in.hasOnlyNewAuthors(items)) && !in.hasOnlyNewAuthors(c.added)
 	mostlyOld := genuine && 2*c.kept >= len(items)
 	if len(items) == 0 || c.had == 0 || c.kept > 0 && (!doubted || in.kind.EventsOnly || mostlyOld) {
 		return nil
 	}
+	movedOn := c.had > 1 && c.listed == 1 || in.mayHavePosted(len(items))
 	reason := problem.New("lists_none", "it lists none of its earlier posts")
 	if c.kept > 0 {
 		reason = problem.New("lists_few", "it lists few of its earlier posts")
@@ -47,8 +49,9 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 		reason = reason.And(problem.New("was_gone", "it had been gone for months"))
 	case doubted:
 		return s.Coded(s.Suspect.Reason)
-	case change.isAnotherSite(c.had > 1 && c.listed == 1 || in.mayHavePosted(len(items))):
+	case change.isAnotherSite(movedOn):
 		reason = reason.And(change.first())
+	case change.subtitle && !movedOn && in.hasOnlyNewAuthors(items): // a buyer may keep the title
 	case in.wasGoneFor(briefLapse) && in.hasOnlyNewAuthors(items):
 		reason = reason.And(problem.New("new_authors", "it was gone, and is back with other authors"))
 	default:
@@ -69,7 +72,7 @@ func (in *ingest) hasOnlyNewAuthors(items []*item) bool {
 			known[word] = true
 		}
 	}
-	return len(known) > 0 && !slices.ContainsFunc(items, func(it *item) bool {
+	return len(known) > 0 && len(items) > 0 && !slices.ContainsFunc(items, func(it *item) bool {
 		words := match.Words(it.Byline())
 		return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return known[word] })
 	})
@@ -94,6 +97,8 @@ type continuity struct {
 	newest, keptID bool
 	// listsHeld says that it has a post that came while the source was held.
 	listsHeld bool
+	// added are the entries that are none of the earlier posts.
+	added []*item
 }
 
 func (in *ingest) continuityOf(items []*item) (c continuity) {
@@ -110,8 +115,9 @@ func (in *ingest) continuityOf(items []*item) (c continuity) {
 		case !it.known && it.intact:
 			c.kept++
 		case !it.known:
+			c.added = append(c.added, it)
 		case in.cameWhileHeld(r):
-			c.listsHeld = true
+			c.listsHeld, c.added = true, append(c.added, it)
 		case it.intact:
 			c.kept, c.newest = c.kept+1, c.newest || r.Position == 1
 			c.keptID = c.keptID || it.listedAs == cmp.Or(r.ListedAs, it.key)

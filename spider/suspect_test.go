@@ -268,6 +268,8 @@ func TestStrangerWhoKeepsTheTitleIsHeld(t *testing.T) {
 		"a copy that has the last post":    {16, blog("admin", "new", 1, 4, "Casino", "Slots"), true},
 		"a copy, with no spam as yet":      {16, blog("Ann Lee", "new", 1, 2), true},
 		"an old backup":                    {16, blog("Ann Lee", "old", 0, 3, "Larch", "Pine"), false},
+		"a copy that has the ids too":      {16, strings.Replace(blog("Ann Lee", "old", 0, 4, "Casino", "Slots"), "Ann Lee", "admin", 2), true},
+		"a sale, with a new subtitle":      {0, strings.Replace(blog("admin", "new", 0, -1, "Casino", "Slots"), "<item>", "<description>Bets</description><item>", 1), true},
 		"a name that was given up":         {3, blog("seo88", "new", 0, -1, "Casino", "Slots"), true},
 		"its author starts afresh":         {3, blog("Ann", "new", 0, -1, "Larch", "Pine"), false},
 		"other authors, without an outage": {0, blog("Bob", "old", 0, -1, "Larch", "Pine"), false},
