@@ -218,9 +218,7 @@ func (k *Keeper) isOver(stay *ledger.Stay) bool {
 	case stay.Due.IsZero() || stay.Due.After(now):
 		stay.Due = now
 	}
-	// A clock that has leapt by over a year is more likely wrong than the planet switched off, so the time begins anew.
-	if stay.Due.After(stay.Since.AddDate(1, 0, days)) {
-		return !now.Before(stay.Due.AddDate(0, 0, days))
-	}
-	return !stay.Due.IsZero() && now.Sub(stay.Due) >= day
+	// The clock may have leapt, so a stay that is found due late goes on for as long again, up to its full time.
+	late := stay.Due.Sub(stay.Since.AddDate(0, 0, days))
+	return !stay.Due.IsZero() && now.Sub(stay.Due) >= max(day, min(late, stay.Due.AddDate(0, 0, days).Sub(stay.Due)))
 }
