@@ -43,8 +43,16 @@ type Entry struct {
 	Via []string
 	// FormerLinks are addresses that the entry's page has had, by which it can still be hidden.
 	FormerLinks []string
+	// Replaced are earlier versions of the post that an edit has left little of, oldest first.
+	Replaced []Version
 
 	Marks Marks
+}
+
+// A Version is what a post said until its source replaced that.
+type Version struct {
+	Title, Summary, Content Text
+	Until                   time.Time
 }
 
 // Marks are facts about how an entry came to be stored.

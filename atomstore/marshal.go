@@ -89,6 +89,13 @@ func writeExtensions(w *xmlwrite.Writer, e *Entry) {
 	for _, link := range e.FormerLinks {
 		w.Element("vesper:former-link", link)
 	}
+	for _, v := range e.Replaced {
+		w.Start("vesper:replaced", "until", formatTime(v.Until))
+		writeText(w, "vesper:title", v.Title)
+		writeOptionalText(w, "vesper:summary", v.Summary)
+		writeOptionalText(w, "vesper:content", v.Content)
+		w.End()
+	}
 	if e.Event != nil {
 		writeEvent(w, e.Event)
 	}

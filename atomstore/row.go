@@ -15,7 +15,7 @@ func newRow(e *Entry, data []byte) row {
 	f := rows.Facts{
 		Traits: traitsOf(e), Place: e.Place,
 		Headline: e.Headline(), Link: e.Link(), Byline: e.Byline(), Lang: cmp.Or(e.Title.Lang, e.Body().Lang),
-		FormerLinks: e.FormerLinks, IsEvent: e.Event != nil, IsCopy: e.Origin != "",
+		FormerLinks: e.FormerLinks, IsEvent: e.Event != nil, IsCopy: e.Origin != "", WasReplaced: len(e.Replaced) > 0,
 	}
 	if e.Published.IsZero() && !e.Place.IsZero() {
 		f.Traits.Date = e.Place.Unix()

@@ -82,6 +82,11 @@ func readExtension(e *Entry, n *xmltree.Node) (err error) {
 		e.Via = append(e.Via, n.Text())
 	case "former-link":
 		e.FormerLinks = append(e.FormerLinks, n.Text())
+	case "replaced":
+		text := func(name string) Text { return readText(n.Child(xmlns.Vesper, name)) }
+		v := Version{Title: text("title"), Summary: text("summary"), Content: text("content")}
+		v.Until, err = time.Parse(time.RFC3339, n.Attr("", "until"))
+		e.Replaced = append(e.Replaced, v)
 	case "event":
 		e.Event, err = readEvent(n)
 	case "record":

@@ -63,6 +63,7 @@ func (in *ingest) admit(ctx context.Context, it *item) (bool, error) {
 		r.Digest = it.digest
 	}
 	in.keepFormerLinks(it)
+	in.keepReplaced(it)
 	return true, nil
 }
 

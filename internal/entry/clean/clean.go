@@ -58,7 +58,7 @@ func Entry(e *atomstore.Entry, embedHosts []string) error {
 	if err := fit(e); err != nil {
 		return err
 	}
-	e.Links = links(e.Links)
+	e.Links, e.Replaced = links(e.Links), nil // only the store has a say in those
 	options := sanitize.Options{
 		Link:       e.Link(),
 		IDPrefix:   fmt.Sprintf("p%010x-", xxh3.HashString(e.Source.Address+" "+e.ID)>>24),

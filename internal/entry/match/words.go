@@ -40,6 +40,25 @@ func Words(text string) []string {
 
 var unspaced = []*unicode.RangeTable{unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar}
 
+// Replaces reports whether a plain text has less than half of an earlier one that was more than a stub.
+func Replaces(text, earlier string) bool {
+	had, has := Words(earlier), Words(text)
+	if len(had) < longText {
+		return false
+	}
+	pair := func(words []string, i int) uint64 { return mix(xxh3.HashString(words[i-1]), xxh3.HashString(words[i])) }
+	pairs, kept := map[uint64]bool{}, 0
+	for i := 1; i < len(has); i++ {
+		pairs[pair(has, i)] = true
+	}
+	for i := 1; i < len(had); i++ {
+		if pairs[pair(had, i)] {
+			kept++
+		}
+	}
+	return 2*kept < len(had)-1
+}
+
 // sketchWords is how much of a text is compared: more than an excerpt has, and few enough to
 // leave most bits of a Sketch unset.
 const sketchWords = 100

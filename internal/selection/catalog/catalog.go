@@ -140,7 +140,7 @@ func (c *Catalog) collect(all []*Item) {
 	}
 }
 
-// Read returns an item's entry. If its file is damaged or gone the result is nil, and the source
+// Read returns an item's entry, in the version that counts. If its file is damaged or gone the result is nil, and the source
 // is among the Unreadable.
 func (c *Catalog) Read(it *Item) *atomstore.Entry {
 	if it.Source.folder != nil {
@@ -151,7 +151,9 @@ func (c *Catalog) Read(it *Item) *atomstore.Entry {
 		c.damage.mu.Lock()
 		defer c.damage.mu.Unlock()
 		c.damage.unreadable[it.Source] = err
+		return nil
 	}
+	it.Source.pickVersion(e)
 	return e
 }
 

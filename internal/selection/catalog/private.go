@@ -152,11 +152,12 @@ func (s *Source) publicRows(store *atomstore.Store, rows []index.Row) []index.Ro
 		}
 		e := &atomstore.Entry{Place: rows[i].Place()}
 		if stored, err := store.Read(s.Key, rows[i].Key); err == nil { // whoever shows it reports the damage
+			s.pickVersion(stored)
 			e = s.PublicEntry(stored)
 			e.Links, e.FormerLinks = stored.Links, stored.FormerLinks
 		}
 		public := index.NewRow(e, nil)
-		public.Key, public.Revision, public.Keys = rows[i].Key, rows[i].Revision, rows[i].Keys
+		public.Key, public.Revision, public.Keys, public.WasReplaced = rows[i].Key, rows[i].Revision, rows[i].Keys, rows[i].WasReplaced
 		rows[i] = public
 	}
 	return rows

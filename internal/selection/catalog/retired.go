@@ -14,6 +14,20 @@ func (s *Source) isOfLapse(key atomstore.EntryKey, written time.Time) bool {
 	return slices.ContainsFunc(s.Lapses, func(l options.Lapse) bool { return slices.Contains(l.Posts, key) || !l.Known && l.Covers(written) })
 }
 
+// pickVersion takes an entry's Replaced versions out of it, since they are not to be published. If its
+// text is from a time in which the source was a stranger's, it first goes back to the one before, and reports that.
+func (s *Source) pickVersion(e *atomstore.Entry) (earlier bool) {
+	for _, v := range slices.Backward(e.Replaced) {
+		lapsed := slices.ContainsFunc(s.Lapses, func(l options.Lapse) bool { return l.Covers(v.Until) })
+		if !lapsed && !s.IsAfterRetirement(v.Until) {
+			break
+		}
+		e.Title, e.Summary, e.Content, e.Excerpt, earlier = v.Title, v.Summary, v.Content, atomstore.Text{}, true
+	}
+	e.Replaced = nil
+	return earlier
+}
+
 // isUnread reports whether nothing has been read from the address that the source has now.
 func (s *Source) isUnread() bool {
 	return s.State.Kind == "" || s.State.Shown(s.Address) != s.CurrentAddress()
@@ -50,6 +64,15 @@ func (s *Source) cutAtRetirement(store *atomstore.Store, rows []index.Row) []ind
 		}
 		return later
 	})
+	for i := range rows {
+		if !rows[i].WasReplaced {
+			continue
+		}
+		if e, err := store.Read(s.Key, rows[i].Key); err == nil && s.pickVersion(e) { // whoever shows it reports the damage
+			rows[i] = index.NewRow(e, atomstore.Marshal(e))
+			rows[i].WasReplaced = true
+		}
+	}
 	if len(s.Later) > 0 && s.Folder == "" && (!s.RetiredAfter.IsZero() || s.isUnread()) {
 		s.State.Feed, s.State.Held, s.State.Problems = atomstore.Feed{}, nil, nil
 		if len(rows) > 0 {

@@ -45,6 +45,9 @@ func Encode[K ~uint64, M ~uint16](rows []Row[K, M]) []byte {
 		if r.hasAliases {
 			flags |= 4
 		}
+		if r.WasReplaced {
+			flags |= 8
+		}
 		b = appendField(append(b, byte(r.Marks), byte(r.Marks>>8), flags), r.text)
 	}
 	return binary.LittleEndian.AppendUint64(b, xxh3.Hash(b))
@@ -72,7 +75,7 @@ func Decode[K ~uint64, M ~uint16](data []byte) (rows []Row[K, M], ok bool) {
 		r.Keys = match.Keys{ID: uint64At(s, 16), Link: uint64At(s, 24), Title: uint64At(s, 32)}
 		r.place = int64(uint64At(s, 40))
 		r.Marks, r.IsEvent, r.IsCopy = M(s[48])|M(s[49])<<8, s[50]&1 != 0, s[50]&2 != 0
-		r.hasAliases = s[50]&4 != 0
+		r.hasAliases, r.WasReplaced = s[50]&4 != 0, s[50]&8 != 0
 		r.text, s = cutField(s[fixedSize:])
 	}
 	return rows, s == ""

@@ -27,6 +27,8 @@ type Row[K ~uint64, M ~uint16] struct {
 	IsEvent bool
 	// IsCopy says that the entry has an Origin.
 	IsCopy bool
+	// WasReplaced says that it holds Replaced versions.
+	WasReplaced bool
 
 	hasAliases bool   // its link has a fragment, or it has former links
 	place      int64  // microseconds since 1970, or undated
@@ -53,14 +55,14 @@ type Facts struct {
 	Place                        time.Time
 	Headline, Link, Byline, Lang string
 	Tags, FormerLinks            []string
-	IsEvent, IsCopy              bool
+	IsEvent, IsCopy, WasReplaced bool
 	// An event's occurrences lie between From and Until, which is zero if they have no end.
 	From, Until time.Time
 }
 
 // New returns the row of an entry whose file holds data.
 func New[K ~uint64, M ~uint16](key K, marks M, f *Facts, data []byte) Row[K, M] {
-	r := Row[K, M]{Key: key, Revision: Revision(data), Keys: f.Traits.Keys, Marks: marks, IsEvent: f.IsEvent, IsCopy: f.IsCopy, place: undated}
+	r := Row[K, M]{Key: key, Revision: Revision(data), Keys: f.Traits.Keys, Marks: marks, IsEvent: f.IsEvent, IsCopy: f.IsCopy, WasReplaced: f.WasReplaced, place: undated}
 	if !f.Place.IsZero() {
 		r.place = f.Place.UnixMicro()
 	}
