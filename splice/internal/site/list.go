@@ -75,6 +75,9 @@ func (s *Site) addList(l list) {
 	}
 }
 
+// maxLineMemos bounds the memory of rendered lines to some 20 MB. Older ones are rendered for each list.
+const maxLineMemos = 100_000
+
 func (r *rendering) lines(items []*catalog.Item) []view.Line {
 	lines, dateText, memos := make([]view.Line, len(items)), r.theme.DateFormat("plain"), r.lineMemos()
 	for i, it := range items {
@@ -95,7 +98,7 @@ func (r *rendering) lines(items []*catalog.Item) []view.Line {
 			l.Author = ""
 		}
 		// The main edition has items and ranks of its own.
-		if posts := r.catalog.Posts; r.root == "../" && posts[it.Rank] == it {
+		if posts := r.catalog.Posts; r.root == "../" && int(it.Rank) < len(memos) && posts[it.Rank] == it {
 			view.SetMemo(l, &memos[it.Rank])
 		}
 	}

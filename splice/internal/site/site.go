@@ -136,7 +136,7 @@ func (s *Site) describe() {
 	var wg sync.WaitGroup
 	wg.Go(s.planAuthors)
 	s.tags, s.months = s.tagsWithPages(), byMonth(s.front.Posts, o.Timezone)
-	s.lineMemos = sync.OnceValue(func() []view.Memo { return make([]view.Memo, len(s.catalog.Posts)) })
+	s.lineMemos = sync.OnceValue(func() []view.Memo { return make([]view.Memo, min(len(s.catalog.Posts), maxLineMemos)) })
 	s.planCalendar()
 	wg.Wait()
 	s.defineFacts()
