@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/vesper-planet/vesper/internal/store/disk"
 )
@@ -64,6 +65,9 @@ func (c *Change) load() error {
 	return nil
 }
 
+// buffers have room for the file of most entries.
+var buffers = sync.Pool{New: func() any { return new([32 << 10]byte) }}
+
 // Put adds or replaces an entry, which the caller has sanitized. If the store already holds
 // the same bytes it does nothing, and returns false.
 //
@@ -76,7 +80,9 @@ func (c *Change) Put(e *Entry) (changed bool, err error) {
 	if err := c.load(); err != nil {
 		return false, err
 	}
-	data := Marshal(e)
+	buffer := buffers.Get().(*[32 << 10]byte)
+	defer buffers.Put(buffer)
+	data := appendEntry(buffer[:0], e)
 	r := newRow(e, data)
 	if old, ok := c.rows[r.Key]; ok && old.Revision == r.Revision {
 		return false, nil

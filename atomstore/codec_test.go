@@ -76,8 +76,9 @@ func TestRoundTrip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		want := drawEntry(t)
 		data := atomstore.Marshal(want)
-		got, err := atomstore.Unmarshal(data)
-		if err != nil {
+		lent := bytes.Clone(data)
+		got, err := atomstore.Unmarshal(lent)
+		if clear(lent); err != nil { // the entry must share no memory with its document
 			t.Fatalf("%v\n%s", err, data)
 		}
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" {

@@ -2,6 +2,7 @@ package atomstore
 
 import (
 	"html"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -19,9 +20,11 @@ var markNames = [...]string{"calendar-only", "backlog", "stub", "imported", "wit
 // What RFC 4287 demands and e lacks is filled in: an updated date, an author (the source's
 // name, in atom:source) and, where there is no alternate link, an empty content.
 // A text without markup is written as plain text, so its &#39; and &#34; are read back as quotes.
-func Marshal(e *Entry) []byte {
+func Marshal(e *Entry) []byte { return appendEntry(nil, e) }
+
+func appendEntry(buffer []byte, e *Entry) []byte {
 	size := len(e.Content.HTML) + len(e.Summary.HTML) + len(e.Record)
-	w := &xmlwrite.Writer{Buf: make([]byte, 0, size+size/4+1536)}
+	w := &xmlwrite.Writer{Buf: slices.Grow(buffer, size+size/4+1536)}
 	w.Buf = append(w.Buf, xmlwrite.Header...)
 	dc := ""
 	if e.Publisher != "" {

@@ -16,27 +16,30 @@ import (
 // Unmarshal reads an entry document as Marshal writes it. Elements may be missing, and unknown
 // ones are skipped. It does not sanitize, and is not a reader for feeds in general.
 func Unmarshal(data []byte) (*Entry, error) {
-	root, err := xmltree.ParseDetached(string(data))
-	if err != nil {
+	e := new(Entry)
+	if err := xmltree.Borrow(data, e.read); err != nil {
 		return nil, err
 	}
+	return e, nil
+}
+
+func (e *Entry) read(root *xmltree.Node) error {
 	if root.Name != "entry" {
-		return nil, errors.New("not an Atom entry")
+		return errors.New("not an Atom entry")
 	}
-	e := new(Entry)
 	for n := range root.Elements() {
 		switch n.Space {
 		case xmlns.Atom:
 			readAtom(e, n)
 		case xmlns.Vesper:
 			if err := readExtension(e, n); err != nil {
-				return nil, fmt.Errorf("vesper:%s: %w", n.Name, err)
+				return fmt.Errorf("vesper:%s: %w", n.Name, err)
 			}
 		}
 	}
 	e.Excerpt = readText(root.Child(xmlns.Planet, "excerpt"))
 	e.Publisher = root.Child(xmlns.DC, "publisher").Text()
-	return e, nil
+	return nil
 }
 
 func readAtom(e *Entry, n *xmltree.Node) {

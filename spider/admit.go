@@ -128,7 +128,7 @@ func (in *ingest) sanitize(it *item) bool {
 		id = it.ID
 	}
 	usable, problem := normalize.Entry(it.Entry, id, normalize.Source{
-		Address: in.source.Address, Name: in.source.Name, EmbedHosts: in.options.EmbedHosts, Events: &in.events,
+		Address: in.source.Address, Name: in.source.Name, EmbedHosts: in.options.EmbedHosts, Events: &in.events, Head: &in.head,
 	})
 	if problem != nil {
 		in.problem(it, problem)

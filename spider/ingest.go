@@ -48,6 +48,7 @@ type ingest struct {
 	// counted points at the figure in the report that each entry put or removed has added to.
 	counted map[atomstore.EntryKey]*int
 
+	head      clean.Head
 	events    ical.Checker
 	problems  []error
 	failed    map[string]bool // the IDs that the problems are about

@@ -11,6 +11,8 @@ const (
 	// firstCollection is more memory than a run that finds nothing new needs in all.
 	firstCollection = 64 << 20
 	headroom        = 14 << 20
+	// smallHeap may always be filled. It keeps a planet of 500 feeds within 100 MB.
+	smallHeap = 48 << 20
 )
 
 // tuneCollector puts off the first collection, and then has the heap grow by a fifth of itself plus
@@ -28,7 +30,7 @@ func tuneCollector() {
 func retuneAfterCollection() {
 	runtime.AddCleanup(new([64]byte), func(struct{}) {
 		live := max(metric("/gc/heap/live"), headroom/4)
-		growth := live/5 + headroom
+		growth := max(live/5+headroom, smallHeap-live)
 		debug.SetGCPercent(int(100 * growth / live))
 		// This runs late at times, and a small heap's percentage is too much for one that has grown.
 		// The limit holds meanwhile. It counts stacks and the like too, so it leaves room for those.

@@ -50,8 +50,8 @@ func (r *room) take(texts ...string) bool {
 }
 
 // Entry sanitizes e in place; slices that it may share with other entries are not written to.
-// Its ID and Source.Address must be set: they make the ids in its HTML unique on a page.
-func Entry(e *atomstore.Entry, embedHosts []string) error {
+// Its ID and Source.Address must be set: they make the ids in its HTML unique on a page. The head may be nil.
+func Entry(e *atomstore.Entry, embedHosts []string, head *Head) error {
 	if e.Summary == e.Content {
 		e.Summary = atomstore.Text{}
 	}
@@ -84,7 +84,7 @@ func Entry(e *atomstore.Entry, embedHosts []string) error {
 	e.Authors, e.Contributors = people(e.Authors), people(e.Contributors)
 	e.Categories = categories(e.Categories)
 	e.Publisher = Line(e.Publisher)
-	e.Source.Feed = source(e.Source.Feed)
+	e.Source.Feed = cmp.Or(head, new(Head)).source(e.Source.Feed)
 	return nil
 }
 

@@ -19,14 +19,14 @@ func TestEveryFieldIsCleaned(t *testing.T) {
 	people := []atomstore.Person{{Name: "Jo", URI: script, Email: "alert"}}
 	e := &atomstore.Entry{
 		ID: "1", Title: text, Summary: atomstore.Text{HTML: `<p onclick="alert(1)">Ash`}, Content: text, Excerpt: text, Rights: text,
-		Links: links, Authors: people, Contributors: people,
+		Links: links, Authors: people, Contributors: people, Replaced: []atomstore.Version{{Content: text}},
 		Event: &atomstore.Event{Overrides: []atomstore.Override{{Title: text, Content: text, Link: script}}},
 		Source: atomstore.Source{Feed: atomstore.Feed{
 			Title: text, Subtitle: text, Rights: text, Links: links, Authors: people, Icon: script, Logo: script, Lang: text.Lang,
 		}},
 	}
 	event := e.Event
-	if err := Entry(e, nil); err != nil {
+	if err := Entry(e, nil, nil); err != nil {
 		t.Fatal(err)
 	}
 	if stored := string(atomstore.Marshal(e)); strings.Contains(stored, "alert") || e.Content.HTML != "Oak" || len(e.Links) != 1 {
@@ -34,6 +34,16 @@ func TestEveryFieldIsCleaned(t *testing.T) {
 	}
 	if links[0].Href != script || people[0].URI != script || event.Overrides[0].Link != script {
 		t.Error("what the entry shares with others was written to")
+	}
+}
+
+func TestEachEntryKeepsItsOwnSource(t *testing.T) {
+	var head Head
+	for _, title := range []string{"Oak", "Oak", "Ash", "", "Oak"} {
+		e := &atomstore.Entry{ID: "1", Source: atomstore.Source{Feed: atomstore.Feed{Title: atomstore.Text{HTML: title + "<script>x</script>"}}}}
+		if err := Entry(e, nil, &head); err != nil || e.Source.Title.HTML != title {
+			t.Errorf("the source of %q is %q, %v", title, e.Source.Title.HTML, err)
+		}
 	}
 }
 
@@ -46,7 +56,7 @@ func TestLists(t *testing.T) {
 		Authors:    []atomstore.Person{{Name: "Jo", Email: "jo@blog.example"}},
 		Categories: []atomstore.Category{{Term: "Wood", Label: "Wood"}},
 	}
-	if err := Entry(e, nil); err != nil {
+	if err := Entry(e, nil, nil); err != nil {
 		t.Fatal(err)
 	}
 	if diff := cmp.Diff(want, e); diff != "" {
@@ -56,7 +66,7 @@ func TestLists(t *testing.T) {
 
 func TestTooLarge(t *testing.T) {
 	e := &atomstore.Entry{Content: atomstore.Text{HTML: strings.Repeat("a", batch.MaxEntrySize+1)}}
-	if err := Entry(e, nil); !errors.Is(err, batch.ErrTooLarge) {
+	if err := Entry(e, nil, nil); !errors.Is(err, batch.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -68,7 +78,7 @@ func TestBlankContentCountsAsNone(t *testing.T) {
 		"<p>&amp;</p>": false, `<p><img src="https://example.org/a.png"></p>`: false, "<svg><circle r='5'/></svg>": false,
 	} {
 		e := &atomstore.Entry{Summary: atomstore.Text{HTML: "Summary"}, Content: atomstore.Text{HTML: html}}
-		if err := Entry(e, nil); err != nil || (e.Body().HTML == "Summary") != blank {
+		if err := Entry(e, nil, nil); err != nil || (e.Body().HTML == "Summary") != blank {
 			t.Errorf("%s: the body is %q (%v)", html, e.Body().HTML, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package clean
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -15,9 +16,18 @@ const (
 	tagSize        = 40
 )
 
+// A Head remembers the last feed that it has sanitized, since most entries have that of the one before.
+// The zero value is ready for use.
+type Head struct{ given, safe atomstore.Feed }
+
 // source returns f sanitized, as an entry's atom:source. It is trimmed first to spare the work,
 // and again because sanitizing can lengthen a text.
-func source(f atomstore.Feed) atomstore.Feed { return trimmed(Feed(trimmed(f))) }
+func (h *Head) source(f atomstore.Feed) atomstore.Feed {
+	if !reflect.DeepEqual(f, h.given) {
+		h.given, h.safe = f, trimmed(Feed(trimmed(f)))
+	}
+	return h.safe
+}
 
 // trimmed keeps those fields of f that fit, the most useful first.
 func trimmed(f atomstore.Feed) atomstore.Feed {

@@ -121,7 +121,7 @@ type numbers uint32
 func numbersIn(words []string) (n numbers) {
 	last := ""
 	for _, word := range words {
-		if !strings.ContainsAny(word, "0123456789") {
+		if !strings.ContainsFunc(word, func(r rune) bool { return '0' <= r && r <= '9' }) {
 			last = ""
 			continue
 		}

@@ -15,6 +15,8 @@ type Source struct {
 	EmbedHosts    []string
 	// Events limits what the source's events cost together. It is needed only for an entry that has one.
 	Events *ical.Checker
+	// Head, if set, spares sanitizing what the feed says of itself for each entry.
+	Head *clean.Head
 }
 
 // Entry gives e its identity, whatever a filter has made of it, checks its event, and sanitizes it.
@@ -30,7 +32,7 @@ func Entry(e *atomstore.Entry, id string, s Source) (usable bool, problem error)
 			e.Event = nil
 		}
 	}
-	if err := clean.Entry(e, s.EmbedHosts); err != nil {
+	if err := clean.Entry(e, s.EmbedHosts, s.Head); err != nil {
 		return false, err
 	}
 	if e.Source.Name == "" {

@@ -141,7 +141,7 @@ func (p *parser) flushText() {
 	data := p.run
 	if len(p.buf) > 0 {
 		data = string(p.buf)
-	} else if p.detach {
+	} else if p.loan != nil {
 		data = strings.Clone(data)
 	}
 	if data == "" {
@@ -161,7 +161,7 @@ type slab[T any] struct {
 	size int // of the next allocation
 }
 
-const maxSlab = 128
+const firstSlab, maxSlab = 16, 128
 
 func (s *slab[T]) take(n int) []T {
 	if n > len(s.free) {

@@ -34,10 +34,6 @@ var (
 // Parse returns the root element of a well-formed document.
 func Parse(doc string) (*Node, error) { return Consume(doc, nil) }
 
-// ParseDetached is Parse, but texts and attributes' values are copies, so that to keep a few does
-// not keep the document.
-func ParseDetached(doc string) (*Node, error) { return parseStrictly(doc, settings{detach: true}) }
-
 // Consume is Parse for a list too long to hold. It offers take each element below the root as
 // soon as that ends. One for which take returns true is destroyed, with the text before it.
 func Consume(doc string, take func(*Node) bool) (*Node, error) {
@@ -81,7 +77,7 @@ func recoverWith(doc string, s settings) (p *parser, damage, err error) {
 
 type settings struct {
 	lenient bool
-	detach  bool             // as for ParseDetached
+	loan    *loan            // as for Borrow
 	take    func(*Node) bool // as for Consume
 	isItem  func(*Node) bool // as for RecoverList
 }
@@ -131,10 +127,10 @@ func newParser(doc string, s settings) *parser {
 	if s.isItem != nil { // no slabs, since one node that stays would keep many that go
 		return p
 	}
-	// A stored entry is small, and a run may read very many: start with about as much room as it needs.
-	// Two tags make an element, its text, and the white space after it.
-	p.nodes.size = min(strings.Count(doc[:min(len(doc), 16<<10)], "<")*3/2+4, maxSlab)
-	p.pointers.size, p.attrSlab.size = p.nodes.size, 16
+	p.nodes.size, p.pointers.size, p.attrSlab.size = firstSlab, firstSlab, firstSlab
+	if l := s.loan; l != nil {
+		p.nodes.free, p.pointers.free, p.attrSlab.free, p.buf = l.nodes[:], l.pointers[:], l.attrs[:], l.text[:0]
+	}
 	p.room = min(max(freeNodes, len(doc)/bytesPerNode), maxNodes)
 	return p
 }

@@ -66,7 +66,7 @@ func (p *parser) attribute(i int) int {
 	if strings.IndexByte(value, '&') >= 0 {
 		value = string(p.decode(make([]byte, 0, len(value)), value, 0))
 	}
-	if p.detach {
+	if p.loan != nil {
 		value = strings.Clone(value)
 	}
 	a := Attr{Value: value}
