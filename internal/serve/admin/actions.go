@@ -44,9 +44,15 @@ func (p *Page) hide(v *visit) (string, error) {
 	return "Hidden: " + describe(posts) + ".", p.checkGone(v, posts)
 }
 
-// checkGone fails if a file in the output folder still shows one of the posts.
+// checkGone fails if a file in the output folder still shows one of the posts. Those that the
+// build has just seen to need no reading.
 func (p *Page) checkGone(v *visit, posts []retention.TakenDown) error {
-	files, err := retention.StillShowing(v.r.Context(), p.server.Look().Planet, posts)
+	var files []string
+	l := p.server.Look().Planet
+	site, err := l.Site(v.r.Context())
+	if err == nil {
+		files, err = retention.Showing(v.r.Context(), l, posts, site, site.Has)
+	}
 	if len(files) > 0 {
 		err = fmt.Errorf("it is in %s, which Vesper does not know for its own", strings.Join(files, ", "))
 	}
