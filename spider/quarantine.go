@@ -9,6 +9,7 @@ import (
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/entry/match"
 	"github.com/vesper-planet/vesper/internal/problem"
+	"github.com/vesper-planet/vesper/internal/store/index"
 	"github.com/vesper-planet/vesper/internal/store/ledger"
 	"github.com/vesper-planet/vesper/internal/store/state"
 )
@@ -52,7 +53,7 @@ func (in *ingest) suspicion(b *batch.Batch, items []*item) problem.Problem {
 	case change.isAnotherSite(movedOn):
 		reason = reason.And(change.first())
 	case change.subtitle && !movedOn && in.hasOnlyNewAuthors(items): // a buyer may keep the title
-	case in.wasGoneFor(briefLapse) && in.hasOnlyNewAuthors(items):
+	case in.wasGoneFor(briefLapse) && (in.hasOnlyNewAuthors(items) || in.hasGainedAuthors(items)):
 		reason = reason.And(problem.New("new_authors", "it was gone, and is back with other authors"))
 	default:
 		return nil
@@ -76,6 +77,13 @@ func (in *ingest) hasOnlyNewAuthors(items []*item) bool {
 		words := match.Words(it.Byline())
 		return len(words) == 0 || slices.ContainsFunc(words, func(word string) bool { return known[word] })
 	})
+}
+
+// hasGainedAuthors reports whether all the entries name their authors, and none of the stored posts does.
+func (in *ingest) hasGainedAuthors(items []*item) bool {
+	rows := in.sortedRows()
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row index.Row) bool { return row.Byline() != "" }) &&
+		!slices.ContainsFunc(items, func(it *item) bool { return it.Byline() == "" })
 }
 
 // mayHavePosted reports whether a source may have posted so much since it was last read, going by its pace.

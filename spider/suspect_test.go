@@ -291,3 +291,19 @@ func TestStrangerWhoKeepsTheTitleIsHeld(t *testing.T) {
 		})
 	}
 }
+
+func TestBlogWithoutAuthorsIsHeldWhenItReturnsWithSome(t *testing.T) {
+	const site = "https://blog.example/"
+	for author, held := range map[string]bool{"": false, "<author>admin</author>": true} {
+		p, source := newTestPlanet(t), Source{Address: "feed.xml"}
+		p.read(t, source, feedOf("Blog", site, "Ash", "Oak"))
+		for range 2 {
+			p.read(t, source, "<html>For sale")
+			p.now = p.now.Add(7 * day)
+		}
+		p.read(t, source, strings.ReplaceAll(feedOf("Blog", site, "Casino", "Slots"), "<item>", "<item>"+author))
+		if s := p.state(t, source.Address).Suspect; (s != nil) != held {
+			t.Errorf("with %q: %+v", author, s)
+		}
+	}
+}
