@@ -67,7 +67,9 @@ func drawEntry(t *rapid.T) *atomstore.Entry {
 	for range few() {
 		e.Published, e.Place = date(), date()
 		e.Categories, e.Via = append(e.Categories, atomstore.Category{Term: s(), Scheme: s(), Label: s()}), append(e.Via, s())
-		e.Replaced = append(e.Replaced, atomstore.Version{Title: text(), Summary: text(), Content: text(), Until: date()})
+		e.Replaced = append(e.Replaced, atomstore.Version{
+			Title: text(), Summary: text(), Content: text(), Links: links(), Authors: people(), Categories: e.Categories, Until: date(),
+		})
 	}
 	return e
 }

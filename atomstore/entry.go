@@ -43,7 +43,7 @@ type Entry struct {
 	Via []string
 	// FormerLinks are addresses that the entry's page has had, by which it can still be hidden.
 	FormerLinks []string
-	// Replaced are earlier versions of the post that an edit has left little of, oldest first.
+	// Replaced are earlier versions of the post that an edit has left little of, or has made lead elsewhere, oldest first.
 	Replaced []Version
 
 	Marks Marks
@@ -52,6 +52,9 @@ type Entry struct {
 // A Version is what a post said until its source replaced that.
 type Version struct {
 	Title, Summary, Content Text
+	Links                   []Link
+	Authors                 []Person
+	Categories              []Category
 	Until                   time.Time
 }
 

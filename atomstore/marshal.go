@@ -40,9 +40,7 @@ func appendEntry(buffer []byte, e *Entry) []byte {
 	w.Element("updated", formatTime(firstTime(e.Updated, e.Published, e.Place.Truncate(time.Second))))
 	writePeople(w, "author", e.Authors)
 	writePeople(w, "contributor", e.Contributors)
-	for _, c := range e.Categories {
-		w.Element("category", "", "term", c.Term, "scheme", c.Scheme, "label", c.Label)
-	}
+	writeCategories(w, e.Categories)
 	writeOptionalText(w, "rights", e.Rights)
 	writeOptionalText(w, "summary", e.Summary)
 	if e.Content.HTML != "" || e.Link() == "" {
@@ -54,6 +52,12 @@ func appendEntry(buffer []byte, e *Entry) []byte {
 	writeExtensions(w, e)
 	w.End()
 	return w.Buf
+}
+
+func writeCategories(w *xmlwrite.Writer, categories []Category) {
+	for _, c := range categories {
+		w.Element("category", "", "term", c.Term, "scheme", c.Scheme, "label", c.Label)
+	}
 }
 
 func writeSource(w *xmlwrite.Writer, s *Source, needsAuthor bool) {
@@ -97,6 +101,9 @@ func writeExtensions(w *xmlwrite.Writer, e *Entry) {
 		writeText(w, "vesper:title", v.Title)
 		writeOptionalText(w, "vesper:summary", v.Summary)
 		writeOptionalText(w, "vesper:content", v.Content)
+		writeLinks(w, v.Links)
+		writePeople(w, "author", v.Authors)
+		writeCategories(w, v.Categories)
 		w.End()
 	}
 	if e.Event != nil {

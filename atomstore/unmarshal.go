@@ -87,7 +87,16 @@ func readExtension(e *Entry, n *xmltree.Node) (err error) {
 		e.FormerLinks = append(e.FormerLinks, n.Text())
 	case "replaced":
 		text := func(name string) Text { return readText(n.Child(xmlns.Vesper, name)) }
-		v := Version{Title: text("title"), Summary: text("summary"), Content: text("content")}
+		var was Entry
+		for child := range n.Elements() {
+			if child.Space == xmlns.Atom {
+				readAtom(&was, child)
+			}
+		}
+		v := Version{
+			Title: text("title"), Summary: text("summary"), Content: text("content"),
+			Links: was.Links, Authors: was.Authors, Categories: was.Categories,
+		}
 		v.Until, err = time.Parse(time.RFC3339, n.Attr("", "until"))
 		e.Replaced = append(e.Replaced, v)
 	case "event":

@@ -147,6 +147,11 @@ func (in *ingest) rewind(step step) error {
 			continue // it is placed when it is released
 		}
 		row := in.stored[key]
+		if step == steppedBack && row != nil && row.WasReplaced {
+			if err := in.rewindVersions(key); err != nil {
+				return err
+			}
+		}
 		if row == nil || row.Place().IsZero() || in.source.FutureDates == "keep" && (r.Date != 0 || r.Seen == 0) {
 			continue
 		}

@@ -171,6 +171,7 @@ func (in *ingest) admitHeld(ctx context.Context, it *item) (bool, error) {
 		return false, nil
 	}
 	in.note(it).Digest = it.digest
+	in.keepReplaced(it)
 	in.placeNew(it, in.dropBadDates(it.Entry))
 	return true, nil
 }

@@ -26,6 +26,8 @@ type Source struct {
 	// addresses but Address: whatever is stored under them is taken over.
 	Current string
 	Aliases []string
+	// Lapses are the times in which a former address was a stranger's, oldest first.
+	Lapses []Lapse
 	// List is the address of the remote reading list that named the source, if one did.
 	// A public list cannot name a private address.
 	List string
@@ -62,6 +64,9 @@ type Source struct {
 	Filters []Filter
 }
 
+// A Lapse is a time in which a source's former address was in a stranger's hands.
+type Lapse struct{ After, Until time.Time }
+
 // A Filter changes or drops entries. It is called from several goroutines at once.
 type Filter interface {
 	// Apply returns the entry to store, which may be e, or nil to drop it. It does not modify e.
@@ -97,6 +102,9 @@ func (s *Spider) Fingerprint(source Source) string {
 	fmt.Fprintf(h, "%d %q %q %q %q %t %q", clean.Rules, source.Name, source.Kind, source.FutureDates, source.feedOptions(""), hosts == nil, hosts)
 	if !source.Approved.IsZero() || source.AlwaysApproved || len(source.Aliases) > 0 {
 		fmt.Fprintf(h, " %d %t %q", source.Approved.Unix(), source.AlwaysApproved, source.Aliases)
+	}
+	for _, l := range source.Lapses {
+		fmt.Fprintf(h, " lapse %d %d", l.After.Unix(), l.Until.Unix())
 	}
 	if source.Charset != "" {
 		fmt.Fprintf(h, " charset %q", source.Charset)

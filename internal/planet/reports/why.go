@@ -42,7 +42,7 @@ func Why(ctx context.Context, p *planet.Planet, name string) ([]string, error) {
 			verdict := verdictOn(c, it, site.PagesOf(shown.Source.Address, shown.Key))
 			answers = append(answers, fmt.Sprintf("%q from %s %s", it.Headline(), it.Source.Describe(), verdict+editionsOf(c, it)))
 			if it.WasReplaced {
-				answers = append(answers, "its feed has replaced its text, and the earlier text is kept in "+
+				answers = append(answers, "its feed has edited it, and the earlier text is kept in "+
 					filepath.Join(p.Store.Dir(), "entries", string(it.Source.Key), it.Key.String()+".atom"))
 			}
 		}

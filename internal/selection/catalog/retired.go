@@ -17,12 +17,17 @@ func (s *Source) isOfLapse(key atomstore.EntryKey, written time.Time) bool {
 // pickVersion takes an entry's Replaced versions out of it, since they are not to be published. If its
 // text is from a time in which the source was a stranger's, it first goes back to the one before, and reports that.
 func (s *Source) pickVersion(e *atomstore.Entry) (earlier bool) {
+	latest := e.Link()
 	for _, v := range slices.Backward(e.Replaced) {
 		lapsed := slices.ContainsFunc(s.Lapses, func(l options.Lapse) bool { return l.Covers(v.Until) })
 		if !lapsed && !s.IsAfterRetirement(v.Until) {
 			break
 		}
 		e.Title, e.Summary, e.Content, e.Excerpt, earlier = v.Title, v.Summary, v.Content, atomstore.Text{}, true
+		e.Links, e.Authors, e.Categories = v.Links, v.Authors, v.Categories
+	}
+	if latest != "" && latest != e.Link() { // the hide list may go by it
+		e.FormerLinks = append(e.FormerLinks, latest)
 	}
 	e.Replaced = nil
 	return earlier

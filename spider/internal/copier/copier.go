@@ -180,12 +180,25 @@ func (c *Copier) plan(sources []Source) (jobs []job, dueAt time.Time, err error)
 			if err != nil {
 				continue // it has gone, or is for verify to report
 			}
-			want(s, post{id: id, revision: revision}, pictures.Of(e, maxPerPost), row.Place())
+			want(s, post{id: id, revision: revision}, c.picturesOf(e), row.Place())
 		}
 	}
 	// Many sources share a host, and the front page should not wait for their archives.
 	slices.SortStableFunc(jobs, func(a, b job) int { return b.place.Compare(a.place) })
 	return jobs, dueAt, nil
+}
+
+// picturesOf returns a post's pictures, and those of its replaced versions that have been copied.
+func (c *Copier) picturesOf(e *atomstore.Entry) []string {
+	hrefs := pictures.Of(e, maxPerPost)
+	for _, v := range e.Replaced {
+		for _, href := range pictures.Of(&atomstore.Entry{Summary: v.Summary, Content: v.Content, Links: v.Links}, maxPerPost) {
+			if c.known[copies.AddressOf(href)].File != "" && !slices.Contains(hrefs, href) {
+				hrefs = append(hrefs, href)
+			}
+		}
+	}
+	return hrefs
 }
 
 // learn takes, of what several posts say of one address, a copy or else the latest failure.

@@ -46,12 +46,26 @@ func (s *Site) addPictures(items []*catalog.Item) uint64 {
 		if _, added := top.pictures.ofPost[id]; added {
 			continue
 		}
-		top.pictures.ofPost[id] = top.pictures.finder.Copies(id)
+		top.pictures.ofPost[id] = top.ofShownVersion(it, top.pictures.finder.Copies(id))
 		for _, p := range top.pictures.ofPost[id] {
 			top.add(picturesFolder+p.File, 0, func(*rendering) ([]byte, error) { return top.catalog.ReadCopy(p.File) })
 		}
 	}
 	return s.copiesDigest(items)
+}
+
+// ofShownVersion leaves out the copies that only an item's other versions have.
+func (s *Site) ofShownVersion(it *catalog.Item, copied []copies.Picture) []copies.Picture {
+	if !it.WasReplaced || len(copied) == 0 {
+		return copied
+	}
+	shown := map[copies.Address]bool{}
+	if e := s.catalog.Read(it); e != nil {
+		for _, address := range pictures.Of(e, math.MaxInt) {
+			shown[copies.AddressOf(address)] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(copied), func(p copies.Picture) bool { return !shown[p.Address] })
 }
 
 func (s *Site) copiesOf(it *catalog.Item) []copies.Picture {
