@@ -3,6 +3,7 @@ package xmltree
 import (
 	"slices"
 	"strings"
+	"unsafe"
 )
 
 type openElement struct {
@@ -139,16 +140,16 @@ func (p *parser) destroy(n *Node) {
 
 func (p *parser) flushText() {
 	data := p.run
-	if len(p.buf) > 0 {
+	switch {
+	case len(p.buf) > longDocument: // too large to copy, so the text takes the buffer with it
+		data, p.buf = unsafe.String(unsafe.SliceData(p.buf), len(p.buf)), nil
+	case len(p.buf) > 0:
 		data = string(p.buf)
-	} else if p.loan != nil {
+	case p.loan != nil:
 		data = strings.Clone(data)
 	}
-	if data == "" {
+	if p.run, p.buf = "", p.buf[:0]; data == "" {
 		return
-	}
-	if p.run, p.buf = "", p.buf[:0]; cap(p.buf) > longDocument { // too large to keep for the next text
-		p.buf = nil
 	}
 	n := p.newNode()
 	n.Data, n.Parent = data, p.top()
