@@ -16,9 +16,9 @@ const (
 )
 
 // tuneCollector puts off the first collection, and then has the heap grow by a fifth of itself plus
-// some headroom between two. Go's default is to double it, which costs a small planet many
-// collections, and a large one much memory. An untouched ballast would be simpler, but Go clears
-// it now and then, and so makes it real memory.
+// some headroom between two, or to smallHeap. Go's default is to double it, which costs a small
+// planet many collections, and a large one much memory. An untouched ballast would be simpler, but
+// Go clears it now and then, and so makes it real memory.
 func tuneCollector() {
 	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetGCPercent(-1)

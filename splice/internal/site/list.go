@@ -75,8 +75,8 @@ func (s *Site) addList(l list) {
 	}
 }
 
-// maxLineMemos bounds the memory of rendered lines to some 20 MB. Older ones are rendered for each list.
-const maxLineMemos = 100_000
+// maxLineMemos bounds the memory of rendered lines to some 15 MB. Older ones are rendered for each list.
+const maxLineMemos = 75_000
 
 func (r *rendering) lines(items []*catalog.Item) []view.Line {
 	lines, dateText, memos := make([]view.Line, len(items)), r.theme.DateFormat("plain"), r.lineMemos()
