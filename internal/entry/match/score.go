@@ -106,13 +106,14 @@ func isAnotherPost(e, k *Traits, c comparison, x context) bool {
 	sameID, later := x.id == ownID || x.id == linkID, c.date == differs && e.Published
 	retimed := isRetimed(e, k, c, x) || x.vanished && isOwnAtSharedLink(c, x) && x.rareTitle && e.Date-k.Date > 360*day
 	ownText := c.text >= alike && (x.rareText || c.text == same && sameID)
+	moved, compared := c.link == differs || c.link == alike, c.text != unknown || c.words > 0 && !x.waived.text
 	rezoned := x.migrated && ownText && x.rareTitle && isRezoned(e.Date, k.Date)
 	switch {
 	case c.date < unknown && x.id == otherID && c.link != differs && !x.migrated && e.Date > k.Date && !retimed:
 		return true // the next of a series, at the same address
 	case c.date == differs && !sameID && !x.vanished && !rezoned:
 		return true // the post has scrolled out
-	case later && (!x.listed || c.link == differs) && !x.rareText && (!x.rareTitle || !x.listed && c.title != same) && c.text != unknown:
+	case later && (!x.listed || moved) && !x.rareText && (!x.rareTitle || !x.listed && c.title != same) && compared:
 		return true // the ids have begun anew, and come round to another of a series
 	case ownText:
 		return c.title == renumbered && (later && (x.id != ownID || c.text != same) || c.link == differs && !sameID && c.date != same)
