@@ -35,7 +35,7 @@ func (in *ingest) keepReplaced(it *item) {
 	if len(it.Replaced) > 0 { // what the source lists now is no stranger's, whenever it was first seen
 		last := &it.Replaced[len(it.Replaced)-1]
 		for _, l := range in.source.Lapses {
-			if last.Until.Unix() > l.After.Unix() && last.Until.Unix() <= l.Until.Unix() {
+			if l.Covers(last.Until) {
 				last.Until = l.Until.Add(time.Second)
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/vesper-planet/vesper/atomstore"
 	"github.com/vesper-planet/vesper/internal/entry/clean"
 	"github.com/vesper-planet/vesper/internal/format/feed"
+	"github.com/vesper-planet/vesper/splice/options"
 )
 
 // A Source is one subscription. Only Address is needed. The other fields are the options of
@@ -65,7 +66,7 @@ type Source struct {
 }
 
 // A Lapse is a time in which a source's former address was in a stranger's hands.
-type Lapse struct{ After, Until time.Time }
+type Lapse = options.Lapse
 
 // A Filter changes or drops entries. It is called from several goroutines at once.
 type Filter interface {

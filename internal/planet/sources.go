@@ -136,9 +136,7 @@ func (p *Planet) SpiderSource(s config.Source) spider.Source {
 	if source.Approved, source.AlwaysApproved = s.Approved.End(p.Zone()), s.Approved.Always; len(s.Formerly) > 0 {
 		source.Aliases = slices.DeleteFunc(s.Addresses(), func(a string) bool { return a == s.Address })
 	}
-	for _, l := range s.Lapsed {
-		source.Lapses = append(source.Lapses, spider.Lapse{After: l.After.End(p.Zone()), Until: l.Until.End(p.Zone())})
-	}
+	source.Lapses = p.lapsesOf(s)
 	if s.Section != s.Address {
 		source.Current = s.Section
 	}
